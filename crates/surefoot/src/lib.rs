@@ -1,0 +1,20 @@
+//! Inverse kinematics for game characters.
+
+#![allow(dead_code, unused_imports)]
+
+mod clip;
+mod error;
+mod math;
+mod names;
+mod skeleton;
+#[cfg(test)]
+mod testing;
+mod world;
+
+pub use clip::*;
+pub use error::{Error, ErrorKind};
+pub use math::{Quat, Transform, Vec3};
+#[doc(hidden)]
+pub use names::closest_names;
+pub use skeleton::*;
+pub use world::*;

@@ -1,0 +1,232 @@
+//! The number type that kernels are written for: one `f32`, or a SIMD register of them.
+//!
+//! A kernel must be `#[inline(always)]` all the way down, or it is compiled without the wider instructions.
+
+use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+use fearless_simd::prelude::*;
+
+/// The most lanes that any instruction set has.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// One truth value in each lane.
+pub(crate) trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
+    fn any(self) -> bool;
+}
+
+/// One number in each lane.
+pub(crate) trait Lane:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + Add<f32, Output = Self>
+    + Sub<f32, Output = Self>
+    + Mul<f32, Output = Self>
+{
+    type Mask: Mask;
+    const WIDTH: usize;
+
+    /// `value` in every lane. `self` only proves that the instruction set exists.
+    fn splat(self, value: f32) -> Self;
+    /// `value(lane)` in each lane. `self` only proves that the instruction set exists.
+    fn gather(self, value: impl FnMut(usize) -> f32) -> Self;
+    fn lane(&self, index: usize) -> f32;
+    fn root(self) -> Self;
+    fn magnitude(self) -> Self;
+    fn below(self, other: Self) -> Self::Mask;
+    fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self;
+
+    #[inline(always)]
+    fn above(self, other: Self) -> Self::Mask {
+        other.below(self)
+    }
+
+    /// The minimum, by compare and select: instruction sets disagree on signed zeros. NaN in `self` gives `limit`.
+    #[inline(always)]
+    fn at_most(self, limit: Self) -> Self {
+        Self::select(self.below(limit), self, limit)
+    }
+
+    /// The maximum. NaN in `self` gives `limit`.
+    #[inline(always)]
+    fn at_least(self, limit: Self) -> Self {
+        Self::select(self.above(limit), self, limit)
+    }
+
+    #[inline(always)]
+    fn within(self, low: f32, high: f32) -> Self {
+        self.at_least(self.splat(low)).at_most(self.splat(high))
+    }
+
+    #[inline(always)]
+    fn mix(self, other: Self, amount: Self) -> Self {
+        self + (other - self) * amount
+    }
+
+    /// Smoothstep: 0 at or below 0, 1 at or above 1, and level at both ends.
+    #[inline(always)]
+    fn eased(self) -> Self {
+        let t = self.within(0.0, 1.0);
+        t * t * (t * -2.0 + 3.0)
+    }
+}
+
+impl Mask for bool {
+    #[inline(always)]
+    fn any(self) -> bool {
+        self
+    }
+}
+
+impl Lane for f32 {
+    type Mask = bool;
+    const WIDTH: usize = 1;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Self {
+        value
+    }
+    #[inline(always)]
+    fn gather(self, mut value: impl FnMut(usize) -> f32) -> Self {
+        value(0)
+    }
+    #[inline(always)]
+    fn lane(&self, _: usize) -> f32 {
+        *self
+    }
+    #[inline(always)]
+    fn root(self) -> Self {
+        self.sqrt()
+    }
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.abs()
+    }
+    #[inline(always)]
+    fn below(self, other: Self) -> bool {
+        self < other
+    }
+    #[inline(always)]
+    fn select(mask: bool, if_true: Self, if_false: Self) -> Self {
+        if mask { if_true } else { if_false }
+    }
+}
+
+/// The widest register of the instruction set `S`.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S: Simd>(S::f32s);
+
+#[derive(Clone, Copy)]
+pub(crate) struct WideMask<S: Simd>(S::mask32s);
+
+impl<S: Simd> Wide<S> {
+    #[inline(always)]
+    pub(crate) fn zero(simd: S) -> Self {
+        Self(<S::f32s as SimdBase<S>>::splat(simd, 0.0))
+    }
+}
+
+macro_rules! forward_operators {
+    ($type:ident: $($trait:ident $method:ident),*) => {$(
+        impl<S: Simd> $trait for $type<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(self.0.$method(other.0))
+            }
+        }
+    )*};
+    ($type:ident with f32: $($trait:ident $method:ident),*) => {$(
+        impl<S: Simd> $trait<f32> for $type<S> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: f32) -> Self {
+                Self(self.0.$method(other))
+            }
+        }
+    )*};
+}
+forward_operators!(Wide: Add add, Sub sub, Mul mul, Div div);
+forward_operators!(Wide with f32: Add add, Sub sub, Mul mul);
+forward_operators!(WideMask: BitAnd bitand, BitOr bitor);
+
+impl<S: Simd> Neg for Wide<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl<S: Simd> Not for WideMask<S> {
+    type Output = Self;
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+impl<S: Simd> Mask for WideMask<S> {
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.0.any_true()
+    }
+}
+
+impl<S: Simd> Lane for Wide<S> {
+    type Mask = WideMask<S>;
+    const WIDTH: usize = <S::f32s as SimdBase<S>>::LEN;
+
+    #[inline(always)]
+    fn splat(self, value: f32) -> Self {
+        Self(<S::f32s as SimdBase<S>>::splat(self.0.token(), value))
+    }
+    #[inline(always)]
+    fn gather(self, value: impl FnMut(usize) -> f32) -> Self {
+        Self(<S::f32s as SimdBase<S>>::from_fn(self.0.token(), value))
+    }
+    #[inline(always)]
+    fn lane(&self, index: usize) -> f32 {
+        self.0.as_slice()[index]
+    }
+    #[inline(always)]
+    fn root(self) -> Self {
+        Self(self.0.sqrt())
+    }
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        Self(self.0.abs())
+    }
+    #[inline(always)]
+    fn below(self, other: Self) -> Self::Mask {
+        WideMask(self.0.simd_lt(other.0))
+    }
+    #[inline(always)]
+    fn select(mask: Self::Mask, if_true: Self, if_false: Self) -> Self {
+        Self(mask.0.select(if_true.0, if_false.0))
+    }
+}
+
+/// Work that can be done at any width.
+pub(crate) trait Batch {
+    /// Must be `#[inline(always)]`. `zero` stands for the lane type.
+    fn run<L: Lane>(self, zero: L);
+
+    /// Runs on the widest instruction set that this processor has.
+    fn run_widest(self)
+    where
+        Self: Sized,
+    {
+        self.run_at(fearless_simd::Level::new());
+    }
+
+    fn run_at(self, level: fearless_simd::Level)
+    where
+        Self: Sized,
+    {
+        fearless_simd::dispatch!(level, simd => self.run(Wide::zero(simd)));
+    }
+}

@@ -1,0 +1,20 @@
+//! Vectors, rotations and transforms.
+//!
+//! Everything here uses only `+ - * /`, `sqrt` and comparisons, so it gives the same bits on every platform and at
+//! every SIMD width. Each type has a private twin, such as `Vec3s<L>`, that holds one value in each lane of `L`.
+
+mod affine;
+mod lane;
+mod quat;
+pub(crate) mod scalar;
+mod transform;
+mod vector;
+
+pub(crate) use affine::{Affine, Affines};
+pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Wide};
+pub use quat::Quat;
+pub(crate) use quat::Quats;
+pub use transform::Transform;
+pub(crate) use transform::Transforms;
+pub use vector::Vec3;
+pub(crate) use vector::Vec3s;

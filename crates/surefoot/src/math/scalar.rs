@@ -1,0 +1,63 @@
+//! Functions of one number that give the same bits on every platform, as the standard library's do not.
+
+use core::f32::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, PI};
+
+use super::Lane;
+
+/// The sine and cosine of an angle in radians.
+pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
+    let quarters = (f64::from(angle) / core::f64::consts::FRAC_PI_2).round();
+    let x = (f64::from(angle) - quarters * core::f64::consts::FRAC_PI_2) as f32;
+    let xx = x * x;
+    let sin = x + x * xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0))));
+    let cos = 1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40_320.0))));
+    match quarters as i64 & 3 {
+        0 => (sin, cos),
+        1 => (cos, -sin),
+        2 => (-sin, -cos),
+        _ => (-cos, sin),
+    }
+}
+
+/// The angle of the point (x, y), from -π to π; 0 at the origin.
+pub(crate) fn atan2(y: f32, x: f32) -> f32 {
+    let (small, large) = (y.abs().at_most(x.abs()), y.abs().at_least(x.abs()));
+    if large == 0.0 {
+        return 0.0;
+    }
+    // Folding about π/8 keeps the series short.
+    let (base, t) =
+        if small > 0.414 * large { (FRAC_PI_4, (small - large) / (small + large)) } else { (0.0, small / large) };
+    let series = [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0].iter().fold(0.0, |sum, odd| 1.0 / odd - sum * t * t);
+    let angle = base + t * series;
+    let angle = if y.abs() > x.abs() { FRAC_PI_2 - angle } else { angle };
+    let angle = if x < 0.0 { PI - angle } else { angle };
+    if y < 0.0 { -angle } else { angle }
+}
+
+/// What is left of a decaying value after `halvings` half-lives: 2 to the power of `-halvings`.
+pub(crate) fn remaining_after(halvings: f32) -> f32 {
+    let halvings = halvings.within(0.0, 126.0);
+    let whole = (halvings + 0.5) as u32;
+    let x = (whole as f32 - halvings) * LN_2;
+    let fraction =
+        1.0 + x * (1.0 + x * (0.5 + x * (1.0 / 6.0 + x * (1.0 / 24.0 + x * (1.0 / 120.0 + x * (1.0 / 720.0))))));
+    fraction * f32::from_bits((127 - whole) << 23)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn polynomials_match_double_precision() {
+        for step in -2000..2000 {
+            let angle = step as f32 * 0.01;
+            let (sin, cos) = sin_cos(angle);
+            let exact = f64::from(angle);
+            assert!((f64::from(sin) - exact.sin()).abs() < 2e-7 && (f64::from(cos) - exact.cos()).abs() < 2e-7);
+            assert!((f64::from(atan2(sin, cos)) - f64::from(sin).atan2(f64::from(cos))).abs() < 5e-7, "{angle}");
+            assert!((f64::from(remaining_after(angle.abs())) / (-exact.abs()).exp2() - 1.0).abs() < 5e-7);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+//! Matching the names that people type.
+
+/// A name without its namespace, punctuation and case: `mixamorig:Left_Foot` gives `leftfoot`.
+pub(crate) fn simplified(name: &str) -> String {
+    let bare = name.rsplit([':', '|']).next().unwrap_or(name);
+    bare.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Up to three of `names`, those most like `wanted` first, as a line for an error; empty if there are none.
+pub fn closest_names<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let wanted = simplified(wanted);
+    let unlikeness = |name: &str| {
+        let name = simplified(name);
+        (wanted.is_empty() || !name.contains(&wanted), edit_distance(&wanted, &name))
+    };
+    let mut names: Vec<&str> = names.into_iter().filter(|name| !name.is_empty()).collect();
+    names.sort_by_cached_key(|name| unlikeness(name));
+    names.dedup();
+    names.iter().take(3).map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
+}
+
+fn edit_distance(a: &str, b: &str) -> usize {
+    // Longer names add nothing to the ranking, and the work grows with their square.
+    const LETTERS_COMPARED: usize = 64;
+    let b: Vec<char> = b.chars().take(LETTERS_COMPARED).collect();
+    let mut row: Vec<usize> = (0..=b.len()).collect();
+    for ours in a.chars().take(LETTERS_COMPARED) {
+        let mut diagonal = row[0];
+        row[0] += 1;
+        for (column, &theirs) in b.iter().enumerate() {
+            let best = (diagonal + usize::from(ours != theirs)).min(row[column] + 1).min(row[column + 1] + 1);
+            diagonal = core::mem::replace(&mut row[column + 1], best);
+        }
+    }
+    row[b.len()]
+}
