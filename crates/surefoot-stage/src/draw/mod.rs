@@ -1,0 +1,1 @@
+//! The draw list: what to show, for any renderer.

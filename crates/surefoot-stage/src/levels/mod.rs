@@ -1,0 +1,1 @@
+//! Built-in levels, and the pieces to build more.

@@ -1,0 +1,11 @@
+//! What Surefoot's tools share: a character, places to walk, and ways to measure and show the result.
+//!
+//! This crate is internal. Its API may change in any release; games depend on `surefoot` alone.
+
+pub mod draw;
+pub mod levels;
+pub mod mannequin;
+pub mod quality;
+pub mod render;
+pub mod scenes;
+pub mod walk;

@@ -1,0 +1,1 @@
+//! A built-in figure of boxes, with generated clips.

@@ -1,0 +1,1 @@
+//! Measures how well feet meet the ground.

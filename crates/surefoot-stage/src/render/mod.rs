@@ -1,0 +1,1 @@
+//! The CPU renderer: stills, contact sheets and animated GIFs.
