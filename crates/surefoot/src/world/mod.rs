@@ -1,5 +1,11 @@
 //! What a character can stand on and touch.
 
+#[cfg(feature = "mesh-world")]
+mod mesh;
+
+#[cfg(feature = "mesh-world")]
+pub use mesh::MeshWorld;
+
 use crate::{Transform, Vec3};
 
 /// The host's level. Only [`cast_ray`](Self::cast_ray) is required; a closure from `&Ray` to `Option<Hit>` is one too.
