@@ -1,0 +1,23 @@
+//! glTF 2.0 and VRM. A file is kept as its own JSON, so that whatever is not understood is still written back.
+
+mod accessor;
+mod animation;
+mod bind;
+mod build;
+mod container;
+mod document;
+mod geometry;
+mod json;
+mod material;
+mod nodes;
+mod primitive;
+mod vrm;
+
+pub(crate) use accessor::Reader;
+pub(crate) use animation::{read_clips, write_clip};
+pub(crate) use bind::{read_skins, rest_pose};
+pub(crate) use build::describe;
+pub(crate) use document::Document;
+pub(crate) use geometry::{read_level, read_meshes};
+pub(crate) use nodes::{Nodes, add_root, write_transform};
+pub(crate) use vrm::{Avatar, read_avatar};

@@ -1,0 +1,33 @@
+//! Characters, clips and levels from files, as the types of the [`surefoot`] runtime.
+//!
+//! ```no_run
+//! use surefoot_io::{Level, Model};
+//!
+//! let model = Model::open("knight.glb")?;
+//! let walk = &model.clips()[model.find_clip("Walking_A")?];
+//! let level = Level::open("castle.obj")?;
+//! println!("{} s over {} triangles", walk.duration(), level.triangles().len());
+//! model.save("knight.gltf")?;
+//! # Ok::<(), surefoot_io::Error>(())
+//! ```
+
+mod disk;
+mod error;
+mod format;
+mod gltf;
+mod level;
+mod limits;
+mod linked;
+mod math;
+mod mesh;
+mod model;
+mod obj;
+mod options;
+mod text;
+
+pub use disk::write_atomically;
+pub use error::{Error, ErrorKind};
+pub use level::Level;
+pub use mesh::Mesh;
+pub use model::Model;
+pub use options::OpenOptions;

@@ -1,0 +1,116 @@
+//! A model's list of clips.
+
+use std::collections::HashSet;
+use std::mem::discriminant;
+
+use surefoot::{Clip, Keys, Track};
+
+use super::Model;
+use crate::error::{Error, ErrorKind, Result};
+use crate::text::{printable, quoted};
+
+impl Model {
+    /// The clips, in the file's order.
+    ///
+    /// Where the [pose](Self::pose) is not the rest pose, a clip has a track of one key for each property that it
+    /// would leave alone, so it gives the same result over either.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// The index of a clip, from its exact name, or else its index from 0, or else the one name that matches once
+    /// case and a prefix such as `Armature|` are ignored.
+    pub fn find_clip(&self, name_or_index: &str) -> Result<usize, Error> {
+        let names = || self.clips.iter().map(Clip::name);
+        let wanted = name_or_index.to_lowercase();
+        let is_like = |name: &str| name == wanted || name.rsplit('|').next() == Some(&wanted);
+        let alike: Vec<usize> =
+            (0..).zip(names()).filter(|(_, name)| is_like(&name.to_lowercase())).map(|it| it.0).collect();
+        let found = (names().position(|name| name == name_or_index))
+            .or(name_or_index.parse().ok().filter(|&index: &usize| index < self.clips.len()))
+            .or(alike.first().copied().filter(|_| alike.len() == 1));
+        found.ok_or_else(|| {
+            let message =
+                format!("{} has no clip {}\n  {}", self.label, quoted(name_or_index), self.clips_like(&wanted));
+            Error::new(ErrorKind::UnknownClip, message)
+        })
+    }
+
+    /// A line of advice that lists clips, with those whose names hold `wanted` first.
+    fn clips_like(&self, wanted: &str) -> String {
+        const SHOWN: usize = 8;
+        let mut clips: Vec<(usize, &str)> = self.clips.iter().map(Clip::name).enumerate().collect();
+        let start: String = wanted.chars().take(3).collect();
+        clips.sort_by_cached_key(|(_, name)| [wanted, &start].map(|part| !name.to_lowercase().contains(part)));
+        let show = |&(index, name): &(usize, &str)| {
+            if name.is_empty() { format!("{index} (unnamed)") } else { printable(name) }
+        };
+        let list = clips.iter().take(SHOWN).map(show).collect::<Vec<_>>().join(", ");
+        match clips.len() {
+            0 => "it has no clips at all: take one from another file".to_owned(),
+            1..=SHOWN => format!("its clips are: {list}"),
+            _ => format!("its clips include: {list}"),
+        }
+    }
+
+    /// Adds a clip, or replaces the one of the same name, and gives its index. A clip with no name replaces none.
+    /// Tracks of joints that the skeleton lacks are dropped.
+    pub fn add_clip(&mut self, clip: Clip) -> usize {
+        let clip = self.completed(clip);
+        let twin = self.clips.iter().position(|other| other.name() == clip.name() && !clip.name().is_empty());
+        if let Some(index) = twin {
+            (self.clips[index], self.stored.animations[index]) = (clip, None);
+            return index;
+        }
+        self.clips.push(clip);
+        self.stored.animations.push(None);
+        self.clips.len() - 1
+    }
+
+    /// Takes a clip out, if there is one at `index`. Later clips move down by one.
+    pub fn remove_clip(&mut self, index: usize) -> Option<Clip> {
+        (index < self.clips.len()).then(|| {
+            self.stored.animations.remove(index);
+            self.clips.remove(index)
+        })
+    }
+
+    /// For each property in which the pose is not the rest pose, its joint and its one key.
+    pub(super) fn held_keys(&self) -> Vec<(usize, Keys)> {
+        let mut held = Vec::new();
+        for (index, (joint, own)) in self.skeleton.joints().iter().zip(&self.pose).enumerate() {
+            let keys = [
+                (own.translation != joint.rest.translation).then(|| Keys::Translation(vec![own.translation])),
+                (own.rotation != joint.rest.rotation).then(|| Keys::Rotation(vec![own.rotation])),
+                (own.scale != joint.rest.scale).then(|| Keys::Scale(vec![own.scale])),
+            ];
+            held.extend(keys.into_iter().flatten().map(|keys| (index, keys)));
+        }
+        held
+    }
+
+    fn completed(&self, clip: Clip) -> Clip {
+        let fits = |track: &Track| track.joint < self.pose.len();
+        if clip.tracks().iter().all(fits) {
+            return holding(clip, &self.held_keys());
+        }
+        holding(
+            with_tracks(&clip, clip.tracks().iter().filter(|track| fits(track)).cloned().collect()),
+            &self.held_keys(),
+        )
+    }
+}
+
+/// A clip with those of the `held` keys that it has no track for, placed at its start.
+pub(super) fn holding(clip: Clip, held: &[(usize, Keys)]) -> Clip {
+    let animated: HashSet<_> = clip.tracks().iter().map(|track| (track.joint, discriminant(&track.keys))).collect();
+    let start = clip.tracks().iter().map(|track| track.times[0]).reduce(f32::min).unwrap_or(0.0);
+    let missing = held.iter().filter(|(joint, keys)| !animated.contains(&(*joint, discriminant(keys))));
+    let added: Vec<Track> = missing.map(|(joint, keys)| Track::new(*joint, vec![start], keys.clone())).collect();
+    if added.is_empty() { clip } else { with_tracks(&clip, [clip.tracks(), &added].concat()) }
+}
+
+/// A clip of the same name. The tracks must be sound: finite, and taken from clips or poses.
+pub(super) fn with_tracks(clip: &Clip, tracks: Vec<Track>) -> Clip {
+    Clip::new(clip.name(), tracks).expect("the tracks were checked when they were first made")
+}

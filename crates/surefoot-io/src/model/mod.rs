@@ -1,0 +1,170 @@
+//! A character: its skeleton, meshes and clips.
+
+mod clips;
+mod open;
+mod save;
+
+use std::fmt;
+use std::sync::Arc;
+
+use surefoot::{Clip, Humanoid, Joint, Skeleton, SkinPoint, Transform, Vec3};
+
+use crate::error::{Error, Result};
+use crate::gltf::{self, Avatar, Document};
+use crate::{Mesh, limits};
+
+/// A character, or any other file with a skeleton or clips. It remembers the rest of its file, and saves that too.
+#[derive(Clone)]
+pub struct Model {
+    /// What errors call it.
+    label: String,
+    skeleton: Skeleton,
+    pose: Vec<Transform>,
+    meshes: Arc<Vec<Mesh>>,
+    clips: Vec<Clip>,
+    deforming: Vec<usize>,
+    avatar: Option<Avatar>,
+    warnings: Vec<String>,
+    stored: Stored,
+}
+
+/// The glTF document that saving starts from, and how the model lines up with it.
+#[derive(Clone)]
+struct Stored {
+    document: Arc<Document>,
+    /// Each joint's node.
+    nodes: Vec<usize>,
+    /// Each joint's transform in the document.
+    pose: Vec<Transform>,
+    /// Each clip's animation, if the document has it.
+    animations: Vec<Option<usize>>,
+}
+
+impl Model {
+    /// A character made in code, standing at rest. Checks that its meshes and clips fit its skeleton.
+    pub fn new(skeleton: Skeleton, meshes: Vec<Mesh>, clips: Vec<Clip>) -> Result<Self, Error> {
+        let count = skeleton.joints().len();
+        limits::JOINTS.check(count)?;
+        meshes.iter().try_for_each(|mesh| mesh.check(count))?;
+        if let Some(clip) = clips.iter().find(|clip| clip.tracks().iter().any(|track| track.joint >= count)) {
+            return Err(Error::invalid(format!("clip {:?} moves a joint that is not in the skeleton", clip.name())));
+        }
+        let pose = skeleton.rest_pose();
+        let stored = Stored {
+            document: Arc::new(gltf::describe(&skeleton, &meshes)),
+            nodes: (0..count).collect(),
+            pose: pose.clone(),
+            animations: vec![None; clips.len()],
+        };
+        let (label, deforming) = ("the character".to_owned(), (0..count).collect());
+        let meshes = Arc::new(meshes);
+        Ok(Self { label, skeleton, pose, meshes, clips, deforming, avatar: None, warnings: Vec::new(), stored })
+    }
+
+    /// The same model, with another name for errors to call it by. Default: its file's name.
+    pub fn with_label(self, label: &str) -> Self {
+        Self { label: crate::text::printable(label), ..self }
+    }
+
+    /// What errors call this model.
+    pub fn label(&self) -> &str {
+        &self.label
+    }
+
+    /// Every node of the file, parents first, so model space is the file's world space.
+    /// The rest pose is the one in which the skin was bound; nodes outside any skin keep their own transforms.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// As [`Skeleton::find`], except that a skin's joint wins over other nodes of the same name.
+    pub fn find_joint(&self, name: &str) -> Result<usize, Error> {
+        self.skeleton.find(name).or_else(|error| {
+            let in_skins = |(index, joint): (usize, &Joint)| {
+                let name = if self.deforming.binary_search(&index).is_ok() { joint.name.as_str() } else { "" };
+                Joint::new(name, joint.parent, joint.rest)
+            };
+            let found = Skeleton::new(self.skeleton.joints().iter().enumerate().map(in_skins))?.find(name);
+            found.map_err(|_| error.into())
+        })
+    }
+
+    /// The joints that any skin lists, in rising order. For a model made in code, that is all of them.
+    pub fn deforming_joints(&self) -> &[usize] {
+        &self.deforming
+    }
+
+    /// The nodes' own transforms, each relative to its parent. Viewers show this pose, and play clips over it.
+    pub fn pose(&self) -> &[Transform] {
+        &self.pose
+    }
+
+    /// Changes the nodes' own transforms. Joints that `pose` is too short for, or not finite at, keep theirs.
+    pub fn set_pose(&mut self, pose: &[Transform]) {
+        for (ours, theirs) in self.pose.iter_mut().zip(pose).filter(|(_, theirs)| theirs.is_finite()) {
+            *ours = *theirs;
+        }
+    }
+
+    /// One mesh for each material of each node that the file shows.
+    pub fn meshes(&self) -> &[Mesh] {
+        &self.meshes
+    }
+
+    /// The points of all the meshes.
+    pub fn skin_points(&self) -> Vec<SkinPoint> {
+        self.meshes.iter().flat_map(|mesh| mesh.points.iter().copied()).collect()
+    }
+
+    /// The humanoid map that a VRM file gives.
+    pub fn declared_humanoid(&self) -> Option<&Humanoid> {
+        self.avatar.as_ref()?.humanoid.as_ref()
+    }
+
+    /// The way that a VRM file faces, in model space: -Z for VRM 0, and +Z for VRM 1.
+    pub fn declared_facing(&self) -> Option<Vec3> {
+        self.avatar.as_ref().map(|avatar| avatar.facing)
+    }
+
+    /// What could not be read or carried over, one sentence each.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Adds a joint that changes nothing above all the others, for a clip to move the whole character by.
+    ///
+    /// Gives its index, which is 0. Every other joint's index goes up by one, in the skeleton, pose, meshes, clips
+    /// and humanoid map alike; anything made from the old skeleton, such as a rig, keeps the old indices.
+    pub fn add_root(&mut self, name: &str) -> usize {
+        let lowered = |joint: &Joint| Joint::new(&joint.name, Some(joint.parent.map_or(0, |it| it + 1)), joint.rest);
+        let root = Joint::new(name, None, Transform::IDENTITY);
+        let joints = [root].into_iter().chain(self.skeleton.joints().iter().map(lowered));
+        self.skeleton = Skeleton::new(joints).expect("a sound skeleton stays sound under a new root");
+        self.pose.insert(0, Transform::IDENTITY);
+        self.stored.pose.insert(0, Transform::IDENTITY);
+        self.stored.nodes.insert(0, gltf::add_root(Arc::make_mut(&mut self.stored.document), name));
+        let points = Arc::make_mut(&mut self.meshes).iter_mut().flat_map(|mesh| &mut mesh.points);
+        points.flat_map(|point| &mut point.joints).chain(&mut self.deforming).for_each(|joint| *joint += 1);
+        for clip in &mut self.clips {
+            let mut tracks = clip.tracks().to_vec();
+            tracks.iter_mut().for_each(|track| track.joint += 1);
+            *clip = clips::with_tracks(clip, tracks);
+        }
+        if let Some(humanoid) = self.avatar.as_mut().and_then(|avatar| avatar.humanoid.as_mut()) {
+            *humanoid = Humanoid::from_parts(humanoid.parts().map(|(part, joint)| (part, joint + 1)));
+        }
+        0
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Model")
+            .field("label", &self.label)
+            .field("joints", &self.pose.len())
+            .field("meshes", &self.meshes.len())
+            .field("clips", &self.clips.iter().map(Clip::name).collect::<Vec<_>>())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,75 @@
+//! Reading a model.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use surefoot::{Joint, Skeleton};
+
+use super::clips::holding;
+use super::{Model, Stored};
+use crate::error::{Error, ErrorKind, Result};
+use crate::format::Format;
+use crate::gltf::{self, Document, Nodes, Reader};
+use crate::linked::Links;
+use crate::math::model_matrices;
+use crate::{OpenOptions, disk, limits};
+
+impl Model {
+    /// Reads a glTF, VRM, FBX or BVH file, whatever it is named. FBX becomes metres and Y up.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::open_with(path, &OpenOptions::new())
+    }
+
+    /// As [`open`](Self::open), with other options.
+    pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let model = disk::read(path).and_then(|bytes| Self::read(&bytes, &Links::beside(path, options)));
+        let label = path.file_name().unwrap_or_default().to_string_lossy();
+        Ok(model.map_err(|error| error.reading(path))?.with_label(&label))
+    }
+
+    /// Reads a file that is already in memory. It can link to no other file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        Self::read(bytes, &Links::default())
+    }
+
+    fn read(bytes: &[u8], links: &Links) -> Result<Self> {
+        match Format::of(bytes)? {
+            Format::Gltf => {
+                let mut document = Document::parse(bytes, links)?;
+                let warnings = document.gather_images(links)?;
+                Self::from_document(document, warnings)
+            }
+            Format::Obj | Format::Fbx | Format::Bvh => {
+                let message = "an OBJ file has no skeleton\n  use it as a level, or give a glTF, VRM, FBX or BVH file";
+                Err(Error::new(ErrorKind::Unsupported, message))
+            }
+        }
+    }
+
+    fn from_document(document: Document, warnings: Vec<String>) -> Result<Self> {
+        let (reader, nodes) = (Reader::new(&document), Nodes::read(&document, &limits::JOINTS)?);
+        let skins = gltf::read_skins(&reader, &nodes)?;
+        let rest = gltf::rest_pose(&nodes, &skins);
+        let joint = |index: usize| Joint::new(&nodes.names[index], nodes.parents[index], rest[index]);
+        let skeleton = Skeleton::new((0..rest.len()).map(joint))?;
+        if let Some(joint) = nodes.pose.iter().position(|local| !local.is_finite()) {
+            return Err(Error::invalid(format!("nodes[{}] has a transform that is not finite", nodes.node[joint])));
+        }
+        let clips = gltf::read_clips(&reader, &nodes)?;
+        let meshes = gltf::read_meshes(&reader, &nodes, &skins, &model_matrices(&skeleton, &rest))?;
+        let mut deforming: Vec<usize> = skins.into_iter().flat_map(|skin| skin.joints).collect();
+        deforming.sort_unstable();
+        deforming.dedup();
+        let avatar = gltf::read_avatar(&document, &nodes);
+        let animations = (0..clips.len()).map(Some).collect();
+        let stored = Stored { document: Arc::new(document), nodes: nodes.node, pose: nodes.pose.clone(), animations };
+        let (label, meshes) = ("the file".to_owned(), Arc::new(meshes));
+        let mut model =
+            Self { label, skeleton, pose: nodes.pose, meshes, clips: Vec::new(), deforming, avatar, warnings, stored };
+        let held = model.held_keys();
+        limits::HELD_TRACKS.check(held.len().saturating_mul(clips.len()))?;
+        model.clips = clips.into_iter().map(|clip| holding(clip, &held)).collect();
+        Ok(model)
+    }
+}

@@ -1,0 +1,21 @@
+//! What a file is trusted to do.
+
+/// Settings for [`Model::open_with`](crate::Model::open_with) and [`Level::open_with`](crate::Level::open_with).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OpenOptions {
+    pub(crate) outside_files: bool,
+}
+
+impl OpenOptions {
+    /// The defaults, which are safe for a file from anyone.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether a glTF file may take buffers from outside its own folder. Default: false, since a buffer can be any
+    /// file at all, and saving copies it into the output.
+    pub fn with_outside_files(mut self, allowed: bool) -> Self {
+        self.outside_files = allowed;
+        self
+    }
+}

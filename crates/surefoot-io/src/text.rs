@@ -1,0 +1,64 @@
+//! Text as editors save it, and as it is safe to print.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+/// UTF-8, or UTF-16 with a byte-order mark, or else Latin-1.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        Cow::Owned(String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()))
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
+            Ok(text) => Cow::Borrowed(text),
+            Err(_) => Cow::Owned(rest.iter().copied().map(char::from).collect()),
+        },
+    }
+}
+
+/// Each line with its number from 1, whether it ends in LF, CRLF or CR.
+pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')))
+}
+
+/// A path with its control characters escaped, so that it cannot drive a terminal.
+pub(crate) fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+/// Text with its control characters escaped.
+pub(crate) fn printable(text: &str) -> String {
+    let escape = |letter: char| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() };
+    text.chars().map(escape).collect()
+}
+
+/// Text from a file, quoted and escaped, and cut short if it would flood a message.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 120;
+    match text.char_indices().nth(LONGEST) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
+}
+
+/// The first few of some names, quoted, and how many more there are.
+#[expect(dead_code)]
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 5;
+    let mut names = names.into_iter();
+    let list = names.by_ref().take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
+}
+
+/// A finite number on a line of a text file. A comma may stand for the point, as some exporters' locales have it.
+pub(crate) fn number(word: &str, line: usize) -> crate::error::Result<f64> {
+    let parsed = word.parse::<f64>().or_else(|_| word.replacen(',', ".", 1).parse());
+    let finite = parsed.ok().filter(|&value| (value as f32).is_finite());
+    finite
+        .ok_or_else(|| crate::Error::invalid(format!("line {line} has {} where a finite number belongs", quoted(word))))
+}
