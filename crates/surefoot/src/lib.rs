@@ -7,6 +7,7 @@ mod error;
 mod math;
 mod names;
 mod skeleton;
+mod solvers;
 #[cfg(test)]
 mod testing;
 mod world;
@@ -17,4 +18,5 @@ pub use math::{Quat, Transform, Vec3};
 #[doc(hidden)]
 pub use names::closest_names;
 pub use skeleton::*;
+pub use solvers::*;
 pub use world::*;
