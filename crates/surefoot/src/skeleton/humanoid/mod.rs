@@ -1,6 +1,15 @@
 //! Which joint is which part of a person.
 
+mod axes;
+mod body;
+mod detect;
+mod fingers;
+mod label;
+mod limb;
 mod part;
+mod survey;
+mod trunk;
+mod validity;
 
 pub use part::Part;
 
