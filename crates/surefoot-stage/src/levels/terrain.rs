@@ -52,6 +52,12 @@ impl Terrain {
         (points, triangles)
     }
 
+    /// The same triangles as a level to walk on. It fails if there are none.
+    pub fn level(&self) -> Result<surefoot_io::Level, surefoot_io::Error> {
+        let (points, triangles) = self.merged();
+        surefoot_io::Level::new(points, triangles)
+    }
+
     /// Adds `other`, moved by `place`.
     pub fn with(mut self, mut other: Self, place: Transform) -> Self {
         let points = other.pieces.iter_mut().flat_map(|piece| &mut piece.points);
