@@ -1,16 +1,23 @@
-//! Poses and skins a character, and prints the result as JSON: `pose_file FILE [COPY...]`.
+//! Poses and skins a character, and prints the result as JSON: `pose_file FILE [--clip FILE#NAME] [COPY...]`.
 //!
 //! The pose is 0.3 s into the last clip. The character is also saved under each further name.
 
 use serde_json::json;
 use surefoot::{SkinPoint, Transform, Vec3};
-use surefoot_io::Model;
+use surefoot_io::{ClipFile, Model, OpenOptions};
 
 const SECONDS: f32 = 0.3;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut paths = std::env::args_os().skip(1);
-    let model = Model::open(paths.next().ok_or("usage: pose_file FILE [COPY...]")?)?;
+    let mut paths = std::env::args_os().skip(1).peekable();
+    let mut model = Model::open(paths.next().ok_or("usage: pose_file FILE [--clip FILE#NAME] [COPY...]")?)?;
+    if paths.next_if(|word| word == "--clip").is_some() {
+        let file = ClipFile::open(paths.next().ok_or("--clip needs a file")?, &OpenOptions::new())?;
+        let fitted = model.fit_clip(file.model(), file.clip()?)?;
+        fitted.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        while model.remove_clip(0).is_some() {}
+        model.add_clip(fitted.clip);
+    }
     paths.try_for_each(|copy| model.save(copy))?;
 
     // Over the rest pose, as the runtime does: the result must be what a viewer shows over the nodes' own.

@@ -7,7 +7,7 @@ use surefoot::{MeshWorld, Vec3};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::linked::Links;
-use crate::{OpenOptions, disk, gltf, obj};
+use crate::{OpenOptions, disk, fbx, gltf, obj};
 
 /// Every triangle of a scene, in its world space.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +38,8 @@ impl Level {
         let (points, triangles) = match Format::of(bytes)? {
             Format::Gltf => gltf::read_level(&gltf::Document::parse(bytes, links)?)?,
             Format::Obj => obj::read(bytes)?,
-            Format::Fbx | Format::Bvh => {
+            Format::Fbx => gltf::read_level(&fbx::read_level(bytes)?)?,
+            Format::Bvh => {
                 let message = "it holds motion, not a level\n  give a glTF, FBX or OBJ file";
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }

@@ -11,8 +11,10 @@
 //! # Ok::<(), surefoot_io::Error>(())
 //! ```
 
+mod bvh;
 mod disk;
 mod error;
+mod fbx;
 mod format;
 mod gltf;
 mod level;
@@ -24,6 +26,7 @@ mod model;
 mod obj;
 mod options;
 mod text;
+mod transfer;
 
 pub use disk::write_atomically;
 pub use error::{Error, ErrorKind};
@@ -31,3 +34,4 @@ pub use level::Level;
 pub use mesh::Mesh;
 pub use model::Model;
 pub use options::OpenOptions;
+pub use transfer::{ClipFile, FittedClip};

@@ -21,13 +21,15 @@ pub(crate) const POINTS: Limit = Limit { most: 30_000_000, what: "vertices", adv
 pub(crate) const TRIANGLES: Limit = Limit { most: 30_000_000, what: "triangles", advice: "export simpler meshes" };
 /// Cutting a concave face into triangles takes time that grows with the square of its corners.
 pub(crate) const CORNERS: Limit = Limit { most: 4096, what: "corners in one face", advice: "export it as triangles" };
+pub(crate) const NAME: Limit = Limit { most: 1024, what: "bytes in one name", advice: "shorten its joints' names" };
 
 impl Limit {
     pub fn check(&self, count: usize) -> Result<()> {
+        if count <= self.most { Ok(()) } else { Err(self.passed(count)) }
+    }
+
+    pub fn passed(&self, count: impl std::fmt::Display) -> Error {
         let Self { most, what, advice } = self;
-        if count <= *most {
-            return Ok(());
-        }
-        Err(Error::new(ErrorKind::TooLarge, format!("it has {count} {what}, and the limit is {most}\n  {advice}")))
+        Error::new(ErrorKind::TooLarge, format!("it has {count} {what}, and the limit is {most}\n  {advice}"))
     }
 }

@@ -15,6 +15,7 @@ pub(crate) struct Links {
 }
 
 impl Links {
+    pub const MISSING: &'static str = "is missing";
     pub fn beside(file: &Path, options: &OpenOptions) -> Self {
         let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         Self { folder: folder.canonicalize().ok(), outside_files: options.outside_files }
@@ -49,7 +50,7 @@ impl Links {
         if is_remote(link) {
             return Err("is on a network, which is never used");
         }
-        let path = self.find(link).ok_or("is missing")?;
+        let path = self.find(link).ok_or(Self::MISSING)?;
         let start = disk::read_start(&path, SIGNATURE_BYTES).map_err(|_| "cannot be read")?;
         image_type(&start).map(|_| path).ok_or("is not a PNG, JPEG, WebP, AVIF or KTX2 image")
     }

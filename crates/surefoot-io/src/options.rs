@@ -4,6 +4,7 @@
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct OpenOptions {
     pub(crate) outside_files: bool,
+    pub(crate) bvh_z_up: Option<bool>,
 }
 
 impl OpenOptions {
@@ -16,6 +17,12 @@ impl OpenOptions {
     /// file at all, and saving copies it into the output.
     pub fn with_outside_files(mut self, allowed: bool) -> Self {
         self.outside_files = allowed;
+        self
+    }
+
+    /// Whether a BVH file has Z up, and is turned to have Y up. Default: told from how the figure stands and moves.
+    pub fn with_bvh_z_up(mut self, z_up: bool) -> Self {
+        self.bvh_z_up = Some(z_up);
         self
     }
 }

@@ -44,7 +44,6 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// The first few of some names, quoted, and how many more there are.
-#[expect(dead_code)]
 pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 5;
     let mut names = names.into_iter();

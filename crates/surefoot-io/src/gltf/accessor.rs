@@ -1,8 +1,12 @@
 //! Typed arrays in a glTF file's buffer.
 
+use std::cell::{Cell, OnceCell};
+
 use serde_json::json;
 
 use super::Document;
+use super::compressed::expand_meshopt;
+use super::document::MESHOPT_EXTENSIONS;
 use super::json::Object;
 use crate::error::Result;
 use crate::limits;
@@ -71,11 +75,14 @@ const fn type_name(width: usize) -> &'static str {
 /// Reads a document's accessors.
 pub(crate) struct Reader<'a> {
     pub(super) document: &'a Document,
+    /// Each compressed buffer view, from when it is first read.
+    expanded: Vec<OnceCell<Result<Vec<u8>>>>,
+    expanded_bytes: Cell<usize>,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(document: &'a Document) -> Self {
-        Self { document }
+        Self { document, expanded: vec![OnceCell::new(); document.count("bufferViews")], expanded_bytes: Cell::new(0) }
     }
 
     pub(super) fn count(&self, accessor: usize) -> Result<usize> {
@@ -98,7 +105,17 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn view(&self, index: usize) -> Result<&[u8]> {
-        self.document.bytes(self.document.get("bufferViews", index)?)
+        let view = self.document.get("bufferViews", index)?;
+        let Some(extension) = MESHOPT_EXTENSIONS.iter().find_map(|name| view.extension(name)) else {
+            return self.document.bytes(view);
+        };
+        let expand = || {
+            let length = extension.required("count")?.saturating_mul(extension.required("byteStride")?);
+            self.expanded_bytes.set(self.expanded_bytes.get().saturating_add(length));
+            limits::BYTES.check(self.expanded_bytes.get())?;
+            expand_meshopt(extension, self.document.bytes(extension)?)
+        };
+        self.expanded[index].get_or_init(expand).as_deref().map_err(Clone::clone)
     }
 
     fn read<T: Copy, const N: usize>(&self, accessor: Object, convert: impl Fn(f64) -> T) -> Result<Vec<[T; N]>> {

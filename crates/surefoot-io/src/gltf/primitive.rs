@@ -1,6 +1,9 @@
 //! The vertices and triangles of one primitive, as the file stores them.
 
+use std::cell::OnceCell;
+
 use super::Reader;
+use super::compressed::Draco;
 use super::json::Object;
 use crate::error::Result;
 
@@ -13,7 +16,9 @@ pub(super) struct Primitive<'a> {
     pub object: Object<'a>,
     attributes: Object<'a>,
     mode: usize,
+    /// As the file claims.
     pub point_count: usize,
+    draco: OnceCell<Result<Draco<'a>>>,
 }
 
 impl<'a> Primitive<'a> {
@@ -24,7 +29,14 @@ impl<'a> Primitive<'a> {
         else {
             return Ok(None);
         };
-        Ok(Some(Self { reader, object, attributes, mode, point_count: reader.count(positions)? }))
+        Ok(Some(Self {
+            reader,
+            object,
+            attributes,
+            mode,
+            point_count: reader.count(positions)?,
+            draco: OnceCell::new(),
+        }))
     }
 
     /// How many triangles the file claims, without reading them.
@@ -34,25 +46,43 @@ impl<'a> Primitive<'a> {
         Ok(if self.mode == TRIANGLES { corners / 3 } else { corners.saturating_sub(2) })
     }
 
+    fn draco(&self) -> Result<Option<&Draco<'a>>> {
+        let Some(extension) = self.object.extension("KHR_draco_mesh_compression") else { return Ok(None) };
+        let decode = || Draco::decode(self.reader, extension, self.point_count, self.triangle_count()?);
+        self.draco.get_or_init(decode).as_ref().map(Some).map_err(Clone::clone)
+    }
+
+    /// Encoders have been known to claim a few vertices more or fewer than their Draco data has.
+    fn real_point_count(&self) -> Result<usize> {
+        Ok(self.draco()?.map_or(self.point_count, Draco::point_count))
+    }
+
     /// One value for each vertex.
     pub fn attribute<const N: usize>(&self, name: &str) -> Result<Option<Vec<[f32; N]>>> {
         let Some(accessor) = self.attributes.whole(name)? else { return Ok(None) };
-        if self.reader.count(accessor)? != self.point_count {
+        if let Some(draco) = self.draco()?
+            && let Some(values) = draco.attribute(name, self.reader.document.get("accessors", accessor)?)?
+        {
+            return Ok(Some(values));
+        }
+        if self.reader.count(accessor)? != self.real_point_count()? {
             return Err(self.object.fault(format_args!("has a {name} that is not one for each vertex")));
         }
         self.reader.floats(accessor).map(Some)
     }
 
     pub fn triangles(&self) -> Result<Vec<[u32; 3]>> {
-        let corners = match self.object.whole("indices")? {
-            Some(accessor) => self.reader.indices(accessor)?,
-            None => (0..self.point_count as u32).collect(),
+        let count = self.real_point_count()?;
+        let (corners, mode) = match (self.draco()?, self.object.whole("indices")?) {
+            (Some(draco), _) => (draco.corners(), TRIANGLES),
+            (None, Some(accessor)) => (self.reader.indices(accessor)?, self.mode),
+            (None, None) => ((0..count as u32).collect(), self.mode),
         };
-        if let Some(corner) = corners.iter().find(|&&corner| corner as usize >= self.point_count) {
-            return Err(self.object.fault(format_args!("uses vertex {corner}, but has {}", self.point_count)));
+        if let Some(corner) = corners.iter().find(|&&corner| corner as usize >= count) {
+            return Err(self.object.fault(format_args!("uses vertex {corner}, but has {count}")));
         }
         let runs = corners.windows(3).enumerate();
-        Ok(match self.mode {
+        Ok(match mode {
             TRIANGLE_STRIP => runs.map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect(),
             TRIANGLE_FAN => runs.map(|(_, run)| [run[1], run[2], corners[0]]).collect(),
             _ => corners.as_chunks().0.to_vec(),

@@ -37,7 +37,7 @@ impl Model {
     }
 
     /// A line of advice that lists clips, with those whose names hold `wanted` first.
-    fn clips_like(&self, wanted: &str) -> String {
+    pub(crate) fn clips_like(&self, wanted: &str) -> String {
         const SHOWN: usize = 8;
         let mut clips: Vec<(usize, &str)> = self.clips.iter().map(Clip::name).enumerate().collect();
         let start: String = wanted.chars().take(3).collect();
@@ -89,7 +89,8 @@ impl Model {
         held
     }
 
-    fn completed(&self, clip: Clip) -> Clip {
+    /// A clip that fits the skeleton, and gives the same result over the pose as over the rest pose.
+    pub(crate) fn completed(&self, clip: Clip) -> Clip {
         let fits = |track: &Track| track.joint < self.pose.len();
         if clip.tracks().iter().all(fits) {
             return holding(clip, &self.held_keys());

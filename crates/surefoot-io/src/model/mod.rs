@@ -116,6 +116,32 @@ impl Model {
         self.meshes.iter().flat_map(|mesh| mesh.points.iter().copied()).collect()
     }
 
+    /// Which joint is which part of a person: as a VRM file declares, or else as detected from names, shape and skin.
+    /// `None` if it is not a humanoid. Detection runs at each call.
+    pub fn humanoid(&self) -> Option<Humanoid> {
+        self.declared_humanoid().cloned().or_else(|| Humanoid::detect(&self.skeleton, &self.skin_points()))
+    }
+
+    /// Whether each node is part of the skeleton proper: a skin's joint, or below one and more than a mesh's holder.
+    /// With no skin, every node is.
+    pub(crate) fn body(&self) -> Vec<bool> {
+        let joints = self.skeleton.joints();
+        let mut body = vec![self.deforming.is_empty(); joints.len()];
+        let mut has_children = vec![false; joints.len()];
+        self.deforming.iter().for_each(|&joint| body[joint] = true);
+        for (index, parent) in joints.iter().enumerate().filter_map(|(index, joint)| Some((index, joint.parent?))) {
+            body[index] |= body[parent];
+            has_children[parent] = true;
+        }
+        for index in
+            (0..joints.len()).filter(|index| !self.deforming.is_empty() && self.deforming.binary_search(index).is_err())
+        {
+            body[index] &=
+                has_children[index] || self.stored.document.json["nodes"][self.stored.nodes[index]]["mesh"].is_null();
+        }
+        body
+    }
+
     /// The humanoid map that a VRM file gives.
     pub fn declared_humanoid(&self) -> Option<&Humanoid> {
         self.avatar.as_ref()?.humanoid.as_ref()

@@ -12,7 +12,7 @@ use crate::format::Format;
 use crate::gltf::{self, Document, Nodes, Reader};
 use crate::linked::Links;
 use crate::math::model_matrices;
-use crate::{OpenOptions, disk, limits};
+use crate::{OpenOptions, bvh, disk, fbx, limits};
 
 impl Model {
     /// Reads a glTF, VRM, FBX or BVH file, whatever it is named. FBX becomes metres and Y up.
@@ -23,24 +23,36 @@ impl Model {
     /// As [`open`](Self::open), with other options.
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
         let path = path.as_ref();
-        let model = disk::read(path).and_then(|bytes| Self::read(&bytes, &Links::beside(path, options)));
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let model =
+            disk::read(path).and_then(|bytes| Self::read(&bytes, &stem, &Links::beside(path, options), options));
         let label = path.file_name().unwrap_or_default().to_string_lossy();
         Ok(model.map_err(|error| error.reading(path))?.with_label(&label))
     }
 
     /// Reads a file that is already in memory. It can link to no other file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
-        Self::read(bytes, &Links::default())
+        Self::read(bytes, "clip", &Links::default(), &OpenOptions::new())
     }
 
-    fn read(bytes: &[u8], links: &Links) -> Result<Self> {
+    /// A BVH file's clip has no name of its own, and takes `clip_name`.
+    fn read(bytes: &[u8], clip_name: &str, links: &Links, options: &OpenOptions) -> Result<Self> {
         match Format::of(bytes)? {
             Format::Gltf => {
                 let mut document = Document::parse(bytes, links)?;
                 let warnings = document.gather_images(links)?;
                 Self::from_document(document, warnings)
             }
-            Format::Obj | Format::Fbx | Format::Bvh => {
+            Format::Fbx => {
+                let (document, warnings) = fbx::read_character(bytes, links)?;
+                Self::from_document(document, warnings)
+            }
+            Format::Bvh => {
+                let (skeleton, clip, warnings) = bvh::stand_upright(bvh::read(bytes)?, clip_name, options.bvh_z_up)?;
+                let clips = if clip.tracks().is_empty() { Vec::new() } else { vec![clip] };
+                Ok(Self { warnings, ..Self::new(skeleton, Vec::new(), clips)? })
+            }
+            Format::Obj => {
                 let message = "an OBJ file has no skeleton\n  use it as a level, or give a glTF, VRM, FBX or BVH file";
                 Err(Error::new(ErrorKind::Unsupported, message))
             }

@@ -3,24 +3,105 @@
 use std::path::Path;
 
 use serde_json::Value;
+use surefoot::{Clip, Keys, Track};
 
 use super::Model;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gltf::{self, Document};
-use crate::write_atomically;
+use crate::text::listed;
+use crate::{bvh, write_atomically};
+
+#[derive(PartialEq)]
+enum Output {
+    Glb,
+    Gltf,
+    Bvh,
+}
+
+impl Output {
+    fn of(path: &Path) -> Result<Self> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("glb" | "vrm") => Ok(Self::Glb),
+            Some("gltf") => Ok(Self::Gltf),
+            Some("bvh") => Ok(Self::Bvh),
+            _ => Err(Error::new(
+                ErrorKind::Unsupported,
+                "that format cannot be written\n  end its name in .glb, .gltf or .bvh",
+            )),
+        }
+    }
+}
 
 impl Model {
-    /// Writes one file that needs no other, in the format that its extension names: `.glb`, `.vrm` or `.gltf`.
-    /// The source's meshes, materials, textures, clips and extensions are kept. If it fails, an existing file stays
-    /// as it was.
+    /// Writes one file that needs no other, in the format that its extension names. If it fails, an existing file
+    /// stays as it was.
+    ///
+    /// `.glb`, `.vrm` and `.gltf` keep the source's meshes, materials, textures, clips and extensions. `.bvh` holds the
+    /// skeleton and the first clip. [`losses`](Self::losses) names what is left out.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        let bytes = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("glb" | "vrm") => self.to_glb(),
-            Some("gltf") => self.document().into_gltf(),
-            _ => Err(Error::new(ErrorKind::Unsupported, "its format is not known\n  end its name in .glb or .gltf")),
-        };
+        let bytes = Output::of(path).and_then(|output| match output {
+            Output::Glb => self.to_glb(),
+            Output::Gltf => self.document().into_gltf(),
+            Output::Bvh => self.to_bvh(self.clips.first()).map(String::into_bytes),
+        });
         write_atomically(path, &bytes.map_err(|error| error.writing(path))?)
+    }
+
+    /// What [`save`](Self::save) would leave out of a file of this name, one sentence each. What was lost in reading
+    /// is in [`warnings`](Self::warnings).
+    pub fn losses(&self, path: impl AsRef<Path>) -> Vec<String> {
+        let names = |clips: &mut dyn Iterator<Item = &Clip>| listed(clips.map(Clip::name));
+        let mut losses = Vec::new();
+        if Output::of(path.as_ref()) == Ok(Output::Bvh) {
+            let rescales = |track: &&Track| matches!(&track.keys, Keys::Scale(keys) if keys.iter().any(|key| key.distance(keys[0]) > 1e-3 * keys[0].length()));
+            let rescaled = self.clips.iter().take(1).flat_map(Clip::tracks).filter(rescales);
+            losses.extend([
+                (
+                    "BVH holds no meshes, materials or textures",
+                    listed(self.meshes.iter().map(|mesh| mesh.name.as_str())),
+                ),
+                ("BVH holds one clip, so the others are left out", names(&mut self.clips.iter().skip(1))),
+                (
+                    "BVH holds no changes of scale",
+                    listed(rescaled.map(|track| self.skeleton.joints()[track.joint].name.as_str())),
+                ),
+            ]);
+        } else {
+            let added = self.clips.iter().zip(&self.stored.animations).filter(|(_, stored)| stored.is_none());
+            let mut empty = added.map(|(clip, _)| clip).filter(|clip| clip.tracks().is_empty());
+            losses.push(("glTF holds no clip that moves nothing", names(&mut empty)));
+        }
+        losses
+            .into_iter()
+            .filter(|(_, names)| !names.is_empty())
+            .map(|(loss, names)| format!("{loss}: {names}"))
+            .collect()
+    }
+
+    /// The skeleton and a clip of it as BVH, in the model's own units. Without a clip, the pose is the only frame.
+    pub fn to_bvh(&self, clip: Option<&Clip>) -> Result<String, Error> {
+        let joints = self.skeleton.joints();
+        let mut kept = self.body();
+        // Nodes above the skeleton are kept only as far as it takes to join it into one tree.
+        let mut below: Vec<usize> = kept.iter().map(|&kept| kept.into()).collect();
+        let total: usize = below.iter().sum();
+        for (index, joint) in joints.iter().enumerate().rev() {
+            if let Some(parent) = joint.parent {
+                below[parent] += below[index];
+            }
+        }
+        if total == 0 {
+            return Err(Error::invalid(format!("{} has no joints\n  BVH needs a skeleton", self.label)));
+        }
+        let Some(top) = below.iter().rposition(|&count| count == total) else {
+            let mut rooted = self.clone();
+            rooted.clips = clip.into_iter().cloned().collect();
+            rooted.add_root("Root");
+            return rooted.to_bvh(rooted.clips.first());
+        };
+        kept.iter_mut().zip(below).skip(top).for_each(|(kept, below)| *kept = below > 0);
+        bvh::write(&self.skeleton, &kept, &self.pose, clip)
     }
 
     /// The bytes that [`save`](Self::save) writes to a `.glb` file.

@@ -1,0 +1,161 @@
+//! Reading a BVH file's joints and frames.
+
+use glam::{DQuat, DVec3};
+use surefoot::{Joint, Keys, Track, Transform, Vec3};
+
+use super::END_SUFFIX;
+use super::words::Words;
+use crate::error::{Error, Result};
+use crate::math::{narrow, narrow_rotation, wide};
+use crate::{limits, text};
+
+/// A file as it stands, in its own units and axes.
+pub(crate) struct Capture {
+    pub joints: Vec<Joint>,
+    pub tracks: Vec<Track>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Property {
+    Position,
+    Rotation,
+    Scale,
+}
+
+/// One column of the frames.
+#[derive(Clone, Copy)]
+struct Channel {
+    joint: usize,
+    property: Property,
+    axis: usize,
+}
+
+pub(crate) fn read(bytes: &[u8]) -> Result<Capture> {
+    let text = text::decode(bytes);
+    let mut words = Words::new(&text);
+    // The format was told by this word, so it is there; anything before it is a title.
+    words.find(|word| word.eq_ignore_ascii_case("HIERARCHY"));
+    let (joints, channels) = hierarchy(&mut words)?;
+    words.expect(&["Frames", ":"])?;
+    let frames = words.whole()?;
+    words.expect(&["Frame", "Time", ":"])?;
+    let frame_time = words.number()?;
+    if frames > 1 && frame_time <= 0.0 {
+        return Err(Error::invalid(format!("line {} has a frame time that is not above 0", words.line)));
+    }
+    let (values, warnings) = motion(&mut words, frames, channels.len())?;
+    let tracks = tracks(&joints, &channels, &values, frame_time);
+    Ok(Capture { joints, tracks, warnings })
+}
+
+/// Reads up to and including `MOTION`.
+fn hierarchy(words: &mut Words) -> Result<(Vec<Joint>, Vec<Channel>)> {
+    let (mut joints, mut channels): (Vec<Joint>, Vec<Channel>) = (Vec::new(), Vec::new());
+    let mut open: Vec<usize> = Vec::new();
+    loop {
+        let word = words.word()?;
+        match (word.to_ascii_uppercase().as_str(), open.last().copied()) {
+            (keyword @ "ROOT", parent @ None) | (keyword @ ("JOINT" | "END"), parent @ Some(_)) => {
+                let name = match (words.name(), parent.filter(|_| keyword == "END")) {
+                    (_, Some(parent)) => format!("{}{END_SUFFIX}", joints[parent].name),
+                    (name, None) => name.to_owned(),
+                };
+                words.expect(&["{"])?;
+                limits::NAME.check(name.len())?;
+                open.push(joints.len());
+                joints.push(Joint::new(name, parent, Transform::IDENTITY));
+                limits::JOINTS.check(joints.len())?;
+                limits::DEPTH.check(open.len())?;
+            }
+            ("OFFSET", Some(joint)) => {
+                joints[joint].rest.translation = narrow(DVec3::new(words.number()?, words.number()?, words.number()?));
+            }
+            ("CHANNELS", Some(joint)) => {
+                for _ in 0..words.whole()? {
+                    channels.push(channel(words, joint)?);
+                }
+            }
+            ("}", Some(_)) => _ = open.pop(),
+            ("MOTION", None) if !joints.is_empty() => return Ok((joints, channels)),
+            (_, Some(_)) => return Err(words.misplaced(word, "OFFSET, CHANNELS, JOINT, End Site or }")),
+            (_, None) => return Err(words.misplaced(word, if joints.is_empty() { "ROOT" } else { "ROOT or MOTION" })),
+        }
+    }
+}
+
+fn channel(words: &mut Words, joint: usize) -> Result<Channel> {
+    let word = words.word()?;
+    let name = word.to_ascii_lowercase();
+    let parsed = name.split_at_checked(1).and_then(|(axis, property)| {
+        let properties =
+            [("position", Property::Position), ("rotation", Property::Rotation), ("scale", Property::Scale)];
+        let &(_, property) = properties.iter().find(|(name, _)| *name == property)?;
+        Some(Channel { joint, property, axis: "xyz".find(axis)? })
+    });
+    parsed.ok_or_else(|| words.misplaced(word, "a channel such as Xrotation"))
+}
+
+/// Every frame's numbers, one frame after another.
+fn motion(words: &mut Words, frames: usize, columns: usize) -> Result<(Vec<f32>, Vec<String>)> {
+    let count = frames.saturating_mul(columns);
+    let cut_short =
+        |held: String| Error::invalid(format!("it is cut short: it claims {frames} frames, but holds {held}"));
+    // Each number takes a digit and a space.
+    if count > words.bytes_left() / 2 {
+        return Err(cut_short("fewer".to_owned()));
+    }
+    // Three channels make one key.
+    limits::KEYS.check(count / 3)?;
+    let mut values = Vec::with_capacity(count);
+    while values.len() < count {
+        let (line_before, starts_frame) = (words.line, values.len() % columns == 0);
+        let word = words.next().ok_or_else(|| cut_short((values.len() / columns).to_string()))?;
+        // A long frame may be wrapped, but one that starts inside a line means that the columns have slipped.
+        if starts_frame && !values.is_empty() && words.line == line_before {
+            return Err(Error::invalid(format!(
+                "the frame before or at line {line_before} does not have {columns} numbers, one for each channel"
+            )));
+        }
+        values.push(text::number(word, words.line)? as f32);
+    }
+    let surplus = words
+        .next()
+        .map(|_| format!("what follows the {frames} frames that it declares is ignored, from line {}", words.line));
+    Ok((values, surplus.into_iter().collect()))
+}
+
+fn tracks(joints: &[Joint], channels: &[Channel], values: &[f32], frame_time: f64) -> Vec<Track> {
+    if values.is_empty() {
+        return Vec::new();
+    }
+    let frames = values.chunks_exact(channels.len());
+    let times: Vec<f32> = (0..frames.len()).map(|frame| (frame as f64 * frame_time) as f32).collect();
+    let mut columns: Vec<(usize, Channel)> = channels.iter().copied().enumerate().collect();
+    columns.sort_by_key(|(_, channel)| (channel.joint, channel.property as u8));
+    let track = |columns: &[(usize, Channel)]| {
+        let Channel { joint, property, .. } = columns[0].1;
+        // A position replaces the offset, and does not add to it.
+        let replacing = |start: Vec3| {
+            let key = |frame: &[f32]| {
+                let mut value = wide(start);
+                columns.iter().for_each(|&(column, channel)| value[channel.axis] = frame[column].into());
+                narrow(value)
+            };
+            frames.clone().map(key).collect()
+        };
+        let turn = |frame: &[f32]| {
+            let about = |&(column, channel): &(usize, Channel)| {
+                DQuat::from_axis_angle(DVec3::AXES[channel.axis], f64::from(frame[column]).to_radians())
+            };
+            narrow_rotation(columns.iter().map(about).product())
+        };
+        let keys = match property {
+            Property::Position => Keys::Translation(replacing(joints[joint].rest.translation)),
+            Property::Rotation => Keys::Rotation(frames.clone().map(turn).collect()),
+            Property::Scale => Keys::Scale(replacing(Vec3::ONE)),
+        };
+        Track::new(joint, times.clone(), keys)
+    };
+    columns.chunk_by(|(_, a), (_, b)| (a.joint, a.property) == (b.joint, b.property)).map(track).collect()
+}

@@ -1,0 +1,198 @@
+//! Which joint of a clip's skeleton is which of a character's, and whether the two are alike enough.
+
+use std::collections::HashMap;
+
+use glam::{DAffine3, DVec3};
+use surefoot::{Clip, Keys, Track};
+
+use crate::Model;
+use crate::math::{model_matrices, try_inverse, wide};
+use crate::text::{listed, quoted};
+
+/// A bone may differ by this share of its length and still be the same bone.
+const SAME_LENGTH: f64 = 0.03;
+/// Or by this share of the longest bone, which forgives the rounding of short ones.
+const SAME_PLACE: f64 = 0.01;
+/// Builds differ by less than this angle, in radians; conventions for bone axes differ by more.
+const SAME_AXES: f64 = 0.7;
+/// Bones shorter than this share of the longest have no telling direction.
+const SHORT_BONE: f64 = 0.3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Likeness {
+    Same,
+    AnyProportions,
+}
+
+/// One skeleton of the two.
+pub(super) struct Side<'a> {
+    pub model: &'a Model,
+    pub rest: Vec<DAffine3>,
+    /// Each joint's match on the other side.
+    pub twins: Vec<Option<usize>>,
+    /// Each joint's nearest ancestor that has a match.
+    pub anchors: Vec<Option<usize>>,
+}
+
+pub(super) struct Pairing<'a> {
+    pub ours: Side<'a>,
+    pub theirs: Side<'a>,
+    /// The clip's tracks, by their joint in `theirs`.
+    pub tracks: Vec<Vec<&'a Track>>,
+    pub clip: &'a Clip,
+    pub likeness: Likeness,
+    /// Our size over theirs, in world space.
+    pub size_ratio: f64,
+}
+
+impl<'a> Pairing<'a> {
+    /// The error says how the skeletons differ.
+    pub fn new(target: &'a Model, source: &'a Model, clip: &'a Clip, likeness: Likeness) -> Result<Self, String> {
+        let (our_twins, their_twins) = match_names(target, source)?;
+        let mut tracks = vec![Vec::new(); their_twins.len()];
+        for track in clip.tracks() {
+            tracks.get_mut(track.joint).ok_or("it moves a joint that its own file lacks")?.push(track);
+        }
+        let (ours, theirs) = (Side::new(target, our_twins), Side::new(source, their_twins));
+        let mut pairing = Self { ours, theirs, tracks, clip, likeness, size_ratio: 1.0 };
+        for (ours, theirs) in pairing.pairs() {
+            if pairing.ours.anchors[ours].and_then(|anchor| pairing.ours.twins[anchor])
+                != pairing.theirs.anchors[theirs]
+            {
+                return Err(format!("{} hangs from another joint", pairing.ours.name(ours)));
+            }
+        }
+        pairing.size_ratio = pairing.compare_bones()?;
+        Ok(pairing)
+    }
+
+    /// Each joint of ours that has a match, with that match.
+    pub fn pairs(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.ours.twins.iter().enumerate().filter_map(|(ours, &theirs)| Some((ours, theirs?)))
+    }
+
+    /// Whether the clip moves one of its joints about, so that its offset is no bone.
+    pub fn slides(&self, theirs: usize) -> bool {
+        let bone = wide(self.theirs.model.skeleton().joints()[theirs].rest.translation).length();
+        self.tracks[theirs]
+            .iter()
+            .any(|track| matches!(track.keys, Keys::Translation(_)) && varies(track, SAME_PLACE * bone))
+    }
+
+    /// Their joints whose motion reaches none of ours.
+    pub fn lost_joints(&self) -> impl Iterator<Item = usize> {
+        let mut carries: Vec<bool> = self.theirs.twins.iter().map(Option::is_some).collect();
+        for (index, joint) in self.theirs.model.skeleton().joints().iter().enumerate().rev() {
+            if let (Some(parent), true) = (joint.parent, carries[index]) {
+                carries[parent] = true;
+            }
+        }
+        (0..carries.len())
+            .filter(move |&joint| !carries[joint] && self.tracks[joint].iter().any(|track| varies(track, 1e-4)))
+    }
+
+    /// Checks each bone against its match, and gives the ratio of their sizes.
+    fn compare_bones(&self) -> Result<f64, String> {
+        let bones = |with_sliding: bool| -> Vec<(usize, DVec3, DVec3)> {
+            let pairs = self.pairs().filter(|&(_, theirs)| with_sliding || !self.slides(theirs));
+            pairs.filter_map(|(ours, theirs)| Some((ours, self.ours.bone(ours)?, self.theirs.bone(theirs)?))).collect()
+        };
+        // A clip that slides most of its joints leaves nothing else to judge by.
+        let bones =
+            Some(bones(false)).filter(|rigid| 2 * rigid.len() >= self.pairs().count()).unwrap_or_else(|| bones(true));
+        let ratio = bones.iter().map(|bone| bone.1.length()).sum::<f64>()
+            / bones.iter().map(|bone| bone.2.length()).sum::<f64>();
+        let ratio = if ratio.is_normal() && (ratio - 1.0).abs() > 1e-3 { ratio } else { 1.0 };
+        let longest = bones.iter().map(|bone| bone.1.length()).fold(0.0, f64::max);
+        let is_long = |bone: DVec3| bone.length() > SHORT_BONE * longest;
+        let turned = bones.iter().find(|&&(_, ours, theirs)| {
+            is_long(ours) && is_long(theirs * ratio) && ours.angle_between(theirs) > SAME_AXES
+        });
+        if let Some(&(joint, ..)) = turned {
+            return Err(format!("the bone that ends at {} lies along another axis", self.ours.name(joint)));
+        }
+        let differs = |&&(_, ours, theirs): &&(usize, DVec3, DVec3)| {
+            ours.distance(theirs * ratio) > SAME_LENGTH * ours.length() + SAME_PLACE * longest
+        };
+        match bones.iter().find(differs).filter(|_| self.likeness == Likeness::Same) {
+            Some(&(joint, ..)) => Err(format!("their proportions differ, as at {}", self.ours.name(joint))),
+            None => Ok(ratio),
+        }
+    }
+}
+
+impl<'a> Side<'a> {
+    fn new(model: &'a Model, twins: Vec<Option<usize>>) -> Self {
+        let mut anchors: Vec<Option<usize>> = Vec::with_capacity(twins.len());
+        for joint in model.skeleton().joints() {
+            anchors.push(joint.parent.and_then(|parent| twins[parent].map(|_| parent).or(anchors[parent])));
+        }
+        Self { model, rest: model_matrices(model.skeleton(), &model.skeleton().rest_pose()), twins, anchors }
+    }
+
+    fn name(&self, joint: usize) -> String {
+        quoted(&self.model.skeleton().joints()[joint].name)
+    }
+
+    /// World units in one of a joint's own, or 1 for the world itself.
+    pub fn unit(&self, joint: Option<usize>) -> f64 {
+        joint.map_or(1.0, |joint| self.rest[joint].matrix3.determinant().abs().cbrt())
+    }
+
+    /// From a joint's anchor to the joint at rest, along the anchor's axes but in world units.
+    fn bone(&self, joint: usize) -> Option<DVec3> {
+        let anchor = self.anchors[joint]?;
+        Some(try_inverse(&self.rest[anchor])?.transform_point3(self.rest[joint].translation) * self.unit(Some(anchor)))
+    }
+}
+
+/// Whether any key is further from the first than `tolerance`, as a length or in radians.
+pub(super) fn varies(track: &Track, tolerance: f64) -> bool {
+    match &track.keys {
+        Keys::Translation(keys) | Keys::Scale(keys) => {
+            keys.iter().any(|key| f64::from(key.distance(keys[0])) > tolerance)
+        }
+        Keys::Rotation(keys) => keys.iter().any(|key| f64::from(key.angle_to(keys[0])) > tolerance),
+        _ => true,
+    }
+}
+
+type Twins = Vec<Option<usize>>;
+
+/// Matches for our joints and for theirs. The nodes around our skeleton get none, whatever their names, since two
+/// exporters mean different things by `Armature`.
+fn match_names(target: &Model, source: &Model) -> Result<(Twins, Twins), String> {
+    let (ours, theirs) = (target.skeleton().joints(), source.skeleton().joints());
+    let (our_body, their_body) = (target.body(), source.body());
+    let (mut our_twins, mut their_twins) = (vec![None; ours.len()], vec![None; theirs.len()]);
+    let bare = |name: &str| name.rsplit([':', '|']).next().unwrap_or(name).to_owned();
+    let plain =
+        |name: &str| name.chars().filter(|it| it.is_alphanumeric()).flat_map(char::to_lowercase).collect::<String>();
+    // The last spelling is for tools that drop a namespace's colon or turn it into an underscore.
+    let spellings: [&dyn Fn(&str) -> String; 4] = [&str::to_owned, &bare, &|name| plain(&bare(name)), &plain];
+    for spell in spellings {
+        // Namesakes pair off in order, with those of the skeleton before the meshes and nodes around it.
+        let mut free: Vec<usize> = (0..theirs.len()).filter(|&joint| their_twins[joint].is_none()).collect();
+        free.sort_by_key(|&joint| (source.deforming_joints().binary_search(&joint).is_err(), !their_body[joint]));
+        let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
+        free.into_iter().rev().for_each(|joint| by_name.entry(spell(&theirs[joint].name)).or_default().push(joint));
+        by_name.remove("");
+        let mut wanting: Vec<usize> =
+            (0..ours.len()).filter(|&joint| our_body[joint] && our_twins[joint].is_none()).collect();
+        wanting.sort_by_key(|joint| target.deforming_joints().binary_search(joint).is_err());
+        for joint in wanting {
+            if let Some(twin) = by_name.get_mut(&spell(&ours[joint].name)).and_then(Vec::pop) {
+                (our_twins[joint], their_twins[twin]) = (Some(twin), Some(joint));
+            }
+        }
+    }
+    // One of them may lack fingers or a face, so the smaller is the measure.
+    let count = |body: &[bool]| body.iter().filter(|&&is_in| is_in).count();
+    let (matched, possible) = (our_twins.iter().flatten().count(), count(&our_body).min(count(&their_body)));
+    if matched == 0 || 2 * matched < possible {
+        let unmatched = (0..theirs.len()).filter(|&joint| their_body[joint] && their_twins[joint].is_none());
+        let names = listed(unmatched.map(|joint| theirs[joint].name.as_str()));
+        return Err(format!("only {matched} of {possible} joints match by name, and not {names}"));
+    }
+    Ok((our_twins, their_twins))
+}
