@@ -4,8 +4,10 @@
 
 mod clip;
 mod error;
+mod feet;
 mod math;
 mod names;
+mod rig;
 mod skeleton;
 mod solvers;
 #[cfg(test)]
@@ -14,9 +16,11 @@ mod world;
 
 pub use clip::*;
 pub use error::{Error, ErrorKind};
+pub use feet::{FeetMode, FeetReport, FeetSettings};
 pub use math::{Quat, Transform, Vec3};
 #[doc(hidden)]
 pub use names::closest_names;
+pub use rig::*;
 pub use skeleton::*;
 pub use solvers::*;
 pub use world::*;

@@ -46,8 +46,12 @@ impl Clip {
     /// Writes the clip at `time` seconds into `pose`, holding the first and last keys outside them.
     /// Joints that have no track are left alone.
     pub fn sample(&self, time: f32, pose: &mut [Transform]) {
+        self.sample_joints(time, pose, |_| true);
+    }
+
+    pub(crate) fn sample_joints(&self, time: f32, pose: &mut [Transform], is_wanted: impl Fn(usize) -> bool) {
         let time = self.first_key + time.within(0.0, self.duration);
-        for track in &self.tracks {
+        for track in self.tracks.iter().filter(|track| is_wanted(track.joint)) {
             if let Some(local) = pose.get_mut(track.joint) {
                 track.apply(time, local);
             }

@@ -105,7 +105,23 @@ impl Affine {
     }
 }
 
+impl Default for Affine {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
 impl<L: Lane> Affines<L> {
+    #[inline(always)]
+    pub fn gather(like: L, value: impl Fn(usize) -> Affine) -> Self {
+        Self {
+            x: Vec3s::gather(like, |i| value(i).x),
+            y: Vec3s::gather(like, |i| value(i).y),
+            z: Vec3s::gather(like, |i| value(i).z),
+            origin: Vec3s::gather(like, |i| value(i).origin),
+        }
+    }
+
     #[inline(always)]
     pub fn lane(&self, index: usize) -> Affine {
         Affine { x: self.x.lane(index), y: self.y.lane(index), z: self.z.lane(index), origin: self.origin.lane(index) }

@@ -214,19 +214,25 @@ impl<S: Simd> Lane for Wide<S> {
 pub(crate) trait Batch {
     /// Must be `#[inline(always)]`. `zero` stands for the lane type.
     fn run<L: Lane>(self, zero: L);
+}
 
-    /// Runs on the widest instruction set that this processor has.
-    fn run_widest(self)
-    where
-        Self: Sized,
-    {
-        self.run_at(fearless_simd::Level::new());
+/// How many values a [`Batch`] works on at a time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Width {
+    One,
+    Simd(fearless_simd::Level),
+}
+
+impl Width {
+    /// The widest instruction set that this processor has.
+    pub fn widest() -> Self {
+        Self::Simd(fearless_simd::Level::new())
     }
 
-    fn run_at(self, level: fearless_simd::Level)
-    where
-        Self: Sized,
-    {
-        fearless_simd::dispatch!(level, simd => self.run(Wide::zero(simd)));
+    pub fn run(self, batch: impl Batch) {
+        match self {
+            Self::One => batch.run(0.0),
+            Self::Simd(level) => fearless_simd::dispatch!(level, simd => batch.run(Wide::zero(simd))),
+        }
     }
 }

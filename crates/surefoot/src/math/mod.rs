@@ -7,13 +7,15 @@ mod affine;
 mod lane;
 mod quat;
 pub(crate) mod scalar;
+mod spring;
 mod transform;
 mod vector;
 
 pub(crate) use affine::{Affine, Affines};
-pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Wide};
+pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Width};
 pub use quat::Quat;
 pub(crate) use quat::Quats;
+pub(crate) use spring::{Spring, closed_share};
 pub use transform::Transform;
 pub(crate) use transform::Transforms;
 pub use vector::Vec3;

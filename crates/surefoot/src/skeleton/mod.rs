@@ -127,6 +127,20 @@ impl Skeleton {
         model
     }
 
+    pub(crate) fn model_affine(&self, pose: &[Transform], joint: usize) -> Affine {
+        self.lineage(joint)
+            .fold(Affine::IDENTITY, |below, index| Affine::from_transform(&self.local(pose, index)) * below)
+    }
+
+    /// For each joint, whether it is `top` or hangs from it.
+    pub(crate) fn subtree(&self, top: usize) -> Vec<bool> {
+        let mut inside = vec![false; self.joints.len()];
+        for (index, joint) in self.joints.iter().enumerate().skip(top) {
+            inside[index] = index == top || joint.parent.is_some_and(|parent| inside[parent]);
+        }
+        inside
+    }
+
     /// The joint itself, then its parent, and so on to the top.
     pub(crate) fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> + '_ {
         core::iter::successors((joint < self.joints.len()).then_some(joint), |&index| self.joints[index].parent)

@@ -1,0 +1,199 @@
+//! Moves the hips and bends the legs onto their goals.
+
+use super::read::descend;
+use super::{Body, Leg};
+use crate::math::{Affines, Batch, Lane, Quats, Transforms, Vec3s};
+use crate::solvers::TwoBone;
+use crate::{Member, Quat, Transform, Vec3};
+
+/// How the whole body moves, in body space: a turn about that space's origin, then a shift.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::feet) struct BodyGoal {
+    pub turn: Quat,
+    pub shift: Vec3,
+}
+
+impl BodyGoal {
+    pub fn moved(&self, point: Vec3) -> Vec3 {
+        self.turn * point + self.shift
+    }
+}
+
+/// Where a foot goes, in body space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::feet) struct LegGoal {
+    pub ankle: Vec3,
+    /// From the foot's animated orientation.
+    pub turn: Quat,
+    /// The part of that turn, applied first, which the toes do not share.
+    pub heel_raise: Quat,
+}
+
+/// Writes every member's goals into its pose.
+pub(in crate::feet) struct BendLegs<'a, 'b> {
+    pub body: &'a Body,
+    pub soft_reach: f32,
+    pub members: &'a mut [Member<'b>],
+}
+
+/// As many members as there are lanes, or fewer: the last one fills the spare lanes.
+struct Lanes<'a, 'b, L> {
+    members: &'a mut [Member<'b>],
+    zero: L,
+}
+
+/// The frames that all of a character's legs share, in body space.
+struct Trunk<L> {
+    model: Affines<L>,
+    /// After it has moved.
+    joint: Affines<L>,
+    turn: Quats<L>,
+    shift: Vec3s<L>,
+}
+
+impl Batch for BendLegs<'_, '_> {
+    #[inline(always)]
+    fn run<L: Lane>(self, zero: L) {
+        for members in self.members.chunks_mut(L::WIDTH) {
+            let mut lanes = Lanes { members, zero };
+            let trunk = lanes.move_trunk(&self.body.trunk);
+            for (index, leg) in self.body.legs.iter().enumerate() {
+                lanes.bend(index, leg, &trunk, self.soft_reach);
+            }
+        }
+    }
+}
+
+impl<'b, L: Lane> Lanes<'_, 'b, L> {
+    #[inline(always)]
+    fn member(&self, lane: usize) -> &Member<'b> {
+        &self.members[lane.min(self.members.len() - 1)]
+    }
+
+    #[inline(always)]
+    fn local(&self, joint: usize) -> Transforms<L> {
+        Transforms::gather(self.zero, |lane| self.member(lane).pose[joint])
+    }
+
+    #[inline(always)]
+    fn descend(&self, above: Affines<L>, joints: &[usize]) -> Affines<L> {
+        descend(above, joints, &|lane, joint| self.member(lane).pose[joint])
+    }
+
+    #[inline(always)]
+    fn set_rotation(&mut self, joint: usize, rotation: Quats<L>) {
+        for (lane, member) in self.members.iter_mut().enumerate() {
+            member.pose[joint].rotation = rotation.lane(lane);
+        }
+    }
+
+    /// Turns `joint` by `turn` and puts it at `position`, both in the space that its parent `above` is in.
+    #[inline(always)]
+    fn place(&mut self, joint: usize, above: &Affines<L>, turn: Quats<L>, position: Vec3s<L>) -> Transforms<L> {
+        let mut local = self.local(joint);
+        local.translation += above.inverse().transform_vector(position - above.transform_point(local.translation));
+        local.rotation = above.localize_turn(turn) * local.rotation;
+        self.set_rotation(joint, local.rotation);
+        for (lane, member) in self.members.iter_mut().enumerate() {
+            member.pose[joint].translation = local.translation.lane(lane);
+        }
+        local
+    }
+
+    #[inline(always)]
+    fn move_trunk(&mut self, joints: &[usize]) -> Trunk<L> {
+        let model = Affines::gather(self.zero, |lane| self.member(lane).state.feet.root.body_from_model);
+        let turn = Quats::gather(self.zero, |lane| self.member(lane).state.feet.goal.turn);
+        let shift = Vec3s::gather(self.zero, |lane| self.member(lane).state.feet.goal.shift);
+        let Some((&joint, above)) = joints.split_last() else { return Trunk { model, joint: model, turn, shift } };
+        let above = self.descend(model, above);
+        let translation = Vec3s::gather(self.zero, |lane| self.member(lane).pose[joint].translation);
+        let local = self.place(joint, &above, turn, turn * above.transform_point(translation) + shift);
+        Trunk { model, joint: above * Affines::from_transform(&local), turn, shift }
+    }
+
+    /// The last of `joints` and its parent, in the space that `above` is in, and that joint's own rotation.
+    #[inline(always)]
+    fn link(&self, above: Transforms<L>, joints: &[usize]) -> Link<L> {
+        let mut link = Link { parent: above, joint: above, rotation: above.rotation };
+        for &joint in joints {
+            let local = self.local(joint);
+            link = Link { parent: link.joint, joint: link.joint * local, rotation: local.rotation };
+        }
+        link
+    }
+
+    #[inline(always)]
+    fn turn_link(&mut self, joints: &[usize], link: &Link<L>, turn: Quats<L>) {
+        if let Some(&joint) = joints.last() {
+            self.set_rotation(joint, link.parent.localize_turn(turn) * link.rotation);
+        }
+    }
+
+    /// Works in the space of the hip's parent, where the bones are rigid however the character is scaled.
+    #[inline(always)]
+    fn bend(&mut self, index: usize, leg: &Leg, trunk: &Trunk<L>, soft_reach: f32) {
+        let Some((&hip_joint, above_hip)) = leg.to_hip.split_last() else { return };
+        let goal = Vec3s::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].goal.ankle);
+        let turn = Quats::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].goal.turn);
+        let animated = Vec3s::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].pose.ankle);
+        let parent = self.descend(trunk.joint, above_hip);
+        let into_parent = parent.inverse();
+
+        let hip = self.local(hip_joint);
+        let knee = self.link(hip, &leg.to_knee);
+        let ankle = into_parent.transform_point(trunk.turn * animated + trunk.shift);
+        let limb = TwoBone {
+            upper: knee.joint.translation - hip.translation,
+            lower: ankle - knee.joint.translation,
+            natural_side: hip.transform_vector(leg.knee_side.splat(self.zero)),
+            bends_one_way: true,
+        };
+        let bend = limb.solve(into_parent.transform_point(goal) - hip.translation, self.zero + soft_reach);
+        let upper = if leg.has_knee() { bend.upper } else { bend.lower };
+
+        let foot = if leg.detached {
+            self.move_detached_foot(leg, trunk, turn, parent.transform_point(hip.translation + bend.tip))
+        } else {
+            let foot = self.link(knee.joint, &leg.to_foot);
+            self.turn_link(
+                &leg.to_foot,
+                &foot,
+                bend.lower.inverse() * parent.localize_turn(turn * trunk.turn.inverse()),
+            );
+            (parent, foot.joint)
+        };
+        self.set_rotation(hip_joint, upper * hip.rotation);
+        self.turn_link(&leg.to_knee, &knee, upper.inverse() * bend.lower);
+
+        if !leg.to_toes.is_empty() {
+            let heel_raise = Quats::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].goal.heel_raise);
+            let (space, foot) = foot;
+            let toes = self.link(foot, &leg.to_toes);
+            self.turn_link(&leg.to_toes, &toes, space.localize_turn(heel_raise.inverse()));
+        }
+    }
+
+    /// Returns the foot's parent, and the foot in its space as it was animated.
+    #[inline(always)]
+    fn move_detached_foot(
+        &mut self,
+        leg: &Leg,
+        trunk: &Trunk<L>,
+        turn: Quats<L>,
+        ankle: Vec3s<L>,
+    ) -> (Affines<L>, Transforms<L>) {
+        let Some((&joint, above)) = leg.to_foot.split_last() else {
+            return (trunk.model, Transform::IDENTITY.splat(self.zero));
+        };
+        let (above, animated) = (self.descend(trunk.model, above), self.local(joint));
+        self.place(joint, &above, if leg.carried { turn * trunk.turn.inverse() } else { turn }, ankle);
+        (above, animated)
+    }
+}
+
+struct Link<L> {
+    parent: Transforms<L>,
+    joint: Transforms<L>,
+    rotation: Quats<L>,
+}

@@ -1,0 +1,98 @@
+//! Which joints are the legs.
+
+use super::leg::LegJoints;
+use crate::feet::FeetSettings;
+use crate::{Clip, Error, ErrorKind, Humanoid, Part, Skeleton, SkinPoint, Vec3};
+
+/// Reports and contact curves have one bit a leg.
+const MAX_LEGS: usize = 64;
+
+pub(super) struct Found {
+    pub legs: Vec<LegJoints>,
+    /// The joint that carries every leg and the rest of the body.
+    pub trunk: usize,
+    /// In model space.
+    pub up: Vec3,
+    pub facing: Vec3,
+}
+
+pub(super) fn find(
+    skeleton: &Skeleton,
+    skin: &[SkinPoint],
+    clips: &[Clip],
+    humanoid: Option<&Humanoid>,
+    settings: &FeetSettings,
+) -> Result<Found, Error> {
+    let _ = (skin, clips);
+    let up = humanoid.map_or(settings.up.unwrap_or(Vec3::Y).normalize_or(Vec3::Y), |humanoid| humanoid.up(skeleton));
+    let facing = humanoid.map_or(Vec3::Z, |humanoid| humanoid.facing(skeleton));
+    let legs = match humanoid {
+        _ if !settings.legs.is_empty() => {
+            settings.legs.iter().map(|names| named(skeleton, names)).collect::<Result<_, _>>()?
+        }
+        Some(humanoid) => of_humanoid(humanoid),
+        None => Vec::new(),
+    };
+    if legs.is_empty() || legs.len() > MAX_LEGS {
+        let message = format!(
+            "{} legs were found, and feet need from 1 to {MAX_LEGS}\n  name each leg's joints, from hip to foot, in the feet's settings",
+            if legs.is_empty() { "no".to_owned() } else { legs.len().to_string() }
+        );
+        return Err(Error::new(ErrorKind::MissingPart, message));
+    }
+    for leg in &legs {
+        check(skeleton, leg)?;
+    }
+    let trunk = trunk(skeleton, &legs, humanoid.and_then(|humanoid| humanoid.joint(Part::Hips)))?;
+    Ok(Found { legs, trunk, up, facing })
+}
+
+fn of_humanoid(humanoid: &Humanoid) -> Vec<LegJoints> {
+    let sides = [
+        ([Part::LeftUpperLeg, Part::LeftLowerLeg, Part::LeftFoot], Part::LeftToes),
+        ([Part::RightUpperLeg, Part::RightLowerLeg, Part::RightFoot], Part::RightToes),
+    ];
+    let leg = |(parts, toes): ([Part; 3], Part)| LegJoints {
+        joints: parts.iter().filter_map(|&part| humanoid.joint(part)).collect(),
+        toes: humanoid.joint(parts[2]).and(humanoid.joint(toes)),
+    };
+    sides.into_iter().map(leg).filter(|leg| !leg.joints.is_empty()).collect()
+}
+
+fn named(skeleton: &Skeleton, names: &[String]) -> Result<LegJoints, Error> {
+    Ok(LegJoints { joints: names.iter().map(|name| skeleton.find(name)).collect::<Result<_, _>>()?, toes: None })
+}
+
+/// Each joint must hang from the one before it, except that a foot may hang from outside the leg.
+fn check(skeleton: &Skeleton, leg: &LegJoints) -> Result<(), Error> {
+    let fault = |message| Err(Error::new(ErrorKind::Chain, message));
+    if leg.joints.is_empty() {
+        return fault("a leg has no joints; list them from hip to foot".to_owned());
+    }
+    let all: Vec<usize> = leg.joints.iter().copied().chain(leg.toes).collect();
+    if let Some(joint) = all.iter().find(|&&joint| joint >= skeleton.joints().len()) {
+        return fault(format!("a leg has joint {joint}, but the skeleton has only {}", skeleton.joints().len()));
+    }
+    for (place, pair) in all.windows(2).enumerate() {
+        let is_free_foot = place > 0
+            && place + 2 == leg.joints.len()
+            && !skeleton.is_under(pair[1], all[0])
+            && !skeleton.is_under(all[0], pair[1]);
+        if pair[0] == pair[1] || !(skeleton.is_under(pair[1], pair[0]) || is_free_foot) {
+            let [above, below] = [pair[0], pair[1]].map(|joint| &skeleton.joints()[joint].name);
+            return fault(format!("{below:?} does not hang from {above:?}; list a leg's joints from hip to foot"));
+        }
+    }
+    Ok(())
+}
+
+fn trunk(skeleton: &Skeleton, legs: &[LegJoints], hips: Option<usize>) -> Result<usize, Error> {
+    let mut carriers = legs.iter().map(|leg| skeleton.joints()[leg.joints[0]].parent).chain(hips.map(Some));
+    let first = carriers.next().flatten();
+    carriers.fold(first, |trunk, carrier| skeleton.common_ancestor(trunk?, carrier?)).ok_or_else(|| {
+        Error::new(
+            ErrorKind::Skeleton,
+            "the legs do not hang from one joint; give them a common parent to act as the hips",
+        )
+    })
+}

@@ -1,0 +1,148 @@
+//! One leg's joints and measurements.
+
+use super::sole::Sole;
+use crate::math::{Affine, Lane};
+use crate::{Clip, Skeleton, SkinPoint, Vec3};
+
+/// A knee at least this far from the hip-to-ankle line, in leg lengths, shows which way it bends.
+const CLEARLY_BENT: f32 = 0.08;
+/// How many poses of each clip are searched for a bent knee.
+const POSES_SEARCHED: usize = 8;
+
+/// The joints of a leg as they were found or given.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct LegJoints {
+    /// From hip to foot, without twist joints. A leg with no knee has one or two.
+    pub joints: Vec<usize>,
+    pub toes: Option<usize>,
+}
+
+/// A character in its rest pose.
+pub(super) struct AtRest<'a> {
+    pub skeleton: &'a Skeleton,
+    pub skin: &'a [SkinPoint],
+    pub clips: &'a [Clip],
+    pub from_model: Affine,
+    /// Every joint, in body space.
+    pub joints: Vec<Affine>,
+}
+
+/// Each list of joints runs from below the joint before it down to the joint that it is named for.
+#[derive(Clone, Debug, PartialEq)]
+pub(in crate::feet) struct Leg {
+    /// From hip to foot, without twist joints.
+    pub joints: Vec<usize>,
+    /// Starts below the trunk.
+    pub(super) to_hip: Vec<usize>,
+    /// Empty for a leg with no knee.
+    pub(super) to_knee: Vec<usize>,
+    /// Starts at the top of the skeleton if the foot is `detached`. Empty for a leg of one joint.
+    pub(super) to_foot: Vec<usize>,
+    pub(super) to_toes: Vec<usize>,
+    /// The foot does not hang from the shin, so it must be moved as well as turned.
+    pub(super) detached: bool,
+    /// The foot moves with the trunk.
+    pub(super) carried: bool,
+    /// Where the knee goes as it bends, in the hip joint's space.
+    pub(super) knee_side: Vec3,
+    /// In the foot joint's space. It is that joint, unless the leg has no other: then it is the bottom of the leg.
+    pub(super) ankle: Vec3,
+    pub(super) sole: Sole,
+}
+
+impl LegJoints {
+    fn foot(&self) -> usize {
+        self.joints[self.joints.len() - 1]
+    }
+
+    /// From hip to ankle, or to the end of the mesh if the leg is one joint. `rest` is in model space.
+    pub fn length(&self, rest: &[Affine], skin: &[SkinPoint], up: Vec3) -> f32 {
+        if let [hip] = self.joints[..] {
+            let own = skin.iter().filter(|point| point.share(|joint| joint == hip) > 0.5);
+            return rest[hip].origin.dot(up)
+                - own.map(|point| point.position.dot(up)).reduce(f32::at_most).unwrap_or(0.0);
+        }
+        self.joints.windows(2).map(|bone| rest[bone[0]].origin.distance(rest[bone[1]].origin)).sum()
+    }
+
+    /// The height of the lowest vertex or joint of the foot. `rest` is in model space.
+    pub fn lowest(&self, skeleton: &Skeleton, rest: &[Affine], skin: &[SkinPoint], up: Vec3) -> f32 {
+        let in_foot = skeleton.subtree(self.foot());
+        let vertices = skin.iter().filter(|point| point.share(|joint| in_foot.get(joint) == Some(&true)) > 0.5);
+        let joints = rest.iter().zip(&in_foot).filter(|(_, inside)| **inside).map(|(joint, _)| joint.origin.dot(up));
+        vertices.map(|point| point.position.dot(up)).reduce(f32::at_most).or(joints.reduce(f32::at_most)).unwrap_or(0.0)
+    }
+}
+
+impl Leg {
+    pub(super) fn measure(found: &LegJoints, trunk: usize, rest: &AtRest<'_>) -> Self {
+        let below = |above: usize, joint: usize| {
+            let chain = rest.skeleton.chain_to(joint);
+            chain[chain.iter().position(|&index| index == above).map_or(0, |place| place + 1)..].to_vec()
+        };
+        let (hip, foot) = (found.joints[0], found.foot());
+        let knee = most_bent(&found.joints, &rest.joints);
+        let ankle = if hip == foot {
+            let hip = rest.joints[hip];
+            hip.inverse().transform_point(Vec3::new(hip.origin.x, 0.0, hip.origin.z))
+        } else {
+            Vec3::ZERO
+        };
+        Self {
+            joints: found.joints.clone(),
+            to_hip: below(trunk, hip),
+            to_knee: knee.map_or(Vec::new(), |knee| below(hip, knee)),
+            to_foot: below(knee.unwrap_or(hip), foot),
+            to_toes: found.toes.map_or(Vec::new(), |toes| below(foot, toes)),
+            detached: !rest.skeleton.is_under(foot, knee.unwrap_or(hip)),
+            carried: rest.skeleton.is_under(foot, trunk),
+            knee_side: knee.map_or(Vec3::Z, |knee| knee_side([hip, knee, foot], rest)),
+            ankle,
+            sole: Sole::measure(foot, found.toes, rest),
+        }
+    }
+
+    pub fn has_knee(&self) -> bool {
+        !self.to_knee.is_empty()
+    }
+
+    pub fn written_joints(&self) -> impl Iterator<Item = usize> {
+        [&self.to_hip, &self.to_knee, &self.to_foot, &self.to_toes]
+            .into_iter()
+            .filter_map(|joints| joints.last().copied())
+    }
+}
+
+/// The joint that acts as the knee: the one that gives the leg most room to shorten and lengthen.
+fn most_bent(joints: &[usize], rest: &[Affine]) -> Option<usize> {
+    let [hip, ref between @ .., foot] = *joints else { return None };
+    let room = |knee: usize| {
+        let [upper, lower] = [hip, foot].map(|end| rest[knee].origin.distance(rest[end].origin));
+        upper + lower + 0.25 * upper.at_most(lower)
+    };
+    between.iter().copied().max_by(|&a, &b| room(a).total_cmp(&room(b)))
+}
+
+/// The clips know best, then the rest pose. A straight leg is taken to bend forwards.
+fn knee_side([hip, knee, foot]: [usize; 3], rest: &AtRest<'_>) -> Vec3 {
+    let in_hip = rest.joints[hip].inverse();
+    let mut sum = Vec3::ZERO;
+    let mut pose = rest.skeleton.rest_pose();
+    let mut add = |pose: &[_]| {
+        let hip = rest.from_model * rest.skeleton.model_affine(pose, hip);
+        let [upper, whole] =
+            [knee, foot].map(|joint| (rest.from_model * rest.skeleton.model_affine(pose, joint)).origin - hip.origin);
+        if upper.across(whole.normalize_or(Vec3::Y)).length() > CLEARLY_BENT {
+            let side = -whole.across(upper.normalize_or(Vec3::Y));
+            sum += hip.inverse().transform_vector(side);
+        }
+    };
+    add(&pose);
+    for clip in rest.clips {
+        for sample in 0..POSES_SEARCHED {
+            clip.sample(clip.duration() * sample as f32 / POSES_SEARCHED as f32, &mut pose);
+            add(&pose);
+        }
+    }
+    sum.normalize_or(in_hip.transform_vector(Vec3::Z).normalize_or(Vec3::Z))
+}

@@ -1,0 +1,87 @@
+//! The character's legs as the feet see them: measured once, read from each pose, and written back to it.
+//!
+//! *Body space* is model space turned upright: Y is up, the character faces +Z, the clips' floor is at y = 0 and a
+//! leg is 1 long.
+
+mod bend;
+mod find_legs;
+mod leg;
+mod read;
+mod sole;
+
+pub(super) use bend::{BendLegs, BodyGoal, LegGoal};
+pub(super) use leg::Leg;
+pub(super) use read::{LegPose, ReadLegs};
+pub(super) use sole::{SOLE_POINTS, SolePoints};
+
+use super::FeetSettings;
+use crate::math::{Affine, Lane};
+use crate::{Clip, Error, ErrorKind, Humanoid, Quat, Skeleton, SkinPoint, Transform, Vec3};
+
+/// Soles at rest that are further than this from the origin's height, in leg lengths, show that the origin is not on
+/// the floor.
+const OFF_THE_FLOOR: f32 = 0.3;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Body {
+    /// Takes body space to model space.
+    pub to_model: Transform,
+    /// From the top of the skeleton down to the joint that carries every leg, which is moved as the hips.
+    pub trunk: Vec<usize>,
+    /// Which way is up for that joint at rest, in its own space.
+    pub trunk_up: Vec3,
+    pub legs: Vec<Leg>,
+}
+
+impl Body {
+    pub fn measure(
+        skeleton: &Skeleton,
+        skin: &[SkinPoint],
+        clips: &[Clip],
+        humanoid: Option<&Humanoid>,
+        settings: &FeetSettings,
+    ) -> Result<Self, Error> {
+        let rest = skeleton.model_affines(&[]);
+        let found = find_legs::find(skeleton, skin, clips, humanoid, settings)?;
+        let facing =
+            settings.facing.unwrap_or(found.facing).across(found.up).normalize_or(found.up.any_perpendicular());
+        let length =
+            found.legs.iter().map(|leg| leg.length(&rest, skin, found.up)).sum::<f32>() / found.legs.len() as f32;
+        if !length.is_normal() {
+            return Err(Error::new(
+                ErrorKind::Skeleton,
+                "the legs have no length at rest; check their joints' translations and scales",
+            ));
+        }
+        let rotation = Quat::from_axes(found.up.cross(facing), found.up, facing);
+        let mut to_model = Transform::new(Vec3::ZERO, rotation).with_scale(Vec3::ONE * length);
+
+        let lowest =
+            found.legs.iter().map(|leg| leg.lowest(skeleton, &rest, skin, found.up)).fold(f32::MAX, f32::at_most);
+        let measured_floor = if lowest.abs() > OFF_THE_FLOOR * length { lowest } else { 0.0 };
+        to_model.translation = found.up * settings.floor_offset.unwrap_or(measured_floor);
+
+        let from_model = Affine::from_transform(&to_model.inverse());
+        let at_rest = leg::AtRest {
+            skeleton,
+            skin,
+            clips,
+            from_model,
+            joints: rest.iter().map(|&joint| from_model * joint).collect(),
+        };
+        Ok(Self {
+            to_model,
+            trunk: skeleton.chain_to(found.trunk),
+            trunk_up: at_rest.joints[found.trunk].inverse().transform_vector(Vec3::Y),
+            legs: found.legs.iter().map(|joints| Leg::measure(joints, found.trunk, &at_rest)).collect(),
+        })
+    }
+
+    pub fn written_joints(&self) -> impl Iterator<Item = usize> {
+        self.trunk.last().copied().into_iter().chain(self.legs.iter().flat_map(Leg::written_joints))
+    }
+
+    pub fn model_in_body(&self) -> Affine {
+        Affine::from_transform(&self.to_model.inverse())
+    }
+}

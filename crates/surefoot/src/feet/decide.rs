@@ -1,0 +1,207 @@
+//! One character's decisions for one frame: from its animated legs to goals for its hips and ankles.
+
+use super::body::BodyGoal;
+use super::foot::{Action, Footing, Situation};
+use super::gait::Beat;
+use super::ground::Ground;
+use super::hips::Hips;
+use super::place::{Carry, Place};
+use super::state::{FeetState, LegState};
+use super::{Feet, FeetMode, FeetReport};
+use crate::math::{Lane, Spring};
+use crate::{Frame, Member, Quat, Vec3, World};
+
+/// A trunk that leans further than this cosine, or hips that are less than this many leg lengths over every foot, are
+/// not standing. The second of each pair is what it takes to stand again.
+const UPRIGHT: [f32; 2] = [0.0, 0.2];
+const OVER_FEET: [f32; 2] = [0.35, 0.45];
+
+/// One character in one frame.
+struct Decision<'a> {
+    feet: &'a Feet,
+    state: &'a mut FeetState,
+    frame: &'a Frame,
+    ground: Ground<'a>,
+    /// There is no last frame to carry on from.
+    is_first: bool,
+}
+
+impl Feet {
+    pub(super) fn decide(&self, member: &mut Member<'_>, world: &dyn World) {
+        let (state, character) = (&mut member.state.feet, member.state.id);
+        let (origin, unit) = (state.root.origin, state.root.unit);
+        let ground = Ground {
+            world,
+            origin,
+            unit,
+            to_world: self.ground_to_world,
+            character,
+            mask: self.settings.mask,
+            rays: 0,
+        };
+        let is_first = !core::mem::replace(&mut state.is_placed, true);
+        let mut decision = Decision { feet: self, state, frame: &member.frame, ground, is_first };
+
+        decision.ride_surfaces();
+        decision.find_contacts();
+        decision.move_feet();
+        decision.carry_hips();
+        decision.set_goals();
+
+        member.report.feet = decision.report();
+        member.report.rays += decision.ground.rays;
+    }
+}
+
+impl Decision<'_> {
+    /// Brings everything that is remembered into this frame's ground space.
+    fn ride_surfaces(&mut self) {
+        let Self { state, frame, ground, .. } = self;
+        let velocity = frame.velocity.map(|velocity| ground.to_world.inverse() * velocity / ground.unit);
+        if self.is_first {
+            (state.hips, state.lean) = Default::default();
+            return state.root.start(velocity);
+        }
+        let mut carrier = Carry::default();
+        for (index, leg) in state.legs.iter_mut().enumerate() {
+            leg.foot.stay_behind(state.root.moved);
+            if let Some(carry) = ground.follow(&mut leg.foot.surface) {
+                leg.foot.carry(&carry);
+                carrier = if index == state.carrier { carry } else { carrier };
+            }
+        }
+        state.root.measure(velocity, &carrier, frame.dt);
+        // In the air the hips go with the root; on the ground they ignore its steps.
+        if !frame.airborne && state.footing != Footing::Airborne {
+            state.hips.height += carrier.travel(-state.root.moved).y - state.root.moved.y;
+        } else if state.footing != Footing::Airborne {
+            state.hips.rate = 0.0;
+        }
+    }
+
+    fn find_contacts(&mut self) {
+        let Self { feet, state, frame, .. } = self;
+        let was_tumbling = usize::from(state.footing == Footing::Tumbling);
+        let is_over = |(leg, rest): (&LegState, &super::body::LegPose)| {
+            leg.pose.hip.y - leg.pose.gap > OVER_FEET[was_tumbling] * rest.hip.y
+        };
+        let is_standing = state.upright > UPRIGHT[was_tumbling] && state.legs.iter().zip(&feet.rest).any(is_over);
+        state.footing = match state.mode {
+            _ if frame.airborne => Footing::Airborne,
+            FeetMode::Cheap => Footing::Distant,
+            FeetMode::Planned if is_standing => Footing::Firm,
+            FeetMode::Planned => Footing::Tumbling,
+        };
+
+        let before = state.playback;
+        state.playback.follow(frame, &feet.clips);
+        let travel =
+            if state.root.is_moving() { state.root.heading.inverse() * state.root.velocity } else { Vec3::ZERO };
+        for (index, leg) in state.legs.iter_mut().enumerate() {
+            let was_live = core::mem::replace(&mut leg.is_live, state.playback.beat(index, &feet.clips).is_none());
+            let contact = frame.contacts.map(|contacts| contacts >> index & 1 == 1);
+            if !leg.is_live {
+                continue;
+            } else if self.is_first {
+                leg.cadence.start(&leg.pose, contact);
+                continue;
+            } else if !was_live && let Some(beat) = before.beat(index, &feet.clips) {
+                leg.cadence.resume(&leg.pose, &beat);
+            }
+            leg.cadence.watch(&leg.pose, travel, contact, frame.dt);
+        }
+    }
+
+    /// Calls `visit` with each leg's index, foot and situation.
+    fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut super::foot::Foot, &mut Situation<'_, '_>)) {
+        let Self { feet, state, frame, ground, .. } = self;
+        for (index, LegState { pose, foot, cadence, .. }) in state.legs.iter_mut().enumerate() {
+            let beat: Beat<'_> =
+                state.playback.beat(index, &feet.clips).unwrap_or_else(|| cadence.beat(state.root.is_moving()));
+            let (root, footing, hips) = (&state.root, state.footing, state.hips.height);
+            let settings = &feet.settings;
+            visit(
+                index,
+                foot,
+                &mut Situation { settings, ground, root, pose, beat, footing, hips, may_shuffle: false, dt: frame.dt },
+            );
+        }
+    }
+
+    fn move_feet(&mut self) {
+        if self.is_first {
+            return self.each_foot(|_, foot, now| foot.start(now));
+        }
+        // Feet take turns to shuffle: the most restless goes, if enough of the others are down.
+        let (mut most_restless, mut lifted) = ((0, 0.0), 0);
+        self.each_foot(|index, foot, now| {
+            let restlessness = foot.restlessness(now.root, now.pose, now.beat.has_step);
+            most_restless = if restlessness > most_restless.1 { (index, restlessness) } else { most_restless };
+            lifted += usize::from(foot.action != Action::Planted);
+        });
+        let needed = if 2 * (lifted + 1) <= self.state.legs.len() { 1.0 } else { 2.0 };
+        let mut carrier = self.state.carrier;
+        self.each_foot(|index, foot, now| {
+            let was_planted = foot.action == Action::Planted;
+            now.may_shuffle = index == most_restless.0 && most_restless.1 >= needed && now.dt > 0.0;
+            foot.advance(now);
+            carrier = if foot.action == Action::Planted && !was_planted { index } else { carrier };
+        });
+        self.state.carrier = carrier;
+    }
+
+    fn carry_hips(&mut self) {
+        let (balance, half_life, dt) = (&self.feet.balance, self.feet.settings.hips_half_life, self.frame.dt);
+        let (mut line, mut gradient) = (Spring::<f32>::default(), Vec3::ZERO);
+        for (leg, &leverage) in self.state.legs.iter().zip(&balance.leverage) {
+            line.offset += leg.foot.support.offset / self.state.legs.len() as f32;
+            line.velocity += leg.foot.support.velocity / self.state.legs.len() as f32;
+            gradient += leverage * leg.foot.support.offset;
+        }
+        let lean = Spring { offset: self.state.lean.offset - gradient, ..self.state.lean };
+        let lean = if self.is_first { Spring::default() } else { lean.decayed(0.5 * half_life, dt) };
+        self.state.lean = Spring { offset: gradient + lean.offset, ..lean };
+        let turn = Place::on_slope(Vec3::ZERO, Quat::IDENTITY, self.state.lean.offset).turn;
+        self.state.goal = BodyGoal { turn, shift: balance.middle - turn * balance.middle };
+
+        let body = self.state.goal;
+        if self.is_first {
+            let mut height = line.offset;
+            self.each_foot(|_, foot, now| {
+                foot.limit_hips(now, &body, |ceiling| {
+                    height = if ceiling.seconds > 0.0 { height } else { height.at_most(ceiling.height) }
+                });
+            });
+            self.state.hips = Hips { height, rate: 0.0 };
+        } else {
+            let mut course = self.state.hips.follow(line, half_life, dt);
+            self.each_foot(|_, foot, now| foot.limit_hips(now, &body, |ceiling| course.stay_under(ceiling)));
+            self.state.hips = course.finish();
+        }
+        self.state.goal.shift.y += self.state.hips.height;
+    }
+
+    fn set_goals(&mut self) {
+        let FeetState { root, goal, legs, .. } = self.state;
+        for leg in legs {
+            leg.goal =
+                leg.foot.goal(&leg.pose, root.heading * goal.moved(leg.pose.hip), root.heading, &self.feet.settings);
+        }
+    }
+
+    fn report(&self) -> FeetReport {
+        let FeetState { root, hips, legs, carrier, .. } = &*self.state;
+        let (slope, rise) = legs[(carrier + 1) % legs.len()].foot.terrain();
+        FeetReport {
+            planted: legs
+                .iter()
+                .enumerate()
+                .map(|(index, leg)| u64::from(leg.foot.foothold().is_some()) << index)
+                .sum(),
+            follows_clip: legs.iter().any(|leg| !leg.is_live),
+            slope,
+            rise: rise.map(|rise| rise * root.unit),
+            support_height: root.origin.dot(self.ground.to_world * Vec3::Y) + hips.height * root.unit,
+        }
+    }
+}

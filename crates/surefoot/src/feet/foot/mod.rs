@@ -1,0 +1,186 @@
+//! One foot's decisions: when it holds on, where it goes next and how it gets there.
+
+mod airborne;
+mod hull;
+mod planning;
+mod reach;
+mod stance;
+mod stepping;
+mod swing;
+
+pub(super) use reach::Ceiling;
+
+use self::planning::Plan;
+use self::swing::Swing;
+use super::FeetSettings;
+use super::body::LegPose;
+use super::gait::Beat;
+use super::ground::{Foothold, Ground, Profile, Surface};
+use super::place::{Carry, Place, level};
+use super::root::Root;
+use crate::math::{Spring, closed_share};
+use crate::{Quat, Vec3};
+
+/// How quickly the difference that a change of plan leaves dies away, in seconds.
+const BLEND_HALF_LIFE: f32 = 0.05;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Action {
+    /// Locked to a foothold.
+    Planted,
+    /// On its way to one, in time with the animation.
+    Striding,
+    /// On its way to one in its own time, because the animation leaves it behind.
+    Shuffling,
+    /// Following the animation, and only kept out of the ground.
+    #[default]
+    Loose,
+}
+
+/// What the body lets its feet do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Footing {
+    #[default]
+    Firm,
+    /// On the ground but not on its feet, as in a roll.
+    Tumbling,
+    Airborne,
+    /// Too far away to be worth planning for.
+    Distant,
+}
+
+/// What one foot has to go by in one frame.
+pub(super) struct Situation<'a, 'w> {
+    pub settings: &'a FeetSettings,
+    pub ground: &'a mut Ground<'w>,
+    pub root: &'a Root,
+    pub pose: &'a LegPose,
+    pub beat: Beat<'a>,
+    pub footing: Footing,
+    /// The height of the body's own floor.
+    pub hips: f32,
+    /// It is this foot's turn to shuffle.
+    pub may_shuffle: bool,
+    pub dt: f32,
+}
+
+/// Places and heights are in ground space.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Foot {
+    pub action: Action,
+    /// The floor that the animated foot rides on, and its velocity over the surface.
+    place: Place,
+    velocity: Vec3,
+    /// What is left to blend from changes of plan.
+    blend: Spring<Vec3>,
+    blend_turn: Quat,
+    /// How far it is raised off its way, so as to meet the ground as the clip meets its floor.
+    seat: f32,
+    /// Where it stands, or last stood.
+    hold: Plan,
+    next: Option<Plan>,
+    pub surface: Surface,
+    /// Seconds until the ground under a planted foot is checked, and until its way may be traced again.
+    check_in: f32,
+    retrace_in: f32,
+    /// The ground under a loose foot.
+    floor: Spring<f32>,
+    /// This foot's part in the line that the hips follow, and its rate.
+    pub support: Spring<f32>,
+    reach: reach::Reach,
+    swing: Swing,
+    profile: Profile,
+}
+
+impl Foot {
+    /// Keeps everything where it is in the world, now that ground space's origin has `moved`.
+    pub fn stay_behind(&mut self, moved: Vec3) {
+        for point in [&mut self.place.point, &mut self.swing.origin, &mut self.profile.origin] {
+            *point -= moved;
+        }
+        self.plans().for_each(|plan| plan.shift(-moved));
+        self.floor.offset -= moved.y;
+        self.support.offset -= moved.y;
+        self.reach.shift(-moved.y);
+    }
+
+    /// Takes everything along with the surface that it is fixed to.
+    pub fn carry(&mut self, by: &Carry) {
+        let rise = by.travel(self.place.point).y;
+        self.place.carry(by);
+        self.velocity = by.turn * self.velocity;
+        self.plans().for_each(|plan| plan.carry(by));
+        self.swing.carry(by);
+        self.profile.carry(by);
+        self.floor.offset += rise;
+        self.support.offset += rise;
+        self.reach.shift(rise);
+    }
+
+    fn plans(&mut self) -> impl Iterator<Item = &mut Plan> {
+        core::iter::once(&mut self.hold).chain(&mut self.next)
+    }
+
+    /// Puts the foot where it belongs at once, with nothing to blend from.
+    pub fn start(&mut self, now: &mut Situation<'_, '_>) {
+        *self = Self::default();
+        self.start_loose(now);
+        if now.footing == Footing::Firm && now.beat.planted {
+            self.take_hold(now, now.settings.search_radius);
+        }
+        (self.blend, self.blend_turn) = Default::default();
+        self.support.offset = self.place.point.y;
+    }
+
+    pub fn advance(&mut self, now: &mut Situation<'_, '_>) {
+        self.blend = self.blend.decayed(BLEND_HALF_LIFE, now.dt);
+        if self.blend_turn != Quat::IDENTITY {
+            self.blend_turn = self.blend_turn.nlerp(Quat::IDENTITY, closed_share(BLEND_HALF_LIFE, now.dt));
+        }
+        self.retrace_in -= now.dt;
+        let Beat { planted, has_step, .. } = now.beat;
+        match self.action {
+            _ if now.footing != Footing::Firm || !(planted || has_step) => self.float(now),
+            Action::Loose if planted => {
+                self.float(now);
+                self.take_hold(now, 0.0);
+            }
+            Action::Loose if now.beat.phase > stepping::TOO_LATE => self.float(now),
+            Action::Planted if planted => self.stand(now),
+            Action::Loose | Action::Planted | Action::Shuffling if !planted => self.lift_off(now),
+            _ => self.continue_swing(now),
+        }
+        self.follow_support(now);
+    }
+
+    /// Moves to `place` at once, leaving the difference to be blended.
+    fn jump_to(&mut self, place: Place) {
+        self.blend.offset += self.place.point + Vec3::Y * self.seat - place.point;
+        self.blend_turn = (self.blend_turn * self.place.turn * place.turn.inverse()).normalize();
+        (self.place, self.seat) = (place, 0.0);
+    }
+
+    /// The floor that the foot is seen to ride on.
+    fn shown(&self) -> Place {
+        Place {
+            point: self.place.point + self.blend.offset + Vec3::Y * self.seat,
+            turn: self.blend_turn * self.place.turn,
+        }
+    }
+
+    /// How far it is, on the level, from where the animation has it.
+    fn strayed(&self, root: &Root, pose: &LegPose) -> Vec3 {
+        level(self.place.point - root.heading * pose.base)
+    }
+
+    /// The foothold that it stands on, if it does.
+    pub fn foothold(&self) -> Option<&Foothold> {
+        Some(&self.hold.foothold).filter(|foothold| self.action == Action::Planted && foothold.has_ground)
+    }
+
+    /// The slope and the rise of the stairs on the way to its next foothold, or else on the way to its last.
+    pub fn terrain(&self) -> (f32, Option<f32>) {
+        let plan = self.next.as_ref().unwrap_or(&self.hold);
+        (plan.slope, plan.rise)
+    }
+}

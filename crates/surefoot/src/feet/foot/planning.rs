@@ -1,0 +1,146 @@
+//! Tracing the way ahead and choosing the next foothold.
+
+use super::{Foot, Situation};
+use crate::Vec3;
+use crate::feet::gait::Footprint;
+use crate::feet::ground::{Foothold, Search, Touch};
+use crate::feet::place::{Carry, Place, level, yaw_between};
+use crate::math::Lane;
+
+/// The most rays that the feet cast in a frame for their planning, all together.
+const RAYS_A_FRAME: u32 = 28;
+/// A way that is further than this to the side of the traced line, in leg lengths, is traced again.
+const CORRIDOR: f32 = 0.06;
+/// The rails run this share of the way from the middle of the sole to its sides.
+const RAIL_SHARE: f32 = 0.9;
+/// A heading that changes by more than this, in radians, is a change of plan.
+const NEW_HEADING: f32 = 0.15;
+
+/// A foothold, and what it was chosen for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Plan {
+    pub foothold: Foothold,
+    /// Where the animation would have landed.
+    pub aim: Place,
+    /// The ground straight under the foothold when it was chosen.
+    pub touch: Option<Touch>,
+    /// The ground has not been traced that far yet.
+    pub is_guess: bool,
+    /// Of the way there.
+    pub slope: f32,
+    pub rise: Option<f32>,
+}
+
+/// What the next foothold is wanted for.
+pub(super) struct Wish<'a> {
+    pub aim: Place,
+    pub footprint: &'a Footprint,
+    /// How far the aim may move before the plan changes.
+    pub tolerance: f32,
+    /// What each leg length from the foothold that is already planned costs.
+    pub loyalty: f32,
+    /// How long to wait before tracing the way again.
+    pub patience: f32,
+}
+
+impl Plan {
+    pub fn shift(&mut self, by: Vec3) {
+        self.foothold.place.point += by;
+        self.aim.point += by;
+        self.touch.iter_mut().for_each(|touch| touch.height += by.y);
+    }
+
+    pub fn carry(&mut self, by: &Carry) {
+        let rise = by.travel(self.foothold.place.point).y;
+        self.foothold.place.carry(by);
+        self.aim.carry(by);
+        self.touch.iter_mut().for_each(|touch| touch.height += rise);
+    }
+
+    fn serves(&self, wish: &Wish<'_>) -> bool {
+        let moved = level(self.aim.point - wish.aim.point);
+        !self.is_guess
+            && moved.dot(moved) <= wish.tolerance * wish.tolerance
+            && yaw_between(self.aim.turn, wish.aim.turn).abs() < NEW_HEADING
+    }
+}
+
+impl Foot {
+    /// Where the animation would put the base on its next landing.
+    pub(super) fn animated_landing(&self, now: &Situation<'_, '_>) -> Place {
+        self.ahead_of_root(now, now.beat.until_next_support(), now.beat.stride.anchor)
+    }
+
+    /// Where a point of the body's floor will be in `seconds`, at the height of the last foothold.
+    pub(super) fn ahead_of_root(&self, now: &Situation<'_, '_>, seconds: f32, point: Vec3) -> Place {
+        let root = now.root.predict(seconds);
+        Place { point: Vec3 { y: self.hold.foothold.place.point.y, ..root.point + root.turn * point }, turn: root.turn }
+    }
+
+    /// Works towards a plan for `wish`. Returns whether there is a new one.
+    pub(super) fn plan(&mut self, now: &mut Situation<'_, '_>, wish: &Wish<'_>) -> bool {
+        if self.profile.is_complete() && self.next.is_some_and(|next| next.serves(wish)) {
+            return false;
+        }
+        let reach = now.settings.search_radius + now.settings.edge_margin;
+        let [rear, front] = wish.footprint.room.along(wish.aim.turn.inverse() * self.profile.direction);
+        let ((aim, aim_beside), (_, foot_beside)) =
+            (self.profile.locate(wish.aim.point), self.profile.locate(self.place.point));
+        // A trace that is under way is worth finishing, unless it has become useless.
+        let corridor = if self.profile.is_complete() { CORRIDOR } else { 4.0 * CORRIDOR };
+        if aim_beside.abs().at_least(0.5 * foot_beside.abs()) < corridor
+            && self.profile.starts_before(aim + rear - 0.5 * reach)
+        {
+            self.profile.extend_to(aim + front + reach);
+        } else if self.retrace_in <= 0.0 {
+            self.retrace(self.place.point, wish.aim, wish.footprint, reach);
+            self.retrace_in = wish.patience;
+        } else {
+            return false;
+        }
+        self.profile.trace(now.ground, now.settings.max_step, RAYS_A_FRAME.saturating_sub(now.ground.rays));
+        if !self.profile.is_complete() {
+            return false;
+        }
+        let earlier = self.next.filter(|next| !next.is_guess).map(|next| (next.foothold.place.point, wish.loyalty));
+        let search = Search {
+            aim: wish.aim,
+            footprint: wish.footprint,
+            radius: now.settings.search_radius,
+            earlier,
+            settings: now.settings,
+        };
+        self.next = Some(self.choose(now, &search));
+        true
+    }
+
+    /// Starts a profile that runs from under a foot at `from` to `reach` beyond one at `aim`.
+    pub(super) fn retrace(&mut self, from: Vec3, aim: Place, footprint: &Footprint, reach: f32) {
+        let way = level(aim.point - from);
+        let direction = if way.length() > CORRIDOR { way / way.length() } else { aim.turn * Vec3::Z };
+        let in_body = aim.turn.inverse() * direction;
+        let ([rear, front], [right, left]) = (footprint.room.along(in_body), footprint.sole.beside(in_body));
+        let distance = way.dot(direction);
+        let span = [(distance - reach).at_most(-0.05) + rear, (distance + reach).at_least(0.0) + front];
+        let offsets = [-RAIL_SHARE, RAIL_SHARE].map(|share| right.mix(left, 0.5 + 0.5 * share));
+        // The line runs through the aim, so that a step on the spot still gets there.
+        self.profile.restart(Vec3 { y: from.y, ..aim.point - direction * distance }, direction, span, offsets);
+    }
+
+    pub(super) fn choose(&self, now: &mut Situation<'_, '_>, search: &Search<'_>) -> Plan {
+        let foothold = search.in_profile(&self.profile);
+        let way = foothold.place.point - self.hold.foothold.place.point;
+        let run = level(way).length();
+        Plan {
+            foothold,
+            aim: Place {
+                point: self.profile.origin + self.profile.direction * self.profile.locate(search.aim.point).0,
+                ..search.aim
+            },
+            touch: now.ground.touch(foothold.place.point, now.settings.max_step, now.settings.max_step),
+            is_guess: false,
+            slope: if run > 0.5 { way.y / run } else { foothold.place.gradient().dot(now.root.heading * Vec3::Z) },
+            rise: self.profile.rise(),
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! What a foot asks of the hips, and where its ankle then goes.
+//!
+//! Reach is spent in this order: the leg's slack, a raised heel, lower hips, and last a slide.
+
+use super::{Action, Foot, Footing, Situation};
+use crate::feet::FeetSettings;
+use crate::feet::body::{BodyGoal, LegGoal, LegPose};
+use crate::feet::gait::Stretch;
+use crate::feet::place::{Place, level};
+use crate::math::{Lane, Spring, closed_share};
+use crate::{Quat, Vec3};
+
+/// The hips count on this share of the heel's rise, which leaves the rest for what they did not foresee.
+const HEEL_COUNTED_ON: f32 = 0.7;
+/// The shares of a stance between which the heel becomes free to rise, and of a swing by which it has stopped.
+const HEEL_FREED: [f32; 2] = [0.4, 0.75];
+const HEEL_LOWERED: f32 = 0.45;
+const HEEL_HALF_LIFE: f32 = 0.025;
+/// However far away the foot is, the hips come no lower than this share of the leg's reach above it.
+const LOWEST_HIPS: f32 = 0.5;
+/// The shortest time over which the line of support changes course, in seconds.
+const SUPPORT_SECONDS: f32 = 0.1;
+const RATE_HALF_LIFE: f32 = 0.02;
+
+/// The highest that the body's floor can be, `seconds` from now, for a leg to reach its foot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::feet) struct Ceiling {
+    pub height: f32,
+    pub seconds: f32,
+    /// How fast it is moving then, if that is known.
+    pub rate: Option<f32>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Reach {
+    /// How free the heel is to rise, from 0 to 1.
+    heel: f32,
+    /// The last frame's ceiling, and that for a leg with no slack, with their rates.
+    ceilings: Option<[(f32, f32); 2]>,
+}
+
+impl Reach {
+    pub fn shift(&mut self, rise: f32) {
+        self.ceilings.iter_mut().flatten().for_each(|(height, _)| *height += rise);
+    }
+}
+
+impl Foot {
+    /// Each foot's support runs in a straight line from the middle of one stance to the middle of the next.
+    pub(super) fn follow_support(&mut self, now: &Situation<'_, '_>) {
+        let beat = &now.beat;
+        let to_middle = beat.to_lift_off - 0.5 * beat.stride.stance_time * beat.pace;
+        let (goal, seconds) = match (self.action, &self.next) {
+            (Action::Loose, _) => (self.floor.offset, 0.0),
+            (Action::Shuffling, Some(next)) => (next.foothold.place.point.y, self.swing.seconds_left),
+            (Action::Striding, Some(next)) if beat.planted => (next.foothold.place.point.y, to_middle),
+            (_, Some(next)) if to_middle < SUPPORT_SECONDS => (next.foothold.place.point.y, beat.until_next_support()),
+            _ => (self.hold.foothold.place.point.y, if beat.has_step { to_middle } else { 0.0 }),
+        };
+        self.support.velocity = (goal - self.support.offset) / (seconds + now.dt).at_least(SUPPORT_SECONDS);
+        self.support.offset += self.support.velocity * now.dt;
+        if now.footing == Footing::Airborne {
+            self.support = Spring::default();
+        }
+
+        let freedom = match self.action {
+            Action::Planted if beat.has_step => {
+                ((beat.phase - HEEL_FREED[0]) / (HEEL_FREED[1] - HEEL_FREED[0])).eased()
+            }
+            Action::Striding => 1.0 - (self.swing.phase() / HEEL_LOWERED).eased(),
+            _ => 0.0,
+        };
+        self.reach.heel = self.reach.heel.mix(freedom, closed_share(HEEL_HALF_LIFE, now.dt));
+    }
+
+    /// Tells `limit` each ceiling that this foot sets, now and in the near future. `body` is its lean.
+    pub fn limit_hips(&mut self, now: &Situation<'_, '_>, body: &BodyGoal, mut limit: impl FnMut(Ceiling)) {
+        if self.action == Action::Loose && now.footing != Footing::Distant {
+            self.reach.ceilings = None;
+            return;
+        }
+        let (settings, beat) = (now.settings, &now.beat);
+        let ceilings = |stretch: &Stretch, place: &Place, root: Place, heel: f32| {
+            let hip = root.point + root.turn * body.moved(stretch.hip);
+            let raise = heel_raise(heel_room(stretch, place, hip, settings) * heel * HEEL_COUNTED_ON);
+            [(raise, stretch.reach(settings.soft_reach)), (Quat::IDENTITY, stretch.span)].map(|(raise, reach)| {
+                let to_ankle = ankle(stretch, place, raise) - hip;
+                let across = level(to_ankle);
+                to_ankle.y
+                    + (reach * reach - across.dot(across)).at_least(LOWEST_HIPS * LOWEST_HIPS * reach * reach).sqrt()
+            })
+        };
+
+        let root = Place { point: Vec3::ZERO, turn: now.root.heading };
+        let heights = ceilings(&Stretch::of(now.pose, now.pose.base), &self.shown(), root, self.reach.heel);
+        let before = self.reach.ceilings.unwrap_or(heights.map(|height| (height, 0.0)));
+        let share = closed_share(RATE_HALF_LIFE, now.dt);
+        let rate =
+            |index: usize| before[index].1.mix((heights[index] - before[index].0) / now.dt.at_least(1e-6), share);
+        // A ceiling falls quickly as the leg's slack is used up, but that stops at the ceiling with no slack.
+        let rate_now = rate(0).at_least(rate(1).at_most(rate(1) + (heights[1] - heights[0]) / SUPPORT_SECONDS));
+        self.reach.ceilings = Some([0, 1].map(|index| (heights[index], rate(index))));
+        limit(Ceiling { height: heights[0], seconds: 0.0, rate: Some(rate_now) });
+
+        let mut foresee = |stretch: &Stretch, place: &Place, seconds: f32, heel: f32| {
+            limit(Ceiling {
+                height: ceilings(stretch, place, now.root.predict(seconds), heel)[0],
+                seconds,
+                rate: None,
+            });
+        };
+        if beat.has_step && beat.planted && self.action == Action::Planted {
+            foresee(beat.leaving, &self.hold.foothold.place, beat.to_lift_off, 1.0);
+        }
+        if let Some(next) = self.next.as_ref().filter(|next| !next.is_guess) {
+            match self.action {
+                Action::Shuffling => {
+                    foresee(&Stretch::of(now.pose, now.pose.base), &next.foothold.place, self.swing.seconds_left, 0.0)
+                }
+                Action::Striding if beat.planted => {}
+                _ => foresee(&beat.stride.landing, &next.foothold.place, beat.to_landing, 0.0),
+            }
+        }
+    }
+
+    /// Where the ankle goes, in body space, now that the hip is known to be at `hip` in ground space.
+    pub fn goal(&self, pose: &LegPose, hip: Vec3, heading: Quat, settings: &FeetSettings) -> LegGoal {
+        let (stretch, place) = (Stretch::of(pose, pose.base), self.shown());
+        let short = |raise: Quat| ankle(&stretch, &place, raise).distance(hip) - stretch.reach(settings.soft_reach);
+        let (mut raise, short_when_flat) = (Quat::IDENTITY, short(Quat::IDENTITY));
+        if short_when_flat > 0.0 && self.reach.heel > 1e-3 {
+            let room = heel_room(&stretch, &place, hip, settings) * self.reach.heel;
+            let gain = short_when_flat - short(heel_raise(room));
+            // The first millimetres are left to the leg, so that the heel does not start with a jerk.
+            let needed = short_when_flat * short_when_flat / (short_when_flat + 0.004);
+            raise = heel_raise(room * (needed / gain.at_least(0.01)).at_most(1.0));
+        }
+        let to_body = heading.inverse();
+        LegGoal {
+            ankle: to_body * ankle(&stretch, &place, raise),
+            turn: to_body * place.turn * raise,
+            heel_raise: raise,
+        }
+    }
+}
+
+fn ankle(stretch: &Stretch, place: &Place, raise: Quat) -> Vec3 {
+    place.point + place.turn * (stretch.ball + raise * (stretch.ankle - stretch.ball))
+}
+
+/// How much further the heel can usefully rise, in radians: not at all once the ankle is over the ball, or while the
+/// foot is ahead of the hip.
+fn heel_room(stretch: &Stretch, place: &Place, hip: Vec3, settings: &FeetSettings) -> f32 {
+    let to_ankle = stretch.ankle - stretch.ball;
+    let flatness = -to_ankle.z / to_ankle.length().at_least(1e-3);
+    let behind = level(hip - place.point - place.turn * stretch.ankle).dot(place.turn * Vec3::Z);
+    settings.max_heel_raise * ((flatness - 0.1) / 0.7).within(0.0, 1.0) * (behind / 0.2).eased()
+}
+
+/// A turn about the body's left axis of about `angle` radians, which lifts the heel.
+fn heel_raise(angle: f32) -> Quat {
+    Quat::new(angle * 0.5, 0.0, 0.0, 1.0).normalize()
+}

@@ -1,0 +1,147 @@
+//! A foot that is locked to its foothold.
+
+use super::planning::Wish;
+use super::{Action, Foot, Situation};
+use crate::Vec3;
+use crate::feet::body::LegPose;
+use crate::feet::gait::{Footprint, Outline};
+use crate::feet::ground::{Margins, Search};
+use crate::feet::place::{Place, level, yaw, yaw_between};
+use crate::feet::root::Root;
+use crate::math::{Lane, closed_share};
+
+/// Planning for the next step starts this far through a stance, so that it is ready when the hips need it.
+const PLAN_FROM: f32 = 0.3;
+/// Seconds between the rays that check that the ground is still there.
+const CHECK_INTERVAL: f32 = 0.1;
+/// Ground that has moved by less than the first has not; by less than the second, it has carried the foot with it.
+const GROUND_MOVED: [f32; 2] = [0.004, 0.15];
+/// A foot pivots rather than twist further than about 65° from the body.
+const MOST_TWIST: f32 = 1.08;
+/// How far a foot is raised or lowered to follow uneven ground as it rolls, and how quickly.
+pub(super) const MOST_SEAT: f32 = 0.04;
+const SEAT_HALF_LIFE: f32 = 0.015;
+/// How quickly a foot with nothing under it returns to the clip's height, in seconds.
+const UNSUPPORTED_HALF_LIFE: f32 = 0.08;
+/// A foot is moved once it is this far from its animated place, in leg lengths and in radians: while the character
+/// moves, once it has come to rest, and while the animation will soon move it anyway.
+const TOLERATED_MOVING: [f32; 2] = [0.22, 0.5];
+const TOLERATED_AT_REST: [f32; 2] = [0.1, 0.25];
+const TOLERATED_WALKING: [f32; 2] = [0.6, 2.0];
+
+impl Foot {
+    pub(super) fn stand(&mut self, now: &mut Situation<'_, '_>) {
+        // The travel of the point in contact is taken out; the roll from heel to toe remains.
+        let rolled = self.place.turn * (now.pose.base_travel - now.pose.contact_travel);
+        self.place.point += rolled;
+        if now.dt > 0.0 {
+            self.velocity = rolled / now.dt;
+        }
+        self.unwind(now);
+        self.check_ground(now);
+        if let Some(seat) = self.seat_needed(&self.place, now.pose) {
+            self.seat = self.seat.mix(seat, closed_share(SEAT_HALF_LIFE, now.dt));
+        }
+        if now.may_shuffle {
+            self.shuffle(now);
+        } else if now.beat.has_step && now.beat.phase > PLAN_FROM {
+            let (aim, footprint) = (self.animated_landing(now), &now.beat.stride.footprint);
+            self.plan(now, &Wish { aim, footprint, tolerance: 0.1, loyalty: 0.0, patience: 0.15 });
+        } else {
+            self.next = None;
+        }
+    }
+
+    /// Plants the foot within `radius` of where it is.
+    pub(super) fn take_hold(&mut self, now: &mut Situation<'_, '_>, radius: f32) {
+        let aim = Place { turn: self.place.heading(), ..self.place };
+        let footprint = Footprint::of(now.pose);
+        self.retrace(aim.point, aim, &footprint, radius + now.settings.edge_margin);
+        self.profile.trace(now.ground, now.settings.max_step, u32::MAX);
+        self.hold.foothold.place = aim;
+        self.hold =
+            self.choose(now, &Search { aim, footprint: &footprint, radius, earlier: None, settings: now.settings });
+        if radius > 0.0 {
+            self.hold.foothold.fault = 0.0;
+        }
+        self.jump_to(self.hold.foothold.place);
+        self.plant(now);
+    }
+
+    pub(super) fn plant(&mut self, now: &Situation<'_, '_>) {
+        (self.action, self.next, self.velocity) = (Action::Planted, None, Vec3::ZERO);
+        (self.check_in, self.retrace_in) = (CHECK_INTERVAL, 0.0);
+        self.surface = self.hold.touch.map_or_else(Default::default, |touch| now.ground.surface(touch.surface));
+    }
+
+    /// How much the foot wants to be moved. It steps at 1, and at 2 it no longer waits for its turn.
+    pub fn restlessness(&self, root: &Root, pose: &LegPose, has_step: bool) -> f32 {
+        if self.action != Action::Planted {
+            return 0.0;
+        }
+        let is_at_rest = root.rested > 0.2;
+        let [distance, angle] = match (has_step, is_at_rest) {
+            (true, _) => TOLERATED_WALKING,
+            (false, true) => TOLERATED_AT_REST,
+            (false, false) => TOLERATED_MOVING,
+        };
+        // What the search moved it by is no reason to move it again.
+        let chosen = if has_step { Vec3::ZERO } else { level(self.hold.foothold.place.point - self.hold.aim.point) };
+        let twist = yaw_between(self.place.heading(), root.heading).abs();
+        let urge = ((self.strayed(root, pose) - chosen).length() / distance).at_least(twist / angle);
+        if is_at_rest && !has_step { urge.at_least(self.hold.foothold.fault).at_most(1.9) } else { urge }
+    }
+
+    fn unwind(&mut self, now: &Situation<'_, '_>) {
+        let twist = yaw_between(self.place.heading(), now.root.heading);
+        let excess = twist - twist.within(-MOST_TWIST, MOST_TWIST);
+        if excess != 0.0 {
+            self.place.turn = (self.place.turn * yaw(excess)).normalize();
+        }
+    }
+
+    /// Notices ground that has gone, come, or moved without saying so, and a body that has left it.
+    fn check_ground(&mut self, now: &mut Situation<'_, '_>) {
+        let (point, max_step) = (self.hold.foothold.place.point, now.settings.max_step);
+        if !self.hold.foothold.has_ground {
+            let rise = -self.place.point.y * closed_share(UNSUPPORTED_HALF_LIFE, now.dt);
+            self.place.point.y += rise;
+            self.hold.foothold.place.point.y += rise;
+        }
+        self.check_in -= now.dt;
+        let is_left = self.hold.foothold.has_ground && point.y.abs() > 1.2 * max_step + level(point).length();
+        if self.check_in > 0.0 && !is_left {
+            return;
+        }
+        self.check_in = CHECK_INTERVAL;
+        let touch = now.ground.touch(point, max_step, max_step);
+        let moved = match (self.hold.touch, touch) {
+            _ if is_left => f32::MAX,
+            (Some(before), Some(now)) => now.height - before.height,
+            (None, None) => 0.0,
+            _ => f32::MAX,
+        };
+        if moved.abs() > GROUND_MOVED[1] {
+            self.jump_to(Place { point: level(self.place.point), ..self.place });
+            self.take_hold(now, 0.0);
+        } else if moved.abs() > GROUND_MOVED[0] {
+            self.jump_to(Place { point: self.place.point + Vec3::Y * moved, ..self.place });
+            self.plans().for_each(|plan| plan.shift(Vec3::Y * moved));
+            self.profile.origin.y += moved;
+            self.check_in = 0.0;
+        }
+    }
+
+    /// How far a foot on `place` must be raised to be as deep in the ground as it is in the clip's floor.
+    fn seat_needed(&self, place: &Place, pose: &LegPose) -> Option<f32> {
+        self.seat_for(place, &Outline::of(pose, place.heading().inverse() * self.profile.direction))
+    }
+
+    /// `None` where the ground is not known.
+    pub(super) fn seat_for(&self, place: &Place, outline: &Outline) -> Option<f32> {
+        let (along, beside) = self.profile.locate(place.point);
+        let is_known = self.profile.covers(along + outline.ahead[1], along + outline.ahead[2]) && beside.abs() < 0.05;
+        let seat = self.profile.intrusion(place, outline, Margins::default(), MOST_SEAT) + outline.gap();
+        is_known.then_some(if seat < -4.0 * MOST_SEAT { 0.0 } else { seat.within(-MOST_SEAT, MOST_SEAT) })
+    }
+}

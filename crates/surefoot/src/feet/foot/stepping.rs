@@ -1,0 +1,178 @@
+//! A foot that is on its way to a foothold.
+
+use super::planning::{Plan, Wish};
+use super::swing::{Route, Swing};
+use super::{Action, Foot, Situation};
+use crate::Vec3;
+use crate::feet::gait::{Footprint, Outline, Stride};
+use crate::feet::ground::{Foothold, Margins};
+use crate::feet::place::{Place, level};
+use crate::math::{Lane, closed_share};
+
+/// Past this share of a swing, a loose foot is left to land by itself.
+pub(super) const TOO_LATE: f32 = 0.8;
+/// With fewer seconds than this to go, the plan stands.
+const COMMITTED: f32 = 0.12;
+/// How hard a foot may be steered towards a new aim, in leg lengths a second squared.
+const STEERING: f32 = 50.0;
+/// A step that the animation does not make takes this many seconds, and is lifted by this many leg lengths.
+const SHUFFLE_SECONDS: f32 = 0.3;
+const SHUFFLE_ARCH: f32 = 0.06;
+/// A foot that is this far from where the animation has it, in leg lengths, is not making the step that was expected.
+const LOST: f32 = 0.9;
+/// The fastest that a foot is pushed out of ground that its plan did not foresee, in leg lengths a second.
+const FASTEST_RESCUE: f32 = 3.0;
+const RESCUE_HALF_LIFE: f32 = 0.04;
+
+impl Foot {
+    /// Starts the animation's swing.
+    pub(super) fn lift_off(&mut self, now: &mut Situation<'_, '_>) {
+        let beat = now.beat;
+        if self.action == Action::Loose {
+            self.hold = Plan::guess(Place { point: Vec3 { y: self.floor.offset, ..self.place.point }, ..self.place });
+        }
+        self.leave_ground(now, Action::Striding);
+        let wish = Wish {
+            aim: self.animated_landing(now),
+            footprint: &beat.stride.footprint,
+            tolerance: 0.03,
+            loyalty: 0.0,
+            patience: 0.0,
+        };
+        self.plan(now, &wish);
+        let first_phase = (beat.phase - now.dt / (beat.stride.swing_time * beat.pace)).at_least(0.0);
+        self.route(now, wish.aim, beat.stride, first_phase, beat.to_landing + now.dt);
+        self.follow_swing(now, beat.to_landing);
+    }
+
+    /// Starts a step that the animation does not make.
+    pub(super) fn shuffle(&mut self, now: &mut Situation<'_, '_>) {
+        self.leave_ground(now, Action::Shuffling);
+        self.next = None;
+        let stride = Stride::plain(now.pose, SHUFFLE_SECONDS, 0.0);
+        let aim = self.shuffle_aim(now, SHUFFLE_SECONDS);
+        self.plan(now, &Wish { aim, footprint: &stride.footprint, tolerance: 0.0, loyalty: 0.0, patience: 0.0 });
+        self.route(now, aim, &stride, 0.0, SHUFFLE_SECONDS);
+    }
+
+    fn leave_ground(&mut self, now: &Situation<'_, '_>, action: Action) {
+        // A plan on another surface has been carried along by the wrong one.
+        if self
+            .next
+            .and_then(|next| next.touch)
+            .is_some_and(|touch| now.ground.surface(touch.surface).differs_from(&self.surface))
+        {
+            (self.next, self.profile) = Default::default();
+        }
+        (self.action, self.retrace_in) = (action, 0.0);
+    }
+
+    /// Far enough ahead that the foot has a while before it is left behind again.
+    fn shuffle_aim(&self, now: &Situation<'_, '_>, seconds_left: f32) -> Place {
+        self.ahead_of_root(now, seconds_left + 0.5 * SHUFFLE_SECONDS, now.pose.base)
+    }
+
+    pub(super) fn continue_swing(&mut self, now: &mut Situation<'_, '_>) {
+        let beat = now.beat;
+        let is_cut_short = self.action == Action::Striding && beat.planted;
+        if is_cut_short && !beat.has_step && self.swing.seconds_left > COMMITTED {
+            return self.shuffle(now);
+        }
+        let seconds_left = match self.action {
+            Action::Striding if !beat.planted => beat.to_landing,
+            // The animation has landed early, so the foot hurries after it.
+            Action::Striding => self.swing.seconds_left - 2.0 * now.dt,
+            _ => self.swing.seconds_left - now.dt,
+        };
+        let is_guess = self.next.is_none_or(|next| next.is_guess);
+        if !is_cut_short && (seconds_left > COMMITTED || is_guess && seconds_left > 0.0) {
+            self.reconsider(now, seconds_left + now.dt);
+        }
+        self.follow_swing(now, seconds_left);
+        if seconds_left <= 0.0 && beat.planted {
+            self.land(now);
+        } else if self.strayed(now.root, now.pose).length() > LOST + 0.1 * now.root.velocity.length() {
+            self.float(now);
+        }
+    }
+
+    /// Corrects the plan in flight, less and less as the landing nears.
+    fn reconsider(&mut self, now: &mut Situation<'_, '_>, seconds: f32) {
+        let is_striding = self.action == Action::Striding;
+        let (mut aim, footprint) = if is_striding {
+            (self.animated_landing(now), now.beat.stride.footprint)
+        } else {
+            (self.shuffle_aim(now, seconds), Footprint::of(now.pose))
+        };
+        if let Some(next) = &self.next {
+            let (change, most) = (level(aim.point - next.aim.point), STEERING * seconds * seconds / 6.0);
+            aim.point -= change * (1.0 - most / change.length().at_least(most));
+        }
+        let wish = Wish {
+            aim,
+            footprint: &footprint,
+            tolerance: 0.02 + 0.01 / seconds,
+            loyalty: 1.5 / seconds,
+            patience: 0.05,
+        };
+        if self.plan(now, &wish) {
+            if is_striding {
+                self.route(now, aim, now.beat.stride, self.swing.phase(), seconds);
+            } else {
+                self.route(now, aim, &Stride::plain(now.pose, SHUFFLE_SECONDS, 0.0), self.swing.phase(), seconds);
+            }
+        }
+    }
+
+    /// Lays the way from where the foot is to its next foothold, or to `aim` if none has been chosen yet.
+    fn route(&mut self, now: &Situation<'_, '_>, aim: Place, stride: &Stride, first_phase: f32, seconds: f32) {
+        let next = *self.next.get_or_insert(Plan::guess(aim));
+        if let Some(touch) = next.touch.filter(|touch| touch.surface != self.surface.id) {
+            self.surface = now.ground.surface(touch.surface);
+        }
+        let mut to = next.foothold.place;
+        if stride.direction.dot(to.heading().inverse() * self.profile.direction) > 0.85 && !next.is_guess {
+            to.point.y += self.seat_for(&to, &stride.at(1.0).outline).unwrap_or(0.0);
+        }
+        self.place.point.y += core::mem::take(&mut self.seat);
+        let arch =
+            if self.action == Action::Shuffling { SHUFFLE_ARCH * (1.0 - 2.0 * first_phase).eased() } else { 0.0 };
+        let edge_margin = now.settings.edge_margin;
+        let route =
+            Route { from: self.place, velocity: self.velocity, to, seconds, stride, first_phase, arch, edge_margin };
+        self.swing = Swing::plan(&route, &self.profile);
+    }
+
+    fn follow_swing(&mut self, now: &Situation<'_, '_>, seconds_left: f32) {
+        self.swing.advance(now.dt, seconds_left);
+        (self.place, self.velocity) = self.swing.present();
+
+        // The pose may not be the one that was expected.
+        let outline = Outline::of(now.pose, self.place.heading().inverse() * self.profile.direction);
+        let sunk =
+            self.profile.intrusion(&self.place, &outline, Margins::default(), f32::MAX) + outline.gap().at_most(0.0);
+        let settled = self.seat * (1.0 - closed_share(RESCUE_HALF_LIFE, now.dt));
+        self.seat = sunk.within(settled, self.seat + FASTEST_RESCUE * now.dt);
+    }
+
+    fn land(&mut self, now: &mut Situation<'_, '_>) {
+        match self.next.filter(|next| !next.is_guess) {
+            Some(next) => {
+                self.seat += self.place.point.y - next.foothold.place.point.y;
+                (self.hold, self.place) = (next, next.foothold.place);
+                if self.action == Action::Shuffling {
+                    // This was the best within reach, so another shuffle would find no better.
+                    self.hold.foothold.fault = 0.0;
+                }
+                self.plant(now);
+            }
+            None => self.take_hold(now, 0.0),
+        }
+    }
+}
+
+impl Plan {
+    fn guess(aim: Place) -> Self {
+        Self { foothold: Foothold { place: aim, ..Foothold::default() }, aim, is_guess: true, ..Self::default() }
+    }
+}

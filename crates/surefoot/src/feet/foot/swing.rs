@@ -1,0 +1,194 @@
+//! The way from where a foot is to its foothold.
+
+use super::hull::{INNER, smooth_hull};
+use crate::feet::gait::{Outline, Stride};
+use crate::feet::ground::{Margins, Profile};
+use crate::feet::place::{Carry, Place, left_of, level};
+use crate::math::Lane;
+use crate::{Quat, Vec3};
+
+const KNOTS: usize = INNER + 2;
+const INTERVALS: f32 = (KNOTS - 1) as f32;
+/// A rise or a drop that needs more acceleration than this, in leg lengths a second squared, is given more time.
+const BRISK: f32 = 22.0;
+/// The cosine of the angle within which a stride's outlines hold for the way that the foot really goes.
+const SAME_WAY: f32 = 0.85;
+
+/// What a swing is planned from.
+pub(super) struct Route<'a> {
+    pub from: Place,
+    pub velocity: Vec3,
+    pub to: Place,
+    pub seconds: f32,
+    pub stride: &'a Stride,
+    /// How much of the stride's swing has already passed.
+    pub first_phase: f32,
+    /// Height to add at the middle, for a step that the animation does not lift.
+    pub arch: f32,
+    pub edge_margin: f32,
+}
+
+/// How far the forward motion waits for the foot to rise, and hurries so that it can drop. Each is from 0 to 1.
+#[derive(Clone, Copy, Default)]
+struct Timing {
+    wait: f32,
+    hurry: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Swing {
+    pub origin: Vec3,
+    /// Relative to the origin, evenly spaced in time.
+    path: [Vec3; KNOTS],
+    /// The path's rate at its start, for each interval.
+    launch: Vec3,
+    turns: [Quat; 2],
+    first_phase: f32,
+    /// How much of the path is done, from 0 to 1.
+    done: f32,
+    pub seconds_left: f32,
+}
+
+impl Swing {
+    pub fn plan(route: &Route<'_>, profile: &Profile) -> Self {
+        let mut swing = Self {
+            origin: route.from.point,
+            launch: route.velocity * (route.seconds / INTERVALS),
+            turns: [route.from.turn, route.to.turn],
+            first_phase: route.first_phase,
+            seconds_left: route.seconds,
+            ..Self::default()
+        };
+        let mut timing = Timing::default();
+        let needed = loop {
+            swing.lay_out(route, timing);
+            let needed = swing.lift_needed(route, profile);
+            match timing.relaxed(&needed, route.seconds) {
+                Some(relaxed) => timing = relaxed,
+                None => break needed,
+            }
+        };
+        for (knot, lift) in swing.path[1..].iter_mut().zip(smooth_hull(&needed)) {
+            knot.y += lift;
+        }
+        swing
+    }
+
+    /// The clip's own progress and sway, between the two places, leaving at the present velocity and arriving at rest.
+    fn lay_out(&mut self, route: &Route<'_>, timing: Timing) {
+        let span = route.to.point - route.from.point;
+        let left = left_of(level(span).normalize_or(Vec3::ZERO));
+        let (first, last) = (route.stride.at(route.first_phase), route.stride.at(1.0));
+        let remaining = last.progress - first.progress;
+        for (index, knot) in self.path.iter_mut().enumerate() {
+            let time = index as f32 / INTERVALS;
+            let animated = route.stride.at(route.first_phase.mix(1.0, timing.warp(time)));
+            let progress =
+                if remaining > 0.1 { (animated.progress - first.progress) / remaining } else { time.eased() };
+            let sway = animated.sway - first.sway.mix(last.sway, progress);
+            let arch = 16.0 * time * time * (1.0 - time) * (1.0 - time) * route.arch;
+            *knot = span * progress + left * sway + Vec3::Y * arch;
+        }
+        let end_rate =
+            |[end, next, third]: [usize; 3]| (self.path[next] * 4.0 - self.path[end] * 3.0 - self.path[third]) * 0.5;
+        let (missing, excess) = (self.launch - end_rate([0, 1, 2]), end_rate([KNOTS - 1, KNOTS - 2, KNOTS - 3]));
+        for (index, knot) in self.path.iter_mut().enumerate() {
+            let time = index as f32 / INTERVALS;
+            *knot += (missing * fading(time) - excess * fading(1.0 - time)) * INTERVALS;
+        }
+    }
+
+    /// How much higher each inner knot must be for the whole foot to pass, sinking no more than the clip does.
+    fn lift_needed(&self, route: &Route<'_>, profile: &Profile) -> [f32; INNER] {
+        let direction = route.to.heading().inverse() * profile.direction;
+        let is_same_way = route.stride.direction.dot(direction) > SAME_WAY;
+        core::array::from_fn(|inner| {
+            let time = (inner + 1) as f32 / INTERVALS;
+            let mut outline = route.stride.at(route.first_phase.mix(1.0, time)).outline;
+            if !is_same_way {
+                outline = Outline::flat(route.stride.footprint.room.along(direction), outline.gap());
+            }
+            // The margins close near both ends, where the foot is meant to touch.
+            let margin = route.edge_margin * (5.0 * route.first_phase.mix(1.0, time).at_most(1.0 - time)).eased();
+            let [before, after] =
+                [inner, inner + 2].map(|knot| (self.path[knot] - self.path[inner + 1]).dot(profile.direction) * 0.5);
+            let margins = Margins {
+                behind: margin - before.at_most(after).at_most(0.0),
+                ahead: margin + before.at_least(after).at_least(0.0),
+                above: 0.75 * margin,
+            };
+            let place = Place { point: self.origin + self.path[inner + 1], turn: self.turn_at(time) };
+            profile.intrusion(&place, &outline, margins, f32::MAX) + outline.gap().at_most(0.0)
+        })
+    }
+
+    /// Moves on by `dt`, so as to arrive `seconds_left` after that.
+    pub fn advance(&mut self, dt: f32, seconds_left: f32) {
+        self.done = if seconds_left > 0.0 { self.done.mix(1.0, dt / (dt + seconds_left)) } else { 1.0 };
+        self.seconds_left = seconds_left.at_least(0.0);
+    }
+
+    /// How much of the stride's swing has passed.
+    pub fn phase(&self) -> f32 {
+        self.first_phase.mix(1.0, self.done)
+    }
+
+    /// Where the foot is now, and its velocity.
+    pub fn present(&self) -> (Place, Vec3) {
+        let place = self.done * INTERVALS;
+        let index = (place as usize).min(KNOTS - 2);
+        let u = place - index as f32;
+        let rate = |knot: usize| match knot {
+            0 => self.launch,
+            _ if knot == KNOTS - 1 => Vec3::ZERO,
+            _ => (self.path[knot + 1] - self.path[knot - 1]) * 0.5,
+        };
+        let (span, leave, arrive) = (self.path[index + 1] - self.path[index], rate(index), rate(index + 1));
+        let (square, cube) = (span * 3.0 - leave * 2.0 - arrive, leave + arrive - span * 2.0);
+        let point = self.origin + self.path[index] + (leave + (square + cube * u) * u) * u;
+        let intervals_a_second = INTERVALS * (1.0 - self.done) / self.seconds_left.at_least(1e-3);
+        (
+            Place { point, turn: self.turn_at(self.done) },
+            (leave + (square * 2.0 + cube * (3.0 * u)) * u) * intervals_a_second,
+        )
+    }
+
+    fn turn_at(&self, time: f32) -> Quat {
+        let first = self.first_phase.eased();
+        let share = (self.first_phase.mix(1.0, time).eased() - first) / (1.0 - first).at_least(1e-6);
+        self.turns[0].nlerp(self.turns[1], share)
+    }
+
+    pub fn carry(&mut self, by: &Carry) {
+        self.origin = by.point(self.origin);
+        self.launch = by.turn * self.launch;
+        self.path = self.path.map(|knot| by.turn * knot);
+        self.turns = self.turns.map(|turn| (by.turn * turn).normalize());
+    }
+}
+
+/// Starts at 0 with a slope of 1, and has died away long before `time` is 1.
+fn fading(time: f32) -> f32 {
+    let left = (1.0 - time) * (1.0 - time) * (1.0 - time);
+    time * left * left
+}
+
+impl Timing {
+    fn warp(self, time: f32) -> f32 {
+        time + time * (1.0 - time) * (self.hurry * time - self.wait * (1.0 - time))
+    }
+
+    /// Going up, rise before moving forward; going down, move forward before dropping. `None` if there is no need.
+    fn relaxed(self, needed: &[f32; INNER], seconds: f32) -> Option<Self> {
+        let is_abrupt = |lifts: &mut dyn Iterator<Item = &f32>| {
+            lifts.take(INNER / 2).zip(1..).any(|(lift, knot)| {
+                let time = seconds * knot as f32 / INTERVALS;
+                *lift > 0.02 && 2.0 * lift > BRISK * time * time
+            })
+        };
+        let waits = self.wait < 1.0 && is_abrupt(&mut needed.iter());
+        let hurries = self.hurry < 1.0 && is_abrupt(&mut needed.iter().rev());
+        let more = |amount: f32, wanted: bool| if wanted { amount + 0.5 } else { amount };
+        (waits || hurries).then_some(Self { wait: more(self.wait, waits), hurry: more(self.hurry, hurries) })
+    }
+}

@@ -1,0 +1,111 @@
+//! Finds a leg's steps from its poses as they arrive, and expects the next to be like the last.
+
+use super::Beat;
+use super::recorder::Recorder;
+use super::stride::Stride;
+use crate::Vec3;
+use crate::feet::body::LegPose;
+use crate::math::Lane;
+
+/// A foot lands below the first height, in leg lengths, and lifts above the second.
+const LANDED: f32 = 0.03;
+const LIFTED: f32 = 0.045;
+/// A low foot that goes forwards faster than this, in leg lengths a second, is swinging.
+const FORWARDS: f32 = 0.15;
+/// Early in a swing, a foot must seem planted for this many seconds before it is believed.
+const DOUBT: f32 = 0.05;
+/// Swings and stances outside these seconds are not steps to learn from.
+const STEP_TIMES: core::ops::Range<f32> = 0.05..1.6;
+/// What is assumed of a walk before any step has been seen.
+pub(super) const FIRST_SWING: f32 = 0.45;
+pub(super) const FIRST_STANCE: f32 = 0.65;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(in crate::feet) struct Cadence {
+    planted: bool,
+    /// The present swing or stance was seen from its start, and is part of a walk.
+    is_whole: bool,
+    /// The character has travelled during the present swing.
+    is_step: bool,
+    /// How long the foot has seemed planted while it is held to be swinging.
+    seemed_planted: f32,
+    /// How fast the animation travels, in body space.
+    velocity: Vec3,
+    recorder: Recorder,
+    stride: Stride,
+}
+
+impl Cadence {
+    /// Knows only the leg at rest.
+    pub fn new(rest: &LegPose) -> Self {
+        Self { stride: Stride::plain(&LegPose { gap: 0.0, ..*rest }, FIRST_SWING, FIRST_STANCE), ..Self::default() }
+    }
+
+    /// Starts from `pose`, with no motion to go by.
+    pub fn start(&mut self, pose: &LegPose, contact: Option<bool>) {
+        (self.planted, self.is_whole, self.is_step) = (contact.unwrap_or(pose.gap < LIFTED), false, false);
+        self.recorder.start_stance(pose);
+    }
+
+    /// Takes over from a clip whose steps were known.
+    pub fn resume(&mut self, pose: &LegPose, beat: &Beat<'_>) {
+        self.start(pose, Some(beat.planted));
+        self.stride.clone_from(beat.stride);
+        self.recorder.elapsed =
+            beat.phase * if beat.planted { beat.stride.stance_time } else { beat.stride.swing_time };
+    }
+
+    /// `travel` is the root's velocity in body space, or zero if it stands. `contact` is the host's word, if it gave one.
+    pub fn watch(&mut self, pose: &LegPose, travel: Vec3, contact: Option<bool>, dt: f32) {
+        if dt <= 0.0 {
+            return;
+        }
+        let is_moving = travel != Vec3::ZERO;
+        let planted = contact.unwrap_or_else(|| self.seems_planted(pose, travel, dt));
+        if self.planted {
+            self.recorder.watch_stance(pose, dt);
+        } else {
+            self.recorder.watch_swing(pose, dt);
+        }
+        self.is_step |= is_moving;
+        if planted == self.planted {
+            return;
+        }
+        let is_lesson = self.is_whole && is_moving && STEP_TIMES.contains(&self.recorder.elapsed);
+        if planted {
+            if is_lesson {
+                let velocity = if self.velocity.dot(travel) > 0.0 { self.velocity } else { travel };
+                self.recorder.finish_swing(pose, velocity, &mut self.stride);
+            }
+            self.recorder.start_stance(pose);
+        } else {
+            if is_lesson {
+                self.velocity = self.recorder.finish_stance(pose, &mut self.stride);
+            }
+            self.recorder.start_swing(pose, travel.normalize_or(Vec3::Z));
+        }
+        (self.planted, self.is_whole, self.is_step, self.seemed_planted) = (planted, is_moving, is_moving, 0.0);
+    }
+
+    fn seems_planted(&mut self, pose: &LegPose, travel: Vec3, dt: f32) -> bool {
+        let forwards = pose.contact_travel.dot(travel.normalize_or(Vec3::ZERO)) / dt;
+        if self.planted {
+            return pose.gap < LIFTED && forwards < FORWARDS;
+        }
+        let seems = pose.gap < LANDED && forwards <= 0.0;
+        self.seemed_planted = if seems { self.seemed_planted + dt } else { 0.0 };
+        seems && (self.seemed_planted > DOUBT || self.recorder.elapsed > 0.6 * self.stride.swing_time)
+    }
+
+    pub fn beat(&self, is_moving: bool) -> Beat<'_> {
+        let (stride, elapsed) = (&self.stride, self.recorder.elapsed);
+        let is_overdue = |expected: f32| elapsed > (1.5 * expected).at_least(expected + 0.2);
+        if self.planted {
+            let beat = Beat::planted(stride, stride, elapsed, 1.0);
+            if is_moving && !is_overdue(stride.stance_time) { beat } else { beat.with_no_step() }
+        } else {
+            let beat = Beat::swinging(stride, elapsed, 1.0);
+            if self.is_step && !is_overdue(stride.swing_time) { beat } else { beat.with_no_step() }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Finds the steps in a clip.
+
+use super::Beat;
+use super::recorder::Recorder;
+use super::stride::Stride;
+use crate::feet::body::{Body, LegPose};
+use crate::math::Lane;
+use crate::{Clip, Skeleton, Vec3};
+
+const SAMPLES_A_SECOND: f32 = 120.0;
+/// Longer clips are sampled less often, so that the work stays bounded.
+const MOST_SAMPLES: usize = 30_000;
+/// A foot within this of the lowest that it gets, in leg lengths, is on the floor.
+const LOW: f32 = 0.035;
+/// Some clips carry the body on a foot that floats. It still counts, up to this height, if it does not rise quickly.
+const FLOATING: f32 = 0.11;
+/// Shares of the clip's speed. A stance must push as fast as the first somewhere, and lasts while it beats the second.
+const PUSHING: f32 = 0.4;
+const CREEPING: f32 = 0.08;
+/// A contact that pushes less than this share of a leg's longest is a scuff.
+const SCUFF: f32 = 0.3;
+/// A clip that travels slower than this, in leg lengths a second, stays where it is.
+const SLOWEST: f32 = 0.15;
+/// A shorter break in a contact than this, in seconds, is a stumble in the keys.
+const SHORTEST_SWING: f32 = 0.09;
+
+#[derive(Clone, Debug, PartialEq)]
+struct Step {
+    lift_off: f32,
+    stride: Stride,
+}
+
+/// The steps of a looping, in-place clip.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(in crate::feet) struct ClipSteps {
+    pub duration: f32,
+    /// In body space.
+    pub velocity: Vec3,
+    /// For each leg, in order of time.
+    legs: Vec<Vec<Step>>,
+}
+
+/// One leg through one loop of a clip. Each pose's travel is from the one before.
+struct Track {
+    poses: Vec<LegPose>,
+    floor: f32,
+    dt: f32,
+}
+
+impl ClipSteps {
+    pub fn find(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Self {
+        let none = Self { duration: clip.duration(), ..Self::default() };
+        let tracks = play(clip, skeleton, body);
+        let Some(guess) = rough_velocity(&tracks) else { return none };
+        let contacts: Vec<Vec<bool>> = tracks.iter().map(|track| track.contacts(guess)).collect();
+        let bearing = || {
+            tracks
+                .iter()
+                .zip(&contacts)
+                .flat_map(|(track, contacts)| track.velocities().zip(contacts))
+                .filter(|(_, on)| **on)
+        };
+        let velocity =
+            bearing().fold(Vec3::ZERO, |sum, (velocity, _)| sum - velocity) / bearing().count().max(1) as f32;
+        let legs: Vec<Vec<Step>> =
+            tracks.iter().zip(&contacts).map(|(track, contacts)| track.steps(contacts, velocity)).collect();
+        let stepping = legs.iter().filter(|steps| !steps.is_empty()).count();
+        if velocity.length() < SLOWEST || 2 * stepping <= legs.len() { none } else { Self { velocity, legs, ..none } }
+    }
+
+    pub fn has_steps(&self) -> bool {
+        !self.legs.is_empty()
+    }
+
+    /// Where a leg is in its steps at `time`, if it has any. The clip plays `rate` times as fast as it was made.
+    pub fn beat(&self, leg: usize, time: f32, rate: f32) -> Option<Beat<'_>> {
+        let steps = self.legs.get(leg).filter(|steps| !steps.is_empty())?;
+        let time = time.rem_euclid(self.duration);
+        let next = steps.partition_point(|step| step.lift_off <= time);
+        let step = &steps[(next + steps.len() - 1) % steps.len()];
+        let since_lift_off = if next == 0 { time + self.duration } else { time } - step.lift_off;
+        let since_landing = since_lift_off - step.stride.swing_time;
+        Some(if since_landing < 0.0 {
+            Beat::swinging(&step.stride, since_lift_off, 1.0 / rate)
+        } else {
+            Beat::planted(&step.stride, &steps[next % steps.len()].stride, since_landing, 1.0 / rate)
+        })
+    }
+}
+
+fn play(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Vec<Track> {
+    let count = ((clip.duration() * SAMPLES_A_SECOND + 0.5) as usize).min(MOST_SAMPLES);
+    let dt = clip.duration() / count as f32;
+    let mut is_read = vec![false; skeleton.joints().len()];
+    body.written_joints().flat_map(|joint| skeleton.lineage(joint)).for_each(|joint| is_read[joint] = true);
+
+    let (mut pose, mut legs) = (skeleton.rest_pose(), vec![LegPose::default(); body.legs.len()]);
+    let mut tracks: Vec<Track> = legs.iter().map(|_| Track { poses: Vec::new(), floor: f32::MAX, dt }).collect();
+    for sample in 0..=count {
+        clip.sample_joints(sample as f32 * dt, &mut pose, |joint| is_read.get(joint) == Some(&true));
+        body.read(&pose, &mut legs);
+        for (track, leg) in tracks.iter_mut().zip(&legs).filter(|_| sample > 0) {
+            track.poses.push(*leg);
+            track.floor = track.floor.at_most(leg.gap.at_least(0.0));
+        }
+    }
+    tracks
+}
+
+/// Low feet go backwards for longer than they scuff forwards, so their directions are counted rather than their speeds.
+fn rough_velocity(tracks: &[Track]) -> Option<Vec3> {
+    let low = || {
+        tracks
+            .iter()
+            .flat_map(|track| track.velocities().zip(&track.poses).filter(|(_, pose)| pose.gap < track.floor + LOW))
+    };
+    let votes = low().fold(Vec3::ZERO, |sum, (velocity, _)| sum - velocity / velocity.length().at_least(SLOWEST));
+    let direction = votes.normalize_or(Vec3::ZERO);
+    let mut speeds: Vec<f32> =
+        low().map(|(velocity, _)| -velocity.dot(direction)).filter(|&speed| speed > 0.0).collect();
+    speeds.sort_by(f32::total_cmp);
+    // A clip that only shuffles has about as many votes each way.
+    let decided = votes.length() > 0.15 * low().count() as f32;
+    speeds.get(speeds.len() / 2).filter(|&&speed| decided && speed > SLOWEST).map(|&speed| direction * speed)
+}
+
+impl Track {
+    fn velocities(&self) -> impl Iterator<Item = Vec3> {
+        self.poses.iter().map(|pose| pose.contact_travel / self.dt)
+    }
+
+    /// For each pose, whether the foot bore weight on the way to it.
+    fn contacts(&self, velocity: Vec3) -> Vec<bool> {
+        let count = self.poses.len();
+        let push: Vec<f32> = self.velocities().map(|own| -own.dot(velocity) / velocity.dot(velocity)).collect();
+        let is_low = |index: usize| self.poses[index].gap < self.floor + LOW;
+        let floats = |index: usize| {
+            let (gap, before) = (self.poses[index].gap, self.poses[(index + count - 1) % count].gap);
+            gap < self.floor + FLOATING
+                && push[index] > PUSHING
+                && (gap - before).abs() < 0.25 * velocity.length() * self.dt
+        };
+        let mut contacts: Vec<bool> =
+            (0..count).map(|index| is_low(index) && push[index] > CREEPING || floats(index)).collect();
+        for run in runs(&contacts, false).into_iter().filter(|run| run.len() as f32 * self.dt < SHORTEST_SWING) {
+            run.for_each(|index| contacts[index % count] = true);
+        }
+        let work = |run: &core::ops::Range<usize>| {
+            run.clone().map(|index| index % count).filter(|&index| is_low(index) && push[index] > PUSHING).count()
+                as f32
+        };
+        let stances = runs(&contacts, true);
+        let most = stances.iter().map(work).fold(1.0, f32::at_least);
+        for run in stances.into_iter().filter(|run| work(run) < SCUFF * most) {
+            run.for_each(|index| contacts[index % count] = false);
+        }
+        contacts
+    }
+
+    fn steps(&self, contacts: &[bool], velocity: Vec3) -> Vec<Step> {
+        let count = self.poses.len();
+        let pose = |index: usize| &self.poses[index % count];
+        let step = |swing: core::ops::Range<usize>| {
+            let (mut recorder, mut stride) = (Recorder::default(), Stride::default());
+            recorder.start_swing(pose(swing.start + count - 1), velocity.normalize_or(Vec3::Z));
+            swing.clone().for_each(|index| recorder.watch_swing(pose(index), self.dt));
+            recorder.finish_swing(pose(swing.end - 1), velocity, &mut stride);
+            recorder.start_stance(pose(swing.end - 1));
+            let stance = (swing.end..).take_while(|&index| contacts[index % count]);
+            let last = stance.inspect(|&index| recorder.watch_stance(pose(index), self.dt)).last();
+            recorder.finish_stance(pose(last.unwrap_or(swing.end)), &mut stride);
+            Step { lift_off: swing.start as f32 * self.dt, stride }
+        };
+        runs(contacts, false).into_iter().map(step).collect()
+    }
+}
+
+/// The runs of `value` in a loop, in order of their starts. One may end past the end. A constant loop has none.
+fn runs(flags: &[bool], value: bool) -> Vec<core::ops::Range<usize>> {
+    let holds = |index: usize| flags[index % flags.len()] == value;
+    let starts = (0..flags.len()).filter(|&index| holds(index) && !holds(index + flags.len() - 1));
+    starts.map(|start| start..start + (start..).take_while(|&index| holds(index)).count()).collect()
+}

@@ -1,0 +1,219 @@
+//! The shape of one step, as the animation has it: a swing, and the stance that follows.
+
+use crate::Vec3;
+use crate::feet::body::{LegPose, SolePoints};
+use crate::feet::place::left_of;
+use crate::math::Lane;
+
+pub(super) const KNOTS: usize = 17;
+/// Points within this of the floor, in leg lengths, need ground under them.
+const UNDERSIDE: f32 = 0.025;
+/// Points within this of the floor can meet a riser.
+const RISER: f32 = 0.25;
+
+/// A foot seen from the side: its rearmost point, two of its underside and its foremost. Each is a distance ahead of
+/// the base and a height above the floor.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::feet) struct Outline {
+    pub ahead: [f32; 4],
+    pub height: [f32; 4],
+}
+
+impl Outline {
+    /// As seen across the level `direction`, in body space.
+    pub fn of(pose: &LegPose, direction: Vec3) -> Self {
+        const FORWARD: [f32; 4] = [-8.0, -0.2, 0.2, 8.0];
+        let (mut outline, mut best) = (Self::default(), [f32::MIN; 4]);
+        for point in pose.points.iter() {
+            let ahead = (point - pose.base).dot(direction);
+            for corner in 0..4 {
+                let extent = ahead * FORWARD[corner] - point.y;
+                if extent > best[corner] {
+                    (best[corner], outline.ahead[corner], outline.height[corner]) = (extent, ahead, point.y);
+                }
+            }
+        }
+        outline
+    }
+
+    pub fn flat([rear, front]: [f32; 2], height: f32) -> Self {
+        Self { ahead: [rear, rear, front, front], height: [height; 4] }
+    }
+
+    pub fn gap(&self) -> f32 {
+        self.height[1].at_most(self.height[2])
+    }
+
+    /// The height of the underside where it is lowest between `rear` and `front`.
+    pub fn lowest_between(&self, rear: f32, front: f32) -> f32 {
+        let lowest = if self.height[1] < self.height[2] { self.ahead[1] } else { self.ahead[2] };
+        let at = lowest.within(rear, front).within(self.ahead[0], self.ahead[3]);
+        let side = usize::from(at > self.ahead[1]) + usize::from(at > self.ahead[2]);
+        let width = self.ahead[side + 1] - self.ahead[side];
+        self.height[side].mix(self.height[side + 1], if width > 1e-6 { (at - self.ahead[side]) / width } else { 0.5 })
+    }
+
+    fn lerp(&self, other: &Self, amount: f32) -> Self {
+        let mix =
+            |ours: [f32; 4], theirs: [f32; 4]| core::array::from_fn(|corner| ours[corner].mix(theirs[corner], amount));
+        Self { ahead: mix(self.ahead, other.ahead), height: mix(self.height, other.height) }
+    }
+}
+
+/// A rectangle on the floor, with body space's axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::feet) struct Extent {
+    low: [f32; 2],
+    high: [f32; 2],
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self { low: [0.0; 2], high: [0.0; 2] }
+    }
+}
+
+impl Extent {
+    fn include(&mut self, point: Vec3) {
+        self.low = [self.low[0].at_most(point.x), self.low[1].at_most(point.z)];
+        self.high = [self.high[0].at_least(point.x), self.high[1].at_least(point.z)];
+    }
+
+    /// Its least and greatest distance along a level direction.
+    pub fn along(&self, direction: Vec3) -> [f32; 2] {
+        let [x, z] =
+            [(0, direction.x), (1, direction.z)].map(|(axis, share)| (self.low[axis] * share, self.high[axis] * share));
+        [x.0.at_most(x.1) + z.0.at_most(z.1), x.0.at_least(x.1) + z.0.at_least(z.1)]
+    }
+
+    /// Its least and greatest distance to the left of a level direction.
+    pub fn beside(&self, direction: Vec3) -> [f32; 2] {
+        self.along(left_of(direction))
+    }
+}
+
+/// The floor that a stance uses, relative to where its base lands.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::feet) struct Footprint {
+    /// What bears weight at some time.
+    pub sole: Extent,
+    /// What the foot passes over as it rolls from heel to toe.
+    pub room: Extent,
+}
+
+impl Footprint {
+    pub fn of(pose: &LegPose) -> Self {
+        let mut footprint = Self::default();
+        footprint.include(&pose.points, pose.gap, pose.base);
+        footprint
+    }
+
+    /// Adds the foot as it is now, where `landing` is the place in body space that the footprint is relative to.
+    pub(super) fn include(&mut self, points: &SolePoints, gap: f32, landing: Vec3) {
+        for point in points.iter().filter(|point| point.y < gap + RISER) {
+            self.room.include(point - landing);
+            if point.y < gap + UNDERSIDE {
+                self.sole.include(point - landing);
+            }
+        }
+    }
+}
+
+/// A leg at a moment when it is likely to run out of reach.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::feet) struct Stretch {
+    /// In body space.
+    pub hip: Vec3,
+    /// Relative to where the base landed.
+    pub ankle: Vec3,
+    pub ball: Vec3,
+    pub length: f32,
+    /// From hip to ankle, as animated.
+    pub span: f32,
+}
+
+impl Stretch {
+    pub fn of(pose: &LegPose, landing: Vec3) -> Self {
+        let (hip, length, span) = (pose.hip, pose.length, pose.hip.distance(pose.ankle));
+        Self { hip, ankle: pose.ankle - landing, ball: pose.ball - landing, length, span }
+    }
+
+    /// How far the leg may be asked to reach: to where it starts to soften, or as far as the clip already has it.
+    pub fn reach(&self, soft_reach: f32) -> f32 {
+        (self.length * (1.0 - soft_reach)).at_least(self.span)
+    }
+}
+
+/// One moment of a swing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(in crate::feet) struct Knot {
+    /// The share of the way from lift-off to landing.
+    pub progress: f32,
+    /// How far the base is to the left of that line.
+    pub sway: f32,
+    pub outline: Outline,
+}
+
+impl Knot {
+    pub(super) fn lerp(&self, other: &Self, amount: f32) -> Self {
+        Self {
+            progress: self.progress.mix(other.progress, amount),
+            sway: self.sway.mix(other.sway, amount),
+            outline: self.outline.lerp(&other.outline, amount),
+        }
+    }
+}
+
+/// Vectors are in body space, and times are seconds at the animation's own rate.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(in crate::feet) struct Stride {
+    pub swing_time: f32,
+    pub stance_time: f32,
+    /// Evenly spaced in time.
+    pub knots: [Knot; KNOTS],
+    /// The direction across which the outlines are seen. Zero if only their heights are known.
+    pub direction: Vec3,
+    /// The mean place of the landing point during the stance. It goes under the root of mid-stance, which shares any
+    /// difference in speed between both ends of the stance.
+    pub anchor: Vec3,
+    pub footprint: Footprint,
+    pub landing: Stretch,
+    /// At the end of the stance.
+    pub leaving: Stretch,
+}
+
+impl Stride {
+    /// A step that the animation says nothing about, for a foot that is flat in `pose`.
+    pub fn plain(pose: &LegPose, swing_time: f32, stance_time: f32) -> Self {
+        let knot = |index: usize| {
+            let progress = (index as f32 / (KNOTS - 1) as f32).eased();
+            Knot { progress, sway: 0.0, outline: Outline::flat([0.0; 2], pose.gap) }
+        };
+        let stretch = Stretch::of(pose, pose.base);
+        Self {
+            swing_time,
+            stance_time,
+            knots: core::array::from_fn(knot),
+            direction: Vec3::ZERO,
+            anchor: pose.base,
+            footprint: Footprint::of(pose),
+            landing: stretch,
+            leaving: stretch,
+        }
+    }
+
+    /// The swing at `phase`, from 0 to 1. Progress is a cubic through the knots, so that its speed has no steps.
+    pub fn at(&self, phase: f32) -> Knot {
+        let place = phase.within(0.0, 1.0) * (KNOTS - 1) as f32;
+        let index = (place as usize).min(KNOTS - 2);
+        let u = place - index as f32;
+        let progress = |index: usize| self.knots[index].progress;
+        let curvature = |index: usize| {
+            let index = index.clamp(1, KNOTS - 2);
+            progress(index - 1) - 2.0 * progress(index) + progress(index + 1)
+        };
+        let mut knot = self.knots[index].lerp(&self.knots[index + 1], u);
+        knot.progress -= 0.5 * u * (1.0 - u) * curvature(index).mix(curvature(index + 1), u);
+        knot
+    }
+}

@@ -1,0 +1,218 @@
+//! The ground under a foot's way, traced onwards a few rays at a time along both sides of the sole.
+//!
+//! Each ray starts a step's height above the last hit: only continuity tells a stair from an overhang.
+
+use super::Ground;
+use super::rail::{Rail, VOID, Vertex};
+use crate::Vec3;
+use crate::feet::gait::Outline;
+use crate::feet::place::{Carry, Place, left_of, level};
+use crate::math::Lane;
+
+/// The distance between rays, in leg lengths. Anything narrower may be missed.
+const SPACING: f32 = 0.08;
+/// A long stride is traced more coarsely, so that it takes no more samples than this.
+const MOST_SAMPLES: f32 = 36.0;
+/// A change of height that the slopes on both sides miss by this much is an edge.
+const EDGE: f32 = 0.015;
+/// Each halves the doubt about where an edge is.
+const EDGE_RAYS: u32 = 3;
+/// The most that one more sample of both rails can cost.
+const RAYS_A_SAMPLE: u32 = 2 * (1 + EDGE_RAYS);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Sample {
+    vertex: Vertex,
+    slope: f32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Side {
+    /// How far to the left of the line it runs.
+    offset: f32,
+    rail: Rail,
+    last: Option<Sample>,
+    /// The height of the last ground that was found.
+    footing: f32,
+}
+
+/// Distances are along `direction` and heights are above `origin`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(in crate::feet) struct Profile {
+    pub origin: Vec3,
+    pub direction: Vec3,
+    start: f32,
+    /// Where the next sample is due.
+    next: f32,
+    end: f32,
+    spacing: f32,
+    sides: [Side; 2],
+}
+
+/// How much room a foot keeps from edges.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::feet) struct Margins {
+    pub behind: f32,
+    pub ahead: f32,
+    pub above: f32,
+}
+
+impl Profile {
+    /// Forgets the ground, and aims to trace from `start` to `end` on rails at these `offsets` to the left.
+    pub fn restart(&mut self, origin: Vec3, direction: Vec3, [start, end]: [f32; 2], offsets: [f32; 2]) {
+        (self.origin, self.direction) = (origin, direction);
+        (self.start, self.next, self.end) = (start, start, end);
+        self.spacing = SPACING.at_least((end - start) / MOST_SAMPLES);
+        for (side, offset) in self.sides.iter_mut().zip(offsets) {
+            (side.offset, side.last, side.footing) = (offset, None, 0.0);
+            side.rail.clear();
+        }
+    }
+
+    pub fn extend_to(&mut self, end: f32) {
+        self.end = self.end.at_least(end);
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.next - self.spacing >= self.end
+    }
+
+    /// Casts up to `budget` more rays.
+    pub fn trace(&mut self, ground: &mut Ground<'_>, max_step: f32, budget: u32) {
+        let limit = ground.rays.saturating_add(budget);
+        while !self.is_complete() && ground.rays + RAYS_A_SAMPLE <= limit {
+            for side in &mut self.sides {
+                let line = self.origin + left_of(self.direction) * side.offset;
+                side.advance(self.next, |along, footing| {
+                    let point = line + self.direction * along + Vec3::Y * footing;
+                    let touch = ground.touch(point, max_step, max_step);
+                    let gradient = touch.map_or(Vec3::ZERO, |touch| touch.gradient);
+                    let height = touch.map_or(VOID, |touch| touch.height - line.y);
+                    let camber = gradient.dot(left_of(self.direction));
+                    Sample { vertex: Vertex { along, height, camber }, slope: gradient.dot(self.direction) }
+                });
+            }
+            self.next += self.spacing;
+        }
+    }
+
+    /// How far along the line a point is, and how far to its left.
+    pub fn locate(&self, point: Vec3) -> (f32, f32) {
+        let from_origin = point - self.origin;
+        (from_origin.dot(self.direction), from_origin.dot(left_of(self.direction)))
+    }
+
+    /// Whether the ground from `rear` to `front` is known.
+    pub fn covers(&self, rear: f32, front: f32) -> bool {
+        self.start <= rear && front <= self.next - self.spacing
+    }
+
+    pub fn starts_before(&self, along: f32) -> bool {
+        self.spacing > 0.0 && self.start <= along
+    }
+
+    pub(super) fn rails(&self) -> [(f32, &Rail); 2] {
+        self.sides.each_ref().map(|side| (side.offset, &side.rail))
+    }
+
+    /// The mean height of the risers on the way, negative going down, if there are any.
+    pub fn rise(&self) -> Option<f32> {
+        let risers = self
+            .sides
+            .iter()
+            .flat_map(|side| side.rail.edges())
+            .filter(|&(_, before, after)| before.at_most(after) > VOID);
+        let (net, total, count) = risers.fold((0.0, 0.0, 0.0), |(net, total, count), (_, before, after)| {
+            (net + after - before, total + (after - before).abs(), count + 1.0)
+        });
+        (count > 0.0).then(|| if net < -0.5 * total { -total / count } else { total / count })
+    }
+
+    /// How far the ground rises above the underside of a foot on `place`; negative if the foot is clear of it.
+    /// Ground more than `highest` above that place's plane is left out.
+    pub fn intrusion(&self, place: &Place, outline: &Outline, margins: Margins, highest: f32) -> f32 {
+        let (base, beside) = self.locate(place.point);
+        let gradient = place.gradient();
+        let (slope, camber) = (gradient.dot(self.direction), gradient.dot(left_of(self.direction)));
+        let cosine = 1.0 / (1.0 + slope * slope).sqrt();
+        let ahead =
+            core::array::from_fn(|corner| base + (outline.ahead[corner] - outline.height[corner] * slope) * cosine);
+        let outline = Outline { ahead, ..*outline };
+        let (rear, front) = (ahead[0].at_most(ahead[1]) - margins.behind, ahead[3].at_least(ahead[2]) + margins.ahead);
+
+        let mut deepest = VOID;
+        for (offset, rail) in self.rails() {
+            let plane = place.point.y - self.origin.y + camber * (offset - beside) - slope * base;
+            let mut meet = |along: f32, ground: f32, foot: f32| {
+                let above_plane = ground - plane - slope * along;
+                if above_plane <= highest {
+                    deepest = deepest.at_least(above_plane * cosine - foot);
+                }
+            };
+            for (along, height) in ahead.into_iter().zip(outline.height) {
+                meet(along, rail.at(along).height, height);
+            }
+            for vertex in rail.vertices().iter().filter(|vertex| (ahead[0]..=ahead[3]).contains(&vertex.along)) {
+                meet(vertex.along, vertex.height, outline.lowest_between(vertex.along, vertex.along));
+            }
+            for (along, before, after) in rail.edges().filter(|(along, ..)| (rear..=front).contains(along)) {
+                let foot = outline.lowest_between(along - margins.ahead, along + margins.behind);
+                meet(along, before.at_least(after), foot - margins.above);
+            }
+        }
+        deepest
+    }
+
+    pub fn carry(&mut self, by: &Carry) {
+        self.origin = by.point(self.origin);
+        self.direction = level(by.turn * self.direction).normalize_or(self.direction);
+    }
+}
+
+impl Side {
+    /// Adds the sample at `along`, and whatever edge or crease lies between it and the last.
+    fn advance(&mut self, along: f32, mut sample: impl FnMut(f32, f32) -> Sample) {
+        let next = sample(along, self.footing);
+        if let Some(last) = self.last {
+            let (mut before, mut after) = (last, next);
+            for _ in 0..EDGE_RAYS {
+                if unexplained(&before, &after) > EDGE {
+                    let middle = sample(before.vertex.along.mix(after.vertex.along, 0.5), self.footing);
+                    if unexplained(&before, &middle) > unexplained(&middle, &after) {
+                        after = middle
+                    } else {
+                        before = middle
+                    }
+                }
+            }
+            if unexplained(&before, &after) > EDGE {
+                // The doubt goes to the higher side, which keeps feet out of it.
+                let along =
+                    if before.vertex.height < after.vertex.height { before.vertex.along } else { after.vertex.along };
+                self.rail.push(Vertex { along, ..before.vertex });
+                self.rail.push(Vertex { along, ..after.vertex });
+            } else if let Some(crease) = crease(&last, &next) {
+                self.rail.push(crease);
+            }
+        }
+        self.rail.push(next.vertex);
+        self.last = Some(next);
+        if next.vertex.height > VOID {
+            self.footing = next.vertex.height;
+        }
+    }
+}
+
+/// How much of the change in height from one sample to the next neither of their slopes accounts for.
+fn unexplained(a: &Sample, b: &Sample) -> f32 {
+    let (run, rise) = (b.vertex.along - a.vertex.along, b.vertex.height - a.vertex.height);
+    (rise - a.slope.at_least(b.slope) * run).at_least(a.slope.at_most(b.slope) * run - rise)
+}
+
+/// Where the slopes of two samples meet, if they differ enough for a straight line to cut the corner.
+fn crease(a: &Sample, b: &Sample) -> Option<Vertex> {
+    let (run, rise) = (b.vertex.along - a.vertex.along, b.vertex.height - a.vertex.height);
+    let gone = (rise - b.slope * run) / (a.slope - b.slope);
+    let is_crease = (a.slope - b.slope).abs() > 0.15 && gone > 0.05 * run && gone < 0.95 * run;
+    is_crease.then_some(Vertex { along: a.vertex.along + gone, height: a.vertex.height + a.slope * gone, ..a.vertex })
+}

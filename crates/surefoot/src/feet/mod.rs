@@ -1,0 +1,123 @@
+//! Feet that choose their footholds ahead, stay put on them, and clear the ground between them.
+//!
+//! A step reads the legs of a group of characters in SIMD lanes, decides for each character in turn, and bends the
+//! legs in lanes again. Inside, lengths are in leg lengths, in the spaces that `body` and `root` describe.
+
+mod balance;
+mod body;
+mod decide;
+mod foot;
+mod gait;
+mod ground;
+mod hips;
+mod place;
+mod report;
+mod root;
+mod settings;
+mod state;
+
+pub use report::FeetReport;
+pub use settings::{FeetMode, FeetSettings};
+pub(crate) use state::FeetState;
+
+use self::balance::Balance;
+use self::body::{BendLegs, Body, LegPose, ReadLegs};
+use self::gait::{Cadence, ClipSteps};
+use self::state::LegState;
+use crate::math::Width;
+use crate::{Clip, Error, Humanoid, Member, Quat, Skeleton, SkinPoint, Vec3, World};
+
+/// Everything measured about one kind of character's legs and steps.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Feet {
+    settings: FeetSettings,
+    body: Body,
+    clips: Vec<ClipSteps>,
+    ground_to_world: Quat,
+    rest: Vec<LegPose>,
+    balance: Balance,
+}
+
+impl Feet {
+    pub fn new(
+        skeleton: &Skeleton,
+        skin: &[SkinPoint],
+        clips: &[Clip],
+        humanoid: Option<&Humanoid>,
+        settings: FeetSettings,
+    ) -> Result<Self, Error> {
+        settings.check()?;
+        let body = Body::measure(skeleton, skin, clips, humanoid, &settings)?;
+        let up = settings.up.unwrap_or(body.to_model.rotation * Vec3::Y).normalize_or(Vec3::Y);
+        let mut rest = vec![LegPose::default(); body.legs.len()];
+        body.read(&skeleton.rest_pose(), &mut rest);
+        Ok(Self {
+            clips: clips.iter().map(|clip| ClipSteps::find(clip, skeleton, &body)).collect(),
+            ground_to_world: Quat::from_arc(Vec3::Y, up),
+            balance: Balance::new(&rest),
+            settings,
+            body,
+            rest,
+        })
+    }
+
+    pub fn step(&self, width: Width, members: &mut [Member<'_>], world: &dyn World) {
+        for Member { state, frame, .. } in members.iter_mut() {
+            state.feet.is_placed &= state.feet.root.follow(frame, &self.body.to_model, self.ground_to_world);
+        }
+        width.run(ReadLegs { body: &self.body, members });
+        for member in members.iter_mut() {
+            self.decide(member, world);
+        }
+        width.run(BendLegs { body: &self.body, soft_reach: self.settings.soft_reach, members });
+    }
+
+    pub fn new_state(&self) -> FeetState {
+        let mut state = FeetState { legs: vec![LegState::default(); self.rest.len()], ..FeetState::default() };
+        self.reset(&mut state);
+        state
+    }
+
+    /// Forgets everything but what the host has set.
+    pub fn reset(&self, state: &mut FeetState) {
+        let mut legs = core::mem::take(&mut state.legs);
+        for (leg, rest) in legs.iter_mut().zip(&self.rest) {
+            *leg = LegState { cadence: Cadence::new(rest), ..LegState::default() };
+        }
+        *state = FeetState { legs, mode: state.mode, ..FeetState::default() };
+    }
+
+    pub fn fits(&self, state: &FeetState) -> bool {
+        state.legs.len() == self.body.legs.len()
+    }
+
+    pub fn written_joints(&self) -> impl Iterator<Item = usize> {
+        self.body.written_joints()
+    }
+
+    pub fn legs(&self) -> impl ExactSizeIterator<Item = &[usize]> {
+        self.body.legs.iter().map(|leg| &leg.joints[..])
+    }
+
+    pub fn leg_length(&self) -> f32 {
+        self.body.to_model.scale.x
+    }
+
+    pub fn facing(&self) -> Vec3 {
+        self.body.to_model.rotation * Vec3::Z
+    }
+
+    pub fn clip_velocity(&self, clip: usize) -> Option<Vec3> {
+        Some(self.body.to_model.transform_vector(self.clips.get(clip)?.velocity))
+    }
+
+    pub fn warnings(&self, skeleton: &Skeleton) -> Vec<String> {
+        let kneeless = self.body.legs.iter().filter(|leg| !leg.has_knee());
+        let names: Vec<String> = kneeless.map(|leg| format!("{:?}", skeleton.joints()[leg.joints[0]].name)).collect();
+        let warning = format!(
+            "the legs {} have no knees, so they can only point at their footholds; feet may sink or slide",
+            names.join(", ")
+        );
+        if names.is_empty() { Vec::new() } else { vec![warning] }
+    }
+}

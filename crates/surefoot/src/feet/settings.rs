@@ -1,0 +1,133 @@
+//! How the feet behave.
+
+use crate::{Error, ErrorKind, Vec3};
+
+/// How much work a character's feet do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FeetMode {
+    /// Footholds are chosen ahead, stances are locked and swings clear the ground.
+    #[default]
+    Planned,
+    /// One ray a foot, with no planning and no locks. For distant characters.
+    Cheap,
+}
+
+/// How the feet behave. Lengths are in leg lengths, from hip to ankle, unless they say otherwise.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FeetSettings {
+    pub(crate) max_step: f32,
+    pub(crate) search_radius: f32,
+    pub(crate) edge_margin: f32,
+    pub(crate) max_heel_raise: f32,
+    pub(crate) hips_half_life: f32,
+    pub(crate) soft_reach: f32,
+    pub(crate) mask: u32,
+    pub(crate) up: Option<Vec3>,
+    pub(crate) facing: Option<Vec3>,
+    pub(crate) floor_offset: Option<f32>,
+    pub(crate) legs: Vec<Vec<String>>,
+}
+
+impl Default for FeetSettings {
+    fn default() -> Self {
+        Self {
+            max_step: 0.5,
+            search_radius: 0.25,
+            edge_margin: 0.04,
+            max_heel_raise: 0.6,
+            hips_half_life: 0.15,
+            soft_reach: 0.02,
+            mask: u32::MAX,
+            up: None,
+            facing: None,
+            floor_offset: None,
+            legs: Vec::new(),
+        }
+    }
+}
+
+impl FeetSettings {
+    /// The highest single step, up or down. Anything higher is an overhang, and anything deeper is a ledge.
+    /// Default 0.5.
+    pub fn with_max_step(self, max_step: f32) -> Self {
+        Self { max_step, ..self }
+    }
+
+    /// How far a foothold may move from where the clip would land. Default 0.25.
+    /// Raise it if feet straddle the edges of stairs; lower it if strides look uneven.
+    pub fn with_search_radius(self, search_radius: f32) -> Self {
+        Self { search_radius, ..self }
+    }
+
+    /// The gap that a foot keeps from a riser or a nosing. Default 0.04.
+    pub fn with_edge_margin(self, edge_margin: f32) -> Self {
+        Self { edge_margin, ..self }
+    }
+
+    /// How far a trailing heel may rise beyond the clip's before the hips come down, in radians. Default 0.6.
+    pub fn with_max_heel_raise(self, max_heel_raise: f32) -> Self {
+        Self { max_heel_raise, ..self }
+    }
+
+    /// How quickly the hips follow the ground, in seconds. Default 0.15.
+    pub fn with_hips_half_life(self, hips_half_life: f32) -> Self {
+        Self { hips_half_life, ..self }
+    }
+
+    /// The share of its length over which a leg eases into being straight. Default 0.02.
+    pub fn with_soft_reach(self, soft_reach: f32) -> Self {
+        Self { soft_reach, ..self }
+    }
+
+    /// The collision layers that the feet's rays look in. Default: all.
+    pub fn with_mask(self, mask: u32) -> Self {
+        Self { mask, ..self }
+    }
+
+    /// Which way is up, in world space. Default: the way that the character's own up points in model space.
+    pub fn with_up(self, up: Vec3) -> Self {
+        Self { up: Some(up), ..self }
+    }
+
+    /// Which way the character faces, in model space. Default: measured.
+    pub fn with_facing(self, facing: Vec3) -> Self {
+        Self { facing: Some(facing), ..self }
+    }
+
+    /// The height of the clips' floor above the model's origin, in model units. It is negative for an origin at the
+    /// middle of a capsule. Default: 0, unless the soles at rest are far from there.
+    pub fn with_floor_offset(self, floor_offset: f32) -> Self {
+        Self { floor_offset: Some(floor_offset), ..self }
+    }
+
+    /// Adds a leg by its joints' names, from hip to foot. Once any is given, none is detected.
+    pub fn with_leg(mut self, joints: &[&str]) -> Self {
+        self.legs.push(joints.iter().map(|&name| name.to_owned()).collect());
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let ranges = [
+            ("max_step", self.max_step, 0.05, 2.0),
+            ("search_radius", self.search_radius, 0.0, 1.0),
+            ("edge_margin", self.edge_margin, 0.0, 0.25),
+            ("max_heel_raise", self.max_heel_raise, 0.0, 1.2),
+            ("hips_half_life", self.hips_half_life, 0.01, 2.0),
+            ("soft_reach", self.soft_reach, 0.0, 0.25),
+            ("floor_offset", self.floor_offset.unwrap_or(0.0), f32::MIN, f32::MAX),
+        ];
+        let fault = |message| Err(Error::new(ErrorKind::Setting, message));
+        for (name, value, low, high) in ranges {
+            if !(low..=high).contains(&value) {
+                return fault(format!("feet.{name} is {value}; it must be from {low:?} to {high:?}"));
+            }
+        }
+        for (name, direction) in [("up", self.up), ("facing", self.facing)] {
+            if direction.is_some_and(|direction| !direction.length().is_normal()) {
+                return fault(format!("feet.{name} must be a finite direction with some length"));
+            }
+        }
+        Ok(())
+    }
+}

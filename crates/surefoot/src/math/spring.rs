@@ -1,0 +1,49 @@
+//! Smoothing that does not depend on the frame rate.
+
+use core::ops::{Add, Mul, Sub};
+
+use super::scalar::remaining_after;
+
+/// A critically damped spring that starts at rest is half way home after this many time constants.
+const HALF_WAY: f32 = 1.678_347;
+
+/// The share of a gap that closes in `dt`, when half of it closes in `half_life`.
+pub(crate) fn closed_share(half_life: f32, dt: f32) -> f32 {
+    if half_life > 0.0 { 1.0 - remaining_after(dt / half_life) } else { 1.0 }
+}
+
+/// A difference and its rate of change, which die away without overshoot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spring<T> {
+    pub offset: T,
+    pub velocity: T,
+}
+
+impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
+    /// From rest, half of the offset is gone after `half_life` seconds. Exact for any `dt`.
+    pub fn decayed(self, half_life: f32, dt: f32) -> Self {
+        if half_life <= 0.0 {
+            return Self::default();
+        }
+        let rate = HALF_WAY / half_life;
+        let left = remaining_after(rate * dt * core::f32::consts::LOG2_E);
+        let drift = self.velocity + self.offset * rate;
+        Self { offset: (self.offset + drift * dt) * left, velocity: (self.velocity - drift * (rate * dt)) * left }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_is_done_after_a_half_life_at_any_rate() {
+        for frames in [1, 2, 6, 24] {
+            let step = |spring: Spring<f32>, _| spring.decayed(0.1, 0.1 / frames as f32);
+            let spring = (0..frames).fold(Spring { offset: 1.0, velocity: 0.0 }, step);
+            assert!((spring.offset - 0.5).abs() < 1e-4);
+            assert_eq!(spring.decayed(0.1, 0.0), spring);
+            assert!((0.0..1e-3).contains(&spring.decayed(0.1, 1.0).offset));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What the host knows in one frame.
+
+use arrayvec::ArrayVec;
+
+use crate::{Transform, Vec3};
+
+/// Clips beyond the heaviest few have too little weight to decide anything.
+pub(crate) const MAX_CLIPS: usize = 4;
+
+/// One of the clips that made a frame's pose.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Playing {
+    pub clip: usize,
+    pub time: f32,
+    pub weight: f32,
+}
+
+/// What the host knows about one character in one frame. Only the root and `dt` are required.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub(crate) root: Transform,
+    pub(crate) dt: f32,
+    pub(crate) clips: ArrayVec<Playing, MAX_CLIPS>,
+    pub(crate) velocity: Option<Vec3>,
+    /// One bit a leg.
+    pub(crate) contacts: Option<u64>,
+    pub(crate) airborne: bool,
+}
+
+impl Frame {
+    /// `root` takes model space to world space. `dt` is the seconds since the last step; 0 is a pause.
+    pub fn new(root: Transform, dt: f32) -> Self {
+        Self { root, dt, clips: ArrayVec::new(), velocity: None, contacts: None, airborne: false }
+    }
+
+    /// Says that the pose is the rig's clip of this index, `time` seconds after its first key, looping.
+    /// With no clip, the steps are learnt from the poses as they arrive.
+    pub fn with_clip(self, clip: usize, time: f32) -> Self {
+        self.with_blended_clip(clip, time, 1.0)
+    }
+
+    /// As [`with_clip`](Self::with_clip), for each clip of a blend.
+    pub fn with_blended_clip(mut self, clip: usize, time: f32, weight: f32) -> Self {
+        let playing = Playing { clip, time, weight };
+        if self.clips.try_push(playing).is_err()
+            && let Some(lightest) = self.clips.iter_mut().min_by(|a, b| a.weight.total_cmp(&b.weight))
+            && lightest.weight < weight
+        {
+            *lightest = playing;
+        }
+        self
+    }
+
+    /// The root's velocity over the surface that it stands on, in world space and world units a second.
+    /// By default it is measured from the root, which lags by about a tenth of a second.
+    pub fn with_velocity(self, velocity: Vec3) -> Self {
+        Self { velocity: Some(velocity), ..self }
+    }
+
+    /// The host's own contact curves, in the order of the rig's legs: a foot bears weight at 0.5 and above.
+    /// They take the place of what the clips or the poses say.
+    pub fn with_contacts(self, contacts: &[f32]) -> Self {
+        let bits = contacts.iter().zip(0..u64::BITS).map(|(&contact, leg)| u64::from(contact >= 0.5) << leg);
+        Self { contacts: Some(bits.sum()), ..self }
+    }
+
+    /// Whether the character is jumping or falling, so that its feet let go. Default false.
+    pub fn with_airborne(self, airborne: bool) -> Self {
+        Self { airborne, ..self }
+    }
+
+    pub(crate) fn is_usable(&self) -> bool {
+        let scale = self.root.scale;
+        self.root.is_finite()
+            && (scale.x * scale.y * scale.z).is_normal()
+            && (0.0..f32::INFINITY).contains(&self.dt)
+            && self.velocity.is_none_or(Vec3::is_finite)
+            && self.clips.iter().all(|playing| playing.time.is_finite() && playing.weight.is_finite())
+    }
+}
