@@ -7,6 +7,7 @@ mod error;
 mod feet;
 mod math;
 mod names;
+pub mod posing;
 mod rig;
 mod skeleton;
 mod solvers;

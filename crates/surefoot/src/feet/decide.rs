@@ -44,7 +44,9 @@ impl Feet {
 
         decision.ride_surfaces();
         decision.find_contacts();
+        let planted_before = decision.planted();
         decision.move_feet();
+        decision.note_changes(planted_before);
         decision.carry_hips();
         decision.set_goals();
 
@@ -115,7 +117,7 @@ impl Decision<'_> {
     /// Calls `visit` with each leg's index, foot and situation.
     fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut super::foot::Foot, &mut Situation<'_, '_>)) {
         let Self { feet, state, frame, ground, .. } = self;
-        for (index, LegState { pose, foot, cadence, .. }) in state.legs.iter_mut().enumerate() {
+        for (index, LegState { pose, foot, cadence, weights, .. }) in state.legs.iter_mut().enumerate() {
             let beat: Beat<'_> =
                 state.playback.beat(index, &feet.clips).unwrap_or_else(|| cadence.beat(state.root.is_moving()));
             let (root, footing, hips) = (&state.root, state.footing, state.hips.height);
@@ -123,7 +125,18 @@ impl Decision<'_> {
             visit(
                 index,
                 foot,
-                &mut Situation { settings, ground, root, pose, beat, footing, hips, may_shuffle: false, dt: frame.dt },
+                &mut Situation {
+                    settings,
+                    ground,
+                    root,
+                    pose,
+                    beat,
+                    footing,
+                    weights: *weights,
+                    hips,
+                    may_shuffle: false,
+                    dt: frame.dt,
+                },
             );
         }
     }
@@ -140,14 +153,24 @@ impl Decision<'_> {
             lifted += usize::from(foot.action != Action::Planted);
         });
         let needed = if 2 * (lifted + 1) <= self.state.legs.len() { 1.0 } else { 2.0 };
-        let mut carrier = self.state.carrier;
         self.each_foot(|index, foot, now| {
-            let was_planted = foot.action == Action::Planted;
             now.may_shuffle = index == most_restless.0 && most_restless.1 >= needed && now.dt > 0.0;
             foot.advance(now);
-            carrier = if foot.action == Action::Planted && !was_planted { index } else { carrier };
         });
-        self.state.carrier = carrier;
+    }
+
+    /// One bit a leg.
+    fn planted(&self) -> u64 {
+        self.state.legs.iter().enumerate().map(|(index, leg)| u64::from(leg.foot.is_supported()) << index).sum()
+    }
+
+    fn note_changes(&mut self, planted_before: u64) {
+        for (index, leg) in self.state.legs.iter_mut().enumerate() {
+            leg.has_changed = !self.is_first && leg.foot.is_supported() != (planted_before >> index & 1 == 1);
+            if leg.has_changed && leg.foot.is_supported() {
+                self.state.carrier = index;
+            }
+        }
     }
 
     fn carry_hips(&mut self) {
@@ -182,10 +205,19 @@ impl Decision<'_> {
     }
 
     fn set_goals(&mut self) {
+        let weight = self.state.weight();
         let FeetState { root, goal, legs, .. } = self.state;
+        if weight < 1.0 {
+            *goal = BodyGoal { turn: Quat::IDENTITY.nlerp(goal.turn, weight), shift: goal.shift * weight };
+        }
         for leg in legs {
             leg.goal =
                 leg.foot.goal(&leg.pose, root.heading * goal.moved(leg.pose.hip), root.heading, &self.feet.settings);
+            if leg.weights.foot < 1.0 {
+                // A foot with less weight than the hips is carried along by them.
+                let carried = goal.moved(leg.pose.ankle).lerp(leg.pose.ankle, leg.weights.foot / weight);
+                leg.goal = leg.goal.weakened(carried, leg.weights.foot);
+            }
         }
     }
 
@@ -193,11 +225,7 @@ impl Decision<'_> {
         let FeetState { root, hips, legs, carrier, .. } = &*self.state;
         let (slope, rise) = legs[(carrier + 1) % legs.len()].foot.terrain();
         FeetReport {
-            planted: legs
-                .iter()
-                .enumerate()
-                .map(|(index, leg)| u64::from(leg.foot.foothold().is_some()) << index)
-                .sum(),
+            planted: self.planted(),
             follows_clip: legs.iter().any(|leg| !leg.is_live),
             slope,
             rise: rise.map(|rise| rise * root.unit),

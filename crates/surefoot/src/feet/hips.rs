@@ -14,6 +14,7 @@ const FURTHEST: f32 = 1.0;
 
 /// The height of the body's own floor in ground space, and its rate.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Hips {
     pub height: f32,
     pub rate: f32,

@@ -10,15 +10,21 @@ mod foot;
 mod gait;
 mod ground;
 mod hips;
+#[cfg(feature = "json")]
+mod measurements;
 mod place;
 mod report;
 mod root;
 mod settings;
 mod state;
+mod watch;
 
+#[cfg(feature = "json")]
+pub(crate) use measurements::FeetMeasurements;
 pub use report::FeetReport;
 pub use settings::{FeetMode, FeetSettings};
 pub(crate) use state::FeetState;
+pub(crate) use watch::{FeetLine, Footstep};
 
 use self::balance::Balance;
 use self::body::{BendLegs, Body, LegPose, ReadLegs};
@@ -48,23 +54,48 @@ impl Feet {
     ) -> Result<Self, Error> {
         settings.check()?;
         let body = Body::measure(skeleton, skin, clips, humanoid, &settings)?;
-        let up = settings.up.unwrap_or(body.to_model.rotation * Vec3::Y).normalize_or(Vec3::Y);
+        let clips = clips.iter().map(|clip| ClipSteps::find(clip, skeleton, &body)).collect();
+        Ok(Self::from_parts(skeleton, body, clips, settings))
+    }
+
+    fn from_parts(skeleton: &Skeleton, body: Body, clips: Vec<ClipSteps>, settings: FeetSettings) -> Self {
         let mut rest = vec![LegPose::default(); body.legs.len()];
         body.read(&skeleton.rest_pose(), &mut rest);
-        Ok(Self {
-            clips: clips.iter().map(|clip| ClipSteps::find(clip, skeleton, &body)).collect(),
-            ground_to_world: Quat::from_arc(Vec3::Y, up),
+        Self {
+            ground_to_world: ground_to_world(&body, &settings),
             balance: Balance::new(&rest),
             settings,
             body,
+            clips,
             rest,
-        })
+        }
     }
 
+    pub fn settings(&self) -> &FeetSettings {
+        &self.settings
+    }
+
+    /// The settings that steer measuring, which are the facing, the floor offset and the legs, are not applied again.
+    pub fn set_settings(&mut self, settings: FeetSettings) -> Result<(), Error> {
+        settings.check()?;
+        (self.ground_to_world, self.settings) = (ground_to_world(&self.body, &settings), settings);
+        Ok(())
+    }
+
+    /// It may reorder `members`.
     pub fn step(&self, width: Width, members: &mut [Member<'_>], world: &dyn World) {
-        for Member { state, frame, .. } in members.iter_mut() {
-            state.feet.is_placed &= state.feet.root.follow(frame, &self.body.to_model, self.ground_to_world);
+        let mut active = 0;
+        for index in 0..members.len() {
+            let Member { state, frame, .. } = &mut members[index];
+            let has_weight = state.feet.weight() > 0.0;
+            state.feet.is_placed &=
+                has_weight & state.feet.root.follow(frame, &self.body.to_model, self.ground_to_world);
+            if has_weight {
+                members.swap(active, index);
+                active += 1;
+            }
         }
+        let members = &mut members[..active];
         width.run(ReadLegs { body: &self.body, members });
         for member in members.iter_mut() {
             self.decide(member, world);
@@ -82,7 +113,7 @@ impl Feet {
     pub fn reset(&self, state: &mut FeetState) {
         let mut legs = core::mem::take(&mut state.legs);
         for (leg, rest) in legs.iter_mut().zip(&self.rest) {
-            *leg = LegState { cadence: Cadence::new(rest), ..LegState::default() };
+            *leg = LegState { cadence: Cadence::new(rest), weights: leg.weights, ..LegState::default() };
         }
         *state = FeetState { legs, mode: state.mode, ..FeetState::default() };
     }
@@ -103,6 +134,11 @@ impl Feet {
         self.body.to_model.scale.x
     }
 
+    /// In model space.
+    pub fn up(&self) -> Vec3 {
+        self.body.to_model.rotation * Vec3::Y
+    }
+
     pub fn facing(&self) -> Vec3 {
         self.body.to_model.rotation * Vec3::Z
     }
@@ -120,4 +156,8 @@ impl Feet {
         );
         if names.is_empty() { Vec::new() } else { vec![warning] }
     }
+}
+
+fn ground_to_world(body: &Body, settings: &FeetSettings) -> Quat {
+    Quat::from_arc(Vec3::Y, settings.up.unwrap_or(body.to_model.rotation * Vec3::Y).normalize_or(Vec3::Y))
 }

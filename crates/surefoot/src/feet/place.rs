@@ -8,6 +8,7 @@ const STEEPEST: f32 = 0.2;
 
 /// A point with a tilt and a heading, in ground space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Place {
     pub point: Vec3,
     /// Takes body space's axes to it.

@@ -22,6 +22,7 @@ const LONGEST_TURN: f32 = 0.8;
 const STANDING_SPEED: f32 = 0.12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Root {
     /// Ground space's origin, in world space.
     pub origin: Vec3,

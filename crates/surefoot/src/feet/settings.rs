@@ -5,6 +5,11 @@ use crate::{Error, ErrorKind, Vec3};
 /// How much work a character's feet do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(rename_all = "snake_case")
+)]
 pub enum FeetMode {
     /// Footholds are chosen ahead, stances are locked and swings clear the ground.
     #[default]
@@ -15,6 +20,11 @@ pub enum FeetMode {
 
 /// How the feet behave. Lengths are in leg lengths, from hip to ankle, unless they say otherwise.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(default, deny_unknown_fields)
+)]
 pub struct FeetSettings {
     pub(crate) max_step: f32,
     pub(crate) search_radius: f32,

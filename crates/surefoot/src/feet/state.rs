@@ -7,10 +7,28 @@ use super::gait::{Cadence, Playback};
 use super::hips::Hips;
 use super::root::Root;
 use crate::Vec3;
-use crate::math::Spring;
+use crate::math::{Lane, Spring};
+
+/// How much of a foot's adjustment, and of its lock, is applied. Each is from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Weights {
+    pub foot: f32,
+    pub lock: f32,
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        Self { foot: 1.0, lock: 1.0 }
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct LegState {
+    pub weights: Weights,
+    /// The foot landed or lifted in the last step.
+    pub has_changed: bool,
     pub pose: LegPose,
     pub goal: LegGoal,
     pub foot: Foot,
@@ -20,6 +38,7 @@ pub(super) struct LegState {
 }
 
 #[derive(Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct FeetState {
     pub mode: FeetMode,
     /// The last frame can be carried on from.
@@ -39,6 +58,18 @@ pub(crate) struct FeetState {
 }
 
 impl FeetState {
+    /// Sets one leg's weights for the next step, as they are. With every foot at 0, the pose is not touched.
+    pub fn set_weights(&mut self, leg: usize, weight: f32, lock: f32) {
+        if let Some(leg) = self.legs.get_mut(leg) {
+            leg.weights = Weights { foot: weight.within(0.0, 1.0), lock: lock.within(0.0, 1.0) };
+        }
+    }
+
+    /// The hips move as far as the heaviest foot needs.
+    pub(super) fn weight(&self) -> f32 {
+        self.legs.iter().map(|leg| leg.weights.foot).fold(0.0, f32::at_least)
+    }
+
     pub fn forget_place(&mut self) {
         self.is_placed = false;
     }

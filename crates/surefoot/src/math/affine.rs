@@ -6,6 +6,7 @@ use super::{Lane, Quat, Quats, Transform, Transforms, Vec3, Vec3s};
 
 /// Where the three axes and the origin of a space are in another.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Affine {
     pub x: Vec3,
     pub y: Vec3,

@@ -10,6 +10,11 @@ const OPPOSITE: f32 = 1e-6;
 /// A rotation, as a quaternion of length 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(from = "[f32; 4]", into = "[f32; 4]")
+)]
 pub struct Quat {
     /// The first coordinate of the vector part.
     pub x: f32,

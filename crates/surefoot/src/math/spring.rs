@@ -14,6 +14,7 @@ pub(crate) fn closed_share(half_life: f32, dt: f32) -> f32 {
 
 /// A difference and its rate of change, which die away without overshoot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Spring<T> {
     pub offset: T,
     pub velocity: T,

@@ -8,6 +8,11 @@ use super::{Lane, Quat, Quats, Vec3, Vec3s};
 /// the joint's parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(default, deny_unknown_fields)
+)]
 pub struct Transform {
     /// Applied last.
     pub translation: Vec3,

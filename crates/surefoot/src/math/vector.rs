@@ -10,6 +10,11 @@ const NO_LENGTH_SQUARED: f32 = 1e-30;
 /// A point or a direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(from = "[f32; 3]", into = "[f32; 3]")
+)]
 pub struct Vec3 {
     /// The first coordinate.
     pub x: f32,

@@ -105,6 +105,12 @@ impl Skeleton {
         self.chain_to(joint).into_iter().map(step).collect()
     }
 
+    /// The joint's name if that finds it, or else its path.
+    pub(crate) fn unique_name(&self, joint: usize) -> String {
+        let name = &self.joints[joint].name;
+        if !name.is_empty() && self.find(name) == Ok(joint) { name.clone() } else { self.path(joint) }
+    }
+
     /// One joint of `pose` in model space. Its position is exact under any scale.
     /// Joints that `pose` is too short for are at rest, and an unknown joint gives the identity.
     pub fn model_transform(&self, pose: &[Transform], joint: usize) -> Transform {

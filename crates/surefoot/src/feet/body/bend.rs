@@ -8,6 +8,7 @@ use crate::{Member, Quat, Transform, Vec3};
 
 /// How the whole body moves, in body space: a turn about that space's origin, then a shift.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct BodyGoal {
     pub turn: Quat,
     pub shift: Vec3,
@@ -21,12 +22,21 @@ impl BodyGoal {
 
 /// Where a foot goes, in body space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct LegGoal {
     pub ankle: Vec3,
     /// From the foot's animated orientation.
     pub turn: Quat,
     /// The part of that turn, applied first, which the toes do not share.
     pub heel_raise: Quat,
+}
+
+impl LegGoal {
+    /// Only `weight` of the way from an ankle that is otherwise at `unadjusted`.
+    pub fn weakened(&self, unadjusted: Vec3, weight: f32) -> Self {
+        let [turn, heel_raise] = [self.turn, self.heel_raise].map(|turn| Quat::IDENTITY.nlerp(turn, weight));
+        Self { ankle: unadjusted.lerp(self.ankle, weight), turn, heel_raise }
+    }
 }
 
 /// Writes every member's goals into its pose.
@@ -146,7 +156,7 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
         let limb = TwoBone {
             upper: knee.joint.translation - hip.translation,
             lower: ankle - knee.joint.translation,
-            natural_side: hip.transform_vector(leg.knee_side.splat(self.zero)),
+            natural_side: hip.transform_vector(leg.shape.knee_side.splat(self.zero)),
             bends_one_way: true,
         };
         let bend = limb.solve(into_parent.transform_point(goal) - hip.translation, self.zero + soft_reach);

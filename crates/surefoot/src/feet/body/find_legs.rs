@@ -33,13 +33,7 @@ pub(super) fn find(
         Some(humanoid) => of_humanoid(humanoid),
         None => Vec::new(),
     };
-    if legs.is_empty() || legs.len() > MAX_LEGS {
-        let message = format!(
-            "{} legs were found, and feet need from 1 to {MAX_LEGS}\n  name each leg's joints, from hip to foot, in the feet's settings",
-            if legs.is_empty() { "no".to_owned() } else { legs.len().to_string() }
-        );
-        return Err(Error::new(ErrorKind::MissingPart, message));
-    }
+    check_count(legs.len())?;
     for leg in &legs {
         check(skeleton, leg)?;
     }
@@ -59,12 +53,24 @@ fn of_humanoid(humanoid: &Humanoid) -> Vec<LegJoints> {
     sides.into_iter().map(leg).filter(|leg| !leg.joints.is_empty()).collect()
 }
 
-fn named(skeleton: &Skeleton, names: &[String]) -> Result<LegJoints, Error> {
+pub(super) fn named(skeleton: &Skeleton, names: &[String]) -> Result<LegJoints, Error> {
     Ok(LegJoints { joints: names.iter().map(|name| skeleton.find(name)).collect::<Result<_, _>>()?, toes: None })
 }
 
+pub(super) fn check_count(legs: usize) -> Result<(), Error> {
+    let fault = match legs {
+        0 => "no legs were found".to_owned(),
+        1..=MAX_LEGS => return Ok(()),
+        _ => format!("{legs} legs were found, and {MAX_LEGS} is the most"),
+    };
+    Err(Error::new(
+        ErrorKind::MissingPart,
+        format!("{fault}\n  name each leg's joints, from hip to foot, in the setting feet.legs"),
+    ))
+}
+
 /// Each joint must hang from the one before it, except that a foot may hang from outside the leg.
-fn check(skeleton: &Skeleton, leg: &LegJoints) -> Result<(), Error> {
+pub(super) fn check(skeleton: &Skeleton, leg: &LegJoints) -> Result<(), Error> {
     let fault = |message| Err(Error::new(ErrorKind::Chain, message));
     if leg.joints.is_empty() {
         return fault("a leg has no joints; list them from hip to foot".to_owned());

@@ -43,11 +43,21 @@ pub(in crate::feet) struct Leg {
     pub(super) detached: bool,
     /// The foot moves with the trunk.
     pub(super) carried: bool,
+    pub(super) shape: LegShape,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
+pub(super) struct LegShape {
     /// Where the knee goes as it bends, in the hip joint's space.
-    pub(super) knee_side: Vec3,
+    pub knee_side: Vec3,
     /// In the foot joint's space. It is that joint, unless the leg has no other: then it is the bottom of the leg.
-    pub(super) ankle: Vec3,
-    pub(super) sole: Sole,
+    pub ankle: Vec3,
+    pub sole: Sole,
 }
 
 impl LegJoints {
@@ -76,29 +86,38 @@ impl LegJoints {
 
 impl Leg {
     pub(super) fn measure(found: &LegJoints, trunk: usize, rest: &AtRest<'_>) -> Self {
+        let (hip, foot) = (found.joints[0], found.foot());
+        let knee = most_bent(&found.joints, &rest.joints);
+        let under_hip = Vec3 { y: 0.0, ..rest.joints[hip].origin };
+        let shape = LegShape {
+            knee_side: knee.map_or(Vec3::Z, |knee| knee_side([hip, knee, foot], rest)),
+            ankle: if hip == foot { rest.joints[hip].inverse().transform_point(under_hip) } else { Vec3::ZERO },
+            sole: Sole::measure(foot, found.toes, rest),
+        };
+        Self::new(rest.skeleton, found, trunk, knee, shape)
+    }
+
+    pub(super) fn new(
+        skeleton: &Skeleton,
+        found: &LegJoints,
+        trunk: usize,
+        knee: Option<usize>,
+        shape: LegShape,
+    ) -> Self {
         let below = |above: usize, joint: usize| {
-            let chain = rest.skeleton.chain_to(joint);
+            let chain = skeleton.chain_to(joint);
             chain[chain.iter().position(|&index| index == above).map_or(0, |place| place + 1)..].to_vec()
         };
         let (hip, foot) = (found.joints[0], found.foot());
-        let knee = most_bent(&found.joints, &rest.joints);
-        let ankle = if hip == foot {
-            let hip = rest.joints[hip];
-            hip.inverse().transform_point(Vec3::new(hip.origin.x, 0.0, hip.origin.z))
-        } else {
-            Vec3::ZERO
-        };
         Self {
             joints: found.joints.clone(),
             to_hip: below(trunk, hip),
             to_knee: knee.map_or(Vec::new(), |knee| below(hip, knee)),
             to_foot: below(knee.unwrap_or(hip), foot),
             to_toes: found.toes.map_or(Vec::new(), |toes| below(foot, toes)),
-            detached: !rest.skeleton.is_under(foot, knee.unwrap_or(hip)),
-            carried: rest.skeleton.is_under(foot, trunk),
-            knee_side: knee.map_or(Vec3::Z, |knee| knee_side([hip, knee, foot], rest)),
-            ankle,
-            sole: Sole::measure(foot, found.toes, rest),
+            detached: !skeleton.is_under(foot, knee.unwrap_or(hip)),
+            carried: skeleton.is_under(foot, trunk),
+            shape,
         }
     }
 

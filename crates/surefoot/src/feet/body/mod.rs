@@ -6,11 +6,15 @@
 mod bend;
 mod find_legs;
 mod leg;
+#[cfg(feature = "json")]
+mod measurements;
 mod read;
 mod sole;
 
 pub(super) use bend::{BendLegs, BodyGoal, LegGoal};
 pub(super) use leg::Leg;
+#[cfg(feature = "json")]
+pub(super) use measurements::BodyMeasurements;
 pub(super) use read::{LegPose, ReadLegs};
 pub(super) use sole::{SOLE_POINTS, SolePoints};
 

@@ -9,6 +9,7 @@ const BEARING: f32 = 0.012;
 
 /// One leg as it is animated, in body space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct LegPose {
     pub hip: Vec3,
     pub ankle: Vec3,
@@ -37,13 +38,13 @@ struct LegJoints<V, A> {
 impl LegPose {
     #[inline(always)]
     fn follow(&mut self, leg: &Leg, joints: &LegJoints<Vec3, Affine>) {
-        let points = leg.sole.posed(&joints.foot, &joints.toes);
-        let ankle = joints.foot.transform_point(leg.ankle);
-        let base = Vec3 { y: 0.0, ..joints.foot.transform_point(leg.sole.middle) };
+        let points = leg.shape.sole.posed(&joints.foot, &joints.toes);
+        let ankle = joints.foot.transform_point(leg.shape.ankle);
+        let base = Vec3 { y: 0.0, ..joints.foot.transform_point(leg.shape.sole.middle) };
         *self = Self {
             hip: joints.hip,
             ankle,
-            ball: joints.foot.transform_point(leg.sole.ball),
+            ball: joints.foot.transform_point(leg.shape.sole.ball),
             base,
             points,
             gap: points.y.into_iter().fold(f32::MAX, f32::at_most),

@@ -15,6 +15,11 @@ const TOE_BEND: f32 = 0.7;
 
 /// Points as one array a coordinate, which compilers turn into SIMD.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::feet) struct SolePoints {
     pub x: [f32; SOLE_POINTS],
     pub y: [f32; SOLE_POINTS],
@@ -42,6 +47,11 @@ impl SolePoints {
 }
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(super) struct Sole {
     in_foot: SolePoints,
     in_toes: SolePoints,
@@ -54,6 +64,7 @@ pub(super) struct Sole {
 
 /// A point of the foot at rest, in body space.
 #[derive(Clone, Copy)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 struct Vertex {
     at: Vec3,
     toes_share: f32,

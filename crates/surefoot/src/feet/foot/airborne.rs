@@ -31,7 +31,7 @@ impl Foot {
         self.follow_floor(now, touch);
         let place = self.loose_place(now, touch, closed_share(FLOOR_HALF_LIFE[1], now.dt));
         if !was_loose {
-            self.place.point += self.velocity * now.dt;
+            self.place.point += self.velocity * now.dt + self.slip;
             self.jump_to(place);
         } else if now.dt > 0.0 {
             self.velocity = (place.point - self.place.point) / now.dt;

@@ -1,6 +1,7 @@
 //! One foot's decisions: when it holds on, where it goes next and how it gets there.
 
 mod airborne;
+mod draw;
 mod hull;
 mod planning;
 mod reach;
@@ -15,9 +16,10 @@ use self::swing::Swing;
 use super::FeetSettings;
 use super::body::LegPose;
 use super::gait::Beat;
-use super::ground::{Foothold, Ground, Profile, Surface};
+use super::ground::{Ground, Profile, Surface};
 use super::place::{Carry, Place, level};
 use super::root::Root;
+use super::state::Weights;
 use crate::math::{Spring, closed_share};
 use crate::{Quat, Vec3};
 
@@ -25,6 +27,7 @@ use crate::{Quat, Vec3};
 const BLEND_HALF_LIFE: f32 = 0.05;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Action {
     /// Locked to a foothold.
     Planted,
@@ -39,6 +42,7 @@ pub(super) enum Action {
 
 /// What the body lets its feet do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Footing {
     #[default]
     Firm,
@@ -57,6 +61,7 @@ pub(super) struct Situation<'a, 'w> {
     pub pose: &'a LegPose,
     pub beat: Beat<'a>,
     pub footing: Footing,
+    pub weights: Weights,
     /// The height of the body's own floor.
     pub hips: f32,
     /// It is this foot's turn to shuffle.
@@ -66,6 +71,7 @@ pub(super) struct Situation<'a, 'w> {
 
 /// Places and heights are in ground space.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Foot {
     pub action: Action,
     /// The floor that the animated foot rides on, and its velocity over the surface.
@@ -76,6 +82,8 @@ pub(super) struct Foot {
     blend_turn: Quat,
     /// How far it is raised off its way, so as to meet the ground as the clip meets its floor.
     seat: f32,
+    /// How far a weak lock lets it follow the animation.
+    slip: Vec3,
     /// Where it stands, or last stood.
     hold: Plan,
     next: Option<Plan>,
@@ -140,7 +148,7 @@ impl Foot {
         self.retrace_in -= now.dt;
         let Beat { planted, has_step, .. } = now.beat;
         match self.action {
-            _ if now.footing != Footing::Firm || !(planted || has_step) => self.float(now),
+            _ if now.footing != Footing::Firm || now.weights.lock <= 0.0 || !(planted || has_step) => self.float(now),
             Action::Loose if planted => {
                 self.float(now);
                 self.take_hold(now, 0.0);
@@ -150,6 +158,8 @@ impl Foot {
             Action::Loose | Action::Planted | Action::Shuffling if !planted => self.lift_off(now),
             _ => self.continue_swing(now),
         }
+        self.slip = self.strayed(now.root, now.pose) * (now.weights.lock - 1.0);
+        self.slip.y = if now.weights.lock < 1.0 { self.place.gradient().dot(self.slip) } else { 0.0 };
         self.follow_support(now);
     }
 
@@ -163,7 +173,7 @@ impl Foot {
     /// The floor that the foot is seen to ride on.
     fn shown(&self) -> Place {
         Place {
-            point: self.place.point + self.blend.offset + Vec3::Y * self.seat,
+            point: self.place.point + self.blend.offset + self.slip + Vec3::Y * self.seat,
             turn: self.blend_turn * self.place.turn,
         }
     }
@@ -173,9 +183,13 @@ impl Foot {
         level(self.place.point - root.heading * pose.base)
     }
 
-    /// The foothold that it stands on, if it does.
-    pub fn foothold(&self) -> Option<&Foothold> {
-        Some(&self.hold.foothold).filter(|foothold| self.action == Action::Planted && foothold.has_ground)
+    pub fn is_supported(&self) -> bool {
+        self.action == Action::Planted && self.hold.foothold.has_ground
+    }
+
+    /// Where it stands or last stood, and on which surface.
+    pub fn last_foothold(&self) -> (Place, u64) {
+        (self.hold.foothold.place, self.hold.touch.map_or(0, |touch| touch.surface))
     }
 
     /// The slope and the rise of the stairs on the way to its next foothold, or else on the way to its last.

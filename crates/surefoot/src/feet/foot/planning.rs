@@ -18,6 +18,7 @@ const NEW_HEADING: f32 = 0.15;
 
 /// A foothold, and what it was chosen for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Plan {
     pub foothold: Foothold,
     /// Where the animation would have landed.

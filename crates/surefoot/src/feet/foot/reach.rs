@@ -32,6 +32,7 @@ pub(in crate::feet) struct Ceiling {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Reach {
     /// How free the heel is to rise, from 0 to 1.
     heel: f32,
@@ -75,11 +76,16 @@ impl Foot {
 
     /// Tells `limit` each ceiling that this foot sets, now and in the near future. `body` is its lean.
     pub fn limit_hips(&mut self, now: &Situation<'_, '_>, body: &BodyGoal, mut limit: impl FnMut(Ceiling)) {
-        if self.action == Action::Loose && now.footing != Footing::Distant {
+        if self.action == Action::Loose && now.footing != Footing::Distant && now.weights.lock > 0.0
+            || now.footing == Footing::Airborne
+        {
             self.reach.ceilings = None;
             return;
         }
         let (settings, beat) = (now.settings, &now.beat);
+        let mut limit = |ceiling: Ceiling| {
+            limit(Ceiling { height: ceiling.height + LOWEST_HIPS * (1.0 - now.weights.foot), ..ceiling })
+        };
         let ceilings = |stretch: &Stretch, place: &Place, root: Place, heel: f32| {
             let hip = root.point + root.turn * body.moved(stretch.hip);
             let raise = heel_raise(heel_room(stretch, place, hip, settings) * heel * HEEL_COUNTED_ON);

@@ -12,6 +12,8 @@ use crate::math::{Lane, closed_share};
 
 /// Planning for the next step starts this far through a stance, so that it is ready when the hips need it.
 const PLAN_FROM: f32 = 0.3;
+/// Enough to trace all of the widest search at once, on stairs.
+const RAYS_TO_TAKE_HOLD: u32 = 160;
 /// Seconds between the rays that check that the ground is still there.
 const CHECK_INTERVAL: f32 = 0.1;
 /// Ground that has moved by less than the first has not; by less than the second, it has carried the foot with it.
@@ -57,7 +59,7 @@ impl Foot {
         let aim = Place { turn: self.place.heading(), ..self.place };
         let footprint = Footprint::of(now.pose);
         self.retrace(aim.point, aim, &footprint, radius + now.settings.edge_margin);
-        self.profile.trace(now.ground, now.settings.max_step, u32::MAX);
+        self.profile.trace(now.ground, now.settings.max_step, RAYS_TO_TAKE_HOLD);
         self.hold.foothold.place = aim;
         self.hold =
             self.choose(now, &Search { aim, footprint: &footprint, radius, earlier: None, settings: now.settings });
@@ -94,7 +96,8 @@ impl Foot {
 
     fn unwind(&mut self, now: &Situation<'_, '_>) {
         let twist = yaw_between(self.place.heading(), now.root.heading);
-        let excess = twist - twist.within(-MOST_TWIST, MOST_TWIST);
+        let most = MOST_TWIST * now.weights.lock;
+        let excess = twist - twist.within(-most, most);
         if excess != 0.0 {
             self.place.turn = (self.place.turn * yaw(excess)).normalize();
         }

@@ -36,6 +36,7 @@ struct Timing {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Swing {
     pub origin: Vec3,
     /// Relative to the origin, evenly spaced in time.
@@ -157,6 +158,10 @@ impl Swing {
         let first = self.first_phase.eased();
         let share = (self.first_phase.mix(1.0, time).eased() - first) / (1.0 - first).at_least(1e-6);
         self.turns[0].nlerp(self.turns[1], share)
+    }
+
+    pub fn segments(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        self.path.windows(2).map(|pair| (self.origin + pair[0], self.origin + pair[1]))
     }
 
     pub fn carry(&mut self, by: &Carry) {

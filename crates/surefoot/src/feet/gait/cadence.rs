@@ -21,6 +21,7 @@ pub(super) const FIRST_SWING: f32 = 0.45;
 pub(super) const FIRST_STANCE: f32 = 0.65;
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Cadence {
     planted: bool,
     /// The present swing or stance was seen from its start, and is part of a walk.

@@ -25,6 +25,11 @@ const SLOWEST: f32 = 0.15;
 const SHORTEST_SWING: f32 = 0.09;
 
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 struct Step {
     lift_off: f32,
     stride: Stride,
@@ -32,6 +37,11 @@ struct Step {
 
 /// The steps of a looping, in-place clip.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::feet) struct ClipSteps {
     pub duration: f32,
     /// In body space.
@@ -70,6 +80,27 @@ impl ClipSteps {
 
     pub fn has_steps(&self) -> bool {
         !self.legs.is_empty()
+    }
+
+    /// Why steps that were read from a file cannot be used, if they cannot.
+    #[cfg(feature = "json")]
+    pub fn fault(&self, legs: usize) -> Option<&'static str> {
+        let is_timed = |step: &Step| {
+            (0.0..=self.duration).contains(&step.lift_off)
+                && step.stride.swing_time > 0.0
+                && step.stride.stance_time > 0.0
+        };
+        if self.has_steps() && self.legs.len() != legs {
+            Some("are for another number of legs")
+        } else if !self
+            .legs
+            .iter()
+            .all(|steps| steps.iter().all(is_timed) && steps.is_sorted_by_key(|step| step.lift_off))
+        {
+            Some("have times that are out of order or outside the clip")
+        } else {
+            None
+        }
     }
 
     /// Where a leg is in its steps at `time`, if it has any. The clip plays `rate` times as fast as it was made.

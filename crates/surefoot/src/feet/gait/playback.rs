@@ -14,6 +14,7 @@ const RATE_HALF_LIFE: f32 = 0.05;
 const LEADING_SHARE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Playback {
     clip: Option<usize>,
     time: f32,

@@ -14,6 +14,7 @@ const MOMENTS: usize = 32;
 const SHORTEST_SWING: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 struct Moment {
     time: f32,
     base: [f32; 2],
@@ -21,6 +22,7 @@ struct Moment {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Recorder {
     /// Seconds since the foot last landed or lifted.
     pub elapsed: f32,

@@ -14,6 +14,11 @@ const RISER: f32 = 0.25;
 /// A foot seen from the side: its rearmost point, two of its underside and its foremost. Each is a distance ahead of
 /// the base and a height above the floor.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::feet) struct Outline {
     pub ahead: [f32; 4],
     pub height: [f32; 4],
@@ -62,6 +67,11 @@ impl Outline {
 
 /// A rectangle on the floor, with body space's axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::feet) struct Extent {
     low: [f32; 2],
     high: [f32; 2],
@@ -94,6 +104,11 @@ impl Extent {
 
 /// The floor that a stance uses, relative to where its base lands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::feet) struct Footprint {
     /// What bears weight at some time.
     pub sole: Extent,
@@ -121,6 +136,11 @@ impl Footprint {
 
 /// A leg at a moment when it is likely to run out of reach.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::feet) struct Stretch {
     /// In body space.
     pub hip: Vec3,
@@ -146,6 +166,11 @@ impl Stretch {
 
 /// One moment of a swing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::feet) struct Knot {
     /// The share of the way from lift-off to landing.
     pub progress: f32,
@@ -166,6 +191,11 @@ impl Knot {
 
 /// Vectors are in body space, and times are seconds at the animation's own rate.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
 pub(in crate::feet) struct Stride {
     pub swing_time: f32,
     pub stance_time: f32,

@@ -26,6 +26,7 @@ const COST_OF_NO_GROUND: f32 = 20.0;
 const GOOD_ENOUGH: f32 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Foothold {
     pub place: Place,
     pub has_ground: bool,

@@ -12,6 +12,7 @@ use crate::{Purpose, Quat, Ray, Transform, Vec3, World};
 
 /// Where a ray met the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Touch {
     pub height: f32,
     pub gradient: Vec3,
@@ -20,6 +21,7 @@ pub(super) struct Touch {
 
 /// The surface that a foot's plans are fixed to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Surface {
     pub id: u64,
     /// Where it last was in world space, if it can move.

@@ -21,12 +21,14 @@ const EDGE_RAYS: u32 = 3;
 const RAYS_A_SAMPLE: u32 = 2 * (1 + EDGE_RAYS);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 struct Sample {
     vertex: Vertex,
     slope: f32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 struct Side {
     /// How far to the left of the line it runs.
     offset: f32,
@@ -38,6 +40,7 @@ struct Side {
 
 /// Distances are along `direction` and heights are above `origin`.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Profile {
     pub origin: Vec3,
     pub direction: Vec3,
@@ -161,6 +164,16 @@ impl Profile {
             }
         }
         deepest
+    }
+
+    /// The ground that was found, as lines.
+    pub fn segments(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
+        self.rails().into_iter().flat_map(move |(offset, rail)| {
+            let line = self.origin + left_of(self.direction) * offset;
+            let point = move |vertex: Vertex| line + self.direction * vertex.along + Vec3::Y * vertex.height;
+            let on_ground = rail.vertices().windows(2).filter(|pair| pair[0].height.at_most(pair[1].height) > VOID);
+            on_ground.map(move |pair| (point(pair[0]), point(pair[1])))
+        })
     }
 
     pub fn carry(&mut self, by: &Carry) {

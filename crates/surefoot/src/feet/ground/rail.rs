@@ -12,6 +12,7 @@ const STRAIGHT: f32 = 0.0007;
 pub(super) const VOID: f32 = -1e3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Vertex {
     pub along: f32,
     pub height: f32,
@@ -21,6 +22,7 @@ pub(super) struct Vertex {
 
 /// Vertices are in order. Two at the same distance are an edge: a riser, or a ledge.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Rail {
     vertices: ArrayVec<Vertex, MOST_VERTICES>,
 }

@@ -1,0 +1,1 @@
+//! Pins, full-body reach, portable poses, hand shapes and moves.
