@@ -37,10 +37,10 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    /// An empty picture of a subject that is `size` tall, lit from over the camera's right shoulder.
+    /// An empty picture of a subject that is `size` tall, lit from over the camera's left shoulder.
     pub fn new(camera: Camera, size: f32) -> Self {
         let [right, _, back] = camera.axes();
-        let light = (right * 0.55 + back.with_y(0.0) * 0.42 + Vec3::Y).normalize();
+        let light = (right * -0.36 + back.with_y(0.0) * 0.4 + Vec3::Y).normalize();
         Self { camera, light, size, scenery: Vec::new(), bodies: Vec::new(), marks: Vec::new(), cutaway: None }
     }
 

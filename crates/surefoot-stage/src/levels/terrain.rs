@@ -5,9 +5,9 @@ use core::ops::Range;
 
 use surefoot::{Quat, Transform, Vec3};
 
-const FLOOR: [f32; 4] = [0.70, 0.73, 0.76, 1.0];
-const SLOPE: [f32; 4] = [0.43, 0.56, 0.40, 1.0];
-const STONE: [f32; 4] = [0.74, 0.64, 0.50, 1.0];
+const FLOOR: [f32; 4] = [0.62, 0.66, 0.70, 1.0];
+const SLOPE: [f32; 4] = [0.33, 0.47, 0.28, 1.0];
+const STONE: [f32; 4] = [0.64, 0.57, 0.47, 1.0];
 const ROCK: [f32; 4] = [0.40, 0.41, 0.44, 1.0];
 const WALL: [f32; 4] = [0.52, 0.60, 0.68, 1.0];
 
@@ -112,9 +112,10 @@ impl Terrain {
         for (column, row) in (0..columns).flat_map(|column| (0..rows).map(move |row| (column, row))) {
             // Columns are staggered, so that a left and a right foot meet different ground.
             let along = row as f32 + if column % 2 == 0 { 0.3 } else { 0.7 };
-            let across = column as f32 + 0.45 + 0.1 * random.f32();
+            let across = column as f32 + 0.35 + 0.3 * random.f32();
             let centre = Vec3::new(x.start + cell.x * across, 0.0, z.start + cell.z * along);
-            let size = Vec3::new(0.5 * cell.x, height * (0.4 + 0.6 * random.f32()), 0.56 * cell.z);
+            let bulk = 0.4 + 0.6 * random.f32();
+            let size = Vec3::new(cell.x * (0.3 + 0.25 * bulk), height * bulk, cell.z * (0.32 + 0.26 * bulk));
             self = self.rock(Transform::from_translation(centre).with_scale(size), &mut random);
         }
         self

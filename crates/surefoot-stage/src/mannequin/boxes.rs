@@ -20,7 +20,7 @@ pub struct Surface {
 
 #[derive(Clone, Copy)]
 enum Paint {
-    Ivory,
+    Wood,
     Teal,
     Slate,
     Orange,
@@ -29,9 +29,9 @@ enum Paint {
 
 /// In the order of `Paint`. The feet have the one loud colour, as they are what there is to watch.
 const PAINTS: [(&str, [f32; 4]); 5] = [
-    ("ivory", [0.83, 0.75, 0.62, 1.0]),
+    ("wood", [0.80, 0.58, 0.37, 1.0]),
     ("teal", [0.03, 0.33, 0.40, 1.0]),
-    ("slate", [0.075, 0.105, 0.18, 1.0]),
+    ("slate", [0.085, 0.125, 0.23, 1.0]),
     ("orange", [0.95, 0.26, 0.045, 1.0]),
     ("visor", [0.015, 0.025, 0.045, 1.0]),
 ];
@@ -55,31 +55,29 @@ const TRUNK: [(usize, Paint, &[Section]); 5] = [
         [0.06, 0.146, -0.092, 0.09], [0.072, 0.13, -0.078, 0.078]]),
     (SPINE, Paint::Teal, &[[-0.04, 0.122, -0.072, 0.074], [-0.005, 0.138, -0.085, 0.09], [0.07, 0.131, -0.079, 0.091],
         [0.19, 0.134, -0.082, 0.088]]),
-    (CHEST, Paint::Teal, &[[-0.02, 0.128, -0.076, 0.086], [0.0, 0.143, -0.092, 0.103], [0.13, 0.168, -0.112, 0.122],
-        [0.225, 0.165, -0.102, 0.088], [0.283, 0.078, -0.066, 0.046]]),
-    (NECK, Paint::Ivory, &[[-0.03, 0.048, -0.056, 0.04], [0.11, 0.04, -0.038, 0.05]]),
-    (HEAD, Paint::Ivory, &[[-0.036, 0.036, 0.03, 0.094], [-0.012, 0.058, -0.022, 0.106], [0.066, 0.076, -0.08, 0.114],
-        [0.112, 0.079, -0.092, 0.113], [0.165, 0.073, -0.084, 0.099], [0.195, 0.048, -0.054, 0.064]]),
+    (CHEST, Paint::Teal, &[[-0.02, 0.128, -0.076, 0.086], [0.0, 0.143, -0.092, 0.103], [0.14, 0.168, -0.11, 0.118],
+        [0.235, 0.172, -0.094, 0.082], [0.292, 0.07, -0.066, 0.042]]),
+    (NECK, Paint::Wood, &[[-0.03, 0.048, -0.056, 0.04], [0.11, 0.04, -0.038, 0.05]]),
+    (HEAD, Paint::Wood, &[[-0.036, 0.034, 0.03, 0.092], [-0.008, 0.06, -0.03, 0.104], [0.062, 0.077, -0.08, 0.116],
+        [0.1, 0.08, -0.093, 0.113], [0.142, 0.079, -0.093, 0.107], [0.176, 0.068, -0.078, 0.098], [0.195, 0.044, -0.05, 0.062]]),
 ];
-/// The head's band of faces at eye level.
-const EYE_BAND: usize = 2;
 
 #[rustfmt::skip]
 const LIMBS: [(usize, Axes, Paint, &[Section]); 7] = [
     (UPPER_LEG, UPRIGHT, Paint::Slate, &[[-0.468, 0.036, -0.016, 0.028], [-0.445, 0.05, -0.04, 0.054],
         [-0.40, 0.054, -0.048, 0.064], [-0.12, 0.076, -0.084, 0.088], [0.0, 0.074, -0.082, 0.078], [0.06, 0.046, -0.045, 0.04]]),
-    (LOWER_LEG, UPRIGHT, Paint::Ivory, &[[-0.44, 0.024, -0.03, 0.014], [-0.37, 0.03, -0.039, 0.026],
-        [-0.13, 0.051, -0.072, 0.043], [-0.01, 0.046, -0.046, 0.046], [0.03, 0.034, -0.026, 0.026]]),
+    (LOWER_LEG, UPRIGHT, Paint::Slate, &[[-0.44, 0.024, -0.03, 0.014], [-0.385, 0.033, -0.042, 0.029],
+        [-0.13, 0.052, -0.07, 0.046], [-0.005, 0.049, -0.05, 0.05], [0.03, 0.038, -0.03, 0.03]]),
     (FOOT, FORWARDS, Paint::Orange, &[[-0.068, 0.026, -0.066, -0.014], [HEEL.z, 0.037, -ANKLE.y, 0.008],
         [0.028, 0.042, -ANKLE.y, 0.014], [BALL.z, 0.049, -ANKLE.y, -0.03], [TOE_TIP.z, 0.04, -ANKLE.y, -0.044],
         [0.198, 0.028, -0.069, -0.052]]),
-    (SHOULDER, SIDEWAYS, Paint::Teal, &[[0.0, 0.05, -0.06, 0.04], [0.12, 0.05, -0.068, 0.062],
-        [0.17, 0.042, -0.056, 0.054], [0.188, 0.024, -0.036, 0.036]]),
-    (UPPER_ARM, SIDEWAYS, Paint::Teal, &[[-0.045, 0.028, -0.03, 0.03], [-0.015, 0.047, -0.052, 0.052],
-        [0.05, 0.05, -0.056, 0.056], [0.275, 0.037, -0.046, 0.034], [0.305, 0.035, -0.04, 0.028], [0.324, 0.025, -0.022, 0.01]]),
-    (LOWER_ARM, SIDEWAYS, Paint::Ivory, &[[-0.022, 0.022, -0.018, 0.018], [0.0, 0.031, -0.033, 0.033],
+    (SHOULDER, SIDEWAYS, Paint::Teal, &[[0.0, 0.066, -0.06, 0.036], [0.135, 0.046, -0.056, 0.052],
+        [0.168, 0.036, -0.042, 0.042]]),
+    (UPPER_ARM, SIDEWAYS, Paint::Teal, &[[-0.04, 0.024, -0.03, 0.03], [-0.012, 0.045, -0.052, 0.052],
+        [0.06, 0.05, -0.057, 0.057], [0.275, 0.037, -0.046, 0.034], [0.305, 0.035, -0.04, 0.028], [0.324, 0.025, -0.022, 0.01]]),
+    (LOWER_ARM, SIDEWAYS, Paint::Wood, &[[-0.022, 0.022, -0.018, 0.018], [0.0, 0.031, -0.033, 0.033],
         [0.07, 0.035, -0.039, 0.04], [0.245, 0.02, -0.021, 0.033], [0.26, 0.014, -0.012, 0.024]]),
-    (HAND, SIDEWAYS, Paint::Ivory, &[[-0.008, 0.014, -0.02, 0.02], [0.025, 0.016, -0.038, 0.038],
+    (HAND, SIDEWAYS, Paint::Wood, &[[-0.008, 0.014, -0.02, 0.02], [0.025, 0.016, -0.038, 0.038],
         [0.086, 0.014, -0.042, 0.043], [0.097, 0.009, -0.034, 0.039]]),
 ];
 
@@ -133,7 +131,7 @@ fn blocks() -> Vec<Block> {
                 let half = finger.half_width * (1.0 - 0.08 * bone as f32);
                 let section = |along: f32, half: f32| [along, half, -half, half];
                 let sections = [section(-0.5 * half, half), section(length, 0.9 * half)];
-                blocks.push(block(start + FIRST_FINGER + 3 * index + bone, axes, Paint::Ivory, &sections));
+                blocks.push(block(start + FIRST_FINGER + 3 * index + bone, axes, Paint::Wood, &sections));
             }
         }
     }
@@ -147,12 +145,27 @@ impl Block {
         let corners = |&[along, half, back, front]: &Section| {
             let cut = BEVEL * half.min((front - back) / 2.0);
             let joint = self.toes.filter(|_| along >= BALL.z).unwrap_or(self.joint);
-            let one_side = [(half - cut, front), (half, front - cut), (half, back + cut), (half - cut, back)];
+            // A sole is nearly as wide as its shoe.
+            let under = if self.toes.is_some() { 0.35 * cut } else { cut };
+            let one_side = [(half - cut, front), (half, front - cut), (half, back + under), (half - under, back)];
             let outline = one_side.into_iter().chain(one_side.into_iter().rev().map(|(x, z)| (-x, z)));
             outline
                 .map(move |(x, z)| SkinPoint::rigid(origin + (length * along + width * x + depth * z) * scale, joint))
         };
         self.sections.iter().flat_map(corners).collect()
+    }
+
+    /// The colour of a face. Hair and dark glasses show which way the head is turned.
+    fn paint(&self, band: usize, side: usize) -> Paint {
+        let (is_front, is_back) = (side == 0 || side >= CORNERS - 2, (2..=4).contains(&side));
+        match band {
+            _ if self.joint != HEAD => self.paint,
+            2 if is_front => Paint::Visor,
+            2 if is_back => Paint::Slate,
+            3 if !is_front => Paint::Slate,
+            4.. => Paint::Slate,
+            _ => self.paint,
+        }
     }
 
     fn triangles(&self) -> Vec<(Paint, [usize; 3])> {
@@ -161,15 +174,14 @@ impl Block {
         let mut triangles = Vec::new();
         for band in 0..last {
             for side in 0..CORNERS {
-                let is_visor = self.joint == HEAD && band == EYE_BAND && (side == 0 || side >= CORNERS - 2);
-                let paint = if is_visor { Paint::Visor } else { self.paint };
+                let paint = self.paint(band, side);
                 triangles.push((paint, [corner(band, side), corner(band, side + 1), corner(band + 1, side + 1)]));
                 triangles.push((paint, [corner(band, side), corner(band + 1, side + 1), corner(band + 1, side)]));
             }
         }
         for side in 1..CORNERS - 1 {
             triangles.push((self.paint, [corner(0, 0), corner(0, side + 1), corner(0, side)]));
-            triangles.push((self.paint, [corner(last, 0), corner(last, side), corner(last, side + 1)]));
+            triangles.push((self.paint(last, side), [corner(last, 0), corner(last, side), corner(last, side + 1)]));
         }
         let [length, width, depth] = self.axes;
         if depth.cross(width).dot(length) < 0.0 {

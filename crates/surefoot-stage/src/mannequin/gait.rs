@@ -4,7 +4,7 @@
 //! joint angles lead, flowing from where the stance left them, through three keys, to where the next one starts.
 //! Lengths are metres at the default height and angles are degrees.
 
-use surefoot::{Clip, Error, Transform, Vec3};
+use surefoot::{Clip, Error, Quat, Transform, Vec3};
 
 use super::angles::{pitch, roll, slope, wave, yaw};
 use super::curve::{Curve, ease};
@@ -79,9 +79,9 @@ pub(super) const WALK: Gait = Gait {
     pelvis_turn: [Sway(0.0, -5.0, 0.0), Sway(2.0, 0.6, 0.4), Sway(0.0, 3.0, 0.16)],
     chest_turn: [Sway(0.0, 4.5, 0.0), Sway(2.5, 0.6, 0.15), Sway(0.0, -1.2, 0.2)],
     head_pitch: Sway(2.0, 0.5, 0.3),
-    arm_swing: Sway(-3.0, 17.0, 0.51),
+    arm_swing: Sway(-5.0, 17.0, 0.51),
     arm_inward: Sway(10.0, 4.0, 0.53),
-    elbow: Sway(25.0, 12.0, 0.57),
+    elbow: Sway(24.0, 11.0, 0.57),
     arm_spread: 7.0,
     finger_curl: 24.0,
 };
@@ -105,7 +105,7 @@ pub(super) const RUN: Gait = Gait {
     head_pitch: Sway(4.0, 0.8, 0.25),
     arm_swing: Sway(-8.0, 32.0, 0.37),
     arm_inward: Sway(16.0, 9.0, 0.37),
-    elbow: Sway(88.0, 14.0, 0.42),
+    elbow: Sway(93.0, 15.0, 0.41),
     arm_spread: 11.0,
     finger_curl: 58.0,
 };
@@ -186,6 +186,6 @@ impl Gait {
     }
 }
 
-fn turn([about_y, about_x, about_z]: [Sway; 3], phase: f32) -> surefoot::Quat {
+fn turn([about_y, about_x, about_z]: [Sway; 3], phase: f32) -> Quat {
     yaw(about_y.each_stride(phase)) * roll(about_z.each_stride(phase)) * pitch(about_x.each_step(phase))
 }

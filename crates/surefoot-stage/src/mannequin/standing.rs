@@ -3,7 +3,7 @@
 use surefoot::{Clip, Error, Transform, Vec3};
 
 use super::angles::{pitch, roll, wave, yaw};
-use super::curve::Curve;
+use super::curve::{Curve, ease};
 use super::posture::{Arm, Foot, Posture, record};
 
 /// When the feet leave the ground in the `jump` clip, in seconds. Until they land, the host carries the root.
@@ -60,7 +60,7 @@ pub(super) fn jump(scale: f32) -> Result<Clip, Error> {
         let [height, advance, lean, foot_pitch, lift, swing, elbow] = curves.each_ref().map(|curve| curve.at(time));
         let mut foot = Foot::rolling(PRINT + Vec3::Y * lift, TOE_OUT, foot_pitch, 0.0);
         // Off the ground, nothing bends the toes.
-        foot.toe_bend *= 1.0 - super::curve::ease(lift / 0.12);
+        foot.toe_bend *= 1.0 - ease(lift / 0.12);
         Posture {
             pelvis: Transform::new(Vec3::new(0.0, height, advance), pitch(0.7 * lean)),
             chest: pitch(lean),

@@ -58,7 +58,7 @@ pub(super) fn follow(subjects: &[Subject], size: f32, options: &Options) -> Vec<
         }
     }
     // Room for the ground below and, over a whole body, for the label above.
-    least -= Vec2::new(0.06, 0.1) * size;
+    least -= Vec2::new(0.06, 0.12) * size;
     most += Vec2::new(0.06, if options.view == View::Feet { 0.0 } else { 0.1 }) * size;
     let (middle, extent) = ((least + most) / 2.0, most - least);
     let height = extent.y.max(extent.x * f32::from(options.size[1]) / f32::from(options.size[0]));

@@ -88,8 +88,8 @@ impl Default for Options {
             fps: 30.0,
             size: [400, 420],
             view: View::Body,
-            azimuth: 76f32.to_radians(),
-            elevation: 13f32.to_radians(),
+            azimuth: 85f32.to_radians(),
+            elevation: 14f32.to_radians(),
         }
     }
 }
@@ -112,7 +112,7 @@ impl Options {
 
     /// Where the camera is, in radians. `azimuth` goes from 0, ahead of the character, towards its right, from where
     /// it crosses the picture from left to right. Ahead is the way it travels, or its root's +Z if it stays put.
-    /// `elevation` is above the level. Default 76° and 13°.
+    /// `elevation` is above the level. Default 85° and 14°.
     pub fn with_angle(self, azimuth: f32, elevation: f32) -> Self {
         Self { azimuth, elevation, ..self }
     }
