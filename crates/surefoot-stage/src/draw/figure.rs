@@ -18,6 +18,7 @@ pub struct Figure<'a> {
     unbind: Vec<Mat4>,
     /// For each mesh, everything about its shape that no pose changes.
     shapes: Vec<Shape>,
+    extremes: Vec<&'a SkinPoint>,
 }
 
 impl<'a> Figure<'a> {
@@ -36,7 +37,8 @@ impl<'a> Figure<'a> {
             .map(|mesh| Shape { texture: texture(mesh), ..Shape::new([], &mesh.triangles[..], mesh.color) })
             .collect();
         let rest = model.skeleton().model_matrices(&[]);
-        Self { model, unbind: rest.iter().map(|matrix| Mat4::from_cols_array_2d(matrix).inverse()).collect(), shapes }
+        let unbind = rest.iter().map(|matrix| Mat4::from_cols_array_2d(matrix).inverse()).collect();
+        Self { model, unbind, shapes, extremes: extremes(model) }
     }
 
     /// The meshes in `pose`, with the model's origin at `root`. A model with no mesh gets solid bones.
@@ -63,16 +65,13 @@ impl<'a> Figure<'a> {
         lines.chain(ends.iter().map(|&[_, to]| Mark::dot(to, JOINT).with_width(3.5))).map(Mark::through).collect()
     }
 
-    /// A few hundred points spread over the posed body, in world space: enough to aim a camera by.
+    /// A few hundred of the posed body's outermost points, in world space: enough to aim a camera by.
     pub fn outline(&self, root: &Transform, pose: &[Transform]) -> Vec<Vec3> {
-        const POINTS: usize = 500;
         if self.shapes.is_empty() {
             return self.bone_ends(root, pose).into_flattened();
         }
-        let (meshes, skin) = (self.model.meshes(), self.skin(root, pose));
-        let stride = meshes.iter().map(|mesh| mesh.points.len()).sum::<usize>() / POINTS + 1;
-        let points = meshes.iter().flat_map(|mesh| mesh.points.iter().step_by(stride));
-        points.map(|point| moved(&blend(&skin, point), point)).collect()
+        let skin = self.skin(root, pose);
+        self.extremes.iter().map(|point| moved(&blend(&skin, point), point)).collect()
     }
 
     fn joints(&self, root: &Transform, pose: &[Transform]) -> Vec<Mat4> {
@@ -102,6 +101,22 @@ impl<'a> Figure<'a> {
         });
         ends.collect()
     }
+}
+
+/// For each joint, the points that it moves most which lie furthest each way along each axis.
+fn extremes(model: &Model) -> Vec<&SkinPoint> {
+    const WAYS: [Vec3; 6] = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
+    let mut furthest: Vec<Option<[&SkinPoint; 6]>> = vec![None; model.skeleton().joints().len()];
+    for point in model.meshes().iter().flat_map(|mesh| &mesh.points) {
+        let strongest =
+            (1..4).fold(0, |best, slot| if point.weights[slot] > point.weights[best] { slot } else { best });
+        for (best, way) in furthest[point.joints[strongest]].get_or_insert([point; 6]).iter_mut().zip(WAYS) {
+            if vector(point.position - best.position).dot(way) > 0.0 {
+                *best = point;
+            }
+        }
+    }
+    furthest.into_iter().flatten().flatten().collect()
 }
 
 fn blend(skin: &[Mat4], point: &SkinPoint) -> Mat4 {

@@ -1,7 +1,7 @@
 use surefoot::{Clip, Transform, Vec3};
 
 use super::gait::{RUN, WALK};
-use super::joints::{FOOT, LOWER_LEG, SIDES, TOES};
+use super::joints::{FOOT, HIPS, LOWER_LEG, SIDES, TOES};
 use super::*;
 
 /// Falls between the keys, where blending could spoil a contact.
@@ -113,5 +113,25 @@ fn swinging_feet_clear_the_ground_and_only_the_run_flies() {
             assert!(clearances(phase)[0] > 0.015, "{} scuffs at {phase}", clip.name());
         }
         assert_eq!(phases().any(|phase| clearances(phase).iter().all(|&gap| gap > 0.02)), flies);
+    }
+}
+
+#[test]
+fn gaits_are_smooth_all_the_way_round() {
+    const FPS: f32 = 60.0;
+    let mannequin = Mannequin::new(DEFAULT_HEIGHT).unwrap();
+    let legs = [LOWER_LEG, FOOT].map(|joint| SIDES[0] + joint);
+    // Metres a second squared, for the hips and for the knee and ankle.
+    for (clip, limits) in mannequin.clips.iter().zip([[0.1, 0.2], [3.0, 35.0], [10.0, 80.0]]) {
+        for (joint, limit) in [(HIPS, limits[0]), (legs[0], limits[1]), (legs[1], limits[1])] {
+            let place = |phase: f32, frames: f32| {
+                let pose = pose_at(&mannequin, clip, (phase + frames / FPS / clip.duration()).fract());
+                mannequin.skeleton.model_transform(&pose, joint).translation
+            };
+            let jolts =
+                phases().map(|phase| (place(phase, 0.0) - place(phase, 1.0) * 2.0 + place(phase, 2.0)).length());
+            let peak = jolts.fold(0.0, f32::max) * FPS * FPS;
+            assert!(peak < limit, "joint {joint} of {} reaches {peak}", clip.name());
+        }
     }
 }

@@ -12,7 +12,7 @@ const GLIDE: f32 = 0.4;
 /// Seconds over which its heading is averaged.
 const SWING: f32 = 0.7;
 /// The share of a body's height that a close-up of the feet shows.
-const FEET: f32 = 0.36;
+const FEET: f32 = 0.33;
 
 /// What the camera must keep in view in one frame.
 pub(super) struct Subject {
@@ -37,8 +37,8 @@ impl Subject {
 
     /// Under its middle, level with its lowest point.
     fn base(&self) -> Vec3 {
-        let spread: Vec3 = self.points.iter().map(|&point| point - self.points[0]).sum();
-        (self.points[0] + spread / self.points.len() as f32).with_y(self.bounds().0.y)
+        let (least, most) = self.bounds();
+        least.midpoint(most).with_y(least.y)
     }
 }
 
@@ -48,27 +48,34 @@ pub(super) fn follow(subjects: &[Subject], size: f32, options: &Options) -> Vec<
     let yaws = headings(&bases, subjects, size, options.fps).into_iter().map(|heading| heading - options.azimuth);
     let unit_cameras: Vec<Camera> = yaws.map(|yaw| Camera::orbit(Vec3::ZERO, 1.0, yaw, options.elevation)).collect();
 
-    let (mut least, mut most) = (Vec2::MAX, Vec2::MIN);
-    for ((subject, base), camera) in subjects.iter().zip(&bases).zip(&unit_cameras) {
-        let [right, up, _] = camera.axes();
+    let seen = subjects.iter().zip(&bases).zip(&unit_cameras).flat_map(|((subject, base), camera)| {
+        let axes = camera.axes();
         let top = if options.view == View::Feet { subject.bounds().0.y + FEET * size } else { f32::MAX };
-        for &point in subject.points.iter().chain(&subject.landmarks).filter(|point| point.y <= top) {
-            let seen = Vec2::new((point - base).dot(right), (point - base).dot(up));
-            (least, most) = (least.min(seen), most.max(seen));
-        }
-    }
-    // Room for the ground below and, over a whole body, for the label above.
-    least -= Vec2::new(0.06, 0.12) * size;
-    most += Vec2::new(0.06, if options.view == View::Feet { 0.0 } else { 0.1 }) * size;
-    let (middle, extent) = ((least + most) / 2.0, most - least);
-    let height = extent.y.max(extent.x * f32::from(options.size[1]) / f32::from(options.size[0]));
+        let points = subject.points.iter().chain(&subject.landmarks).filter(move |point| point.y <= top);
+        points.map(move |point| Vec3::from(axes.map(|axis| (point - base).dot(axis))))
+    });
+    let (middle, distance) = fit(seen, size, unit_cameras[0].field_of_view, options);
 
     let place = |(camera, base): (&Camera, &Vec3)| {
         let [right, up, back] = camera.axes();
         let target = base + right * middle.x + up * middle.y;
-        Camera { eye: target + back * (height / 2.0 / (camera.field_of_view / 2.0).tan()), target, ..*camera }
+        Camera { eye: target + back * distance, target, ..*camera }
     };
     unit_cameras.iter().zip(&bases).map(place).collect()
+}
+
+/// Where to aim, and how far back to stand, to see all `points`. Their axes are the picture's right, up and out.
+fn fit(points: impl Iterator<Item = Vec3>, size: f32, field_of_view: f32, options: &Options) -> (Vec2, f32) {
+    let aspect = f32::from(options.size[0]) / f32::from(options.size[1]);
+    let spread = Vec2::new(aspect, 1.0) * (field_of_view / 2.0).tan();
+    // The edges of the view where it passes the subject: nearer points push them out further.
+    let (least, most) = points.fold((Vec2::MAX, Vec2::MIN), |(least, most), point| {
+        (least.min(point.truncate() - spread * point.z), most.max(point.truncate() + spread * point.z))
+    });
+    // Room for the ground below and, over a whole body, for the label above.
+    let least = least - Vec2::new(0.06, 0.09) * size;
+    let most = most + Vec2::new(0.06, if options.view == View::Feet { 0.0 } else { 0.1 }) * size;
+    ((least + most) / 2.0, ((most - least) / 2.0 / spread).max_element())
 }
 
 /// The way that the subject travels in each frame, in radians about +Y from +Z. It holds through every stop.

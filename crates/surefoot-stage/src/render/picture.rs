@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
+use ab_glyph::{Font, FontRef, Point, ScaleFont, point};
 use glam::Vec3;
 use image::ImageEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
@@ -62,8 +62,9 @@ impl Picture {
     /// Writes `text` at the top left, small enough to fit. Lines after the first are smaller.
     pub fn label(&mut self, text: &str) {
         const INK: [u8; 3] = [24, 36, 54];
+        const HALO: [u8; 3] = [215, 228, 241];
         let Ok(font) = FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT) else { return };
-        let largest = (self.size[1] as f32 / 19.0).clamp(14.0, 40.0);
+        let largest = (self.size[1] as f32 / 19.0).clamp(17.0, 40.0);
         let margin = (0.6 * largest).round();
         let mut baseline = 0.5 * margin;
         for (index, line) in text.lines().enumerate() {
@@ -72,19 +73,21 @@ impl Picture {
                 .min((self.size[0] as f32 - 2.0 * margin) / length)
                 .max(1.0);
             baseline += 1.1 * height;
-            let mut pen = margin;
-            for glyph in line.chars().map(|letter| font.glyph_id(letter)) {
-                // The face is light, so each letter is struck twice.
-                for nudge in [0.0, 0.03 * height] {
-                    let placed = glyph.with_scale_and_position(height, point(pen + nudge, baseline.round()));
-                    let Some(outline) = font.outline_glyph(placed) else { continue };
-                    let corner = outline.px_bounds().min;
-                    outline.draw(|x, y, cover| {
-                        self.blend(corner.x as usize + x as usize, corner.y as usize + y as usize, INK, cover)
-                    });
-                }
-                pen += font.as_scaled(height).h_advance(glyph);
+            // A pale halo keeps it legible over anything. The face is light, so the ink is struck twice.
+            let halo = [(-1.0, 0.0), (1.0, 0.0), (0.0, -1.0), (0.0, 1.0)].map(|nudge| (nudge, HALO));
+            for ((right, down), color) in halo.into_iter().chain([((0.0, 0.0), INK), ((0.03 * height, 0.0), INK)]) {
+                self.write(&font, line, height, point(margin + right, baseline.round() + down), color);
             }
+        }
+    }
+
+    fn write(&mut self, font: &FontRef, line: &str, height: f32, mut pen: Point, color: [u8; 3]) {
+        for glyph in line.chars().map(|letter| font.glyph_id(letter)) {
+            if let Some(outline) = font.outline_glyph(glyph.with_scale_and_position(height, pen)) {
+                let [left, top] = [outline.px_bounds().min.x, outline.px_bounds().min.y].map(|edge| edge as usize);
+                outline.draw(|x, y, cover| self.blend(left + x as usize, top + y as usize, color, cover));
+            }
+            pen.x += font.as_scaled(height).h_advance(glyph);
         }
     }
 

@@ -12,6 +12,9 @@ use crate::draw::{DrawList, Mark};
 /// Places in a pixel, no two in one row or column, so that the level edges of stairs come out smooth.
 const SAMPLES: [[f32; 2]; 5] = [[0.5, 0.5], [0.3, 0.1], [0.9, 0.3], [0.1, 0.7], [0.7, 0.9]];
 const NO_FACE: u32 = u32::MAX;
+/// The step in depth, as a share of the camera's distance, that gets a full outline.
+const OUTLINE_STEP: f32 = 0.02;
+const OUTLINE_DARKNESS: f32 = 0.3;
 
 /// What one of the samples sees at every pixel.
 #[derive(Default)]
@@ -38,7 +41,7 @@ impl Renderer {
         let lens = Lens::new(&list.camera, self.size);
         self.shadows.cast(list);
         let faces = self.find_faces(list, &lens);
-        let mut picture = self.shade(&faces, &Shader::new(list, &lens, &self.shadows), &lens);
+        let mut picture = self.shade(&faces, &Shader::new(list, &lens, &self.shadows), &lens, list.camera.distance());
         for mark in &list.marks {
             self.draw_mark(mark, &lens, list.size, &mut picture);
         }
@@ -95,11 +98,13 @@ impl Renderer {
         covers
     }
 
-    fn shade(&self, faces: &[Face], shader: &Shader, lens: &Lens) -> Picture {
+    fn shade(&self, faces: &[Face], shader: &Shader, lens: &Lens, distance: f32) -> Picture {
         let [width, height] = self.size;
+        let mut outline = vec![0.0; width];
         let mut picture = Picture::new(self.size);
         for y in 0..height {
             let backdrop = backdrop(y as f32 / height as f32);
+            self.outline_row(y, OUTLINE_STEP / distance, 1.0 / shader.far(), &mut outline);
             let rows = self.layers.each_ref().map(|layer| &layer.faces[y * width..][..width]);
             for (x, pixel) in picture.row(y).iter_mut().enumerate() {
                 let seen = rows.map(|row| row[x]);
@@ -115,10 +120,33 @@ impl Renderer {
                     }
                     colors[0] = colors.iter().sum::<Vec3>() / SAMPLES.len() as f32;
                 }
-                *pixel = to_srgb(colors[0]);
+                *pixel = to_srgb(colors[0] * (1.0 - OUTLINE_DARKNESS * outline[x]));
             }
         }
         picture
+    }
+
+    /// How much of each pixel of a row lies just behind an edge. A line there parts one tread from the next, and one
+    /// leg from the other. Nearness is linear across a plane, so only a step makes a pixel differ from its neighbours.
+    fn outline_row(&self, y: usize, full_step: f32, least_nearness: f32, outline: &mut [f32]) {
+        let [width, height] = self.size;
+        outline.fill(0.0);
+        if y == 0 || y + 1 == height || width < 3 {
+            return;
+        }
+        let at_least = |value: f32, least: f32| if value > least { value } else { least };
+        let (scale, full) = (1.0 / (full_step * SAMPLES.len() as f32), 1.0 / SAMPLES.len() as f32);
+        for layer in &self.layers {
+            let first = y * width + 1;
+            let rows = [first, first - 1, first + 1, first - width, first + width]
+                .map(|start| &layer.nearness[start..][..width - 2]);
+            for (x, sum) in outline[1..][..width - 2].iter_mut().enumerate() {
+                let near = |row: usize| at_least(rows[row][x], least_nearness);
+                let step = (near(1) + near(2) + near(3) + near(4) - 4.0 * near(0)) * scale;
+                // The margin leaves rounding, and gentle creases, unmarked.
+                *sum += full - at_least(full - at_least(step - 0.1 * full, 0.0), 0.0);
+            }
+        }
     }
 
     fn draw_mark(&self, mark: &Mark, lens: &Lens, size: f32, picture: &mut Picture) {

@@ -82,7 +82,7 @@ fn moment<'a>(shot: &Shot<'a>, frame: usize) -> (&'a Frame, Option<&'a Extras>) 
 }
 
 fn subject(shots: &[Shot], figures: &[Figure], frame: usize) -> Subject {
-    let facing = moment(&shots[0], frame).0.0.rotation * surefoot::Vec3::Z;
+    let facing = moment(&shots[0], frame).0.0.rotation * shots[0].model.declared_facing().unwrap_or(surefoot::Vec3::Z);
     let facing = Vec3::from(facing.to_array()).normalize_or(Vec3::Z);
     let mut subject = Subject { points: Vec::new(), landmarks: Vec::new(), facing };
     for (shot, figure) in shots.iter().zip(figures) {

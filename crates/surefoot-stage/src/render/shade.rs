@@ -84,6 +84,11 @@ impl<'a> Shader<'a> {
         Self { lens, shadows, light: list.light, grid_spacing: list.grid_spacing(), haze_start, haze_depth }
     }
 
+    /// The depth at which nothing shows through the haze.
+    pub fn far(&self) -> f32 {
+        self.haze_start + self.haze_depth
+    }
+
     /// The linear colour of `face` along `ray`, fading with distance into `backdrop`.
     #[inline]
     pub fn shade(&self, face: &Face, ray: Vec3, backdrop: Vec3) -> Vec3 {

@@ -30,9 +30,10 @@ impl DepthMap {
         let axes = Mat3::from_cols(x, y, towards_viewer);
         self.texel = width / self.side as f32;
         self.to_texels = axes.transpose() / self.texel;
-        // Moving by whole texels keeps still shadows from crawling.
+        // Moving by whole tiles keeps still shadows from crawling.
         let half = (self.side / 2) as f32;
-        self.origin = axes * (((self.to_texels * centre).round() - Vec3::new(half, half, 0.0)) * self.texel);
+        let snapped = (self.to_texels * centre / TILE as f32).round() * TILE as f32;
+        self.origin = axes * ((snapped - Vec3::new(half, half, 0.0)) * self.texel);
         self.nearest.clear();
         self.nearest.resize(self.side * self.side, f32::MIN);
     }
@@ -120,18 +121,25 @@ impl Shadows {
             self.sun.add(corners);
             self.undersides.add(corners);
         }
-        // The faces turned from the sun outline the same shadow, and leave open ground out of the map.
-        let ceiling = list.cutaway.unwrap_or(f32::INFINITY);
-        for (_, [a, b, c]) in list.scenery.iter().flat_map(Shape::faces) {
-            if (b - a).cross(c - a).dot(list.light) < 0.0 {
-                Polygon::new([a, b, c])
-                    .clip(|point| ceiling - point.y)
-                    .triangles()
-                    .for_each(|corners| self.sun.add(corners));
-            }
-        }
+        // The faces turned from the sun outline every shadow, and leave open ground out of the tiles.
+        self.add_scenery(list, false);
         self.sun.gather_tiles();
         self.undersides.gather_tiles();
+        // The lit faces keep light from leaking in at the foot of a step.
+        self.add_scenery(list, true);
+    }
+
+    fn add_scenery(&mut self, list: &DrawList, is_lit: bool) {
+        /// Texels by which lit faces are sunk, so that they do not shade their own creases.
+        const SINK: f32 = 4.0;
+        let sink = list.light * if is_lit { SINK * self.sun.texel } else { 0.0 };
+        let ceiling = list.cutaway.unwrap_or(f32::INFINITY);
+        for (_, [a, b, c]) in list.scenery.iter().flat_map(Shape::faces) {
+            if ((b - a).cross(c - a).dot(list.light) > 0.0) == is_lit {
+                let kept = Polygon::new([a, b, c]).clip(|point| ceiling - point.y);
+                kept.triangles().for_each(|corners| self.sun.add(corners.map(|corner| corner - sink)));
+            }
+        }
     }
 
     /// How much of the sun reaches a point of a face with the given `normal`, from 0 to 1.

@@ -111,7 +111,7 @@ impl Options {
     }
 
     /// Where the camera is, in radians. `azimuth` goes from 0, ahead of the character, towards its right, from where
-    /// it crosses the picture from left to right. Ahead is the way it travels, or its root's +Z if it stays put.
+    /// it crosses the picture from left to right. Ahead is the way it travels, or faces if it stays put.
     /// `elevation` is above the level. Default 85° and 14°.
     pub fn with_angle(self, azimuth: f32, elevation: f32) -> Self {
         Self { azimuth, elevation, ..self }
