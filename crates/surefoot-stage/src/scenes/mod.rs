@@ -1,1 +1,75 @@
-//! Built-in scenes, shared by the command line, the tests and the benchmarks.
+//! Built-in scenes, shared by the command line, the tests and the benchmarks. Each has a file of its own.
+
+mod course;
+
+use surefoot_io::Model;
+
+use crate::levels::Terrain;
+use crate::quality::Quality;
+use crate::render::Extras;
+use crate::walk::{Mode, Recording, WalkError};
+
+/// Frames a second, in every scene. A GIF plays every second one evenly.
+pub const FPS: f64 = 50.0;
+
+/// Every scene. The first is the default.
+pub const ALL: &[Scene] =
+    &[Scene { name: "course", about: "a walk over a slope, rocks and stairs", script: course::play }];
+
+/// A level, and a script for a character in it.
+#[derive(Clone, Copy, Debug)]
+pub struct Scene {
+    /// What users call it.
+    pub name: &'static str,
+    /// One line for a list.
+    pub about: &'static str,
+    script: fn(&Model, Mode) -> Result<Take, SceneError>,
+}
+
+/// One playing of a [`Scene`].
+#[derive(Clone, Debug)]
+pub struct Take {
+    /// The parts of the level that stay still.
+    pub terrain: Terrain,
+    /// What else to draw in each frame; empty if there is nothing.
+    pub extras: Vec<Extras>,
+    /// What the character did.
+    pub recording: Recording,
+    /// How well it did it.
+    pub quality: Quality,
+}
+
+/// Why a scene could not be played.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SceneError {
+    /// No scene has this name.
+    #[error("there is no scene {0:?}\n  the scenes are: {names}", names = names())]
+    Unknown(String),
+    /// The character lacks a clip, or the level is unsound.
+    #[error(transparent)]
+    Asset(#[from] surefoot_io::Error),
+    /// The rig could not be built.
+    #[error(transparent)]
+    Rig(#[from] surefoot::Error),
+    /// The walk could not be made.
+    #[error(transparent)]
+    Walk(#[from] WalkError),
+}
+
+impl Scene {
+    /// The scene of this name, in any case.
+    pub fn find(name: &str) -> Result<Self, SceneError> {
+        let found = ALL.iter().find(|scene| scene.name.eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| SceneError::Unknown(name.to_owned()))
+    }
+
+    /// Plays it with a character of about a person's size in metres, whose clips are named as the mannequin's are.
+    pub fn play(&self, model: &Model, mode: Mode) -> Result<Take, SceneError> {
+        (self.script)(model, mode)
+    }
+}
+
+fn names() -> String {
+    ALL.iter().map(|scene| scene.name).collect::<Vec<_>>().join(", ")
+}

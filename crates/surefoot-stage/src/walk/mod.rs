@@ -1,1 +1,35 @@
-//! Walks a character along a path, one frame at a time, as a game would.
+//! The host that a game would be: it moves a character over a level, animates it, and steps its rig.
+//!
+//! [`Actor`] is one character's frame, for any script. [`Walk`] is the script that plays one clip along a path.
+//! Y is up throughout.
+
+mod actor;
+mod capsule;
+mod error;
+mod performer;
+mod place;
+mod plan;
+mod recording;
+mod root_motion;
+mod route;
+#[cfg(test)]
+mod tests;
+
+pub use actor::Actor;
+pub use capsule::{Capsule, floor};
+pub use error::WalkError;
+pub use performer::{Performer, humanoid_of, leg_joints, rig_for};
+pub use place::Place;
+pub use plan::{Cue, Mode, Plan, Walk};
+pub use recording::{ROOT_NAME, Rays, Recording, Sample};
+pub use root_motion::RootMotion;
+pub use route::Route;
+
+/// For each joint, whether it is one of `ancestors` or hangs from one.
+pub(crate) fn family(skeleton: &surefoot::Skeleton, ancestors: &[usize]) -> Vec<bool> {
+    let mut inside = Vec::new();
+    for (index, joint) in skeleton.joints().iter().enumerate() {
+        inside.push(ancestors.contains(&index) || joint.parent.is_some_and(|parent| inside[parent]));
+    }
+    inside
+}

@@ -1,0 +1,126 @@
+//! `surefoot bake`
+
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow};
+use surefoot::World;
+use surefoot_io::Level;
+use surefoot_stage::draw::Scenery;
+use surefoot_stage::quality::{Body, Meter, Quality};
+use surefoot_stage::render::Shot;
+use surefoot_stage::walk::{Mode, Performer, Recording, Walk, floor};
+
+use crate::character::CharacterArgs;
+use crate::output::{Format, Output};
+use crate::picture::FilmArgs;
+use crate::terminal::{self, progress};
+use crate::values::{self, Points};
+
+const EXAMPLES: &str = "\
+Examples:
+  surefoot bake mannequin --clip walk --path \"0,0,0 0,0,4 -3,0,4\" -o corner.gif
+  surefoot bake knight.glb --clip Walk --world castle.obj --path \"2,0,-1 2,3,9\" -o climb.glb
+  surefoot bake capture.glb --clip 0 --world hills.obj --view feet --span 2,3 -o steps.png";
+
+/// Walk a character over a level, and save the motion or a picture of it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Bake {
+    #[command(flatten)]
+    character: CharacterArgs,
+
+    /// The clip to play, by its name or its index from 0
+    #[arg(long, value_name = "NAME_OR_INDEX")]
+    clip: String,
+
+    /// The level to walk on, with Y up [default: the plane y = 0]
+    #[arg(long, value_name = "LEVEL")]
+    world: Option<PathBuf>,
+
+    /// The points to walk through; Y only picks the storey [default: follow the clip's root motion, or stay in place]
+    #[arg(long, value_name = "\"X,Y,Z X,Y,Z ...\"", value_parser = values::points, allow_hyphen_values = true)]
+    path: Option<Points>,
+
+    /// Units a second, on the level. It changes the stride, not the cadence [default: the clip's own]
+    #[arg(long, value_name = "S", value_parser = values::positive)]
+    speed: Option<f64>,
+
+    /// How long to walk [default: to the end of the path, or one pass of the clip]
+    #[arg(long, value_name = "T", value_parser = values::positive)]
+    seconds: Option<f64>,
+
+    /// Frames a second
+    #[arg(long, value_name = "N", value_parser = values::positive, default_value_t = Walk::default().fps)]
+    fps: f64,
+
+    /// The new clip's name. It replaces any clip of that name
+    #[arg(long, default_value = "baked")]
+    name: String,
+
+    /// Tell the feet only the pose and the root, as a game that blends clips would
+    #[arg(long)]
+    live: bool,
+
+    /// Leave the feet as the clip has them, for comparison. This wins over --live
+    #[arg(long)]
+    no_ik: bool,
+
+    /// The file to write: .glb or .gltf with the new clip, .gif for a film, or .png for a contact sheet
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    film: FilmArgs,
+}
+
+impl Bake {
+    pub fn run(self) -> Result<()> {
+        let output = Output::new(&self.output, Format::OF_MOTION)?;
+        let mut model = self.character.load()?;
+        let clip = &model.clips()[model.find_clip(&self.clip)?];
+        let level =
+            self.world.as_ref().map(|path| Level::open_with(path, &self.character.open_options())).transpose()?;
+        let mesh = level.as_ref().map(Level::world).transpose()?;
+        let world: &dyn World = mesh.as_ref().map_or(&floor, |mesh| mesh);
+
+        let performer =
+            Performer::new(&model, clip).map_err(|error| anyhow!("{} cannot walk: {error}", model.label()))?;
+        let plan = self.walk().plan(&performer, world)?;
+        performer.rig().warnings().iter().chain(&plan.warnings).for_each(terminal::warn);
+        let bar = progress("walking", plan.cues.len());
+        let recording = plan.record(&performer, world, self.mode(), || bar.inc(1));
+        drop(bar);
+
+        let quality = measure(&Body::of(&model, performer.rig()), &recording, world);
+
+        if let Format::Gif | Format::Png = output.format {
+            let (frames, scenery) = (recording.frames(), level.as_ref().map(Scenery::from));
+            self.film.write(&[Shot::new("", &model, &frames).with_scenery(scenery.as_ref())], self.fps, &output)?;
+        } else {
+            recording.add_to(&mut model, &self.name)?;
+            model.save(&output.path)?;
+        }
+        let (frames, seconds, rays) = (recording.samples.len(), recording.duration(), recording.rays);
+        terminal::print(format_args!("wrote {}: {frames} frames, {seconds:.2} s", output.path.display()))?;
+        terminal::print(format_args!("{quality}\nrays: mean {:.2}, most {}", rays.mean(), rays.most()))
+    }
+
+    fn walk(&self) -> Walk {
+        Walk { path: self.path.clone().unwrap_or_default().0, speed: self.speed, seconds: self.seconds, fps: self.fps }
+    }
+
+    fn mode(&self) -> Mode {
+        match (self.no_ik, self.live) {
+            (true, _) => Mode::NoIk,
+            (false, true) => Mode::Live,
+            (false, false) => Mode::Clip,
+        }
+    }
+}
+
+fn measure(body: &Body, recording: &Recording, world: &dyn World) -> Quality {
+    let mut meter = Meter::new(body);
+    let bar = progress("measuring", recording.samples.len());
+    bar.wrap_iter(recording.samples.iter()).for_each(|sample| meter.observe(sample, world));
+    meter.finish()
+}

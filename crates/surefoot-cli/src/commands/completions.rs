@@ -1,0 +1,27 @@
+//! `surefoot completions`
+
+use clap::CommandFactory;
+
+use crate::{Cli, terminal};
+
+const EXAMPLES: &str = "\
+Examples:
+  surefoot completions bash > ~/.local/share/bash-completion/completions/surefoot
+  surefoot completions fish > ~/.config/fish/completions/surefoot.fish";
+
+/// Print a script that makes a shell complete this command's arguments
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Completions {
+    /// The shell that will read it
+    #[arg(ignore_case = true)]
+    shell: clap_complete::Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Cli::command(), "surefoot", &mut script);
+        terminal::print(String::from_utf8_lossy(&script).trim_end())
+    }
+}

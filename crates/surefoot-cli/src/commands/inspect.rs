@@ -1,0 +1,139 @@
+//! `surefoot inspect`
+
+use anyhow::Result;
+use serde_json::{Map, Value, json};
+use surefoot::{Humanoid, Rig, Vec3};
+use surefoot_io::Model;
+use surefoot_stage::walk::{humanoid_of, leg_joints, rig_for};
+
+use crate::character::CharacterArgs;
+use crate::terminal::{self, plain};
+
+/// Deeper joints are indented no further, so that a long chain prints in proportion to its length.
+const DEEPEST_INDENT: usize = 24;
+
+const EXAMPLES: &str = "\
+Examples:
+  surefoot inspect knight.glb
+  surefoot inspect mannequin:1.6 --json";
+
+/// Show a character's joints and clips, and what was detected
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Inspect {
+    #[command(flatten)]
+    character: CharacterArgs,
+
+    /// Print JSON, for scripts
+    #[arg(long)]
+    json: bool,
+}
+
+struct Findings<'a> {
+    model: &'a Model,
+    humanoid: Option<Humanoid>,
+    rig: Result<Rig, surefoot::Error>,
+}
+
+impl Inspect {
+    pub fn run(self) -> Result<()> {
+        let model = self.character.load()?;
+        let findings = Findings { model: &model, humanoid: humanoid_of(&model), rig: rig_for(&model, &[]) };
+        findings.rig_warnings().iter().for_each(terminal::warn);
+        terminal::print(if self.json { format!("{:#}", findings.json()) } else { findings.text() })
+    }
+}
+
+impl Findings<'_> {
+    fn name(&self, joint: usize) -> &str {
+        &self.model.skeleton().joints()[joint].name
+    }
+
+    fn legs(&self) -> Vec<Vec<&str>> {
+        let legs = self.rig.as_ref().map(leg_joints).unwrap_or_default();
+        legs.iter().map(|leg| leg.iter().map(|&joint| self.name(joint)).collect()).collect()
+    }
+
+    fn rig_warnings(&self) -> Vec<String> {
+        self.rig.as_ref().map(Rig::warnings).unwrap_or_default()
+    }
+
+    fn json(&self) -> Value {
+        let (model, rig) = (self.model, self.rig.as_ref().ok());
+        let parts = |humanoid: &Humanoid| -> Map<String, Value> {
+            humanoid.parts().map(|(part, joint)| (part.name().to_owned(), self.name(joint).into())).collect()
+        };
+        let joints =
+            model.skeleton().joints().iter().map(|joint| json!({ "name": joint.name, "parent": joint.parent }));
+        let clips = model.clips().iter().map(|clip| json!({ "name": clip.name(), "duration": short(clip.duration()) }));
+        json!({
+            "joints": joints.collect::<Value>(),
+            "clips": clips.collect::<Value>(),
+            "humanoid": self.humanoid.as_ref().map(parts),
+            "legs": self.legs().iter().map(|joints| json!({ "joints": joints })).collect::<Value>(),
+            "legLength": rig.map(|rig| short(rig.leg_length())),
+            "facing": rig.map(|rig| rounded(rig.facing())),
+            "warnings": ([model.warnings(), &self.rig_warnings()].concat()),
+        })
+    }
+
+    fn text(&self) -> String {
+        [self.joint_lines(), self.clip_lines(), self.detection_lines()].map(|lines| lines.join("\n")).join("\n\n")
+    }
+
+    /// The tree, each joint followed by those that hang from it.
+    fn joint_lines(&self) -> Vec<String> {
+        let joints = self.model.skeleton().joints();
+        let mut children = vec![Vec::new(); joints.len()];
+        let mut waiting = Vec::new();
+        for (index, joint) in joints.iter().enumerate().rev() {
+            match joint.parent {
+                Some(parent) => children[parent].push(index),
+                None => waiting.push((index, 1)),
+            }
+        }
+        let mut lines = vec![format!("joints: {}", joints.len())];
+        while let Some((joint, depth)) = waiting.pop() {
+            let parts = self.humanoid.iter().flat_map(Humanoid::parts).filter(|&(_, player)| player == joint);
+            let parts: String = parts.map(|(part, _)| format!("  [{}]", part.name())).collect();
+            lines.push(format!("{}{}{parts}", "  ".repeat(DEEPEST_INDENT.min(depth)), shown(self.name(joint))));
+            waiting.extend(children[joint].iter().map(|&child| (child, depth + 1)));
+        }
+        lines
+    }
+
+    fn clip_lines(&self) -> Vec<String> {
+        let clips = self.model.clips().iter().enumerate();
+        let lines = clips.map(|(index, clip)| format!("{index:5}  {:6.2} s  {}", clip.duration(), shown(clip.name())));
+        [format!("clips: {}", self.model.clips().len())].into_iter().chain(lines).collect()
+    }
+
+    fn detection_lines(&self) -> Vec<String> {
+        let parts = self.humanoid.as_ref().map(|humanoid| humanoid.parts().count());
+        let mut lines =
+            vec![parts.map_or("humanoid: no".to_owned(), |parts| format!("humanoid: yes, with {parts} parts"))];
+        match &self.rig {
+            Ok(rig) => {
+                let ([x, y, z], legs) = (rounded(rig.facing()), self.legs());
+                lines.push(format!("facing: {x},{y},{z}"));
+                lines.push(format!("legs: {}, of length {:.3}", legs.len(), rig.leg_length()));
+                lines.extend(legs.iter().map(|leg| format!("  {}", plain(&leg.join(" > ")))));
+            }
+            Err(error) => lines.push(format!("legs: {error}")),
+        }
+        lines
+    }
+}
+
+fn shown(name: &str) -> String {
+    if name.is_empty() { "(unnamed)".to_owned() } else { plain(name) }
+}
+
+/// The same number, without the digits that widening it would make up.
+fn short(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
+}
+
+fn rounded(direction: Vec3) -> [f64; 3] {
+    direction.to_array().map(|number| (f64::from(number) * 1e3).round() / 1e3 + 0.0)
+}

@@ -1,0 +1,25 @@
+//! The subcommands, one in each file.
+
+mod bake;
+mod completions;
+mod demo;
+mod inspect;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Demo(demo::Demo),
+    Inspect(inspect::Inspect),
+    Bake(bake::Bake),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<()> {
+        match self {
+            Self::Demo(command) => command.run(),
+            Self::Inspect(command) => command.run(),
+            Self::Bake(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! The file that a command writes.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+/// What an output file holds, as told by its extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Glb,
+    Gltf,
+    Gif,
+    Png,
+}
+
+/// A place to write, checked before any long work begins.
+pub struct Output {
+    pub path: PathBuf,
+    pub format: Format,
+}
+
+impl Format {
+    /// Those that can hold or show motion.
+    pub const OF_MOTION: &[Self] = &[Self::Glb, Self::Gltf, Self::Gif, Self::Png];
+
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Glb => "glb",
+            Self::Gltf => "gltf",
+            Self::Gif => "gif",
+            Self::Png => "png",
+        }
+    }
+}
+
+impl Output {
+    /// Fails unless `path` names one of `formats`, in a folder that exists.
+    pub fn new(path: &Path, formats: &[Format]) -> Result<Self> {
+        let (name, extension) = (path.display(), path.extension().unwrap_or_default());
+        let Some(&format) = formats.iter().find(|format| extension.eq_ignore_ascii_case(format.extension())) else {
+            let endings: Vec<String> = formats.iter().map(|format| format!(".{}", format.extension())).collect();
+            bail!("cannot tell what to write to {name}\n  end its name with one of: {}", endings.join(", "));
+        };
+        ensure!(!path.is_dir(), "cannot write {name}, which is a folder\n  choose another name");
+        if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+            bail!("cannot write {name}: there is no folder {}\n  make the folder first", folder.display());
+        }
+        Ok(Self { path: path.to_owned(), format })
+    }
+}

@@ -1,0 +1,41 @@
+//! Why a walk cannot be made.
+
+use surefoot::Vec3;
+
+/// Why a walk cannot be made. The first line of its message is the cause, and the second says what to do.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum WalkError {
+    /// Nothing is under or over the first point.
+    #[error("the walk starts off the level, at {}\n  start it above the ground; points are X,Y,Z with Y up", point(*.0))]
+    StartsOffLevel(Vec3),
+    /// The ground ends at this point.
+    #[error("the walk leaves the level at {}\n  keep the whole path above the ground", point(*.0))]
+    LeavesLevel(Vec3),
+    /// A path was given, but neither the clip nor the caller has a speed.
+    #[error("clip {0:?} does not travel, so it has no speed to follow a path at\n  choose a walk, or give a speed")]
+    NoSpeed(String),
+    /// The walk needs more frames than anybody could have meant.
+    #[error(
+        "the walk would last {seconds:.0} s, which at {fps} frames a second is more than the limit of {limit} frames\n  shorten it, raise its speed or lower its frame rate"
+    )]
+    TooLong {
+        /// How long it would last.
+        seconds: f64,
+        /// Frames a second.
+        fps: f64,
+        /// The most frames that a walk may have.
+        limit: usize,
+    },
+    /// A speed, a duration or a frame rate is not a number above 0.
+    #[error("the {0} must be a number above 0")]
+    NotPositive(&'static str),
+    /// The rig or a clip could not be built.
+    #[error(transparent)]
+    Build(#[from] surefoot::Error),
+}
+
+/// A point as a user would type it.
+pub(super) fn point(point: Vec3) -> String {
+    point.to_array().map(|number| ((f64::from(number) * 1e3).round() / 1e3 + 0.0).to_string()).join(",")
+}

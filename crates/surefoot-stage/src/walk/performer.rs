@@ -1,0 +1,105 @@
+//! A character made ready to play one clip.
+
+use surefoot::{Clip, Error, Humanoid, Rig, Transform, Vec3};
+use surefoot_io::Model;
+
+use super::RootMotion;
+use super::place::{bearing, level, raised, wrapped};
+
+/// A clip that travels further than this from the way that the character faces goes sideways or backwards on purpose.
+const STRAIGHT_AHEAD: f64 = 20.0_f64.to_radians();
+/// In legs a second. Anything slower is the sway of an idle.
+const SLOWEST_TRAVEL: f32 = 0.05;
+/// In legs. A loop that leaves out its last frame jumps by less; a captured take jumps by a whole step.
+const WIDEST_SEAM: f32 = 0.35;
+
+/// A rig, and the one clip that it plays, in place.
+#[derive(Debug)]
+pub struct Performer {
+    rig: Rig,
+    clip: Clip,
+    root_motion: Option<RootMotion>,
+    pose: Vec<Transform>,
+    loops: bool,
+}
+
+impl Performer {
+    /// Takes any travel out of `clip`, and builds the model's rig with that clip alone.
+    pub fn new(model: &Model, clip: &Clip) -> Result<Self, Error> {
+        let (skeleton, pose) = (model.skeleton(), model.pose());
+        let (clip, root_motion) = match RootMotion::split(skeleton, pose, clip)? {
+            Some((in_place, motion)) => (in_place, Some(motion)),
+            None => (clip.clone(), None),
+        };
+        let rig = rig_for(model, std::slice::from_ref(&clip))?;
+        let [first, last] = [0.0, clip.duration()].map(|time| {
+            let mut pose = pose.to_vec();
+            clip.sample(time, &mut pose);
+            pose
+        });
+        let at = |pose: &[Transform], joint: usize| skeleton.model_transform(pose, joint).translation;
+        let seam = |&joint: &usize| at(&first, joint).distance(at(&last, joint));
+        let loops = leg_joints(&rig).iter().flatten().map(seam).all(|jump| jump < WIDEST_SEAM * rig.leg_length());
+        Ok(Self { rig, clip, root_motion, pose: pose.to_vec(), loops })
+    }
+
+    /// It knows [`clip`](Self::clip) as clip 0.
+    pub fn rig(&self) -> &Rig {
+        &self.rig
+    }
+
+    /// In place.
+    pub fn clip(&self) -> &Clip {
+        &self.clip
+    }
+
+    /// The travel that was taken out of the clip, if it had any.
+    pub fn root_motion(&self) -> Option<&RootMotion> {
+        self.root_motion.as_ref()
+    }
+
+    /// The pose that the clip is sampled over.
+    pub fn pose(&self) -> &[Transform] {
+        &self.pose
+    }
+
+    /// Whether the clip's last key leads smoothly to its first.
+    pub fn loops(&self) -> bool {
+        self.loops
+    }
+
+    /// The clip's own velocity in model space, or `None` if it goes nowhere.
+    pub fn velocity(&self) -> Option<Vec3> {
+        let of_root = self.root_motion.as_ref().map(|motion| raised(motion.mean_velocity(), 0.0));
+        of_root
+            .or(self.rig.clip_velocity(0))
+            .filter(|velocity| velocity.length() > SLOWEST_TRAVEL * self.rig.leg_length())
+    }
+
+    /// The direction, in model space, to lay along a path: the facing, unless the clip strafes or goes backwards.
+    pub fn forward(&self) -> Vec3 {
+        let facing = self.rig.facing();
+        let astray = |travel: &Vec3| wrapped(bearing(level(*travel)) - bearing(level(facing))).abs() > STRAIGHT_AHEAD;
+        self.velocity().filter(astray).unwrap_or(facing)
+    }
+}
+
+/// The humanoid that a model's file declares, or else the one that is detected.
+pub fn humanoid_of(model: &Model) -> Option<Humanoid> {
+    model.declared_humanoid().cloned().or_else(|| Humanoid::detect(model.skeleton(), &model.skin_points()))
+}
+
+/// A model's rig, which knows `clips` by their places in that list.
+pub fn rig_for(model: &Model, clips: &[Clip]) -> Result<Rig, Error> {
+    let skin = model.skin_points();
+    let builder = Rig::builder(model.skeleton()).with_skin(&skin).with_clips(clips);
+    match model.declared_humanoid() {
+        Some(humanoid) => builder.with_humanoid(humanoid.clone()).build(),
+        None => builder.build(),
+    }
+}
+
+/// Each leg's joints, from hip to foot.
+pub fn leg_joints(rig: &Rig) -> Vec<Vec<usize>> {
+    rig.legs().map(|leg| leg.to_vec()).collect()
+}

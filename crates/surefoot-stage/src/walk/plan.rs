@@ -1,0 +1,252 @@
+//! Playing one clip along a path.
+
+use glam::DVec2;
+use surefoot::{Frame, Transform, Vec3, World};
+
+use super::error::point;
+use super::place::{Place, level, raised};
+use super::{Actor, Capsule, Performer, Recording, RootMotion, Route, WalkError};
+
+/// Over half an hour at 60 frames a second. Every frame's poses are kept, so a slip of a digit must not fill memory.
+const MOST_FRAMES: usize = 120_000;
+/// Cycles of the clip that are played, unrecorded, before the first frame.
+const WARM_UP_CYCLES: f64 = 2.0;
+/// In legs: the ground that a warm-up leaves behind itself, for the trailing foot.
+const WARM_UP_MARGIN: f32 = 0.6;
+/// The part of a frame that rounding may take from a duration.
+const ROUNDING: f64 = 1e-3;
+
+/// What the rig is told.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// The pose, the clip and its time, the root and its velocity.
+    #[default]
+    Clip,
+    /// Only the pose and the root.
+    Live,
+    /// Nothing: it is not stepped.
+    NoIk,
+}
+
+/// Where a character is to go. Lengths are in world units.
+#[derive(Clone, Debug)]
+pub struct Walk {
+    /// The points to pass through; each one's Y picks its storey. With one point the character starts there, and
+    /// with one or none it follows the clip's root motion or stays where it is. Default: none.
+    pub path: Vec<Vec3>,
+    /// In units a second, on the level. Default: the clip's own.
+    pub speed: Option<f64>,
+    /// Default: to the end of the path, or one pass of the clip.
+    pub seconds: Option<f64>,
+    /// Frames a second. Default 60.
+    pub fps: f64,
+}
+
+/// What the host knows in one frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cue {
+    /// In seconds; below 0 in the warm-up.
+    pub time: f64,
+    /// Seconds into the clip.
+    pub clip_time: f32,
+    /// From model space to world space.
+    pub root: Transform,
+    /// Of the root, on the level, in world units a second.
+    pub velocity: Vec3,
+}
+
+/// A [`Walk`] laid over a level. The rig sees one cue of it at a time.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// One for each frame, the warm-up's first.
+    pub cues: Vec<Cue>,
+    /// Seconds from one frame to the next.
+    pub dt: f32,
+    /// What is probably not as the user meant.
+    pub warnings: Vec<String>,
+}
+
+/// How the root moves on the level.
+enum Course<'a> {
+    Path(Route),
+    RootMotion { motion: &'a RootMotion, offset: DVec2, scale: f64 },
+    Still(DVec2),
+}
+
+impl Default for Walk {
+    fn default() -> Self {
+        Self { path: Vec::new(), speed: None, seconds: None, fps: 60.0 }
+    }
+}
+
+impl Walk {
+    /// Works out every frame's root. Fails if the walk is not all on the level.
+    pub fn plan(&self, performer: &Performer, world: &dyn World) -> Result<Plan, WalkError> {
+        self.check_numbers()?;
+        let mut warnings = Vec::new();
+        let course = self.course(performer, &mut warnings)?;
+        let period = f64::from(performer.clip().duration());
+        let last_frame = self.last_frame(&course, period, &mut warnings)?;
+        let cue = |frame: i64, capsule: &Capsule| {
+            let time = frame as f64 / self.fps;
+            // A single pass ends on the clip's last key, not on its first again.
+            let held = frame == last_frame as i64 && time <= period + ROUNDING / self.fps;
+            let clip_time = if held || period <= 0.0 { time.clamp(0.0, period) } else { time.rem_euclid(period) };
+            let (root, velocity) = (course.place(time).root(capsule.origin().y), raised(course.velocity(time), 0.0));
+            Cue { time, clip_time: clip_time as f32, root, velocity }
+        };
+
+        let leg_length = performer.rig().leg_length();
+        let storey = self.path.first().map_or(0.0, |first| first.y);
+        let start = Capsule::new(raised(course.place(0.0).position, storey), leg_length, world)?;
+        let ahead = self.trace(&course, start, last_frame, world, &mut warnings)?;
+        if let Course::Path(_) = course {
+            warnings.extend(self.missed_storey(&ahead, leg_length, world));
+        }
+        let behind = self.trace_back(&course, start, performer, world);
+        let frames = -(behind.len() as i64)..;
+        let cues = frames.zip(behind.iter().rev().chain(&ahead)).map(|(frame, capsule)| cue(frame, capsule)).collect();
+        Ok(Plan { cues, dt: self.fps.recip() as f32, warnings })
+    }
+
+    fn check_numbers(&self) -> Result<(), WalkError> {
+        let numbers = [("speed", self.speed), ("duration", self.seconds), ("frame rate", Some(self.fps))];
+        let is_bad = |number: f64| !(number > 0.0 && number.is_finite());
+        let bad = numbers.into_iter().find(|(_, number)| number.is_some_and(is_bad));
+        bad.map_or(Ok(()), |(name, _)| Err(WalkError::NotPositive(name)))
+    }
+
+    fn course<'a>(&self, performer: &'a Performer, warnings: &mut Vec<String>) -> Result<Course<'a>, WalkError> {
+        let own_speed = performer.velocity().map(|velocity| level(velocity).length());
+        let start = self.path.first().copied().map(level);
+        if self.path.iter().any(|&point| Some(level(point)) != start) {
+            let speed = self.speed.or(own_speed).ok_or_else(|| WalkError::NoSpeed(performer.clip().name().into()))?;
+            if let Some(route) = Route::new(&self.path, speed, performer.forward()) {
+                return Ok(Course::Path(route));
+            }
+        }
+        let scale = self.speed.zip(own_speed).map(|(speed, own)| speed / own);
+        if self.speed.is_some() && scale.and(performer.root_motion()).is_none() {
+            warnings.push("the speed has no effect without a path".to_owned());
+        }
+        Ok(performer.root_motion().map_or(Course::Still(start.unwrap_or_default()), |motion| {
+            let (own_start, scale) = (motion.place(0.0).position, scale.unwrap_or(1.0));
+            Course::RootMotion { motion, offset: start.unwrap_or(own_start) - own_start * scale, scale }
+        }))
+    }
+
+    fn last_frame(&self, course: &Course, period: f64, warnings: &mut Vec<String>) -> Result<usize, WalkError> {
+        let seconds = match (course, self.seconds) {
+            (Course::Path(route), Some(seconds)) if seconds > route.duration() + self.fps.recip() => {
+                warnings.push(format!("the path ends after {:.2} s, so the walk does too", route.duration()));
+                route.duration()
+            }
+            (Course::Path(route), seconds) => route.duration().min(seconds.unwrap_or(f64::INFINITY)),
+            (_, seconds) => seconds.unwrap_or(period),
+        };
+        let last_frame = (seconds * self.fps + ROUNDING).floor() as usize;
+        let too_long = WalkError::TooLong { seconds, fps: self.fps, limit: MOST_FRAMES };
+        if last_frame < MOST_FRAMES { Ok(last_frame) } else { Err(too_long) }
+    }
+
+    /// The origin in every recorded frame.
+    fn trace(
+        &self,
+        course: &Course,
+        start: Capsule,
+        last_frame: usize,
+        world: &dyn World,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Capsule>, WalkError> {
+        let mut capsules = vec![start];
+        for frame in 1..=last_frame {
+            let mut next = capsules[frame - 1];
+            next.move_to(course.place(frame as f64 / self.fps).position, world)?;
+            capsules.push(next);
+        }
+        if let Some(pair) = capsules.windows(2).find(|pair| pair[0].is_walled_from(&pair[1], world)) {
+            warnings.push(format!(
+                "the walk passes through something too high to step onto at {}",
+                point(pair[1].origin())
+            ));
+        }
+        Ok(capsules)
+    }
+
+    /// The origin in frames -1, -2 and so on, as far back as the character could have come from.
+    fn trace_back(&self, course: &Course, start: Capsule, performer: &Performer, world: &dyn World) -> Vec<Capsule> {
+        let cycles = if performer.loops() { WARM_UP_CYCLES } else { 0.0 };
+        let frames = ((cycles * f64::from(performer.clip().duration()) * self.fps) as usize).min(MOST_FRAMES);
+        let mut capsules = Vec::new();
+        for frame in 1..=frames {
+            let last: Capsule = capsules.last().copied().unwrap_or(start);
+            let mut next = last;
+            let moved = next.move_to(course.place(-(frame as f64) / self.fps).position, world);
+            if moved.is_err() || !last.can_walk_to(&next, world) {
+                let margin = WARM_UP_MARGIN * performer.rig().leg_length();
+                while capsules.pop_if(|capsule| capsule.origin().distance(last.origin()) < margin).is_some() {}
+                break;
+            }
+            capsules.push(next);
+        }
+        capsules
+    }
+
+    /// A warning if the last point is on a storey that the ground does not lead to.
+    fn missed_storey(&self, capsules: &[Capsule], leg_length: f32, world: &dyn World) -> Option<String> {
+        let (end, reached) = (*self.path.last()?, capsules.last()?);
+        let meant = Capsule::new(end, leg_length, world).ok().filter(|_| self.seconds.is_none())?;
+        reached
+            .has_missed(&meant, world)
+            .then(|| format!("the walk ends at {}, not on the storey of {}", point(reached.origin()), point(end)))
+    }
+}
+
+impl Course<'_> {
+    fn place(&self, time: f64) -> Place {
+        match *self {
+            Self::Path(ref route) => route.place(time),
+            Self::RootMotion { motion, offset, scale } => {
+                let own = motion.place(time);
+                Place { position: offset + own.position * scale, ..own }
+            }
+            Self::Still(position) => Place { position, heading: 0.0 },
+        }
+    }
+
+    fn velocity(&self, time: f64) -> DVec2 {
+        match *self {
+            Self::Path(ref route) => route.velocity(time),
+            Self::RootMotion { motion, scale, .. } => motion.velocity(time) * scale,
+            Self::Still(_) => DVec2::ZERO,
+        }
+    }
+}
+
+impl Cue {
+    /// This frame as the rig is told it, in which the clip is number 0.
+    pub fn frame(&self, dt: f32, mode: Mode) -> Frame {
+        let frame = Frame::new(self.root, dt);
+        if mode == Mode::Live { frame } else { frame.with_clip(0, self.clip_time).with_velocity(self.velocity) }
+    }
+}
+
+impl Plan {
+    /// Plays the walk, and calls `tick` after each cue.
+    pub fn record(&self, performer: &Performer, world: &dyn World, mode: Mode, mut tick: impl FnMut()) -> Recording {
+        let rig = performer.rig();
+        let mut actor = Actor::new(rig, performer.pose());
+        let mut samples = Vec::with_capacity(self.cues.len());
+        for cue in &self.cues {
+            actor.animate(rig, |pose| performer.clip().sample(cue.clip_time, pose));
+            if mode != Mode::NoIk {
+                actor.step(rig, &cue.frame(self.dt, mode), world);
+            }
+            if cue.time >= 0.0 {
+                samples.push(actor.sample(cue.time, cue.root));
+            }
+            tick();
+        }
+        Recording { samples, rays: actor.rays() }
+    }
+}

@@ -1,0 +1,136 @@
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use glam::DVec2;
+use surefoot::{Clip, Hit, Joint, Keys, Quat, Ray, Skeleton, Track, Transform, Vec3, World};
+
+use super::*;
+
+/// Level surfaces, each a height and the span of Z that it covers.
+fn shelves(shelves: &[(f32, f32, f32)]) -> impl World {
+    move |ray: &Ray| {
+        let on = |&(height, near, far): &(f32, f32, f32)| {
+            ray.hit_plane(Vec3::Y * height, Vec3::Y).filter(|hit| (near..=far).contains(&ray.point_at(hit.distance).z))
+        };
+        shelves.iter().filter_map(on).min_by(|a: &Hit, b| a.distance.total_cmp(&b.distance))
+    }
+}
+
+fn height_after_walking(world: &dyn World, start_height: f32, z: f64) -> Result<f32, WalkError> {
+    let mut capsule = Capsule::new(Vec3::Y * start_height, 1.0, world)?;
+    capsule.move_to(DVec2::Y * z, world)?;
+    Ok((capsule.origin().y * 1e3).round() / 1e3)
+}
+
+#[test]
+fn a_points_height_picks_the_nearest_storey_and_never_an_underside() {
+    let house = shelves(&[(0.0, -9.0, 9.0), (2.8, -9.0, 9.0), (3.0, -9.0, 9.0)]);
+    for (typed, storey) in [(-50.0, 0.0), (0.0, 0.0), (1.0, 0.0), (2.0, 3.0), (2.8, 3.0), (3.0, 3.0), (90.0, 3.0)] {
+        assert_eq!(height_after_walking(&house, typed, 1.0).unwrap(), storey, "from {typed}");
+    }
+}
+
+#[test]
+fn origin_stays_under_an_overhang() {
+    assert_eq!(height_after_walking(&shelves(&[(0.0, -9.0, 9.0), (0.6, 1.0, 9.0)]), 0.0, 3.0).unwrap(), 0.0);
+}
+
+#[test]
+fn origin_climbs_open_stairs_over_a_floor_in_one_long_frame() {
+    let treads = (1..=8).map(|step| (0.2 * step as f32, 0.3 * step as f32, 0.3 * step as f32 + 0.2));
+    let stairs: Vec<_> = treads.chain([(0.0, -9.0, 9.0)]).collect();
+    assert_eq!(height_after_walking(&shelves(&stairs), 0.0, 2.5).unwrap(), 1.6);
+}
+
+#[test]
+fn origin_falls_off_a_ledge_and_stops_at_the_end_of_the_level() {
+    let ledge = shelves(&[(2.0, -9.0, 1.0), (0.0, -9.0, 4.0)]);
+    assert_eq!(height_after_walking(&ledge, 2.0, 4.0).unwrap(), 0.0);
+    assert!(height_after_walking(&ledge, 2.0, 5.0).unwrap_err().to_string().contains("leaves the level at 0,0,4.125"));
+}
+
+#[test]
+fn turn_starts_at_the_corner_and_takes_the_short_way_round() {
+    let corner = [Vec3::ZERO, Vec3::ZERO, Vec3::new(0.0, 5.0, -2.0), Vec3::new(-4.0, 0.0, -2.0)];
+    let route = Route::new(&corner, 2.0, Vec3::Z).unwrap();
+    let faces = |time: f64| route.place(time).root(0.0).rotation * Vec3::Z;
+    assert_eq!(route.duration(), 3.0, "speed is measured on the level");
+    assert!(faces(-1.0).distance(-Vec3::Z) < 1e-5 && faces(1.0).distance(-Vec3::Z) < 1e-5);
+    assert_eq!(route.velocity(0.999), DVec2::new(0.0, -2.0));
+    assert!(faces(1.3).x < -0.3 && faces(1.3).z < -0.3);
+    assert!(faces(2.0).distance(-Vec3::X) < 1e-5);
+    assert_eq!(route.place(3.0).position, DVec2::new(-4.0, -2.0));
+    assert!((0..300).all(|step| faces(step as f64 / 100.0).distance(faces((step + 1) as f64 / 100.0)) < 0.04));
+}
+
+/// Hips under a scaled, Z-up armature, with a foot a metre below them.
+fn figure() -> Skeleton {
+    let armature =
+        Transform::new(Vec3::ZERO, Quat::from_axis_angle(Vec3::X, -FRAC_PI_2 as f32)).with_scale(Vec3::ONE * 0.01);
+    let at = |z: f32| Transform::from_translation(Vec3::Z * z);
+    let joints = [("armature", None, armature), ("hips", Some(0), at(100.0)), ("foot", Some(1), at(-100.0))];
+    Skeleton::new(joints.map(|(name, parent, rest)| Joint::new(name, parent, rest))).unwrap()
+}
+
+/// Moves the hips along `path`, swaying, with keys that start at 1 s.
+fn travelling(seconds: f64, path: impl Fn(f64) -> Place) -> Clip {
+    let armature = figure().joints()[0].rest;
+    let times: Vec<f64> = (0..=(seconds * 30.0) as usize).map(|key| key as f64 / 30.0).collect();
+    let hips = |&time: &f64| {
+        let sway = Transform::from_translation(Vec3::X * 0.03 * (2.0 * PI * time).sin() as f32);
+        armature.inverse() * (path(time).root(1.0) * sway * armature)
+    };
+    let keys = || times.iter().map(|time| 1.0 + *time as f32).collect();
+    let translations = Keys::Translation(times.iter().map(|time| hips(time).translation).collect());
+    let rotations = Keys::Rotation(times.iter().map(|time| hips(time).rotation).collect());
+    Clip::new("take", vec![Track::new(1, keys(), translations), Track::new(1, keys(), rotations)]).unwrap()
+}
+
+fn foot_at(clip: &Clip, time: f64) -> Transform {
+    let mut pose = figure().rest_pose();
+    clip.sample(time as f32, &mut pose);
+    figure().model_transform(&pose, 2)
+}
+
+fn split(clip: &Clip) -> Option<(Clip, RootMotion)> {
+    RootMotion::split(&figure(), &figure().rest_pose(), clip).unwrap()
+}
+
+#[test]
+fn cycle_with_root_motion_splits_into_a_steady_line_and_keeps_its_sway() {
+    let (in_place, motion) =
+        split(&travelling(1.0, |time| Place { position: DVec2::Y * 1.4 * time, heading: 0.0 })).unwrap();
+    assert!(motion.mean_velocity().distance(DVec2::Y * 1.4) < 1e-5);
+    assert!(motion.place(-2.5).position.distance(DVec2::Y * -3.5) < 1e-4);
+    assert!(foot_at(&in_place, 0.25).translation.distance(Vec3::X * 0.03) < 1e-3);
+    assert_eq!(in_place.duration(), 1.0);
+}
+
+#[test]
+fn captured_curve_is_the_same_motion_after_the_split() {
+    let arc = |time: f64| {
+        let heading = 2.0 + 0.5 * time;
+        Place { position: DVec2::new(7.0 - 3.0 * heading.cos(), 3.0 * heading.sin()), heading }
+    };
+    let clip = travelling(6.0, arc);
+    let (in_place, motion) = split(&clip).unwrap();
+    for time in (0..360).map(|frame| frame as f64 / 60.0) {
+        let (whole, still) = (foot_at(&clip, time), foot_at(&in_place, time));
+        let again = motion.place(time).root(0.0) * still;
+        assert!(again.translation.distance(whole.translation) < 1e-3 && again.rotation.angle_to(whole.rotation) < 2e-3);
+        assert!(still.translation.length() < 0.12, "at {time} s the body is at {:?}", still.translation);
+    }
+    assert!(motion.mean_velocity().distance(DVec2::Y * 1.5) < 0.06);
+    assert!(motion.place(9.0).position.distance(arc(9.0).position) < 0.12, "a second pass goes on round the circle");
+}
+
+#[test]
+fn clip_that_only_sways_is_not_split() {
+    assert!(split(&travelling(2.0, |_| Place::default())).is_none());
+}
+
+#[test]
+fn first_frames_rays_are_not_counted() {
+    let mut rays = Rays::default();
+    [90, 2, 7, 3].into_iter().for_each(|count| rays.count(count));
+    assert_eq!((rays.mean(), rays.most()), (4.0, 7));
+}

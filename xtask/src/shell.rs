@@ -1,0 +1,34 @@
+//! Starting other programs.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+/// The top of the repository.
+pub fn root() -> PathBuf {
+    let mut folder = Path::new(env!("CARGO_MANIFEST_DIR")).to_owned();
+    folder.pop();
+    folder
+}
+
+/// The cargo that started this program, at the top of the repository.
+pub fn cargo(arguments: &[&str]) -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    command.current_dir(root()).args(arguments);
+    command
+}
+
+/// A release build of the `surefoot` command.
+pub fn surefoot(arguments: &[&str]) -> Command {
+    let mut command = cargo(&["run", "--quiet", "--release", "--package", "surefoot-cli", "--"]);
+    command.args(arguments);
+    command
+}
+
+/// Runs a command to its end, and fails if it does.
+pub fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("could not start {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed with {status}");
+    Ok(())
+}
