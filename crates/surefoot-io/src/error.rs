@@ -34,6 +34,8 @@ pub enum ErrorKind {
     UnknownJoint,
     /// A clip was made for another skeleton, and must be retargeted.
     DifferentSkeleton,
+    /// A character lacks what a rig needs, such as legs.
+    Rig,
 }
 
 impl Error {

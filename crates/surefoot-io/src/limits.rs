@@ -18,10 +18,11 @@ pub(crate) const KEYS: Limit = Limit { most: 50_000_000, what: "keys", advice: "
 /// A clip holds each joint that is away from rest, which costs memory but no room in the file.
 pub(crate) const HELD_TRACKS: Limit = Limit { most: 2_000_000, what: "tracks", advice: "export fewer clips" };
 pub(crate) const POINTS: Limit = Limit { most: 30_000_000, what: "vertices", advice: "export simpler meshes" };
+pub(crate) const SKIN_POINTS: Limit = Limit { most: 10_000_000, ..POINTS };
 pub(crate) const TRIANGLES: Limit = Limit { most: 30_000_000, what: "triangles", advice: "export simpler meshes" };
 /// Cutting a concave face into triangles takes time that grows with the square of its corners.
 pub(crate) const CORNERS: Limit = Limit { most: 4096, what: "corners in one face", advice: "export it as triangles" };
-pub(crate) const NAME: Limit = Limit { most: 1024, what: "bytes in one name", advice: "shorten its joints' names" };
+pub(crate) const NAME: Limit = Limit { most: 1024, what: "bytes in one name", advice: "shorten its names" };
 
 impl Limit {
     pub fn check(&self, count: usize) -> Result<()> {

@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
             limits::POINTS.check(count)?;
             vec![[convert(0.0); N]; count]
         };
-        if let Some(sparse) = accessor.child("sparse") {
+        if let Some(sparse) = accessor.child("sparse").filter(|sparse| sparse.value["count"] != 0) {
             let (changed, indices) = (sparse.required("count")?, sparse.required_child("indices")?);
             let indices = self.elements::<1>(indices, Component::of(indices)?, changed)?;
             for ([index], element) in

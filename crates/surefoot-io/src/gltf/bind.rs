@@ -3,6 +3,8 @@
 //! An inverse bind matrix places a joint relative to the mesh's vertices, but nothing says where those stood in the
 //! world. Exporters differ, and quantisation adds a scale and an offset of its own, so that space is inferred.
 
+use std::collections::HashSet;
+
 use glam::{DAffine3, DMat3};
 use surefoot::Transform;
 
@@ -58,7 +60,7 @@ pub(crate) fn rest_pose(nodes: &Nodes, skins: &[Skin]) -> Vec<Transform> {
     let mut skins: Vec<&Skin> = skins.iter().collect();
     skins.sort_by_key(|skin| (skin.holder.is_none(), std::cmp::Reverse(skin.joints.len())));
     for skin in skins {
-        let binds = skin.binds();
+        let binds = skin.binds(nodes);
         let shared = binds.iter().find_map(|&(joint, bind)| Some(bound[joint]? * bind.inverse()));
         let Some(space) = shared.or_else(|| bind_space(nodes, skin, &binds)) else { continue };
         for (joint, bind) in binds {
@@ -81,10 +83,20 @@ pub(crate) fn rest_pose(nodes: &Nodes, skins: &[Skin]) -> Vec<Transform> {
 
 impl Skin {
     /// Each joint in the space of the vertices, parents first.
-    fn binds(&self) -> Vec<(usize, DAffine3)> {
+    fn binds(&self, nodes: &Nodes) -> Vec<(usize, DAffine3)> {
         let all = self.joints.iter().zip(&self.inverse_binds);
         let mut binds: Vec<_> = all.filter_map(|(&joint, inverse)| Some((joint, try_inverse(inverse)?))).collect();
         binds.sort_by_key(|&(joint, _)| joint);
+        // Some exporters write the identity for joints with no weight. A real limb never leads back to the origin.
+        let mut placed = HashSet::new();
+        binds.retain(|&(joint, bind)| {
+            let (is_identity, on_limb) =
+                (bind == DAffine3::IDENTITY, nodes.parents[joint].is_some_and(|it| placed.contains(&it)));
+            if !is_identity || on_limb {
+                placed.insert(joint);
+            }
+            !(is_identity && on_limb)
+        });
         binds
     }
 }

@@ -1,6 +1,6 @@
 //! Meshes, placed in the world by their nodes and skins.
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3};
 use surefoot::{Quat, SkinPoint, Transform, Vec3};
 
 use super::bind::Skin;
@@ -9,6 +9,7 @@ use super::material::Materials;
 use super::primitive::Primitive;
 use super::{Document, Nodes, Reader, read_skins};
 use crate::error::Result;
+use crate::limits::Limit;
 use crate::math::{matrix, narrow, transform_normal, wide};
 use crate::mesh::skin_point;
 use crate::{Mesh, limits};
@@ -32,7 +33,7 @@ pub(crate) fn read_meshes(reader: &Reader, nodes: &Nodes, skins: &[Skin], rest: 
     let placer = Placer { reader, world: rest, skins };
     let mut materials = Materials::new(reader);
     let mut meshes = Vec::new();
-    for used in uses(reader, nodes)? {
+    for used in uses(reader, nodes, &limits::SKIN_POINTS)? {
         let mut mesh = unplaced(&used)?;
         let normals = used.primitive.attribute("NORMAL")?;
         mesh.normals = normals.map(|normals| normals.into_iter().map(Vec3::from).collect());
@@ -48,7 +49,7 @@ pub(crate) fn read_level(document: &Document) -> Result<(Vec<Vec3>, Vec<[u32; 3]
     let (reader, nodes) = (Reader::new(document), Nodes::read(document, &limits::LEVEL_NODES)?);
     let placer = Placer { reader: &reader, world: &nodes.world, skins: &read_skins(&reader, &nodes)? };
     let (mut points, mut triangles) = (Vec::new(), Vec::new());
-    for used in uses(&reader, &nodes)? {
+    for used in uses(&reader, &nodes, &limits::POINTS)? {
         placer.place(&used, &unplaced(&used)?, |placed| {
             let first = points.len() as u32;
             triangles.extend(placed.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
@@ -59,7 +60,7 @@ pub(crate) fn read_level(document: &Document) -> Result<(Vec<Vec3>, Vec<[u32; 3]
 }
 
 /// What the scene shows, once it is known to be within the limits with every instance counted.
-fn uses<'a>(reader: &'a Reader, nodes: &Nodes) -> Result<Vec<Use<'a>>> {
+fn uses<'a>(reader: &'a Reader, nodes: &Nodes, most_points: &Limit) -> Result<Vec<Use<'a>>> {
     let document = reader.document;
     let mut holders = vec![(Vec::new(), 0_usize); document.count("meshes")];
     for joint in (0..nodes.node.len()).filter(|&joint| nodes.shown[joint]) {
@@ -78,7 +79,7 @@ fn uses<'a>(reader: &'a Reader, nodes: &Nodes) -> Result<Vec<Use<'a>>> {
             points = points.saturating_add(primitive.point_count.saturating_mul(copies));
             triangles = triangles.saturating_add(primitive.triangle_count()?.saturating_mul(copies));
             limits::PARTS.check(parts)?;
-            limits::POINTS.check(points)?;
+            most_points.check(points)?;
             limits::TRIANGLES.check(triangles)?;
             uses.push(Use { name: mesh.name(), primitive, holders: holders.clone() });
         }
@@ -97,6 +98,7 @@ impl Placer<'_> {
     fn place(&self, used: &Use, mesh: &Mesh, mut emit: impl FnMut(Mesh)) -> Result<()> {
         for &(joint, node) in &used.holders {
             let name = if node.name().is_empty() { used.name } else { node.name() };
+            limits::NAME.check(name.len())?;
             let copy = || Mesh { name: name.to_owned(), ..mesh.clone() };
             let skin = node.whole("skin")?.and_then(|skin| self.skins.get(skin)).filter(|skin| !skin.joints.is_empty());
             let influences = if skin.is_some() { influences(&used.primitive)? } else { Vec::new() };
@@ -169,8 +171,7 @@ fn transform(mesh: &mut Mesh, placement: impl Fn(&SkinPoint) -> DAffine3) {
         let placement = placement(point);
         point.position = narrow(placement.transform_point3(wide(point.position)));
         if let Some(normals) = &mut mesh.normals {
-            let normal: DVec3 = wide(normals[index]);
-            normals[index] = narrow(transform_normal(&placement.matrix3, normal));
+            normals[index] = narrow(transform_normal(&placement.matrix3, wide(normals[index])));
         }
     }
 }

@@ -29,8 +29,12 @@ impl<'a> Object<'a> {
         Error::invalid(format!("{}[{}] {what}", self.collection, self.index))
     }
 
+    /// A field, unless it is one of the ways in which VRM exporters write that there is none.
     pub fn child(&self, key: &str) -> Option<Self> {
-        self.value.get(key).filter(|value| !value.is_null()).map(|value| Self { value, ..*self })
+        let is_none = |value: &Value| {
+            value.is_null() || *value == -1 || *value == "" || value.as_array().is_some_and(Vec::is_empty)
+        };
+        self.value.get(key).filter(|value| !is_none(value)).map(|value| Self { value, ..*self })
     }
 
     pub fn required_child(&self, key: &str) -> Result<Self> {
@@ -47,7 +51,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn text(&self, key: &str) -> Option<&'a str> {
-        self.value[key].as_str()
+        self.child(key)?.value.as_str()
     }
 
     pub fn name(&self) -> &'a str {

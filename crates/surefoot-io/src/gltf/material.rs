@@ -16,11 +16,13 @@ pub(super) struct Materials<'a> {
     reader: &'a Reader<'a>,
     /// By buffer view, so that meshes share one copy.
     images: HashMap<usize, Option<Arc<[u8]>>>,
+    /// Views may overlap, and their copies must not outgrow the file many times over.
+    bytes_left: usize,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(reader: &'a Reader<'a>) -> Self {
-        Self { reader, images: HashMap::new() }
+        Self { reader, images: HashMap::new(), bytes_left: 2 * reader.document.binary.len() }
     }
 
     /// Sets a mesh's colour, texture and texture coordinates.
@@ -52,8 +54,12 @@ impl<'a> Materials<'a> {
     fn image(&mut self, texture: Option<Object>) -> Option<Arc<[u8]>> {
         let image = self.follow(self.follow(texture, "index", "textures"), "source", "images");
         let view = self.follow(image, "bufferView", "bufferViews")?;
-        let bytes = || self.reader.document.bytes(view).ok().filter(|bytes| is_png_or_jpeg(bytes)).map(Arc::from);
-        self.images.entry(view.index).or_insert_with(bytes).clone()
+        let copy = || {
+            let bytes = self.reader.document.bytes(view).ok().filter(|bytes| is_png_or_jpeg(bytes))?;
+            self.bytes_left = self.bytes_left.checked_sub(bytes.len())?;
+            Some(Arc::from(bytes))
+        };
+        self.images.entry(view.index).or_insert_with(copy).clone()
     }
 }
 

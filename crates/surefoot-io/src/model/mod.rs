@@ -3,13 +3,14 @@
 mod clips;
 mod open;
 mod save;
+mod travel;
 
 use std::fmt;
 use std::sync::Arc;
 
-use surefoot::{Clip, Humanoid, Joint, Skeleton, SkinPoint, Transform, Vec3};
+use surefoot::{Clip, Humanoid, Joint, Rig, RigBuilder, Skeleton, SkinPoint, Transform, Vec3};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::gltf::{self, Avatar, Document};
 use crate::{Mesh, limits};
 
@@ -120,6 +121,22 @@ impl Model {
     /// `None` if it is not a humanoid. Detection runs at each call.
     pub fn humanoid(&self) -> Option<Humanoid> {
         self.declared_humanoid().cloned().or_else(|| Humanoid::detect(&self.skeleton, &self.skin_points()))
+    }
+
+    /// A builder that has this model's skeleton, skin, clips and declared humanoid map, for changing settings.
+    pub fn rig_builder(&self) -> RigBuilder<'_> {
+        let builder = Rig::builder(&self.skeleton).with_skin(&self.skin_points()).with_clips(&self.clips);
+        match self.declared_humanoid() {
+            Some(humanoid) => builder.with_humanoid(humanoid.clone()),
+            None => builder,
+        }
+    }
+
+    /// A rig with default settings. It knows the clips by their indices in [`clips`](Self::clips).
+    pub fn rig(&self) -> Result<Rig, Error> {
+        self.rig_builder()
+            .build()
+            .map_err(|error| Error::new(ErrorKind::Rig, format!("cannot rig {}: {error}", self.label)))
     }
 
     /// Whether each node is part of the skeleton proper: a skin's joint, or below one and more than a mesh's holder.

@@ -9,10 +9,12 @@ use crate::Model;
 use crate::math::{model_matrices, try_inverse, wide};
 use crate::text::{listed, quoted};
 
-/// A bone may differ by this share of its length and still be the same bone.
-const SAME_LENGTH: f64 = 0.03;
-/// Or by this share of the longest bone, which forgives the rounding of short ones.
-const SAME_PLACE: f64 = 0.01;
+/// Skeletons are the same if their bones differ by less than this share of their lengths, taken together.
+const SAME_LENGTHS: f64 = 0.02;
+/// And if no joint is further out than this share of the longest bone. Animators shift collar bones a little.
+const SAME_PLACE: f64 = 0.1;
+/// A joint slides if it moves by more than this share of its offset.
+const SLIDING: f64 = 0.01;
 /// Builds differ by less than this angle, in radians; conventions for bone axes differ by more.
 const SAME_AXES: f64 = 0.7;
 /// Bones shorter than this share of the longest have no telling direction.
@@ -76,7 +78,7 @@ impl<'a> Pairing<'a> {
         let bone = wide(self.theirs.model.skeleton().joints()[theirs].rest.translation).length();
         self.tracks[theirs]
             .iter()
-            .any(|track| matches!(track.keys, Keys::Translation(_)) && varies(track, SAME_PLACE * bone))
+            .any(|track| matches!(track.keys, Keys::Translation(_)) && varies(track, SLIDING * bone))
     }
 
     /// Their joints whose motion reaches none of ours.
@@ -111,12 +113,16 @@ impl<'a> Pairing<'a> {
         if let Some(&(joint, ..)) = turned {
             return Err(format!("the bone that ends at {} lies along another axis", self.ours.name(joint)));
         }
-        let differs = |&&(_, ours, theirs): &&(usize, DVec3, DVec3)| {
-            ours.distance(theirs * ratio) > SAME_LENGTH * ours.length() + SAME_PLACE * longest
+        let errors = bones.iter().map(|&(joint, ours, theirs)| (joint, ours.distance(theirs * ratio)));
+        let allowed = SAME_LENGTHS * bones.iter().map(|bone| bone.1.length()).sum::<f64>();
+        let differ = |&(_, worst): &(usize, f64)| {
+            worst > SAME_PLACE * longest || errors.clone().map(|it| it.1).sum::<f64>() > allowed
         };
-        match bones.iter().find(differs).filter(|_| self.likeness == Likeness::Same) {
-            Some(&(joint, ..)) => Err(format!("their proportions differ, as at {}", self.ours.name(joint))),
-            None => Ok(ratio),
+        match errors.clone().max_by(|a, b| a.1.total_cmp(&b.1)).filter(differ) {
+            Some((joint, _)) if self.likeness == Likeness::Same => {
+                Err(format!("their proportions differ, most at {}", self.ours.name(joint)))
+            }
+            _ => Ok(ratio),
         }
     }
 }
