@@ -5,6 +5,8 @@
 mod clip;
 mod error;
 mod feet;
+#[cfg(feature = "json")]
+mod json;
 mod math;
 mod names;
 pub mod posing;
