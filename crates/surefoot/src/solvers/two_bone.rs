@@ -1,15 +1,13 @@
 //! The geometry of two bones and a hinge: how each must turn to put the tip on a target.
 
+use super::pole::turn_to_pole;
 use crate::math::{Lane, Quats, Vec3s};
 
 /// A middle joint nearer than this to the root-to-tip line, in limb lengths, says little about which way it bends.
 const NEARLY_STRAIGHT: f32 = 0.05;
 /// Distances that differ by less than this, in limb lengths, are the same. Near full reach, rounding alone would
 /// otherwise bend a straight limb.
-const SAME_REACH: f32 = 2e-6;
-/// The sine of the angle from the target's line within which a pole loses its say: on the side that the limb already
-/// bends to, and on the other. The second is wide so that a target crossing the line does not flip the joint.
-const POLE_FADE: [f32; 2] = [0.02, 0.3];
+pub(super) const SAME_REACH: f32 = 2e-6;
 
 /// A limb as it is animated. Every vector is in one space, in which the bones are rigid.
 #[derive(Clone, Copy)]
@@ -91,14 +89,7 @@ impl<L: Lane> Bend<L> {
     /// root. A pole of no length changes nothing.
     #[inline(always)]
     pub fn facing(self, pole: Vec3s<L>) -> Self {
-        let (zero, one) = (pole.x.splat(0.0), pole.x.splat(1.0));
-        let across = pole.normalize_or(self.axis).across(self.axis);
-        let wanted = across.normalize_or(self.side);
-        let opposed = (-wanted.dot(self.side)).at_least(zero);
-        let fade = one.splat(POLE_FADE[0]).mix(one.splat(POLE_FADE[1]), opposed * opposed);
-        let say = (across.length() / fade * 2.0 - 1.0).eased();
-        let twist =
-            Quats::new(zero, zero, zero, one).nlerp(Quats::from_arc_or_about(self.side, wanted, self.axis), say);
+        let twist = turn_to_pole(self.axis, self.side, pole);
         Self { upper: twist * self.upper, lower: twist * self.lower, side: twist * self.side, ..self }
     }
 }

@@ -1,0 +1,132 @@
+//! A checked chain of joints, and the one way in to every solver.
+
+mod batch;
+mod build;
+mod read;
+mod write;
+
+use super::link::{Link, with_links};
+use super::{ChainSettings, JointLimit, Reach, Solver, Target, Tip, limb};
+use crate::{Error, Humanoid, Quat, Skeleton, Transform, Vec3};
+use read::Space;
+
+/// A run of joints from a root down to a tip, with the solver that moves it. It keeps no state, so one chain serves
+/// every character with that skeleton.
+///
+/// ```
+/// use surefoot::{Chain, ChainSettings, Joint, Skeleton, Solver, Target, Transform, Vec3};
+///
+/// let at = |y| Transform::from_translation(Vec3::new(0.0, y, 0.0));
+/// let skeleton = Skeleton::new([
+///     Joint::new("hip", None, at(1.0)),
+///     Joint::new("knee", Some(0), at(-0.5)),
+///     Joint::new("ankle", Some(1), at(-0.5)),
+/// ])?;
+/// let leg = Chain::new(&skeleton, &ChainSettings::new("hip", "ankle").with_solver(Solver::Limb))?;
+///
+/// let mut pose = skeleton.rest_pose();
+/// let target = Target::new(Vec3::new(0.0, 0.2, 0.0)).with_pole(Vec3::new(0.0, 0.5, 1.0));
+/// assert!(leg.solve(&mut pose, &target).reached());
+/// let knee = skeleton.model_transform(&pose, 1).translation;
+/// assert!(knee.distance(Vec3::new(0.0, 0.6, 0.3)) < 1e-5);
+/// # Ok::<(), surefoot::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chain {
+    settings: ChainSettings,
+    /// From the top of the skeleton down to the root's parent.
+    above: Vec<usize>,
+    /// From root to tip.
+    joints: Vec<usize>,
+    /// One for each of `joints`.
+    rules: Vec<Rule>,
+    /// The limb's middle joint, as a place in `joints`.
+    mid: usize,
+    /// In the root joint's space.
+    natural_side: Vec3,
+    /// Whether anything showed the natural side. If not, it is a guess, which a pole replaces.
+    knows_its_side: bool,
+    has_limits: bool,
+}
+
+/// How one joint of a chain may turn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Rule {
+    pub rest: Quat,
+    pub limit: Option<JointLimit>,
+    /// The share of a turn that it takes: 0 for a joint that rides along.
+    pub mobility: f32,
+    /// Whether the solver writes its rotation. The tip's is decided apart.
+    pub turns: bool,
+}
+
+impl Rule {
+    pub fn clamp(&self, rotation: Quat) -> Quat {
+        self.limit.map_or(rotation, |limit| limit.clamp(self.rest, rotation))
+    }
+}
+
+impl Chain {
+    /// Checks the settings against the skeleton. If that is a humanoid, its knees and elbows bend their own way.
+    pub fn new(skeleton: &Skeleton, settings: &ChainSettings) -> Result<Self, Error> {
+        Self::build(skeleton, Humanoid::detect(skeleton, &[]).as_ref(), settings)
+    }
+
+    /// As [`new`](Self::new), with the humanoid given instead of detected.
+    pub fn for_humanoid(skeleton: &Skeleton, humanoid: &Humanoid, settings: &ChainSettings) -> Result<Self, Error> {
+        Self::build(skeleton, Some(humanoid), settings)
+    }
+
+    /// The indices of its joints, from root to tip.
+    pub fn joints(&self) -> &[usize] {
+        &self.joints
+    }
+
+    /// The limit in force on a joint of the skeleton, if it is on this chain and has one.
+    pub fn limit(&self, joint: usize) -> Option<JointLimit> {
+        self.rules[self.joints.iter().position(|&ours| ours == joint)?].limit
+    }
+
+    /// What it was built from.
+    pub fn settings(&self) -> &ChainSettings {
+        &self.settings
+    }
+
+    /// Every joint that a solve may change: their rotations, and the root's translation if it slides.
+    pub(crate) fn written_joints(&self) -> impl Iterator<Item = usize> + '_ {
+        let turning = self.joints.iter().zip(&self.rules).filter(|(_, rule)| rule.turns).map(|(&joint, _)| joint);
+        turning.chain([self.tip()])
+    }
+
+    fn tip(&self) -> usize {
+        self.joints[self.joints.len() - 1]
+    }
+
+    /// Turns the chain's joints in `pose` so that its tip is on the target, or as near as it can get.
+    /// The bones have the lengths that `pose` gives them. It never allocates and never panics.
+    pub fn solve(&self, pose: &mut [Transform], target: &Target) -> Reach {
+        if pose.len() <= self.tip() {
+            return Reach::BAD_INPUT;
+        }
+        with_links(self.joints.len(), |links| self.solve_in(links, pose, target))
+    }
+
+    #[inline(never)]
+    fn solve_in(&self, links: &mut [Link<f32>], pose: &mut [Transform], target: &Target) -> Reach {
+        let (local, targets) = (|_, joint: usize| &pose[joint], |_| target);
+        let space: Space<f32> = self.read(links, 0.0, &local, &targets);
+        if !space.is_sound {
+            return Reach::BAD_INPUT;
+        }
+        let outcome = limb::solve(links, self.mid, &space.goal, self.settings.soft_reach);
+        self.blend(links, &space);
+        let limit = |links: &mut [Link<f32>], range| self.hold_limits(links, range, space.weight);
+        let tip = links.len() - 1;
+        limit(links, 0..tip);
+        self.turn_tip(links, &space);
+        if space.turns_tip {
+            limit(links, tip..tip + 1);
+        }
+        self.settle(links, &space, &outcome).write(self, links, 0, pose)
+    }
+}
