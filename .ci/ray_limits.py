@@ -19,7 +19,9 @@ def main(log: Path) -> int:
     for walk in over:
         print(f"over the limit: {walk.string}")
     mean, most = max(float(walk["mean"]) for walk in walks), max(int(walk["most"]) for walk in walks)
-    print(f"rays in {len(walks)} walks: worst mean {mean} (limit {MEAN_LIMIT}), worst frame {most} (limit {FRAME_LIMIT})")
+    print(
+        f"rays in {len(walks)} walks: worst mean {mean} (limit {MEAN_LIMIT}), worst frame {most} (limit {FRAME_LIMIT})"
+    )
     return 1 if over else 0
 
 

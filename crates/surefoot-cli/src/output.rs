@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use surefoot_io::Model;
+
+use crate::terminal;
 
 /// What an output file holds, as told by its extension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,5 +49,11 @@ impl Output {
             bail!("cannot write {name}: there is no folder {}\n  make the folder first", folder.display());
         }
         Ok(Self { path: path.to_owned(), format })
+    }
+
+    /// Writes a model, and warns of whatever the format cannot hold.
+    pub fn save(&self, model: &Model) -> Result<()> {
+        model.losses(&self.path).iter().for_each(terminal::warn);
+        Ok(model.save(&self.path)?)
     }
 }

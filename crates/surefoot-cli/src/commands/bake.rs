@@ -98,7 +98,7 @@ impl Bake {
             self.film.write(&[Shot::new("", &model, &frames).with_scenery(scenery.as_ref())], self.fps, &output)?;
         } else {
             recording.add_to(&mut model, &self.name)?;
-            model.save(&output.path)?;
+            output.save(&model)?;
         }
         let (frames, seconds, rays) = (recording.samples.len(), recording.duration(), recording.rays);
         terminal::print(format_args!("wrote {}: {frames} frames, {seconds:.2} s", output.path.display()))?;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Map, Value, json};
 use surefoot::{Humanoid, Rig, Vec3};
 use surefoot_io::Model;
-use surefoot_stage::walk::{humanoid_of, leg_joints, rig_for};
+use surefoot_stage::walk::leg_joints;
 
 use crate::character::CharacterArgs;
 use crate::terminal::{self, plain};
@@ -38,7 +38,10 @@ struct Findings<'a> {
 impl Inspect {
     pub fn run(self) -> Result<()> {
         let model = self.character.load()?;
-        let findings = Findings { model: &model, humanoid: humanoid_of(&model), rig: rig_for(&model, &[]) };
+        let humanoid = model.humanoid();
+        // Clips may help to find a creature's legs, but for a humanoid they would only take time.
+        let clips = if humanoid.is_some() { &[] } else { model.clips() };
+        let findings = Findings { model: &model, humanoid, rig: model.rig_builder().with_clips(clips).build() };
         findings.rig_warnings().iter().for_each(terminal::warn);
         terminal::print(if self.json { format!("{:#}", findings.json()) } else { findings.text() })
     }

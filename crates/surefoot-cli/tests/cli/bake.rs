@@ -49,6 +49,8 @@ fn report_gives_quality_and_rays_and_the_clips_own_speed_does_not_slide() {
     let report = sandbox.succeeds(&format!("{walk} --speed {WALK_SPEED}"));
     assert!(figure(&report, "sink") < 0.1 && figure(&report, "slide") < 15.0, "{report}");
     assert!(report.ends_with("rays: mean 0.00, most 0\n"), "{report}");
+    let with_ik = sandbox.succeeds(&walk.replace("--no-ik", ""));
+    assert!(figure(&with_ik, "mean") > 0.0 && figure(&with_ik, "most") >= figure(&with_ik, "mean"), "{with_ik}");
     let hurried = sandbox.succeeds("bake mannequin --clip walk --path '0,0,0 0,0,9' --speed 2 --no-ik -o out.glb");
     assert!(figure(&hurried, "slide") > 200.0, "{hurried}");
 }

@@ -18,7 +18,7 @@ mod tests;
 pub use actor::Actor;
 pub use capsule::{Capsule, floor};
 pub use error::WalkError;
-pub use performer::{Performer, humanoid_of, leg_joints, rig_for};
+pub use performer::{Performer, leg_joints};
 pub use place::Place;
 pub use plan::{Cue, Mode, Plan, Walk};
 pub use recording::{ROOT_NAME, Rays, Recording, Sample};

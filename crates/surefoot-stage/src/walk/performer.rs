@@ -1,6 +1,6 @@
 //! A character made ready to play one clip.
 
-use surefoot::{Clip, Error, Humanoid, Rig, Transform, Vec3};
+use surefoot::{Clip, Error, Rig, Transform, Vec3};
 use surefoot_io::Model;
 
 use super::RootMotion;
@@ -31,7 +31,7 @@ impl Performer {
             Some((in_place, motion)) => (in_place, Some(motion)),
             None => (clip.clone(), None),
         };
-        let rig = rig_for(model, std::slice::from_ref(&clip))?;
+        let rig = model.rig_builder().with_clips(std::slice::from_ref(&clip)).build()?;
         let [first, last] = [0.0, clip.duration()].map(|time| {
             let mut pose = pose.to_vec();
             clip.sample(time, &mut pose);
@@ -81,21 +81,6 @@ impl Performer {
         let facing = self.rig.facing();
         let astray = |travel: &Vec3| wrapped(bearing(level(*travel)) - bearing(level(facing))).abs() > STRAIGHT_AHEAD;
         self.velocity().filter(astray).unwrap_or(facing)
-    }
-}
-
-/// The humanoid that a model's file declares, or else the one that is detected.
-pub fn humanoid_of(model: &Model) -> Option<Humanoid> {
-    model.declared_humanoid().cloned().or_else(|| Humanoid::detect(model.skeleton(), &model.skin_points()))
-}
-
-/// A model's rig, which knows `clips` by their places in that list.
-pub fn rig_for(model: &Model, clips: &[Clip]) -> Result<Rig, Error> {
-    let skin = model.skin_points();
-    let builder = Rig::builder(model.skeleton()).with_skin(&skin).with_clips(clips);
-    match model.declared_humanoid() {
-        Some(humanoid) => builder.with_humanoid(humanoid.clone()).build(),
-        None => builder.build(),
     }
 }
 
