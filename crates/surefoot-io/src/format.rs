@@ -3,6 +3,8 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::text;
 
+pub(crate) const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
     Gltf,
@@ -16,7 +18,7 @@ impl Format {
         if bytes.starts_with(b"glTF") {
             return Ok(Self::Gltf);
         }
-        if bytes.starts_with(b"Kaydara FBX Binary") {
+        if bytes.starts_with(BINARY_FBX) {
             return Ok(Self::Fbx);
         }
         // Far more than any header of comments.

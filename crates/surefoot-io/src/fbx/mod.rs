@@ -11,6 +11,7 @@ use surefoot::{Joint, Quat, Skeleton, Transform, Vec3};
 use ufbx::{ErrorType, Node, Scene};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::format::BINARY_FBX;
 use crate::gltf::{self, Builder, Document};
 use crate::limits;
 use crate::linked::Links;
@@ -60,6 +61,10 @@ fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
 fn load(bytes: &[u8], geometry_only: bool) -> Result<ufbx::SceneRoot> {
     // ufbx reads UTF-8 alone, and stumbles on a byte-order mark.
     let text = matches!(bytes, [0xef | 0xfe | 0xff, ..]).then(|| crate::text::decode(bytes));
+    let bytes = text.as_deref().map_or(bytes, str::as_bytes);
+    if !bytes.starts_with(BINARY_FBX) && !is_whole(bytes) {
+        return Err(Error::invalid("it is cut short"));
+    }
     let options = ufbx::LoadOpts {
         temp_allocator: allocator(memory_allowed(bytes)),
         result_allocator: allocator(memory_allowed(bytes)),
@@ -77,7 +82,21 @@ fn load(bytes: &[u8], geometry_only: bool) -> Result<ufbx::SceneRoot> {
         scale_helper_name: "ScaleHelper".into(),
         ..Default::default()
     };
-    ufbx::load_memory(text.as_deref().map_or(bytes, str::as_bytes), options).map_err(explain)
+    ufbx::load_memory(bytes, options).map_err(explain)
+}
+
+/// Whether an ASCII file gets as far as its connections and closes every brace. ufbx accepts one that just stops.
+fn is_whole(text: &[u8]) -> bool {
+    let (mut depth, mut is_connected) = (0_isize, false);
+    for line in text.split(|&byte| byte == b'\n' || byte == b'\r') {
+        is_connected |= line.trim_ascii_start().starts_with(b"Connections:") && line.contains(&b'{');
+        let unquoted = line.split(|&byte| byte == b'"').step_by(2).flatten();
+        depth += unquoted
+            .take_while(|&&byte| byte != b';')
+            .map(|&byte| isize::from(byte == b'{') - isize::from(byte == b'}'))
+            .sum::<isize>();
+    }
+    is_connected && depth <= 0
 }
 
 fn explain(error: ufbx::Error) -> Error {
@@ -88,6 +107,7 @@ fn explain(error: ufbx::Error) -> Error {
         ErrorType::UnsupportedVersion => {
             Error::new(ErrorKind::Unsupported, "its version of FBX is not known\n  export it as FBX 2020 or earlier")
         }
+        _ if error.description.contains("Cyclic") => Error::invalid("it has a cycle of nodes"),
         _ => Error::invalid(format!("its FBX data is wrong or cut short ({})", printable(&error.description))),
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use surefoot::{Clip, Keys, Track};
-use ufbx::{BakedAnim, BakedNode, Scene};
+use ufbx::{AnimStack, BakedNode, Scene};
 
 use super::{Joints, allocator, explain, rotation, vector};
 use crate::error::Result;
@@ -22,7 +22,7 @@ pub(super) fn read_takes(scene: &Scene, joints: &Joints, memory_allowed: usize) 
             ..Default::default()
         };
         let baked = ufbx::bake_anim(scene, &take.anim, options).map_err(explain)?;
-        let span = span(&baked);
+        let span = span(take);
         let has_keys = |node: &&BakedNode| {
             ![node.translation_keys.len(), node.rotation_keys.len(), node.scale_keys.len()].contains(&0)
         };
@@ -42,9 +42,13 @@ pub(super) fn read_takes(scene: &Scene, joints: &Joints, memory_allowed: usize) 
 }
 
 /// The part of the take's range that has keys. A range is often just the timeline's, and longer than the motion.
-fn span(baked: &BakedAnim) -> RangeInclusive<f64> {
-    let both = baked.key_time_min.max(baked.playback_time_begin)..=baked.key_time_max.min(baked.playback_time_end);
-    if both.start() < both.end() { both } else { baked.key_time_min..=baked.key_time_max }
+fn span(take: &AnimStack) -> RangeInclusive<f64> {
+    let values = (&take.layers).into_iter().flat_map(|layer| &layer.anim_values);
+    let curves = values.flat_map(|value| value.curves.iter().flatten());
+    let keyed = curves.filter_map(|curve| Some((curve.keyframes.first()?.time, curve.keyframes.last()?.time)));
+    let (first, last) = keyed.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let both = first.max(take.time_begin)..=last.min(take.time_end);
+    if both.start() < both.end() { both } else { first..=last }
 }
 
 fn tracks(joint: usize, node: &BakedNode, span: &RangeInclusive<f64>) -> [Track; 3] {

@@ -81,10 +81,12 @@ impl<'a> Primitive<'a> {
         if let Some(corner) = corners.iter().find(|&&corner| corner as usize >= count) {
             return Err(self.object.fault(format_args!("uses vertex {corner}, but has {count}")));
         }
-        let runs = corners.windows(3).enumerate();
+        let runs = corners.windows(3);
         Ok(match mode {
-            TRIANGLE_STRIP => runs.map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect(),
-            TRIANGLE_FAN => runs.map(|(_, run)| [run[1], run[2], corners[0]]).collect(),
+            TRIANGLE_STRIP => {
+                runs.enumerate().map(|(index, run)| [run[0], run[1 + index % 2], run[2 - index % 2]]).collect()
+            }
+            TRIANGLE_FAN => runs.map(|run| [run[1], run[2], corners[0]]).collect(),
             _ => corners.as_chunks().0.to_vec(),
         })
     }

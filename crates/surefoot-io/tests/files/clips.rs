@@ -1,0 +1,146 @@
+//! Finding clips, and taking them from other files.
+
+use surefoot::{Clip, Interpolation, Joint, Keys, Quat, Skeleton, SkinPoint, Track, Transform, Vec3};
+use surefoot_io::{ClipFile, ErrorKind, Mesh, Model, OpenOptions};
+
+use crate::support::*;
+
+fn with_clips(names: &[&str]) -> Model {
+    let clip = |name: &&str| Clip::new(*name, flailing(&person_skeleton(), 1).tracks().to_vec()).unwrap();
+    Model::new(person_skeleton(), Vec::new(), names.iter().map(clip).collect()).unwrap()
+}
+
+/// The person, with each joint changed.
+fn changed(mut change: impl FnMut(&mut Joint)) -> Model {
+    let mut joints = person_skeleton().joints().to_vec();
+    joints.iter_mut().for_each(&mut change);
+    Model::new(Skeleton::new(joints).unwrap(), Vec::new(), Vec::new()).unwrap()
+}
+
+fn fitted(mut target: Model, source: &Model) -> Model {
+    target.add_clip(target.fit_clip(source, &source.clips()[0]).unwrap().clip);
+    target
+}
+
+#[test]
+fn clip_is_found_by_name_before_index_and_the_error_lists_likely_ones() {
+    let model = with_clips(&["Idle", "0", "Armature|Run", "A", "B", "C", "D", "E", "Walking_A", "Walking_B"])
+        .with_label("knight.glb");
+    assert_eq!(["Idle", "0", "3", "run", "IDLE"].map(|name| model.find_clip(name).unwrap()), [0, 1, 3, 2, 0]);
+    refused(model.find_clip("walk"), "knight.glb has no clip \"walk\"\n  its clips include: Walking_A, Walking_B, ");
+    assert!(!with_clips(&["\u{1b}[2J"]).find_clip("10").unwrap_err().to_string().contains('\u{1b}'));
+}
+
+#[test]
+fn file_and_name_are_split_at_the_right_hash() {
+    let folder = tempfile::tempdir().unwrap();
+    with_clips(&["Walk", "Run #2"]).save(folder.path().join("pack #1.glb")).unwrap();
+    with_clips(&["mixamo.com"]).save(folder.path().join("Strut.glb")).unwrap();
+    let open = |name: &str| ClipFile::open(folder.path().join(name), &OpenOptions::new());
+    for (reference, name) in [("pack #1.glb#Run #2", "Run #2"), ("pack #1.glb#0", "Walk"), ("Strut.glb", "Strut")] {
+        assert!(ClipFile::exists(folder.path().join(reference)));
+        assert_eq!(open(reference).unwrap().clip().unwrap().name(), name);
+    }
+    refused(open("pack #1.glb").unwrap().clip(), "choose one, as in pack #1.glb#NAME\n  its clips are: Walk, Run #2");
+    refused(open("pack #1.glb#Jump"), "has no clip \"Jump\"");
+    refused(open("gone.glb#Walk"), "gone.glb: there is no such file");
+}
+
+#[test]
+fn names_match_across_namespaces_and_keys_are_copied_exactly() {
+    let source = flailing_person();
+    let mut tracks = source.clips()[0].tracks().to_vec();
+    tracks.sort_by_key(|track| track.joint);
+    for prefix in ["", "mixamorig:", "rig|ns1:ns2:"] {
+        let target = changed(|joint| joint.name = format!("{prefix}{}", joint.name.to_lowercase()));
+        assert!(fitted(target, &source).clips()[0].tracks() == tracks, "{prefix}");
+    }
+    let prefixed = fitted(changed(|joint| joint.name = format!("mixamorig:{}", joint.name)), &source);
+    assert!(
+        fitted(changed(|joint| joint.name = format!("mixamorig{}", joint.name)), &prefixed).clips()[0].tracks()
+            == tracks
+    );
+}
+
+/// The person as Blender exports Mixamo's: in centimetres, under an armature that is scaled down and turned.
+fn in_armature() -> Model {
+    let armature = Transform::new(Vec3::ZERO, Quat::from_axis_angle(Vec3::X, 1.5)).with_scale(Vec3::ONE * 0.01);
+    let lowered = |(name, parent, offset): (String, Option<usize>, Vec3)| {
+        let turn = if parent.is_none() { armature.rotation.inverse() } else { Quat::IDENTITY };
+        Joint::new(name, Some(parent.map_or(0, |parent| parent + 1)), Transform::new(turn * offset * 100.0, turn))
+    };
+    let joints = [Joint::new("Armature", None, armature)].into_iter().chain(person().into_iter().map(lowered));
+    let mesh = Mesh::new("skin", vec![SkinPoint::rigid(Vec3::Y, 1); 3], vec![[0, 1, 2]]);
+    Model::new(Skeleton::new(joints).unwrap(), vec![mesh], Vec::new()).unwrap()
+}
+
+#[test]
+fn motion_survives_other_units_and_the_nodes_around_a_skeleton() {
+    let source = flailing_person();
+    let wrapped = fitted(in_armature(), &source);
+    let back = fitted(changed(|_| {}), &wrapped);
+    let giant = fitted(changed(|joint| joint.rest.translation = joint.rest.translation * 100.0), &source);
+    for (model, unit) in [(wrapped, 1.0), (back, 1.0), (giant, 100.0)] {
+        for (time, joint) in [(0.0, "LeftHand"), (0.52, "RightFoot"), (1.0, "Head")] {
+            assert_near(position_at(&model, time, joint) * (1.0 / unit), position_at(&source, time, joint));
+        }
+    }
+}
+
+#[test]
+fn joints_that_the_character_lacks_are_named() {
+    let source = flailing_person();
+    let target = changed(|joint| joint.name = joint.name.replace("LeftHand", "Hook"));
+    let warnings = target.fit_clip(&source, &source.clips()[0]).unwrap().warnings;
+    assert_eq!(warnings, ["clip \"flail\" moves joints that the character lacks: \"LeftHand\""]);
+}
+
+#[test]
+fn other_skeletons_are_told_apart_with_the_reason() {
+    let source = flailing_person();
+    let long_legs = changed(|joint| joint.rest.translation.y *= if joint.name.ends_with("Foot") { 1.3 } else { 1.0 });
+    let others = [
+        (changed(|joint| joint.name.push_str("_bone")), "only 0 of 21 joints match by name"),
+        (
+            changed(|joint| joint.parent = if joint.name == "LeftUpLeg" { Some(1) } else { joint.parent }),
+            "\"LeftUpLeg\" hangs from another joint",
+        ),
+        (
+            changed(|joint| joint.rest.translation = Vec3::X * joint.rest.translation.length()),
+            "lies along another axis",
+        ),
+        (long_legs.clone(), "their proportions differ, most at \"RightFoot\""),
+    ];
+    for (target, reason) in others {
+        assert_eq!(refused(target.fit_clip(&source, &source.clips()[0]), reason).kind(), ErrorKind::DifferentSkeleton);
+    }
+    let mut pose = long_legs.pose().to_vec();
+    long_legs.fit_clip_loosely(&source, &source.clips()[0]).unwrap().clip.sample(0.5, &mut pose);
+    assert_eq!(
+        (pose[7].translation, pose[7].rotation),
+        (long_legs.pose()[7].translation, pose_at(&source, 0.5)[7].rotation)
+    );
+}
+
+#[test]
+fn travel_is_taken_out_and_the_sway_stays() {
+    let sway = |x: f32, z: f32| Vec3::new(x, 0.95, z);
+    let slope = Vec3::Z * 1.5;
+    let linear =
+        Track::new(0, vec![1.0, 2.0, 3.0], Keys::Translation(vec![sway(0.0, 0.0), sway(0.05, 1.5), sway(0.0, 3.0)]));
+    let far = [sway(0.0, 20.0), sway(0.05, 21.5), sway(0.0, 23.0)].map(|key| [slope, key, slope]);
+    let cubic =
+        Track::new(0, linear.times.clone(), Keys::Translation(far.concat())).with_interpolation(Interpolation::Cubic);
+    for track in [linear, cubic] {
+        let source = Model::new(person_skeleton(), Vec::new(), vec![Clip::new("walk", vec![track]).unwrap()]).unwrap();
+        for mut model in [fitted(in_armature(), &source), source] {
+            let (clip, velocity) = model.in_place(&model.clips()[0]).unwrap();
+            assert_near(velocity, slope);
+            assert_eq!(model.in_place(&clip).unwrap(), (clip.clone(), Vec3::ZERO));
+            model.add_clip(clip);
+            for (time, x) in [(0.0, 0.0), (0.5, 0.025), (1.0, 0.05), (2.0, 0.0)] {
+                assert!(position_at(&model, time, "Hips").distance(sway(x, 0.0)) < 1e-3);
+            }
+        }
+    }
+}
