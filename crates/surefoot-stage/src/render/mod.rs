@@ -4,6 +4,7 @@
 
 mod follow;
 mod lens;
+mod lzw;
 mod palette;
 mod picture;
 mod raster;

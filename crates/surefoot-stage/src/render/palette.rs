@@ -38,12 +38,8 @@ impl Palette {
     }
 
     /// Red, green and blue for each index.
-    pub fn to_bytes(&self) -> Vec<u8> {
-        [Vec3::ZERO]
-            .iter()
-            .chain(&self.colors)
-            .flat_map(|color| color.to_array().map(|channel| channel as u8))
-            .collect()
+    pub fn colors(&self) -> Vec<[u8; 3]> {
+        [Vec3::ZERO].iter().chain(&self.colors).map(|color| color.to_array().map(|channel| channel as u8)).collect()
     }
 
     /// The index of the nearest colour.

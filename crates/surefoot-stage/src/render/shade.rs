@@ -14,6 +14,8 @@ const GROUND_LIGHT: Vec3 = Vec3::new(0.27, 0.25, 0.24);
 /// A light at the camera, which keeps the form of faces that the sun misses.
 const FILL: f32 = 0.16;
 const GRID_DARKNESS: f32 = 0.2;
+/// How clear the air is where the grid has faded away.
+const GRID_ENDS: f32 = 0.86;
 const CONTACT_DARKNESS: f32 = 0.8;
 
 /// The backdrop's colour, from 0 at the top of the picture to 1 at its bottom.
@@ -113,7 +115,10 @@ impl<'a> Shader<'a> {
             let moved = |axis: Vec3| (axis - ray * (face.normal.dot(axis) * approach)).abs();
             let footprint = (moved(self.lens.right) + moved(self.lens.up)) * (depth / self.lens.zoom);
             let lines = self.grid_line(point.x, footprint.x).max(self.grid_line(point.z, footprint.z));
-            color *= (1.0 - GRID_DARKNESS * lines * clear) * (1.0 - CONTACT_DARKNESS * self.shadows.contact(point));
+            // Distant lines tell nothing, and would fill a GIF with change.
+            let grid_strength = ((clear - GRID_ENDS) / (1.0 - GRID_ENDS)).max(0.0);
+            color *=
+                (1.0 - GRID_DARKNESS * lines * grid_strength) * (1.0 - CONTACT_DARKNESS * self.shadows.contact(point));
         }
         backdrop.lerp(color * self.light_on(face, point, normal), clear * clear)
     }

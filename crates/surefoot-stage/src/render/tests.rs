@@ -28,6 +28,22 @@ fn decoded(png: &[u8]) -> Vec<[u8; 3]> {
     image::load_from_memory(png).unwrap().into_rgb8().pixels().map(|pixel| pixel.0).collect()
 }
 
+/// What a viewer shows after each frame of a GIF, and its length in hundredths of a second.
+fn played(file: &[u8]) -> (Vec<Vec<[u8; 3]>>, u16) {
+    let mut decoder = gif::DecodeOptions::new().read_info(file).unwrap();
+    let palette = decoder.global_palette().unwrap().as_chunks::<3>().0.to_vec();
+    let mut screen = vec![[0; 3]; usize::from(decoder.width() * decoder.height())];
+    let (mut screens, mut hundredths) = (Vec::new(), 0);
+    while let Some(frame) = decoder.read_next_frame().unwrap() {
+        for (pixel, &index) in screen.iter_mut().zip(&*frame.buffer).filter(|pair| Some(*pair.1) != frame.transparent) {
+            *pixel = palette[usize::from(index)];
+        }
+        screens.push(screen.clone());
+        hundredths += frame.delay;
+    }
+    (screens, hundredths)
+}
+
 fn mean_difference(a: &[[u8; 3]], b: &[[u8; 3]]) -> f32 {
     let differences = a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| f32::from(a.abs_diff(*b)));
     differences.sum::<f32>() / a.as_flattened().len() as f32
@@ -104,17 +120,17 @@ fn a_film_keeps_time_and_ends_on_its_last_still() {
     let bytes = film(&shots, &small(), |done, total| reported = (done, total)).unwrap();
     assert_eq!(reported, (18, 18));
 
-    let mut decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
-    let palette = decoder.global_palette().unwrap().as_chunks::<3>().0.to_vec();
-    let (mut screen, mut hundredths) = (vec![[0; 3]; 194 * 96], 0);
-    while let Some(frame) = decoder.read_next_frame().unwrap() {
-        for (pixel, &index) in screen.iter_mut().zip(&*frame.buffer).filter(|pair| Some(*pair.1) != frame.transparent) {
-            *pixel = palette[usize::from(index)];
-        }
-        hundredths += frame.delay;
-    }
+    let (screens, hundredths) = played(&bytes);
     assert_eq!(hundredths, 60);
-    assert!(mean_difference(&screen, &decoded(&still(&shots, 17, &small()).unwrap())) < 1.0);
+    assert!(mean_difference(&screens[17], &decoded(&still(&shots, 17, &small()).unwrap())) < 1.0);
+}
+
+#[test]
+fn nothing_flickers_in_a_film_of_a_still_pose() {
+    let model = mannequin::model(1.75).unwrap();
+    let frames = vec![walk(&model, 1.75, 1).remove(0); 4];
+    let (screens, _) = played(&film(&[Shot::new("still", &model, &frames)], &small(), |_, _| ()).unwrap());
+    assert!(screens.len() == 4 && screens.iter().all(|screen| *screen == screens[0]));
 }
 
 #[test]
