@@ -1,5 +1,6 @@
 //! A [`World`] made of triangle meshes.
 
+mod columns;
 mod shape;
 mod tree;
 mod triangle;

@@ -1,5 +1,6 @@
 //! One mesh's triangles, checked and arranged for rays.
 
+use super::columns::Columns;
 use super::tree::Tree;
 use super::triangle::{Nearest, Triangle};
 use crate::math::Lane;
@@ -11,13 +12,15 @@ const LONGEST_RAY: f32 = f32::MAX / 2.0;
 pub(super) struct Shape {
     triangles: Vec<Triangle>,
     tree: Tree,
+    columns: Columns,
 }
 
 impl Shape {
     pub fn new(points: &[Vec3], triangles: &[[u32; 3]]) -> Result<Self, Error> {
         let mut triangles = checked_triangles(points, triangles)?;
         let tree = Tree::new(&mut triangles);
-        Ok(Self { triangles, tree })
+        let columns = Columns::new(&triangles);
+        Ok(Self { triangles, tree, columns })
     }
 
     /// Distances are in lengths of `direction`. The normal follows the triangle's winding.
@@ -27,7 +30,10 @@ impl Shape {
             return None;
         }
         let mut nearest = Nearest { distance: length.at_most(LONGEST_RAY), triangle: None };
-        self.tree.cast(&self.triangles, origin, direction, &mut nearest);
+        let is_vertical = (direction.x == 0.0) & (direction.z == 0.0);
+        if !(is_vertical && self.columns.cast(&self.triangles, origin, direction.y, &mut nearest)) {
+            self.tree.cast(&self.triangles, origin, direction, &mut nearest);
+        }
         Some(Hit::new(nearest.distance, self.triangles[nearest.triangle?].normal))
     }
 }
