@@ -1,8 +1,9 @@
 //! Pairs limbs, and picks the legs and arms that make the most likely body.
 
+use super::build::Build;
 use super::label::Word;
 use super::limb::{Kind, Limb, candidates};
-use super::survey::{Survey, best, direction, fading, keep_best, mismatch};
+use super::survey::{Survey, best, fading, keep_best, mismatch};
 use crate::Vec3;
 use crate::math::Lane;
 
@@ -12,8 +13,6 @@ const LONGEST_LEAD: usize = 10;
 const LIMBS_AT_A_FORK: usize = 32;
 const PAIRS_AT_A_FORK: usize = 12;
 const PAIRS_OF_LEGS: usize = 32;
-/// The cosine of the widest angle between a standing body's trunk and its legs.
-const UPRIGHT: f32 = 0.6;
 
 /// Two limbs that mirror each other.
 #[derive(Clone, Copy)]
@@ -33,14 +32,19 @@ impl Pair {
         let leads = limbs.map(|limb| survey.between(fork, limb.upper).length());
         let width = survey.between(a.upper, b.upper).length() / length;
         let difference = mismatch(a.lengths[0], b.lengths[0]) + mismatch(a.lengths[1], b.lengths[1]);
-        let symmetry = fading(difference, 0.1) * fading((leads[0] - leads[1]) / length, 0.15);
+        let [steps_a, steps_b] = limbs.map(|limb| survey.ancestors(limb.upper).position(|joint| joint == fork));
+        let symmetry = (if steps_a == steps_b { 1.0 } else { 0.8 })
+            * fading(difference, 0.16)
+            * fading((leads[0] - leads[1]) / length, 0.15);
         let sides = match survey[a.upper].label.is_left.zip(survey[b.upper].label.is_left) {
             Some((first, second)) if first == second => 0.0,
             Some(_) => 1.0,
             None => 1.0 - fading(width, 0.03),
         };
         let shares_end = a.end.is_some() && a.end == b.end;
-        let fit = if shares_end { 0.0 } else { symmetry * sides * fading((leads[0] / length).at_most(1.0), 1.0) };
+        let crossing = if (b.tip - a.tip).dot(survey.between(a.upper, b.upper)) < 0.0 { 0.5 } else { 1.0 };
+        let fit =
+            if shares_end { 0.0 } else { symmetry * sides * crossing * fading((leads[0] / length).at_most(1.0), 1.0) };
         let centre = survey[a.upper].position.lerp(survey[b.upper].position, 0.5);
         Self { limbs, fork, centre, score: a.score.sqrt() * b.score.sqrt() * fit }
     }
@@ -97,6 +101,11 @@ impl Body {
         }
     }
 
+    /// Whether the names of its limbs alone say what they are.
+    pub fn is_named(&self) -> bool {
+        self.legs.is_named() && self.arms.is_none_or(|arms| arms.is_named())
+    }
+
     /// Legs alone count only if they are named in full, and are the only ones.
     fn without_arms(survey: &Survey, pairs: &[Pair]) -> Option<Self> {
         let legs = *pairs.first()?;
@@ -134,38 +143,17 @@ fn pairs(survey: &Survey, kind: Kind) -> Vec<Pair> {
 fn read(survey: &Survey, legs: &Pair, arms: &Pair, has_tail: bool) -> Option<Reading> {
     let mut above_legs = core::iter::once(legs.fork).chain(survey.ancestors(legs.fork)).take(LONGEST_LEAD);
     let base = above_legs.find(|&joint| survey.is_under(arms.fork, joint)).filter(|_| !legs.overlaps(survey, arms))?;
-    let (trunk, length) = (arms.centre - legs.centre, legs.length());
-    let (up, stance) = (direction(trunk), direction(legs.centre - legs.tips()));
-    let uprightness = up.dot(stance);
-    let is_named = legs.is_named() && arms.is_named();
-
-    let is_level = uprightness.abs() < UPRIGHT && stance != Vec3::ZERO;
-    let hands_are_down = (arms.tips() - legs.tips()).dot(stance).abs() < 0.3 * length
-        && (arms.centre - arms.tips()).dot(stance) > 0.5 * arms.length();
-    let is_beast = is_level && trunk.length() > 0.3 * length && (hands_are_down || (is_named && has_tail));
-
-    let [leg_axis, arm_axis] =
-        [legs, arms].map(|pair| direction(survey.between(pair.limbs[0].upper, pair.limbs[1].upper)));
-    let squareness = leg_axis.dot(arm_axis).abs() * leg_axis.across(up).length() * arm_axis.across(up).length();
-    let stands = legs.limbs.iter().all(|leg| direction(survey[leg.upper].position - leg.tip).dot(up) > 0.3);
-    let splay = (legs.limbs[0].tip - legs.limbs[1].tip).dot(leg_axis).abs() / length;
-    let has_trunk = arms.fork != base && (0.2..4.0).contains(&(trunk.length() / length));
-    let is_in_proportion = (0.25..3.5).contains(&(arms.length() / length)) && splay < 1.4 + legs_width(survey, legs);
-    let looks_human = uprightness > UPRIGHT && stands && squareness > 0.7 && has_trunk && is_in_proportion;
-    if !(looks_human || is_named || is_beast) {
-        return None;
-    }
-
-    let posture = if looks_human { uprightness * squareness * squareness } else { 0.3 };
+    let body = Body { legs: *legs, arms: Some(*arms), base };
+    let build = Build::new(survey, legs, arms, base);
+    let is_beast = build.is_level() && (build.is_on_all_fours() || (body.is_named() && has_tail));
+    let fit = match (is_beast, build.stands_upright()) {
+        (true, _) => 1.0,
+        (_, true) => build.likeness(),
+        // Some rest poses are not poses at all, such as every bone along one axis.
+        _ if body.is_named() => 0.3 * build.likeness().at_least(0.3),
+        _ => return None,
+    };
     // Limbs that meet only far from the hips belong to different skeletons.
-    let detour = survey[base].position.distance(legs.centre) / (length + trunk.length());
-    // Length speaks for arms only up to a point, past which wings and hair are more likely.
-    let excess = (arms.length() / (0.6 * (length + trunk.length()))).at_least(1.0);
-    let score = legs.score * arms.score * posture * fading(detour.at_most(1.0), 0.5) / (excess * excess);
-    Some(Reading { body: Body { legs: *legs, arms: Some(*arms), base }, score, is_beast })
-}
-
-/// In leg lengths.
-fn legs_width(survey: &Survey, legs: &Pair) -> f32 {
-    survey.between(legs.limbs[0].upper, legs.limbs[1].upper).length() / legs.length()
+    let detour = survey[base].position.distance(legs.centre) / (legs.length() + legs.centre.distance(arms.centre));
+    Some(Reading { body, score: legs.score * arms.score * fit * fading(detour.at_most(1.0), 0.5), is_beast })
 }

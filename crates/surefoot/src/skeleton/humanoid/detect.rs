@@ -34,6 +34,10 @@ impl Humanoid {
         let survey = &Survey::new(skeleton, skin);
         let (body, bearings) = put_left_first(survey, Body::find(survey)?);
         let mut found: Vec<(Part, Option<usize>)> = trunk::parts(survey, &body, bearings);
+        // Where shape is all the evidence, there must be a head.
+        if !body.is_named() && found.contains(&(Part::Head, None)) {
+            return None;
+        }
         for (parts, leg) in LEGS.into_iter().zip(&body.legs.limbs) {
             let foot = real_end(survey, leg);
             let toes = foot.and_then(|foot| toes(survey, leg, foot, bearings));
@@ -41,7 +45,7 @@ impl Humanoid {
         }
         for (side, arms) in body.arms.iter().flat_map(|arms| [(0, arms), (1, arms)]) {
             let arm = &arms.limbs[side];
-            let hand = real_end(survey, arm).filter(|&end| !fingers::is_one_of_several(survey, arm, end));
+            let hand = hand(survey, arm);
             found.extend(ARMS[side].into_iter().zip([shoulder(survey, arms, arm), Some(arm.upper), arm.lower, hand]));
             found.extend(fingers::parts(survey, arm, hand, side == 0, bearings));
         }
@@ -99,13 +103,23 @@ fn leftward(survey: &Survey, legs: &Pair, up: Vec3) -> Vec3 {
 
 fn real_end(survey: &Survey, limb: &Limb) -> Option<usize> {
     let lower = limb.lower?;
-    limb.end.filter(|&end| !survey.is_marker(end, lower))
+    limb.end.filter(|&end| !survey.is_marker(end, lower) && survey[end].label.duty != Duty::Twist)
+}
+
+fn hand(survey: &Survey, arm: &Limb) -> Option<usize> {
+    let end = real_end(survey, arm).filter(|&end| !fingers::is_one_of_several(survey, arm, end))?;
+    // Where a wrist only carries a hand, users mean the hand.
+    Some(match survey[end].children[..] {
+        [hand] if survey[end].label.is(&[Word::Wrist]) && survey[hand].label.is(&[Word::Hand]) => hand,
+        _ => end,
+    })
 }
 
 fn toes(survey: &Survey, leg: &Limb, foot: usize, bearings: Bearings) -> Option<usize> {
     let is_bone = |&joint: &usize| {
         let node = &survey[joint];
-        node.label.duty == Duty::Bone && !survey.is_marker(joint, foot) && !node.label.is(&[Word::Extra])
+        let is_other = survey.is_marker(joint, foot) || node.label.is(&[Word::Extra]);
+        node.label.duty == Duty::Bone && !is_other
     };
     let skinned = |joint: usize| if survey[joint].skin > 0.0 { 1.0 } else { 0.0 };
     let named = survey.descendants(foot).filter(|&joint| survey[joint].label.is(&[Word::Toes]));
@@ -118,7 +132,13 @@ fn toes(survey: &Survey, leg: &Limb, foot: usize, bearings: Bearings) -> Option<
         };
         let is_placed = |&joint: &usize| {
             let offset = survey.between(foot, joint);
-            offset.dot(ahead) > 0.02 * leg.length() && direction(offset).dot(shin) > -0.5
+            // Under an "ankle", the "foot" is the ball. Anywhere else it is the foot's mesh.
+            let is_low = if survey[joint].label.is(&[Word::Foot]) {
+                offset.dot(bearings.up) < 0.0
+            } else {
+                direction(offset).dot(shin) > -0.5
+            };
+            offset.dot(ahead) > 0.02 * leg.length() && is_low
         };
         let candidates = survey.descendants(foot).filter(is_next).filter(is_bone).filter(is_placed);
         best(candidates, |&joint| survey.between(foot, joint).dot(ahead) + survey[joint].reach)

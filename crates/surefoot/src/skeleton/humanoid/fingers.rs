@@ -20,7 +20,7 @@ pub(super) fn is_one_of_several(survey: &Survey, arm: &Limb, end: usize) -> bool
     let neighbours = survey[end].parent.map_or(0, |parent| survey[parent].children.iter().filter(is_beside).count());
     let is_named = survey[end].label.is(&[Word::Hand, Word::Wrist]);
     let is_finger = matches!(survey[end].label.word, Some(Word::Finger(_)));
-    !is_named && branches(survey, end).count() < 2 && (neighbours >= 2 || is_finger)
+    !is_named && survey.branches(end).count() < 2 && (neighbours >= 2 || is_finger)
 }
 
 pub(super) fn parts(
@@ -33,6 +33,7 @@ pub(super) fn parts(
     let Some(palm) = hand.or(arm.lower) else { return Vec::new() };
     let mut chains = chains(survey, palm);
     chains.retain(|chain| survey[chain[0]].position.distance(arm.tip) < 0.5 * arm.length());
+    let wrist = if hand.is_some() { arm.tip } else { guess_wrist(survey, palm, &chains) };
     let mut slots: [Option<Vec<usize>>; FINGERS] = Default::default();
     let mut unnamed = Vec::new();
     for chain in chains {
@@ -51,21 +52,26 @@ pub(super) fn parts(
     let names_say = slots[1..].iter().any(Option::is_some) || unnamed.iter().any(|(is_finger, _)| *is_finger);
     let is_alone = unnamed.len() < 2 && slots[0].is_none();
     unnamed.retain(|(is_finger, _)| *is_finger || !(names_say || is_alone));
-    place_by_shape(survey, arm.tip, bearings, unnamed.into_iter().map(|(_, chain)| chain).collect(), &mut slots);
+    place_by_shape(survey, wrist, bearings, unnamed.into_iter().map(|(_, chain)| chain).collect(), &mut slots);
 
     let first = if is_left { Part::LeftThumbMetacarpal } else { Part::RightThumbMetacarpal };
     let fingers = Part::ALL[first as usize..].chunks(KNUCKLES).zip(slots).enumerate();
     let knuckles = fingers.flat_map(|(finger, (parts, chain))| {
         let chain = chain.unwrap_or_default();
-        let skipped = if finger == 0 { 0 } else { usize::from(starts_in_palm(survey, arm.tip, &chain)) };
+        let skipped = if finger == 0 { 0 } else { usize::from(starts_in_palm(survey, wrist, &chain)) };
         parts.iter().copied().zip(chain.into_iter().skip(skipped).map(Some))
     });
     knuckles.collect()
 }
 
-/// The children of a joint that go on further.
-fn branches(survey: &Survey, joint: usize) -> impl Iterator<Item = usize> + '_ {
-    survey[joint].children.iter().copied().filter(|&child| survey[child].depth > 0)
+/// Where two fingers start together, or else a little short of where the nearest starts.
+fn guess_wrist(survey: &Survey, forearm: usize, chains: &[Vec<usize>]) -> Vec3 {
+    let starts: Vec<Vec3> = chains.iter().take(2 * FINGERS).map(|chain| survey.between(forearm, chain[0])).collect();
+    let is_shared =
+        |start: &&Vec3| starts.iter().filter(|other| other.distance(**start) < 0.01 * start.length()).count() > 1;
+    let along = direction(starts.iter().fold(Vec3::ZERO, |sum, &start| sum + start));
+    let nearest = best(&starts, |start| -start.dot(along)).map_or(0.0, |start| start.dot(along));
+    survey[forearm].position + starts.iter().find(is_shared).copied().unwrap_or(along * (0.9 * nearest))
 }
 
 /// The runs of bones that spread from `palm`, without their pivots and end markers.
@@ -75,7 +81,7 @@ fn chains(survey: &Survey, palm: usize) -> Vec<Vec<usize>> {
     while let Some(start) = starts.pop() {
         let onward = |&joint: &usize| best(survey[joint].children.iter().copied(), |&child| survey[child].depth as f32);
         let mut chain: Vec<usize> = core::iter::successors(Some(start), onward).take(LONGEST_FINGER).collect();
-        if let Some(&fork) = chain.iter().take(2).find(|&&joint| branches(survey, joint).count() > 1) {
+        if let Some(&fork) = chain.iter().take(2).find(|&&joint| survey.branches(joint).count() > 1) {
             starts.extend(survey[fork].children.iter().rev());
             continue;
         }

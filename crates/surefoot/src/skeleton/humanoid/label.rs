@@ -90,13 +90,31 @@ impl Label {
         self.duty == Duty::Bone && self.word.is_some_and(|word| words.contains(&word))
     }
 
-    /// Whether a joint with this label could hang from one with `parent`. `None` if the names say too little.
-    pub fn follows(&self, parent: &Self) -> Option<bool> {
-        if self.duty == Duty::Control || parent.duty == Duty::Control {
-            return None;
+    /// Whether the two names plainly mean different parts of a body.
+    pub fn is_other_part_than(&self, other: &Self) -> bool {
+        use Word::*;
+        match (self.word, other.word) {
+            (None | Some(Extra), _) | (Some(Leg), Some(Thigh | Shin)) | (Some(Arm), Some(UpperArm | Forearm)) => false,
+            (own, others) => own != others,
         }
+    }
+
+    /// Positive if a joint with this label could hang from one with `parent`, and negative if it could not.
+    pub fn support_from(&self, parent: &Self) -> i64 {
+        if self.duty == Duty::Control || parent.duty == Duty::Control {
+            return 0;
+        }
+        match (self.follows(parent), self.is_left.zip(parent.is_left)) {
+            // Sides agree by chance half of the time.
+            (_, Some((own, parents))) if own != parents => -3,
+            (Some(false), _) => -1,
+            (Some(true), _) | (None, Some(_)) => 1,
+            (None, None) => 0,
+        }
+    }
+
+    fn follows(&self, parent: &Self) -> Option<bool> {
         let ((branch, step), (parent_branch, parent_step)) = (place(self.word?)?, place(parent.word?)?);
-        let changes_side = self.is_left.zip(parent.is_left).is_some_and(|(own, parents)| own != parents);
         let changes_finger =
             matches!((self.word, parent.word), (Some(Word::Finger(a)), Some(Word::Finger(b))) if a != b);
         let in_order = match (parent_branch, branch) {
@@ -104,7 +122,7 @@ impl Label {
             (Branch::Trunk, Branch::Arm) => parent_step <= 2 && step <= 1,
             _ => branch == parent_branch && (parent_step..=parent_step + 2).contains(&step),
         };
-        Some(in_order && !changes_side && !changes_finger)
+        Some(in_order && !changes_finger)
     }
 }
 

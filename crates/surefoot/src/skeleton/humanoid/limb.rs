@@ -3,7 +3,7 @@
 //! A score is the limb's length times a factor for each piece of evidence, so the longest plausible run wins.
 
 use super::label::{Duty, Word};
-use super::survey::{Survey, direction, fading, keep_best, mismatch};
+use super::survey::{Survey, best, direction, fading, keep_best, mismatch};
 use crate::Vec3;
 use crate::math::Lane;
 
@@ -38,7 +38,7 @@ impl Kind {
             (Self::Leg, _) => [&[Foot], &[], &[Leg]],
             (Self::Arm, 0) => [&[UpperArm], &[Shoulder, Arm], &[]],
             (Self::Arm, 1) => [&[Forearm], &[Arm], &[]],
-            (Self::Arm, _) => [&[Hand], &[Wrist], &[Arm, Palm, Finger(None)]],
+            (Self::Arm, _) => [&[Hand, Wrist], &[], &[Arm, Palm, Finger(None)]],
         }
     }
 }
@@ -66,7 +66,8 @@ impl Limb {
 /// The best few readings for each joint as the top of a limb.
 pub(super) fn candidates(survey: &Survey, kind: Kind) -> Vec<Limb> {
     let joints = 0..survey.nodes.len();
-    let named_ends = joints.clone().filter(|&joint| survey[joint].label.is(kind.words(2)[0]));
+    let is_end = |joint: usize| survey[joint].label.is(kind.words(2)[0]);
+    let named_ends = joints.clone().filter(|&joint| is_end(joint) && !survey[joint].parent.is_some_and(is_end));
     let reader = Reader { survey, kind, named_ends: named_ends.take(LOOSE_ENDS / 4).collect() };
     let mut by_upper: Vec<Vec<Limb>> = vec![Vec::new(); survey.nodes.len()];
     for joint in joints {
@@ -105,14 +106,19 @@ impl Reader<'_> {
     /// Two bones, of which the second is the last joint.
     fn without_end(&self, upper: &[usize]) -> Option<Limb> {
         let (survey, top, middle) = (self.survey, upper[0], *upper.last()?);
-        if survey[middle].depth > 0 || survey.is_marker(middle, top) {
+        if survey[middle].depth > 0 || survey.is_marker(middle, top) || survey[middle].label.duty == Duty::Twist {
             return None;
         }
-        let guess = survey[middle].skin_offset().map_or(survey.between(top, middle), |offset| offset * 1.5);
+        let guess = survey[middle].skin_offset().map_or(survey.between(top, middle), |offset| offset * 1.8);
         let limb = self.jointed(top, middle, None, survey[middle].position + guess)?;
         let plainness = self.plainness(upper);
         // Without a name, a bone with a joint along it is more likely to be a whole limb.
-        let doubt = if plainness < 0.95 && !survey[middle].label.is(self.kind.words(1)[0]) { 0.3 } else { 0.6 };
+        let is_doubtful = plainness < 0.95 && !survey[middle].label.is(self.kind.words(1)[0]);
+        let doubt = match (is_doubtful, survey[middle].skin > 0.0) {
+            (true, _) => 0.3,
+            (false, false) => 0.6,
+            (false, true) => 0.8,
+        };
         Some(Limb { score: limb.score * plainness * doubt, ..limb })
     }
 
@@ -120,9 +126,10 @@ impl Reader<'_> {
     fn with_loose_end(&self, upper: &[usize]) -> Option<Limb> {
         let (survey, top, middle) = (self.survey, upper[0], *upper.last()?);
         let plainness = self.plainness(upper);
-        if survey[middle].depth > 1 || plainness < 0.8 || survey.is_marker(middle, top) {
+        if survey[middle].depth > 3 || plainness < 0.8 || survey.is_marker(middle, top) {
             return None;
         }
+        let heading = survey[middle].skin_offset().unwrap_or(survey.between(top, middle));
         let cousins = survey.ancestors(top).take(6).flat_map(|ancestor| &survey[ancestor].children);
         let ends = self.named_ends.iter().chain(cousins).chain(&survey.roots).take(LOOSE_ENDS);
         let limbs = ends.filter_map(|&end| {
@@ -131,17 +138,24 @@ impl Reader<'_> {
             let is_real = if survey[middle].skin > 0.0 { node.skin > 0.0 } else { node.label.duty == Duty::Bone };
             let has_own_limb = node.parent.is_some_and(|parent| survey[parent].label.is(self.kind.words(1)[0]));
             let other_side = node.label.is_left.zip(survey[middle].label.is_left).is_some_and(|(a, b)| a != b);
-            if !is_elsewhere || !is_real || has_own_limb || other_side {
+            let goes_further = survey[middle].reach > 1.1 * survey.between(middle, end).length();
+            if !is_elsewhere || goes_further || !is_real || has_own_limb || other_side {
                 return None;
             }
             let limb = self.jointed(top, middle, Some(end), node.position)?;
             let mut markers = survey[middle].children.iter().take(LOOSE_ENDS);
             let is_marked = markers.any(|&marker| survey.between(marker, end).length() < 0.05 * limb.length());
-            let bend = 1.0 - direction(survey.between(top, middle)).dot(direction(survey.between(middle, end)));
-            let trust = if is_marked { 0.95 } else { 0.7 * fading(bend, 0.8) };
-            Some(Limb { score: limb.score * plainness * trust, ..limb })
+            let bend = 1.0 - direction(heading).dot(direction(survey.between(middle, end)));
+            let trust = match (is_marked, node.skin > 0.0) {
+                (true, true) => 0.95 * self.ending(&limb, end),
+                (true, false) => 0.95,
+                (false, true) => 0.95 * fading(bend, 0.3) * self.ending(&limb, end),
+                (false, false) => 0.7 * fading(bend, 0.8),
+            };
+            Some((Limb { score: limb.score * plainness * trust, ..limb }, bend))
         });
-        super::survey::best(limbs, |limb| limb.score)
+        // The other foot is a little further away, and must not win by that.
+        best(limbs, |(limb, bend)| limb.score * fading(*bend, 0.2)).map(|(limb, _)| limb)
     }
 
     /// One bone, with no knee or elbow.
@@ -172,7 +186,7 @@ impl Reader<'_> {
         let moves_own_skin = [upper, lower].map(|joint| if survey[joint].own_skin > 0.0 { NUDGE } else { 1.0 });
         let evidence: f32 = names.iter().chain(&moves_own_skin).product::<f32>() * self.skin_fit(lower);
         let is_named = names[0] > 1.0 && names[1] > 1.0;
-        let score = (lengths[0] + lengths[1]) * shape * evidence;
+        let score = (lengths[0] + lengths[1]) * shape * evidence * self.beginning(upper, first);
         Some(Limb { upper, lower: Some(lower), end, tip, lengths, is_named, score })
     }
 
@@ -212,15 +226,23 @@ impl Reader<'_> {
             } else if share < 0.99 && !survey[joint].is_stacked && survey[joint].label.duty != Duty::Twist {
                 shares[count] = share;
                 count += 1;
+                // A joint that fans out is a hand or a chest.
+                factor *= if survey.branches(joint).nth(1).is_some() { 0.7 } else { 1.0 };
             }
         }
         let is_even = (0..count).all(|index| (shares[index] - (index + 1) as f32 / (count + 1) as f32).abs() < 0.02);
         let spacing = match (count, is_even) {
             (0, _) => 1.0,
             (_, true) => 0.9,
-            (_, false) => 0.76,
+            (_, false) => 0.7,
         };
         factor * spacing * fading(stray, 0.1)
+    }
+
+    /// A leg does not start at the end of a long bone in line with it, as that would be its thigh.
+    fn beginning(&self, upper: usize, bone: Vec3) -> f32 {
+        let lead = self.survey[upper].parent.map_or(Vec3::ZERO, |parent| self.survey.between(parent, upper));
+        if self.kind == Kind::Leg && lead.dot(bone) > 0.45 * bone.dot(bone) { 0.6 } else { 1.0 }
     }
 
     /// A hand spreads into fingers, and a foot turns away from the shin. Neither goes on for long.
@@ -229,7 +251,7 @@ impl Reader<'_> {
         let children = || survey[end].children.iter().take(LOOSE_ENDS);
         let shin = limb.lower.map_or(Vec3::ZERO, |lower| direction(survey.between(lower, end)));
         let is_typical = match self.kind {
-            Kind::Arm => children().filter(|&&child| survey[child].depth > 0).count() >= 2,
+            Kind::Arm => survey.branches(end).nth(1).is_some(),
             Kind::Leg => children().any(|&child| direction(survey.between(end, child)).across(shin).length() > 0.35),
         };
         let excess = (survey[end].reach / limb.length() - 0.5).within(0.0, 0.5);

@@ -2,6 +2,7 @@
 
 mod axes;
 mod body;
+mod build;
 mod detect;
 mod fingers;
 mod label;

@@ -2,12 +2,14 @@
 
 use core::ops::Index;
 
-use super::label::{Duty, Label};
+use super::label::{Duty, Label, Word};
 use crate::math::Lane;
 use crate::{Skeleton, SkinPoint, Vec3};
 
 /// Joints closer than this share of the branch that they are in are at one place.
 const SAME_PLACE: f32 = 1e-3;
+/// Bounds the time spent on a joint with thousands of children.
+const MOST_BRANCHES: usize = 64;
 
 #[derive(Clone, Default)]
 pub(super) struct Node {
@@ -64,9 +66,12 @@ impl Survey {
         });
         let mut survey = Self { nodes: nodes.collect(), roots: Vec::new(), has_skin: false };
         survey.weigh(skin);
+        survey.skip_pivots();
+        survey.forget_misleading_names();
+        survey.fold_rigid_meshes();
         survey.sum_branches();
         survey.link();
-        survey.forget_misleading_names();
+        survey.read_names_in_context();
         survey
     }
 
@@ -79,6 +84,69 @@ impl Survey {
                     node.skin_moment += (point.position - node.position) * weight;
                     self.has_skin = true;
                 }
+            }
+        }
+    }
+
+    /// How many children for which `counts` holds each joint has.
+    fn count_children(&self, counts: impl Fn(usize) -> bool) -> Vec<usize> {
+        let mut totals = vec![0; self.nodes.len()];
+        for parent in (0..self.nodes.len()).filter(|&joint| counts(joint)).filter_map(|joint| self[joint].parent) {
+            totals[parent] += 1;
+        }
+        totals
+    }
+
+    /// Leaves a joint out of the tree.
+    fn remove(&mut self, joint: usize) {
+        self.nodes[joint] = Node { position: self[joint].position, size: 1, ..Node::default() };
+    }
+
+    /// Leaves out the controls that only stand between a joint and its parent, at that joint's own place.
+    fn skip_pivots(&mut self) {
+        let children = self.count_children(|_| true);
+        for joint in 0..self.nodes.len() {
+            while let Some(pivot) = self[joint].parent.filter(|&parent| {
+                let is_bare =
+                    children[parent] == 1 && self[parent].skin == 0.0 && self[parent].label.duty == Duty::Control;
+                let lead = self[parent].parent.map_or(0.0, |above| self.between(above, parent).length());
+                is_bare && self.between(parent, joint).length() <= SAME_PLACE * lead
+            }) {
+                self.nodes[joint].parent = self[pivot].parent;
+                self.remove(pivot);
+            }
+        }
+    }
+
+    /// Names that mostly contradict the tree are worse than none.
+    fn forget_misleading_names(&mut self) {
+        let support = self.nodes.iter().filter_map(|node| Some(node.label.support_from(&self[node.parent?].label)));
+        if support.sum::<i64>() < 0 {
+            self.nodes.iter_mut().for_each(|node| node.label = Label::default());
+        }
+    }
+
+    /// A rigid mesh is a joint of its own, under a bone with no skin. Gives the bone its skin, and leaves it out.
+    fn fold_rigid_meshes(&mut self) {
+        let children = self.count_children(|_| true);
+        let is_mesh: Vec<bool> = (0..self.nodes.len())
+            .map(|joint| {
+                let is_alone = |parent: usize| {
+                    self[parent].skin == 0.0 && !self[joint].label.is_other_part_than(&self[parent].label)
+                };
+                children[joint] == 0 && self[joint].skin > 0.0 && self[joint].parent.is_some_and(is_alone)
+            })
+            .collect();
+        let meshes = self.count_children(|joint| is_mesh[joint]);
+        for joint in (0..self.nodes.len()).filter(|&joint| is_mesh[joint]) {
+            let Some(parent) = self[joint].parent else { continue };
+            let (offset, Node { skin, skin_moment, .. }) = (self.between(parent, joint), self[joint].clone());
+            if meshes[parent] == 1 || offset == Vec3::ZERO {
+                let bone = &mut self.nodes[parent];
+                bone.own_skin += skin;
+                bone.skin += skin;
+                bone.skin_moment += skin_moment + offset * skin;
+                self.remove(joint);
             }
         }
     }
@@ -115,11 +183,22 @@ impl Survey {
         }
     }
 
-    /// Names that mostly contradict the tree are worse than none.
-    fn forget_misleading_names(&mut self) {
-        let verdicts = self.nodes.iter().filter_map(|node| node.label.follows(&self[node.parent?].label));
-        if verdicts.map(|agrees| if agrees { 1 } else { -1 }).sum::<i64>() < 0 {
-            self.nodes.iter_mut().for_each(|node| node.label = Label::default());
+    /// Settles the words that have two meanings, and finds the later pieces of a bone that is cut into several.
+    fn read_names_in_context(&mut self) {
+        use Word::*;
+        for joint in (0..self.nodes.len()).rev() {
+            let (label, Some(parent)) = (self[joint].label, self[joint].parent) else { continue };
+            let carries_hand = self[joint].children.iter().any(|&child| self[child].label.is(&[Hand, Wrist]));
+            match (self[parent].label.word, label.word) {
+                (Some(Arm), Some(Forearm)) => self.nodes[parent].label.word = Some(UpperArm),
+                (Some(Shoulder), Some(UpperArm | Arm)) if label.duty == Duty::Bone && !carries_hand => {
+                    self.nodes[parent].label.word = Some(Clavicle)
+                }
+                (above, word @ Some(Thigh | Shin | UpperArm | Forearm)) if above == word && !self[joint].is_stacked => {
+                    self.nodes[joint].label.duty = label.duty.max(Duty::Twist);
+                }
+                _ => {}
+            }
         }
     }
 
@@ -140,6 +219,11 @@ impl Survey {
     /// All that hangs from a joint, parents first.
     pub fn descendants(&self, ancestor: usize) -> impl Iterator<Item = usize> + '_ {
         (ancestor + 1..self.nodes.len()).filter(move |&joint| self.is_under(joint, ancestor))
+    }
+
+    /// Those of a joint's first children that go on further.
+    pub fn branches(&self, joint: usize) -> impl Iterator<Item = usize> + '_ {
+        self[joint].children.iter().copied().take(MOST_BRANCHES).filter(|&child| self[child].depth > 0)
     }
 
     /// The joints below `ancestor` down to `joint`, itself included.

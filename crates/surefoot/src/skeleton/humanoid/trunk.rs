@@ -5,6 +5,7 @@ use super::body::{Body, Pair};
 use super::detect::Bearings;
 use super::label::{Duty, Word};
 use super::survey::{Survey, best};
+use crate::math::Lane;
 
 /// The most joints from the chest to the top of the head.
 const LONGEST_NECK: usize = 24;
@@ -144,28 +145,29 @@ impl Trunk<'_> {
     fn head_by_shape(&self, arms: &Pair) -> Option<usize> {
         let survey = self.survey;
         let mut chain = self.rising_chain(arms);
-        // A rigid mesh may be a joint of its own, so a joint is credited with whatever does not go on up the chain.
-        let skin_at = |index: usize| {
-            let onward =
-                chain.get(index + 1).filter(|&&next| survey[next].depth > 0 || survey[chain[index]].own_skin > 0.0);
-            survey[chain[index]].skin - onward.map_or(0.0, |&next| survey[next].skin)
+        if self.ends_in_crown(&chain) {
+            chain.pop();
+        }
+        // A joint is credited with all the skin that does not go on up the chain, such as a face.
+        let skin_at =
+            |index: usize| survey[chain[index]].skin - chain.get(index + 1).map_or(0.0, |&next| survey[next].skin);
+        // Above the head there may be a hat or a tuft, which has far less skin. A neck may have somewhat more.
+        let most = (0..chain.len()).fold(0.0, |most, index| skin_at(index).at_least(most));
+        (0..chain.len()).rfind(|&index| skin_at(index) >= 0.4 * most).map(|index| chain[index])
+    }
+
+    /// Whether the last joint of a rising chain is the top of the head,  rather than the head.
+    fn ends_in_crown(&self, chain: &[usize]) -> bool {
+        let survey = self.survey;
+        let [.., head, last] = *chain else { return false };
+        let bone = |joint: usize| survey[joint].parent.map_or(0.0, |parent| survey.between(parent, joint).length());
+        // Where toes have end markers, so has the head.
+        let toes_are_marked = self.body.legs.limbs[0].end.is_some_and(|foot| survey[foot].depth > 1);
+        let looks_like_crown = match chain.len() {
+            2 => toes_are_marked && survey[last].skin == 0.0,
+            _ => toes_are_marked || bone(last) > 1.5 * bone(head),
         };
-        if let Some(index) = best(0..chain.len(), |&index| skin_at(index)).filter(|&index| skin_at(index) > 0.0) {
-            // A long neck can have more vertices than a plain head.
-            let is_neck = self.height(chain[index]) < 1.25 && index == 0 && survey[chain[0]].own_skin > 0.0;
-            let next = chain.get(1).filter(|&&next| is_neck && survey[next].skin > 0.25 * skin_at(0));
-            return Some(*next.unwrap_or(&chain[index]));
-        }
-        if let [.., head, last] = chain[..] {
-            let bone = |joint: usize| survey[joint].parent.map_or(0.0, |parent| survey.between(parent, joint).length());
-            // Where toes have end markers, so has the head.
-            let toes_are_marked = self.body.legs.limbs[0].end.is_some_and(|foot| survey[foot].depth > 1);
-            let is_crown = chain.len() > 2 && bone(last) > 1.5 * bone(head);
-            if survey[last].depth == 0 && (toes_are_marked || is_crown || survey.is_marker(last, head)) {
-                chain.pop();
-            }
-        }
-        chain.last().copied()
+        survey[last].depth == 0 && (looks_like_crown || survey.is_marker(last, head))
     }
 
     fn named_under(&self, head: usize, word: Word, is_left: Option<bool>) -> Option<usize> {
