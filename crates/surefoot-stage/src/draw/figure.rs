@@ -1,5 +1,6 @@
 //! A character, ready to be posed and drawn.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Mat4, Quat, Vec2, Vec3};
@@ -24,13 +25,10 @@ pub struct Figure<'a> {
 impl<'a> Figure<'a> {
     /// A texture that cannot be decoded is left out.
     pub fn new(model: &'a Model) -> Self {
-        let mut decoded: Vec<(&Arc<[u8]>, Option<Arc<Texture>>)> = Vec::new();
+        let mut decoded = HashMap::new();
         let mut texture = |mesh: &'a Mesh| {
             let (bytes, places) = mesh.texture.as_ref().zip(mesh.uvs.as_ref())?;
-            if !decoded.iter().any(|known| known.0 == bytes) {
-                decoded.push((bytes, Texture::decode(bytes).map(Arc::new)));
-            }
-            let texture = decoded.iter().find(|known| known.0 == bytes)?.1.clone()?;
+            let texture = decoded.entry(bytes).or_insert_with(|| Texture::decode(bytes).map(Arc::new)).clone()?;
             Some((texture, places.iter().copied().map(Vec2::from).collect()))
         };
         let shapes = (model.meshes().iter())
