@@ -164,6 +164,18 @@ fn missing_parts_are_left_out() {
 }
 
 #[test]
+fn arms_without_elbows_are_told_from_clavicles_by_name() {
+    for style in [MIXAMO, UNREAL, VRM] {
+        let rng = &mut Rng::with_seed(1);
+        let rig = person(rng, &style).without(|bone| plays(bone, "LowerArm") || plays(bone, "LowerLeg"));
+        let (skeleton, skin) = rig.build(rng, Transform::IDENTITY);
+        for skin in [&skin[..], &[]] {
+            assert_eq!(rig.faults(Humanoid::detect(&skeleton, skin).as_ref(), every_part), [""; 0]);
+        }
+    }
+}
+
+#[test]
 fn fingers_on_a_forearm_leave_the_hand_out() {
     assert_detected(Skin::Given, every_part, |rig, _| {
         let mut rig = without_unnamed_twists(rig);

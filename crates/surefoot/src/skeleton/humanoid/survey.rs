@@ -192,7 +192,8 @@ impl Survey {
             match (self[parent].label.word, label.word) {
                 (Some(Arm), Some(Forearm)) => self.nodes[parent].label.word = Some(UpperArm),
                 (Some(Shoulder), Some(UpperArm | Arm)) if label.duty == Duty::Bone && !carries_hand => {
-                    self.nodes[parent].label.word = Some(Clavicle)
+                    self.nodes[joint].label.word = Some(UpperArm);
+                    self.nodes[parent].label.word = Some(Clavicle);
                 }
                 (above, word @ Some(Thigh | Shin | UpperArm | Forearm)) if above == word && !self[joint].is_stacked => {
                     self.nodes[joint].label.duty = label.duty.max(Duty::Twist);
