@@ -1,0 +1,118 @@
+//! A humanoid, measured for posing.
+
+use std::sync::Arc;
+
+use super::anatomy::Anatomy;
+use super::boxes::Boxes;
+use super::{OrientedBox, Pose};
+use crate::math::{Affine, Lane};
+use crate::{Error, Humanoid, Part, Skeleton, SkinPoint, Transform, Vec3};
+
+/// One kind of humanoid, measured for posing. It never changes, and its clones share their data.
+///
+/// Its methods call a skeleton's pose `joints`, to tell it from a portable [`Pose`]: one transform for each joint,
+/// relative to its parent.
+#[derive(Clone, Debug)]
+pub struct Puppet(Arc<Measured>);
+
+#[derive(Debug)]
+struct Measured {
+    anatomy: Arc<Anatomy>,
+    boxes: Boxes,
+    skin: Vec<SkinPoint>,
+    /// From model space at rest to each joint's own.
+    unbind: Vec<Affine>,
+}
+
+impl Puppet {
+    /// Measures a character, which needs hips and two legs. Soles and boxes are fitted to `skin`, or estimated if it is
+    /// empty.
+    pub fn new(skeleton: &Skeleton, humanoid: &Humanoid, skin: &[SkinPoint]) -> Result<Self, Error> {
+        let count = skeleton.joints().len();
+        let is_usable = |point: &&SkinPoint| point.position.is_finite() && point.joints.iter().all(|&joint| joint < count);
+        let skin: Vec<SkinPoint> = skin.iter().filter(is_usable).copied().collect();
+        let anatomy = Arc::new(Anatomy::new(skeleton, humanoid, &skin)?);
+        let unbind = skeleton.model_affines(&[]).iter().map(Affine::inverse).collect();
+        Ok(Self(Arc::new(Measured { boxes: Boxes::fit(&anatomy, &skin), anatomy, skin, unbind })))
+    }
+
+    pub(super) fn anatomy(&self) -> &Anatomy {
+        &self.0.anatomy
+    }
+
+    /// The skeleton that it was measured from.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.anatomy().skeleton
+    }
+
+    /// Which joint is which part.
+    pub fn humanoid(&self) -> &Humanoid {
+        &self.anatomy().humanoid
+    }
+
+    /// The mean length of a leg from hip to ankle, in model units. It is the unit of length in a [`Pose`].
+    pub fn leg_length(&self) -> f32 {
+        self.anatomy().leg_length()
+    }
+
+    /// From the space of a [`Pose`] to model space. Its origin is on the floor, where the pivot rests.
+    pub fn pose_space(&self) -> Transform {
+        self.anatomy().to_model
+    }
+
+    /// The joint above the hips that carries the pivot, and so a clip's root motion. With none, the hips carry it.
+    pub fn root_joint(&self) -> Option<usize> {
+        self.anatomy().root
+    }
+
+    /// The portable form of `joints`. Those that it is too short for are at rest. If any is not finite, it is neutral.
+    pub fn capture(&self, joints: &[Transform]) -> Pose {
+        let posture = self.anatomy().capture(joints);
+        let is_finite = posture.angles.iter().chain([&posture.offset, &posture.pivot]).all(|values| values.is_finite());
+        if is_finite { Pose::from_posture(posture) } else { Pose::new() }
+    }
+
+    /// Writes `pose` into `joints`: the humanoid's parts, and the joints above them. It never allocates, and does
+    /// nothing if `joints` is shorter than the skeleton.
+    pub fn apply(&self, pose: &Pose, joints: &mut [Transform]) {
+        if joints.len() >= self.skeleton().joints().len() {
+            self.anatomy().apply(&pose.posture, joints);
+        }
+    }
+
+    /// Where a part's joint is in model space, and how it has turned from the neutral stance. A hand or foot with no
+    /// joint is a point fixed to its limb.
+    pub fn locate(&self, joints: &[Transform], part: Part) -> Option<Transform> {
+        Some(self.anatomy().frame_to_model(&self.anatomy().frame(joints, part)?))
+    }
+
+    /// A part's box in model space, if the part moves any of the mesh. A hand's box holds its fingers too.
+    pub fn part_box(&self, joints: &[Transform], part: Part) -> Option<OrientedBox> {
+        Some(self.0.boxes.posed(self.anatomy(), joints, part)?.transformed(&self.anatomy().to_model))
+    }
+
+    /// The [box](Self::part_box) of every part but the fingers, eyes and jaw, whose boxes lie within others.
+    pub fn hurt_boxes<'a>(&'a self, joints: &'a [Transform]) -> impl Iterator<Item = (Part, OrientedBox)> + 'a {
+        let parts = Part::ALL[..=Part::RightHand as usize].iter().copied();
+        let parts = parts.filter(|part| !(Part::LeftEye..=Part::Jaw).contains(part));
+        parts.filter_map(|part| Some((part, self.part_box(joints, part)?)))
+    }
+
+    /// How far the lowest point of the body is above the floor, in model units. It skins the whole mesh.
+    pub fn clearance(&self, joints: &[Transform]) -> f32 {
+        let height = |point: Vec3| self.anatomy().from_model.transform_point(point).y * self.leg_length();
+        let posed = self.skeleton().model_affines(joints);
+        let moves: Vec<Affine> = posed.iter().zip(&self.0.unbind).map(|(&posed, &unbind)| posed * unbind).collect();
+        let skinned = |point: &SkinPoint| {
+            let pulls = point.joints.iter().zip(point.weights).filter(|&(_, weight)| weight > 0.0);
+            pulls.fold(Vec3::ZERO, |sum, (&joint, weight)| sum + moves[joint].transform_point(point.position) * weight)
+        };
+        // What the humanoid does not carry, such as a plinth, is not part of the body.
+        let body: Vec<bool> = (0..posed.len())
+            .map(|joint| self.skeleton().lineage(joint).any(|above| self.humanoid().parts().any(|part| part.1 == above)))
+            .collect();
+        let points = self.0.skin.iter().filter(|point| point.share(|joint| body[joint]) > 0.5).map(skinned);
+        let by_boxes = || self.hurt_boxes(joints).flat_map(|(_, part)| part.corners()).map(height).reduce(f32::at_most);
+        points.map(height).filter(|height| height.is_finite()).reduce(f32::at_most).or_else(by_boxes).unwrap_or(0.0)
+    }
+}
