@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use crate::shell::{root, run, surefoot};
 
 /// Each picture in docs/images, and the `surefoot` command that makes it, less its `-o`.
-const PICTURES: &[(&str, &[&str])] = &[("demo.gif", &["demo", "--size", "360x270"])];
+const PICTURES: &[(&str, &[&str])] = &[("demo.gif", &["demo", "--size", "260x290", "--span", "6.8,10"])];
 
 /// Make the pictures in docs/images again
 #[derive(clap::Args)]
