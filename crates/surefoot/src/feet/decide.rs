@@ -96,7 +96,7 @@ impl Decision<'_> {
         };
 
         let before = state.playback;
-        state.playback.follow(frame, &feet.clips);
+        state.playback.follow(frame, state.root.velocity.length(), &feet.clips);
         let travel =
             if state.root.is_moving() { state.root.heading.inverse() * state.root.velocity } else { Vec3::ZERO };
         for (index, leg) in state.legs.iter_mut().enumerate() {

@@ -46,7 +46,7 @@ impl Default for FeetSettings {
             search_radius: 0.25,
             edge_margin: 0.04,
             max_heel_raise: 0.6,
-            hips_half_life: 0.15,
+            hips_half_life: 0.2,
             soft_reach: 0.02,
             mask: u32::MAX,
             up: None,
@@ -80,7 +80,7 @@ impl FeetSettings {
         Self { max_heel_raise, ..self }
     }
 
-    /// How quickly the hips follow the ground, in seconds. Default 0.15.
+    /// How quickly the hips follow the ground, in seconds. Default 0.2.
     pub fn with_hips_half_life(self, hips_half_life: f32) -> Self {
         Self { hips_half_life, ..self }
     }

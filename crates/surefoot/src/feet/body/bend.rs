@@ -2,9 +2,12 @@
 
 use super::read::descend;
 use super::{Body, Leg};
-use crate::math::{Affines, Batch, Lane, Quats, Transforms, Vec3s};
+use crate::math::{Affines, Batch, Lane, Mask, Quats, Transforms, Vec3s};
 use crate::solvers::TwoBone;
 use crate::{Member, Quat, Transform, Vec3};
+
+/// Scales whose coordinates differ by less than this share are even.
+const EVEN_SCALE: f32 = 1e-3;
 
 /// How the whole body moves, in body space: a turn about that space's origin, then a shift.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -97,6 +100,13 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
         }
     }
 
+    #[inline(always)]
+    fn set_translation(&mut self, joint: usize, translation: Vec3s<L>) {
+        for (lane, member) in self.members.iter_mut().enumerate() {
+            member.pose[joint].translation = translation.lane(lane);
+        }
+    }
+
     /// Turns `joint` by `turn` and puts it at `position`, both in the space that its parent `above` is in.
     #[inline(always)]
     fn place(&mut self, joint: usize, above: &Affines<L>, turn: Quats<L>, position: Vec3s<L>) -> Transforms<L> {
@@ -104,9 +114,7 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
         local.translation += above.inverse().transform_vector(position - above.transform_point(local.translation));
         local.rotation = above.localize_turn(turn) * local.rotation;
         self.set_rotation(joint, local.rotation);
-        for (lane, member) in self.members.iter_mut().enumerate() {
-            member.pose[joint].translation = local.translation.lane(lane);
-        }
+        self.set_translation(joint, local.translation);
         local
     }
 
@@ -176,12 +184,29 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
         self.set_rotation(hip_joint, upper * hip.rotation);
         self.turn_link(&leg.to_knee, &knee, upper.inverse() * bend.lower);
 
+        if !leg.detached && leg.has_knee() {
+            self.undo_shear(leg, trunk, knee.parent.scale, parent.transform_point(hip.translation + bend.tip));
+        }
+
         if !leg.to_toes.is_empty() {
             let heel_raise = Quats::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].goal.heel_raise);
             let (space, foot) = foot;
             let toes = self.link(foot, &leg.to_toes);
             self.turn_link(&leg.to_toes, &toes, space.localize_turn(heel_raise.inverse()));
         }
+    }
+
+    /// A thigh that a clip stretches along its length stretches the shin too, by less the more the knee bends.
+    /// Moving the foot along the shin keeps that bone's length, and the ankle on its goal.
+    #[inline(always)]
+    fn undo_shear(&mut self, leg: &Leg, trunk: &Trunk<L>, thigh_scale: Vec3s<L>, ankle: Vec3s<L>) {
+        let [x, y, z] = [thigh_scale.x.magnitude(), thigh_scale.y.magnitude(), thigh_scale.z.magnitude()];
+        let is_uneven = ((x - y).magnitude() + (y - z).magnitude()).above(x * EVEN_SCALE);
+        let Some((&foot, above_foot)) = leg.to_foot.split_last().filter(|_| is_uneven.any()) else { return };
+        let knee = self.descend(self.descend(trunk.joint, &leg.to_hip), &leg.to_knee);
+        let moved = self.descend(knee, above_foot).inverse().transform_point(ankle);
+        let translation = Vec3s::select(is_uneven, moved, self.local(foot).translation);
+        self.set_translation(foot, translation);
     }
 
     /// Returns the foot's parent, and the foot in its space as it was animated.

@@ -23,7 +23,9 @@ pub(in crate::feet) struct LegPose {
     pub length: f32,
     /// How far the point that bears the weight has moved along the floor since the last frame.
     pub contact_travel: Vec3,
-    /// How far the base has.
+    /// How far it has risen.
+    pub contact_rise: f32,
+    /// How far the base has moved.
     pub base_travel: Vec3,
 }
 
@@ -41,6 +43,7 @@ impl LegPose {
         let points = leg.shape.sole.posed(&joints.foot, &joints.toes);
         let ankle = joints.foot.transform_point(leg.shape.ankle);
         let base = Vec3 { y: 0.0, ..joints.foot.transform_point(leg.shape.sole.middle) };
+        let travel = contact_travel(&self.points, &points);
         *self = Self {
             hip: joints.hip,
             ankle,
@@ -49,7 +52,8 @@ impl LegPose {
             points,
             gap: points.y.into_iter().fold(f32::MAX, f32::at_most),
             length: joints.hip.distance(joints.knee) + joints.knee.distance(ankle),
-            contact_travel: contact_travel(&self.points, &points),
+            contact_travel: Vec3 { y: 0.0, ..travel },
+            contact_rise: travel.y,
             base_travel: base - self.base,
         };
     }
@@ -65,7 +69,7 @@ fn contact_travel(before: &SolePoints, now: &SolePoints) -> Vec3 {
         travel += (now.get(index) - before.get(index)) * share;
         total += share;
     }
-    Vec3 { y: 0.0, ..travel / total }
+    travel / total
 }
 
 /// `above`, carried down through these joints.

@@ -108,6 +108,7 @@ impl Foot {
             aim: wish.aim,
             footprint: wish.footprint,
             radius: now.settings.search_radius,
+            is_walking: now.beat.has_step,
             earlier,
             settings: now.settings,
         };

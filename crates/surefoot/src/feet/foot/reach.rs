@@ -16,6 +16,12 @@ const HEEL_COUNTED_ON: f32 = 0.7;
 const HEEL_FREED: [f32; 2] = [0.4, 0.75];
 const HEEL_LOWERED: f32 = 0.45;
 const HEEL_HALF_LIFE: f32 = 0.025;
+/// A foot that comes down this many leg lengths lands with this much more slack, or its knee would snap straight and
+/// bend again.
+const DEEP_DROP: f32 = 0.2;
+const LANDING_SLACK: f32 = 0.045;
+/// A leg that is shorter than this share of its length whips its knee round as the foot passes the hip.
+const FOLDED: f32 = 0.6;
 /// However far away the foot is, the hips come no lower than this share of the leg's reach above it.
 const LOWEST_HIPS: f32 = 0.5;
 /// The shortest time over which the line of support changes course, in seconds.
@@ -50,7 +56,7 @@ impl Foot {
     /// Each foot's support runs in a straight line from the middle of one stance to the middle of the next.
     pub(super) fn follow_support(&mut self, now: &Situation<'_, '_>) {
         let beat = &now.beat;
-        let to_middle = beat.to_lift_off - 0.5 * beat.stride.stance_time * beat.pace;
+        let to_middle = beat.to_lift_off - 0.5 * beat.stance_time;
         let (goal, seconds) = match (self.action, &self.next) {
             (Action::Loose, _) => (self.floor.offset, 0.0),
             (Action::Shuffling, Some(next)) => (next.foothold.place.point.y, self.swing.seconds_left),
@@ -89,12 +95,8 @@ impl Foot {
         let ceilings = |stretch: &Stretch, place: &Place, root: Place, heel: f32| {
             let hip = root.point + root.turn * body.moved(stretch.hip);
             let raise = heel_raise(heel_room(stretch, place, hip, settings) * heel * HEEL_COUNTED_ON);
-            [(raise, stretch.reach(settings.soft_reach)), (Quat::IDENTITY, stretch.span)].map(|(raise, reach)| {
-                let to_ankle = ankle(stretch, place, raise) - hip;
-                let across = level(to_ankle);
-                to_ankle.y
-                    + (reach * reach - across.dot(across)).at_least(LOWEST_HIPS * LOWEST_HIPS * reach * reach).sqrt()
-            })
+            [(raise, stretch.reach(settings.soft_reach)), (Quat::IDENTITY, stretch.span)]
+                .map(|(raise, reach)| headroom(ankle(stretch, place, raise) - hip, reach))
         };
 
         let root = Place { point: Vec3::ZERO, turn: now.root.heading };
@@ -106,7 +108,11 @@ impl Foot {
         // A ceiling falls quickly as the leg's slack is used up, but that stops at the ceiling with no slack.
         let rate_now = rate(0).at_least(rate(1).at_most(rate(1) + (heights[1] - heights[0]) / SUPPORT_SECONDS));
         self.reach.ceilings = Some([0, 1].map(|index| (heights[index], rate(index))));
-        limit(Ceiling { height: heights[0], seconds: 0.0, rate: Some(rate_now) });
+        // A swinging foot rises to the hips rather than pull them down, and one that is about to leave soon will.
+        if !matches!(self.action, Action::Striding | Action::Shuffling) {
+            let is_leaving = beat.has_step && beat.to_lift_off < SUPPORT_SECONDS;
+            limit(Ceiling { height: heights[0], seconds: 0.0, rate: (!is_leaving).then_some(rate_now) });
+        }
 
         let mut foresee = |stretch: &Stretch, place: &Place, seconds: f32, heel: f32| {
             limit(Ceiling {
@@ -124,7 +130,14 @@ impl Foot {
                     foresee(&Stretch::of(now.pose, now.pose.base), &next.foothold.place, self.swing.seconds_left, 0.0)
                 }
                 Action::Striding if beat.planted => {}
-                _ => foresee(&beat.stride.landing, &next.foothold.place, beat.to_landing, 0.0),
+                _ => {
+                    let drop = self.hold.foothold.place.point.y - next.foothold.place.point.y;
+                    let kept = 1.0 - LANDING_SLACK * (drop / DEEP_DROP).within(0.0, 1.0);
+                    let Stretch { length, span, .. } = beat.stride.landing;
+                    let landing =
+                        Stretch { length: length * kept, span: span.at_most(length * kept), ..beat.stride.landing };
+                    foresee(&landing, &next.foothold.place, beat.to_landing, 0.0);
+                }
             }
         }
     }
@@ -141,13 +154,28 @@ impl Foot {
             let needed = short_when_flat * short_when_flat / (short_when_flat + 0.004);
             raise = heel_raise(room * (needed / gain.at_least(0.01)).at_most(1.0));
         }
-        let to_body = heading.inverse();
-        LegGoal {
-            ankle: to_body * ankle(&stretch, &place, raise),
-            turn: to_body * place.turn * raise,
-            heel_raise: raise,
+        if self.action == Action::Striding && self.next.is_some_and(|next| next.rise.is_none()) {
+            let folded = (FOLDED * stretch.length).at_most(stretch.span)
+                - (short_when_flat + stretch.reach(settings.soft_reach));
+            if folded > 0.0 {
+                raise = heel_raise(-heel_drop(pose, folded)) * raise;
+            }
         }
+        let to_body = heading.inverse();
+        let mut ankle = ankle(&stretch, &place, raise);
+        if self.action == Action::Striding {
+            let lift = -headroom(ankle - hip, stretch.reach(settings.soft_reach)).at_most(0.0);
+            ankle.y +=
+                lift * lift / (lift + 0.01) * (4.0 * self.swing.phase().at_most(1.0 - self.swing.phase())).eased();
+        }
+        LegGoal { ankle: to_body * ankle, turn: to_body * place.turn * raise, heel_raise: raise }
     }
+}
+
+/// How much higher the hip could be and still reach the ankle.
+fn headroom(to_ankle: Vec3, reach: f32) -> f32 {
+    let across = level(to_ankle);
+    to_ankle.y + (reach * reach - across.dot(across)).at_least(LOWEST_HIPS * LOWEST_HIPS * reach * reach).sqrt()
 }
 
 fn ankle(stretch: &Stretch, place: &Place, raise: Quat) -> Vec3 {
@@ -161,6 +189,16 @@ fn heel_room(stretch: &Stretch, place: &Place, hip: Vec3, settings: &FeetSetting
     let flatness = -to_ankle.z / to_ankle.length().at_least(1e-3);
     let behind = level(hip - place.point - place.turn * stretch.ankle).dot(place.turn * Vec3::Z);
     settings.max_heel_raise * ((flatness - 0.1) / 0.7).within(0.0, 1.0) * (behind / 0.2).eased()
+}
+
+/// How far a raised heel comes down, in radians, to unfold a leg by `folded`. It stays above the toes.
+fn heel_drop(pose: &LegPose, folded: f32) -> f32 {
+    let to_ankle = pose.ankle - pose.ball;
+    let heel = pose.points.iter().filter(|&point| (point - pose.ball).dot(to_ankle) > 0.5 * to_ankle.dot(to_ankle));
+    let room =
+        heel.map(|point| (point.y - pose.gap) / point.distance(pose.ball).at_least(1e-3)).fold(1.0, f32::at_most);
+    let wanted = 3.0 * folded * folded / (folded + 0.1) / to_ankle.length().at_least(0.05);
+    room * wanted / (room + wanted).at_least(1e-6)
 }
 
 /// A turn about the body's left axis of about `angle` radians, which lifts the heel.

@@ -35,6 +35,9 @@ impl Foot {
     pub(super) fn stand(&mut self, now: &mut Situation<'_, '_>) {
         // The travel of the point in contact is taken out; the roll from heel to toe remains.
         let rolled = self.place.turn * (now.pose.base_travel - now.pose.contact_travel);
+        // A clip that presses into its floor would otherwise creep up and down a slope.
+        let creep = level(self.place.turn * Vec3::Y) * now.pose.contact_rise;
+        let rolled = rolled - creep - Vec3::Y * self.place.gradient().dot(creep);
         self.place.point += rolled;
         if now.dt > 0.0 {
             self.velocity = rolled / now.dt;
@@ -61,8 +64,10 @@ impl Foot {
         self.retrace(aim.point, aim, &footprint, radius + now.settings.edge_margin);
         self.profile.trace(now.ground, now.settings.max_step, RAYS_TO_TAKE_HOLD);
         self.hold.foothold.place = aim;
-        self.hold =
-            self.choose(now, &Search { aim, footprint: &footprint, radius, earlier: None, settings: now.settings });
+        self.hold = self.choose(
+            now,
+            &Search { aim, footprint: &footprint, radius, is_walking: false, earlier: None, settings: now.settings },
+        );
         if radius > 0.0 {
             self.hold.foothold.fault = 0.0;
         }

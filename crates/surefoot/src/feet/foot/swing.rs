@@ -11,6 +11,9 @@ const KNOTS: usize = INNER + 2;
 const INTERVALS: f32 = (KNOTS - 1) as f32;
 /// A rise or a drop that needs more acceleration than this, in leg lengths a second squared, is given more time.
 const BRISK: f32 = 22.0;
+/// A swing that climbs or drops this many leg lengths keeps all but this share of the clip's own lift.
+const STEEP_CLIMB: f32 = 0.4;
+const LIFT_SPARED: f32 = 0.6;
 /// The cosine of the angle within which a stride's outlines hold for the way that the foot really goes.
 const SAME_WAY: f32 = 0.85;
 
@@ -60,9 +63,10 @@ impl Swing {
             seconds_left: route.seconds,
             ..Self::default()
         };
+        let hollow = profile.hollow_under(route.from.point.lerp(route.to.point, 0.5));
         let mut timing = Timing::default();
         let needed = loop {
-            swing.lay_out(route, timing);
+            swing.lay_out(route, timing, hollow);
             let needed = swing.lift_needed(route, profile);
             match timing.relaxed(&needed, route.seconds) {
                 Some(relaxed) => timing = relaxed,
@@ -76,10 +80,12 @@ impl Swing {
     }
 
     /// The clip's own progress and sway, between the two places, leaving at the present velocity and arriving at rest.
-    fn lay_out(&mut self, route: &Route<'_>, timing: Timing) {
+    /// It dips into a `hollow`, and a climb takes the place of some of the clip's lift, or the knee would fold up.
+    fn lay_out(&mut self, route: &Route<'_>, timing: Timing, hollow: f32) {
         let span = route.to.point - route.from.point;
         let left = left_of(level(span).normalize_or(Vec3::ZERO));
         let (first, last) = (route.stride.at(route.first_phase), route.stride.at(1.0));
+        let spared = LIFT_SPARED * (span.y.abs() / STEEP_CLIMB).eased();
         let remaining = last.progress - first.progress;
         for (index, knot) in self.path.iter_mut().enumerate() {
             let time = index as f32 / INTERVALS;
@@ -87,8 +93,10 @@ impl Swing {
             let progress =
                 if remaining > 0.1 { (animated.progress - first.progress) / remaining } else { time.eased() };
             let sway = animated.sway - first.sway.mix(last.sway, progress);
-            let arch = 16.0 * time * time * (1.0 - time) * (1.0 - time) * route.arch;
-            *knot = span * progress + left * sway + Vec3::Y * arch;
+            let bump = 16.0 * time * time * (1.0 - time) * (1.0 - time);
+            let lift = route.stride.at(route.first_phase.mix(1.0, time)).outline.gap().at_least(0.0);
+            let height = bump * (route.arch - spared * lift) - 4.0 * progress * (1.0 - progress) * hollow;
+            *knot = span * progress + left * sway + Vec3::Y * height;
         }
         let end_rate =
             |[end, next, third]: [usize; 3]| (self.path[next] * 4.0 - self.path[end] * 3.0 - self.path[third]) * 0.5;
@@ -114,9 +122,9 @@ impl Swing {
             let [before, after] =
                 [inner, inner + 2].map(|knot| (self.path[knot] - self.path[inner + 1]).dot(profile.direction) * 0.5);
             let margins = Margins {
-                behind: margin - before.at_most(after).at_most(0.0),
-                ahead: margin + before.at_least(after).at_least(0.0),
-                above: 0.75 * margin,
+                behind: 0.5 * margin - before.at_most(after).at_most(0.0),
+                ahead: 0.5 * margin + before.at_least(after).at_least(0.0),
+                above: 0.6 * margin,
             };
             let place = Place { point: self.origin + self.path[inner + 1], turn: self.turn_at(time) };
             profile.intrusion(&place, &outline, margins, f32::MAX) + outline.gap().at_most(0.0)
@@ -174,7 +182,7 @@ impl Swing {
 
 /// Starts at 0 with a slope of 1, and has died away long before `time` is 1.
 fn fading(time: f32) -> f32 {
-    let left = (1.0 - time) * (1.0 - time) * (1.0 - time);
+    let left = (1.0 - time) * (1.0 - time);
     time * left * left
 }
 

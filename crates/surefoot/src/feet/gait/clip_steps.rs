@@ -13,10 +13,15 @@ const MOST_SAMPLES: usize = 30_000;
 /// A foot within this of the lowest that it gets, in leg lengths, is on the floor.
 const LOW: f32 = 0.035;
 /// Some clips carry the body on a foot that floats. It still counts, up to this height, if it does not rise quickly.
-const FLOATING: f32 = 0.11;
+const FLOATING: f32 = 0.065;
 /// Shares of the clip's speed. A stance must push as fast as the first somewhere, and lasts while it beats the second.
 const PUSHING: f32 = 0.4;
 const CREEPING: f32 = 0.08;
+/// A foot that pushes with this share surely bears weight.
+const SURE: f32 = 0.55;
+/// One that pushes with less, and loses this share a second over this many samples, is braking.
+const BRAKING: f32 = 4.0;
+const BRAKING_SAMPLES: usize = 5;
 /// A contact that pushes less than this share of a leg's longest is a scuff.
 const SCUFF: f32 = 0.3;
 /// A clip that travels slower than this, in leg lengths a second, stays where it is.
@@ -32,6 +37,8 @@ const SHORTEST_SWING: f32 = 0.09;
 )]
 struct Step {
     lift_off: f32,
+    /// For how long before that the foot has only been dawdling.
+    dawdle: f32,
     stride: Stride,
 }
 
@@ -104,18 +111,26 @@ impl ClipSteps {
     }
 
     /// Where a leg is in its steps at `time`, if it has any. The clip plays `rate` times as fast as it was made.
-    pub fn beat(&self, leg: usize, time: f32, rate: f32) -> Option<Beat<'_>> {
+    /// `haste`, from 0 to 1, is how much of a foot's dawdling at the end of its stance goes to the swing instead.
+    pub fn beat(&self, leg: usize, time: f32, rate: f32, haste: f32) -> Option<Beat<'_>> {
         let steps = self.legs.get(leg).filter(|steps| !steps.is_empty())?;
         let time = time.rem_euclid(self.duration);
-        let next = steps.partition_point(|step| step.lift_off <= time);
-        let step = &steps[(next + steps.len() - 1) % steps.len()];
-        let since_lift_off = if next == 0 { time + self.duration } else { time } - step.lift_off;
+        let after = steps.partition_point(|step| step.lift_off <= time);
+        let (step, next) = (&steps[(after + steps.len() - 1) % steps.len()], &steps[after % steps.len()]);
+        let since_lift_off = if after == 0 { time + self.duration } else { time } - step.lift_off;
         let since_landing = since_lift_off - step.stride.swing_time;
-        Some(if since_landing < 0.0 {
-            Beat::swinging(&step.stride, since_lift_off, 1.0 / rate)
+        let (pace, early) = (1.0 / rate, next.dawdle * haste);
+        let beat = if since_landing < 0.0 {
+            Beat::swinging(&step.stride, since_lift_off, pace)
         } else {
-            Beat::planted(&step.stride, &steps[next % steps.len()].stride, since_landing, 1.0 / rate)
-        })
+            Beat::planted(&step.stride, &next.stride, since_landing, pace).leaving_early(early * pace)
+        };
+        Some(Beat { stance_time: beat.stance_time - 0.7 * early * pace, ..beat })
+    }
+
+    /// A root that outruns the clip lengthens each stance, and would pull the hips down to reach both ends of it.
+    pub fn haste(&self, speed: f32) -> f32 {
+        ((speed / self.velocity.length() - 1.05) / 0.3).within(0.0, 1.0)
     }
 }
 
@@ -180,6 +195,14 @@ impl Track {
             run.clone().map(|index| index % count).filter(|&index| is_low(index) && push[index] > PUSHING).count()
                 as f32
         };
+        for run in runs(&contacts, true) {
+            // A foot that is braking hard has already started its swing.
+            let is_braking = |&index: &usize| {
+                let before = push[(index + count - BRAKING_SAMPLES % count) % count];
+                push[index] < SURE && before - push[index] > BRAKING * BRAKING_SAMPLES as f32 * self.dt
+            };
+            run.rev().map(|index| index % count).take_while(is_braking).for_each(|index| contacts[index] = false);
+        }
         let stances = runs(&contacts, true);
         let most = stances.iter().map(work).fold(1.0, f32::at_least);
         for run in stances.into_iter().filter(|run| work(run) < SCUFF * most) {
@@ -200,7 +223,12 @@ impl Track {
             let stance = (swing.end..).take_while(|&index| contacts[index % count]);
             let last = stance.inspect(|&index| recorder.watch_stance(pose(index), self.dt)).last();
             recorder.finish_stance(pose(last.unwrap_or(swing.end)), &mut stride);
-            Step { lift_off: swing.start as f32 * self.dt, stride }
+            let is_dawdling = |&index: &usize| {
+                contacts[index % count]
+                    && -pose(index).contact_travel.dot(velocity) < SURE * velocity.dot(velocity) * self.dt
+            };
+            let dawdle = (swing.start..swing.start + count).rev().take_while(is_dawdling).count() as f32 * self.dt;
+            Step { lift_off: swing.start as f32 * self.dt, dawdle, stride }
         };
         runs(contacts, false).into_iter().map(step).collect()
     }

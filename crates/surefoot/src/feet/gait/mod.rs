@@ -24,6 +24,8 @@ pub(super) struct Beat<'a> {
     pub phase: f32,
     pub to_lift_off: f32,
     pub to_landing: f32,
+    /// How long a stance lasts.
+    pub stance_time: f32,
     /// The swing that is under way or to come.
     pub stride: &'a Stride,
     /// The leg at the end of the present stance.
@@ -41,6 +43,7 @@ impl<'a> Beat<'a> {
             has_step: true,
             phase,
             to_lift_off: 0.0,
+            stance_time: stride.stance_time * pace,
             to_landing,
             stride,
             leaving: &stride.leaving,
@@ -58,9 +61,18 @@ impl<'a> Beat<'a> {
             phase,
             to_lift_off,
             to_landing,
+            stance_time: next.stance_time * pace,
             stride: next,
             leaving: &present.leaving,
             pace,
+        }
+    }
+
+    /// The same stance, ended `seconds` sooner.
+    fn leaving_early(self, seconds: f32) -> Self {
+        match self.to_lift_off - seconds {
+            to_lift_off if to_lift_off >= 0.0 => Self { to_lift_off, ..self },
+            _ => Self { planted: false, phase: 0.0, to_lift_off: 0.0, ..self },
         }
     }
 
@@ -70,6 +82,6 @@ impl<'a> Beat<'a> {
 
     /// Seconds until the middle of the next stance.
     pub fn until_next_support(&self) -> f32 {
-        self.to_landing + 0.5 * self.stride.stance_time * self.pace
+        self.to_landing + 0.5 * self.stance_time
     }
 }

@@ -9,6 +9,7 @@ const SLOWEST_RATE: f32 = 0.1;
 /// Faster than this, the host has skipped rather than played.
 const FASTEST_RATE: f32 = 8.0;
 const RATE_HALF_LIFE: f32 = 0.05;
+const HASTE_HALF_LIFE: f32 = 0.3;
 /// Clips with steps lead once they have this share of a blend. It is under a half because a walk lifts the feet well
 /// before it outweighs an idle.
 const LEADING_SHARE: f32 = 0.3;
@@ -19,10 +20,12 @@ pub(in crate::feet) struct Playback {
     clip: Option<usize>,
     time: f32,
     rate: f32,
+    haste: f32,
 }
 
 impl Playback {
-    pub fn follow(&mut self, frame: &Frame, clips: &[ClipSteps]) {
+    /// `speed` is the root's.
+    pub fn follow(&mut self, frame: &Frame, speed: f32, clips: &[ClipSteps]) {
         let stepping =
             || frame.clips.iter().filter(|playing| clips.get(playing.clip).is_some_and(ClipSteps::has_steps));
         let total: f32 = frame.clips.iter().map(|playing| playing.weight).sum();
@@ -41,11 +44,15 @@ impl Playback {
                 self.rate = self.rate.mix(advance / frame.dt, closed_share(RATE_HALF_LIFE, frame.dt));
             }
         }
+        let haste = clips[leader.clip].haste(speed / self.rate.at_least(SLOWEST_RATE));
+        // It changes slowly, so that a foot which has left early is not called back.
+        self.haste =
+            if self.clip.is_some() { self.haste.mix(haste, closed_share(HASTE_HALF_LIFE, frame.dt)) } else { haste };
         (self.clip, self.time) = (Some(leader.clip), leader.time);
     }
 
     /// Where the leading clip has this leg, if there is one that knows.
     pub fn beat<'a>(&self, leg: usize, clips: &'a [ClipSteps]) -> Option<Beat<'a>> {
-        clips.get(self.clip.filter(|_| self.rate > SLOWEST_RATE)?)?.beat(leg, self.time, self.rate)
+        clips.get(self.clip.filter(|_| self.rate > SLOWEST_RATE)?)?.beat(leg, self.time, self.rate, self.haste)
     }
 }

@@ -16,10 +16,15 @@ const CARRYING: f32 = 0.02;
 const RISER: f32 = 0.025;
 /// No foot tilts further than this gradient: about 42°.
 const STEEPEST: f32 = 0.9;
+/// On a slope the downhill end of a stance runs out of reach first, so a foothold moves uphill by this times the slope.
+const UPHILL: f32 = 0.35;
+/// A foot that comes down past a riser wants this much more room behind it, so that it can start to drop sooner.
+const ROOM_TO_DROP: f32 = 0.06;
 /// What each fault costs, where moving by a quarter of a leg costs 1.
 const COST_OF_MOVING: f32 = 16.0;
 const COST_OF_OVERHANG: f32 = 14.0;
 const COST_OF_CROWDING: f32 = 120.0;
+const COST_OF_LATE_DROP: f32 = 150.0;
 const COST_OF_STEEPNESS: f32 = 4.0;
 const COST_OF_NO_GROUND: f32 = 20.0;
 /// A place that costs no more than this is not worth improving on.
@@ -40,6 +45,7 @@ pub(in crate::feet) struct Search<'a> {
     pub aim: Place,
     pub footprint: &'a Footprint,
     pub radius: f32,
+    pub is_walking: bool,
     /// An earlier choice, and how much it costs to leave it.
     pub earlier: Option<(Vec3, f32)>,
     pub settings: &'a FeetSettings,
@@ -68,6 +74,11 @@ impl Search<'_> {
         let margin = self.settings.edge_margin;
         let span = Span { sole: self.footprint.sole.along(direction), room: [rear - margin, front + margin] };
         let aim = profile.locate(self.aim.point).0;
+        let there = fit(profile, aim, &span);
+        let on_the_way = there.height / aim.at_least(0.5);
+        let slope =
+            if self.is_walking { there.slope.within(on_the_way.at_most(0.0), on_the_way.at_least(0.0)) } else { 0.0 };
+        let aim = aim + (UPHILL * slope).within(-0.5 * self.radius, 0.5 * self.radius);
         let cost_of_moving = |along: f32| {
             let loyalty = self.earlier.map_or(0.0, |(point, cost)| cost * (along - profile.locate(point).0).abs());
             COST_OF_MOVING * (along - aim) * (along - aim) + loyalty
@@ -154,7 +165,7 @@ fn slope(rail: &Rail, mut rear: f32, mut front: f32) -> (f32, f32) {
 fn fault(profile: &Profile, fit: &Fit, span: &Span) -> f32 {
     let [rear, front] = span.sole.map(|end| fit.along + end);
     let room = span.room.map(|end| fit.along + end);
-    let (mut carried, mut crowding) = (0.0, 0.0);
+    let (mut carried, mut crowding, mut late_drop) = (0.0, 0.0, 0.0);
     for (offset, rail) in profile.rails() {
         let plane = |along: f32| fit.height + fit.camber * offset + fit.slope * (along - fit.along);
         let mut before = (rear, 0.0);
@@ -169,10 +180,15 @@ fn fault(profile: &Profile, fit: &Fit, span: &Span) -> f32 {
             let inside = if after > before { room[1] - edge } else { edge - room[0] };
             if (after > before) == (edge > fit.along) {
                 crowding = inside.at_least(crowding);
+                late_drop =
+                    if after > before { late_drop } else { (inside + ROOM_TO_DROP).within(late_drop, ROOM_TO_DROP) };
             }
         }
     }
     let overhang = (1.0 - carried / (2.0 * (front - rear)).at_least(1e-3)).at_least(0.0);
     let steepness = (fit.slope * fit.slope + fit.camber * fit.camber - 0.4).at_least(0.0);
-    COST_OF_OVERHANG * overhang * overhang + COST_OF_CROWDING * crowding + COST_OF_STEEPNESS * steepness
+    COST_OF_OVERHANG * overhang * overhang
+        + COST_OF_CROWDING * crowding
+        + COST_OF_LATE_DROP * late_drop * late_drop
+        + COST_OF_STEEPNESS * steepness
 }

@@ -131,6 +131,16 @@ impl Profile {
         (count > 0.0).then(|| if net < -0.5 * total { -total / count } else { total / count })
     }
 
+    /// How far smooth ground lies below `point`; 0 if it does not, or if there are edges.
+    pub fn hollow_under(&self, point: Vec3) -> f32 {
+        let along = self.locate(point).0;
+        let rails = self.rails().map(|(_, rail)| rail);
+        let ground = self.origin.y + rails[0].at(along).height.at_least(rails[1].at(along).height);
+        let is_smooth =
+            self.covers(along, along) && ground > 0.5 * VOID && rails.iter().all(|rail| rail.edges().next().is_none());
+        if is_smooth { (point.y - ground).at_least(0.0) } else { 0.0 }
+    }
+
     /// How far the ground rises above the underside of a foot on `place`; negative if the foot is clear of it.
     /// Ground more than `highest` above that place's plane is left out.
     pub fn intrusion(&self, place: &Place, outline: &Outline, margins: Margins, highest: f32) -> f32 {
