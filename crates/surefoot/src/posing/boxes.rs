@@ -66,7 +66,8 @@ struct Bounds(Vec3, Vec3);
 impl Bounds {
     fn grow(bounds: &mut Option<Self>, point: Vec3) {
         let Self(low, high) = bounds.unwrap_or(Self(point, point));
-        let each = |a: Vec3, pick: fn(f32, f32) -> f32| Vec3::new(pick(a.x, point.x), pick(a.y, point.y), pick(a.z, point.z));
+        let each =
+            |a: Vec3, pick: fn(f32, f32) -> f32| Vec3::new(pick(a.x, point.x), pick(a.y, point.y), pick(a.z, point.z));
         *bounds = Some(Self(each(low, f32::at_most), each(high, f32::at_least)));
     }
 
@@ -150,7 +151,9 @@ fn estimate(anatomy: &Anatomy, part: Part) -> Option<Bounds> {
         LeftUpperLeg | RightUpperLeg => upright(0.09, 0.09, -reach(&next[..1], 0.5), 0.0),
         LeftLowerLeg | RightLowerLeg => upright(0.06, 0.06, -reach(&next[..1], 0.5), 0.0),
         LeftFoot | RightFoot => Bounds(Vec3::new(-0.055, -anatomy.ankle_height(), -0.07), Vec3::new(0.055, 0.0, 0.22)),
-        LeftUpperArm | RightUpperArm | LeftLowerArm | RightLowerArm => upright(0.05, 0.05, -reach(&next[..1], 0.3), 0.0),
+        LeftUpperArm | RightUpperArm | LeftLowerArm | RightLowerArm => {
+            upright(0.05, 0.05, -reach(&next[..1], 0.3), 0.0)
+        }
         LeftHand | RightHand => upright(0.02, 0.05, -0.11, 0.0),
         _ => finger(part).map(|_| upright(0.012, 0.012, -0.035, 0.0))?,
     })
@@ -173,7 +176,11 @@ mod tests {
         let mut overlaps = 0;
         for _ in 0..400 {
             let [a, b] = [(); 2].map(|()| {
-                OrientedBox::new(random_direction(&mut rng) * 0.7, random_rotation(&mut rng), random_direction(&mut rng))
+                OrientedBox::new(
+                    random_direction(&mut rng) * 0.7,
+                    random_rotation(&mut rng),
+                    random_direction(&mut rng),
+                )
             });
             let margin = if a.overlaps(&b) { 0.02 } else { 0.0 };
             assert_eq!(a.overlaps(&b), enters(&a, &b, margin) || enters(&b, &a, margin), "{a:?} {b:?}");

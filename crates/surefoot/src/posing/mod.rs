@@ -1,17 +1,28 @@
 //! Posing: pins, full-body reach, portable poses, hand shapes, moves and boxes.
 //!
-//! Measure a humanoid once as a [`Puppet`]. It captures and applies a [`Pose`], which fits any other humanoid.
+//! Measure a humanoid once as a [`Puppet`]. It captures and applies a [`Pose`], which fits any other humanoid. A
+//! [`Poser`] edits one with pins, a [`Move`] strings several together, and a [`BodyReach`] pulls the whole body to
+//! targets on every frame.
 
 mod anatomy;
 mod angles;
 mod boxes;
+mod controls;
+mod grip;
+mod moves;
 mod parts;
 mod pose;
+mod poser;
 mod puppet;
+mod reach;
 mod record;
 mod retarget;
 
 pub use boxes::OrientedBox;
+pub use controls::LimbControls;
+pub use moves::{Easing, FittedMove, Move, MoveBox, MoveKey};
 pub use parts::{Limb, Pins, Side, find_part};
 pub use pose::{FlatKey, HandShape, HandShapes, Pose};
+pub use poser::{Handle, Miss, Poser};
 pub use puppet::Puppet;
+pub use reach::{BodyReach, BodyReachReport};

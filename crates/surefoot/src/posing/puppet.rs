@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::anatomy::Anatomy;
 use super::boxes::Boxes;
-use super::{OrientedBox, Pose};
+use super::{BodyReach, OrientedBox, Pose};
 use crate::math::{Affine, Lane};
 use crate::{Error, Humanoid, Part, Skeleton, SkinPoint, Transform, Vec3};
 
@@ -19,6 +19,7 @@ pub struct Puppet(Arc<Measured>);
 struct Measured {
     anatomy: Arc<Anatomy>,
     boxes: Boxes,
+    reach: BodyReach,
     skin: Vec<SkinPoint>,
     /// From model space at rest to each joint's own.
     unbind: Vec<Affine>,
@@ -29,15 +30,22 @@ impl Puppet {
     /// empty.
     pub fn new(skeleton: &Skeleton, humanoid: &Humanoid, skin: &[SkinPoint]) -> Result<Self, Error> {
         let count = skeleton.joints().len();
-        let is_usable = |point: &&SkinPoint| point.position.is_finite() && point.joints.iter().all(|&joint| joint < count);
+        let is_usable =
+            |point: &&SkinPoint| point.position.is_finite() && point.joints.iter().all(|&joint| joint < count);
         let skin: Vec<SkinPoint> = skin.iter().filter(is_usable).copied().collect();
         let anatomy = Arc::new(Anatomy::new(skeleton, humanoid, &skin)?);
         let unbind = skeleton.model_affines(&[]).iter().map(Affine::inverse).collect();
-        Ok(Self(Arc::new(Measured { boxes: Boxes::fit(&anatomy, &skin), anatomy, skin, unbind })))
+        let reach = BodyReach::for_anatomy(anatomy.clone())?;
+        Ok(Self(Arc::new(Measured { boxes: Boxes::fit(&anatomy, &skin), reach, anatomy, skin, unbind })))
     }
 
     pub(super) fn anatomy(&self) -> &Anatomy {
         &self.0.anatomy
+    }
+
+    /// Full-body reach for this character.
+    pub fn reach(&self) -> &BodyReach {
+        &self.0.reach
     }
 
     /// The skeleton that it was measured from.
@@ -109,7 +117,9 @@ impl Puppet {
         };
         // What the humanoid does not carry, such as a plinth, is not part of the body.
         let body: Vec<bool> = (0..posed.len())
-            .map(|joint| self.skeleton().lineage(joint).any(|above| self.humanoid().parts().any(|part| part.1 == above)))
+            .map(|joint| {
+                self.skeleton().lineage(joint).any(|above| self.humanoid().parts().any(|part| part.1 == above))
+            })
             .collect();
         let points = self.0.skin.iter().filter(|point| point.share(|joint| body[joint]) > 0.5).map(skinned);
         let by_boxes = || self.hurt_boxes(joints).flat_map(|(_, part)| part.corners()).map(height).reduce(f32::at_most);

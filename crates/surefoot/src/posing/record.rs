@@ -15,7 +15,11 @@ impl<'a> Recorder<'a> {
     pub fn new(anatomy: &'a Anatomy) -> Self {
         let links = anatomy.limbs().flat_map(|joints| &joints.links);
         let joints = in_order(anatomy.driven.iter().chain(links).copied());
-        Self { anatomy, times: Vec::new(), joints: joints.into_iter().map(|joint| (joint, Vec::new(), Vec::new())).collect() }
+        Self {
+            anatomy,
+            times: Vec::new(),
+            joints: joints.into_iter().map(|joint| (joint, Vec::new(), Vec::new())).collect(),
+        }
     }
 
     pub fn add(&mut self, time: f32, pose: &[Transform]) {

@@ -70,7 +70,8 @@ impl LimbJoints {
 
     pub fn bones(&self, anatomy: &Anatomy, pose: &[Transform]) -> Bones {
         let [upper, lower, _] = self.limb.parts();
-        let (upper, lower) = (anatomy.joint_frame(pose, upper, self.upper), anatomy.joint_frame(pose, lower, self.lower));
+        let (upper, lower) =
+            (anatomy.joint_frame(pose, upper, self.upper), anatomy.joint_frame(pose, lower, self.lower));
         let (root, middle) = (upper.translation, lower.translation);
         let tip = match self.end.filter(|_| self.is_attached) {
             Some(end) => anatomy.place(pose, end).translation,
@@ -112,7 +113,8 @@ fn guess_tip(anatomy: &Anatomy, root: Vec3, lower: usize, skin: &[SkinPoint]) ->
         let mean = offsets.iter().fold(Vec3::ZERO, |sum, &offset| sum + offset) / offsets.len() as f32;
         (mean.length() > 0.2 * root.distance(middle)).then_some(mean)
     };
-    let mut ends: Vec<Vec3> = children(anatomy, lower).map(|child| anatomy.place(&[], child).translation - middle).collect();
+    let mut ends: Vec<Vec3> =
+        children(anatomy, lower).map(|child| anatomy.place(&[], child).translation - middle).collect();
     let furthest = ends.iter().map(|end| end.length()).fold(0.0, crate::math::Lane::at_least);
     ends.retain(|end| end.length() > 0.95 * furthest);
     let by_skin = || {

@@ -76,7 +76,8 @@ impl Anatomy {
         anatomy.measure_limbs(skin);
         anatomy.at_rest = neutral::attitudes_at_rest(&anatomy);
         for (part, joint) in humanoid.parts() {
-            anatomy.unneutral[part as usize] = anatomy.place(&[], joint).rotation.inverse() * anatomy.at_rest[part as usize];
+            anatomy.unneutral[part as usize] =
+                anatomy.place(&[], joint).rotation.inverse() * anatomy.at_rest[part as usize];
         }
         Ok(anatomy)
     }
@@ -155,7 +156,17 @@ impl Anatomy {
 
     fn joint_frame(&self, pose: &[Transform], part: Part, joint: usize) -> Transform {
         let place = self.place(pose, joint);
-        Transform::new(place.translation, (place.rotation * self.unneutral[part as usize]).normalize())
+        Transform::new(place.translation, self.attitude_of(part, &place))
+    }
+
+    /// A part's attitude, from the place of its joint.
+    pub fn attitude_of(&self, part: Part, place: &Transform) -> Quat {
+        (place.rotation * self.unneutral[part as usize]).normalize()
+    }
+
+    /// The place of a joint's parent, or of model space.
+    pub fn place_above(&self, pose: &[Transform], joint: usize) -> Transform {
+        self.skeleton.joints()[joint].parent.map_or(self.from_model, |above| self.place(pose, above))
     }
 
     pub fn hips_frame(&self, pose: &[Transform]) -> Transform {
@@ -182,7 +193,7 @@ impl Anatomy {
     }
 
     fn set_rotation(&self, pose: &mut [Transform], joint: usize, rotation: Quat) {
-        let above = self.skeleton.joints()[joint].parent.map_or(self.from_model, |above| self.place(pose, above));
+        let above = self.place_above(pose, joint);
         pose[joint].rotation = (above.rotation.inverse() * rotation).mirrored(above.scale).normalize();
     }
 
@@ -226,7 +237,8 @@ fn needed(humanoid: &Humanoid, part: Part) -> Result<usize, Error> {
 }
 
 pub(super) fn missing(part: Part) -> Error {
-    let message = format!("the character has no {}\n  if it has such a joint, name it in the humanoid map", part.name());
+    let message =
+        format!("the character has no {}\n  if it has such a joint, name it in the humanoid map", part.name());
     Error::new(ErrorKind::MissingPart, message)
 }
 

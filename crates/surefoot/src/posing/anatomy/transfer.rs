@@ -12,8 +12,13 @@ const SHORTEST_LIMB: f32 = 0.1;
 impl Anatomy {
     /// Joints that `pose` is too short for are at rest.
     pub fn capture(&self, pose: &[Transform]) -> Posture {
+        self.capture_about(pose, &self.pivot(pose))
+    }
+
+    /// As `capture`, for a pivot that the skeleton may have no joint to show.
+    pub fn capture_about(&self, pose: &[Transform], pivot: &Transform) -> Posture {
         let mut posture = Posture::NEUTRAL;
-        posture.set_pivot(&self.pivot(pose));
+        posture.set_pivot(pivot);
         posture.offset = tidy(self.offset(pose, &posture.pivot()));
         let mut attitudes = core::array::from_fn(|index| self.attitude(pose, Part::ALL[index]));
         for joints in self.limbs() {

@@ -91,7 +91,11 @@ impl Pose {
     /// [`Puppet::tween`](super::Puppet::tween) also holds those pins still.
     pub fn blend(&self, other: &Self, amount: f32) -> Self {
         let hands = Side::BOTH.map(|side| self.hand(side).filter(|_| self.hand(side) == other.hand(side)).cloned());
-        Self { posture: self.posture.blend(&other.posture, usable(amount)), hands, pins: self.pins.shared_with(other.pins) }
+        Self {
+            posture: self.posture.blend(&other.posture, usable(amount)),
+            hands,
+            pins: self.pins.shared_with(other.pins),
+        }
     }
 
     /// One number of the flat form.
