@@ -20,8 +20,10 @@ const HEEL_HALF_LIFE: f32 = 0.025;
 /// bend again.
 const DEEP_DROP: f32 = 0.2;
 const LANDING_SLACK: f32 = 0.045;
-/// A leg that is shorter than this share of its length whips its knee round as the foot passes the hip.
-const FOLDED: f32 = 0.6;
+/// A leg that the clip folds to these shares of its length, and whose floor is this much nearer to the hip than the
+/// clip's, would whip its knee round as the foot passes. Its heel comes down instead.
+const FOLDED: [f32; 2] = [0.9, 0.55];
+const CRAMPED: f32 = 0.25;
 /// However far away the foot is, the hips come no lower than this share of the leg's reach above it.
 const LOWEST_HIPS: f32 = 0.5;
 /// The shortest time over which the line of support changes course, in seconds.
@@ -155,10 +157,11 @@ impl Foot {
             raise = heel_raise(room * (needed / gain.at_least(0.01)).at_most(1.0));
         }
         if self.action == Action::Striding && self.next.is_some_and(|next| next.rise.is_none()) {
-            let folded = (FOLDED * stretch.length).at_most(stretch.span)
-                - (short_when_flat + stretch.reach(settings.soft_reach));
-            if folded > 0.0 {
-                raise = heel_raise(-heel_drop(pose, folded)) * raise;
+            let floor = place.point.y + place.gradient().dot(place.turn * stretch.ankle);
+            let cramped = ((pose.hip.y - (hip.y - floor)) / CRAMPED).eased()
+                * ((FOLDED[0] - stretch.span / stretch.length) / (FOLDED[0] - FOLDED[1])).eased();
+            if cramped > 0.0 {
+                raise = heel_raise(-cramped * room_under_heel(pose)) * raise;
             }
         }
         let to_body = heading.inverse();
@@ -191,14 +194,11 @@ fn heel_room(stretch: &Stretch, place: &Place, hip: Vec3, settings: &FeetSetting
     settings.max_heel_raise * ((flatness - 0.1) / 0.7).within(0.0, 1.0) * (behind / 0.2).eased()
 }
 
-/// How far a raised heel comes down, in radians, to unfold a leg by `folded`. It stays above the toes.
-fn heel_drop(pose: &LegPose, folded: f32) -> f32 {
+/// How far a raised heel can come down, in radians, and stay above the toes.
+fn room_under_heel(pose: &LegPose) -> f32 {
     let to_ankle = pose.ankle - pose.ball;
     let heel = pose.points.iter().filter(|&point| (point - pose.ball).dot(to_ankle) > 0.5 * to_ankle.dot(to_ankle));
-    let room =
-        heel.map(|point| (point.y - pose.gap) / point.distance(pose.ball).at_least(1e-3)).fold(1.0, f32::at_most);
-    let wanted = 3.0 * folded * folded / (folded + 0.1) / to_ankle.length().at_least(0.05);
-    room * wanted / (room + wanted).at_least(1e-6)
+    0.8 * heel.map(|point| (point.y - pose.gap) / point.distance(pose.ball).at_least(1e-3)).fold(1.0, f32::at_most)
 }
 
 /// A turn about the body's left axis of about `angle` radians, which lifts the heel.

@@ -31,7 +31,7 @@ pub(super) struct Route<'a> {
     pub edge_margin: f32,
 }
 
-/// How far the forward motion waits for the foot to rise, and hurries so that it can drop. Each is from 0 to 1.
+/// How far the forward motion waits for the foot to rise, and hurries so that it can drop. Each is from 0 to 2.
 #[derive(Clone, Copy, Default)]
 struct Timing {
     wait: f32,
@@ -188,19 +188,24 @@ fn fading(time: f32) -> f32 {
 
 impl Timing {
     fn warp(self, time: f32) -> f32 {
-        time + time * (1.0 - time) * (self.hurry * time - self.wait * (1.0 - time))
+        // Beyond 1, a single cubic would run backwards.
+        let once = |time: f32, wait: f32, hurry: f32| time + time * (1.0 - time) * (hurry * time - wait * (1.0 - time));
+        let (wait, hurry) = (self.wait.at_most(1.0), self.hurry.at_most(1.0));
+        once(once(time, wait, hurry), self.wait - wait, self.hurry - hurry)
     }
 
     /// Going up, rise before moving forward; going down, move forward before dropping. `None` if there is no need.
     fn relaxed(self, needed: &[f32; INNER], seconds: f32) -> Option<Self> {
-        let is_abrupt = |lifts: &mut dyn Iterator<Item = &f32>| {
+        let is_abrupt = |lifts: &mut dyn Iterator<Item = &f32>, so_far: f32| {
+            // Each delay makes the forward motion brisker, so it takes more to justify the next.
+            let brisk = BRISK * (1.0 + so_far * so_far);
             lifts.take(INNER / 2).zip(1..).any(|(lift, knot)| {
                 let time = seconds * knot as f32 / INTERVALS;
-                *lift > 0.02 && 2.0 * lift > BRISK * time * time
+                *lift > 0.02 && 2.0 * lift > brisk * time * time
             })
         };
-        let waits = self.wait < 1.0 && is_abrupt(&mut needed.iter());
-        let hurries = self.hurry < 1.0 && is_abrupt(&mut needed.iter().rev());
+        let waits = self.wait < 2.0 && is_abrupt(&mut needed.iter(), self.wait);
+        let hurries = self.hurry < 2.0 && is_abrupt(&mut needed.iter().rev(), self.hurry);
         let more = |amount: f32, wanted: bool| if wanted { amount + 0.5 } else { amount };
         (waits || hurries).then_some(Self { wait: more(self.wait, waits), hurry: more(self.hurry, hurries) })
     }

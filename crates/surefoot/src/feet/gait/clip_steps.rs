@@ -22,6 +22,8 @@ const SURE: f32 = 0.55;
 /// One that pushes with less, and loses this share a second over this many samples, is braking.
 const BRAKING: f32 = 4.0;
 const BRAKING_SAMPLES: usize = 5;
+/// A push shorter than this, in seconds, is a flick of the toes.
+const FLICK: f32 = 0.06;
 /// A contact that pushes less than this share of a leg's longest is a scuff.
 const SCUFF: f32 = 0.3;
 /// A clip that travels slower than this, in leg lengths a second, stays where it is.
@@ -211,6 +213,22 @@ impl Track {
         contacts
     }
 
+    /// The seconds before `lift_off` in which the foot never pushes surely for longer than a flick of its toes.
+    fn dawdle(&self, contacts: &[bool], velocity: Vec3, lift_off: usize) -> f32 {
+        let count = self.poses.len();
+        let stance = (lift_off..lift_off + count).rev().map(|index| index % count).take_while(|&index| contacts[index]);
+        let (mut dawdle, mut pushing) = (0.0, 0.0);
+        for index in stance {
+            pushing += self.dt;
+            if -self.poses[index].contact_travel.dot(velocity) < SURE * velocity.dot(velocity) * self.dt {
+                dawdle += core::mem::take(&mut pushing);
+            } else if pushing > FLICK {
+                break;
+            }
+        }
+        dawdle
+    }
+
     fn steps(&self, contacts: &[bool], velocity: Vec3) -> Vec<Step> {
         let count = self.poses.len();
         let pose = |index: usize| &self.poses[index % count];
@@ -223,11 +241,7 @@ impl Track {
             let stance = (swing.end..).take_while(|&index| contacts[index % count]);
             let last = stance.inspect(|&index| recorder.watch_stance(pose(index), self.dt)).last();
             recorder.finish_stance(pose(last.unwrap_or(swing.end)), &mut stride);
-            let is_dawdling = |&index: &usize| {
-                contacts[index % count]
-                    && -pose(index).contact_travel.dot(velocity) < SURE * velocity.dot(velocity) * self.dt
-            };
-            let dawdle = (swing.start..swing.start + count).rev().take_while(is_dawdling).count() as f32 * self.dt;
+            let dawdle = self.dawdle(contacts, velocity, swing.start);
             Step { lift_off: swing.start as f32 * self.dt, dawdle, stride }
         };
         runs(contacts, false).into_iter().map(step).collect()
