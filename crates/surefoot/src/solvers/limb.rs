@@ -13,7 +13,7 @@ pub(super) fn solve<L: Lane>(links: &mut [Link<L>], mid: usize, goal: &Goal<L>, 
     let limb = TwoBone { upper, lower, natural_side: goal.natural_side, bends_one_way: false };
     let mut bend = limb.solve(goal.target, zero + soft_reach);
     let at_mid = bend.upper.inverse() * bend.lower;
-    let has_pole = goal.pole.dot(goal.pole).above(zero);
+    let has_pole = goal.has_pole();
     if has_pole.any() {
         bend.upper = Quats::select(has_pole, bend.facing(goal.pole).upper, bend.upper);
     }

@@ -2,15 +2,8 @@
 //!
 //! There the bones are rigid however the character is scaled. Points are relative to the root joint.
 
-use arrayvec::ArrayVec;
-
 use crate::math::{Lane, Quats, Transforms, Vec3s};
 use crate::{Quat, Transform, Vec3};
-
-/// The most joints that a chain can have. Its links lie on the stack, where these take 140 kB.
-pub(super) const MAX_JOINTS: usize = 1024;
-/// The most joints that a chain can have and still be solved in SIMD lanes.
-pub(super) const MAX_JOINTS_IN_LANES: usize = 32;
 
 /// One joint, and the bone from it to the next. The tip has no bone.
 #[derive(Clone, Copy)]
@@ -21,11 +14,13 @@ pub(super) struct Link<L> {
     pub frame: Transforms<L>,
     /// The local rotation so far.
     pub rotation: Quats<L>,
+    /// The bone as it is animated. Once its `length` is measured, this is its unit direction.
+    pub animated: Vec3s<L>,
     pub length: L,
     /// The bone's unit direction so far.
     pub direction: Vec3s<L>,
-    /// Free for a solver's own use.
-    pub spare: Vec3s<L>,
+    /// Where the backward half of a FABRIK iteration left the bone's far end.
+    pub end: Vec3s<L>,
 }
 
 /// What is asked of a chain.
@@ -49,11 +44,26 @@ pub(super) struct Outcome<L> {
     pub iterations: L,
 }
 
+impl<L: Lane> Goal<L> {
+    #[inline(always)]
+    pub fn has_pole(&self) -> L::Mask {
+        self.pole.dot(self.pole).above(self.pole.x.splat(0.0))
+    }
+}
+
 impl<L: Lane> Link<L> {
     #[inline(always)]
     pub fn empty(zero: L) -> Self {
         let (local, none) = (Transform::IDENTITY.splat(zero), Vec3::ZERO.splat(zero));
-        Self { local, frame: local, rotation: Quat::IDENTITY.splat(zero), length: zero, direction: none, spare: none }
+        Self {
+            local,
+            frame: local,
+            rotation: Quat::IDENTITY.splat(zero),
+            animated: none,
+            length: zero,
+            direction: none,
+            end: none,
+        }
     }
 }
 
@@ -75,18 +85,7 @@ pub(super) fn tip_of<L: Lane>(links: &[Link<L>]) -> Vec3s<L> {
     tip
 }
 
-/// Lends `count` links from the stack, without the cost of a deep stack for a short chain.
-#[inline(always)]
-pub(super) fn with_links<R>(count: usize, work: impl FnOnce(&mut [Link<f32>]) -> R) -> R {
-    #[inline(never)]
-    fn lend<const CAPACITY: usize, R>(count: usize, work: impl FnOnce(&mut [Link<f32>]) -> R) -> R {
-        let mut links = ArrayVec::<_, CAPACITY>::new();
-        links.extend(core::iter::repeat_n(Link::empty(0.0), count.min(CAPACITY)));
-        work(&mut links)
-    }
-    match count {
-        0..=24 => lend::<24, R>(count, work),
-        25..=128 => lend::<128, R>(count, work),
-        _ => lend::<MAX_JOINTS, R>(count, work),
-    }
+/// The turn about a vector by its length, in radians.
+pub(super) fn turn_by(turn: Vec3) -> Quat {
+    Quat::from_axis_angle(turn.normalize_or(Vec3::X), turn.length())
 }

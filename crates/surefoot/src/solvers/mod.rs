@@ -1,16 +1,27 @@
 //! Solvers: pure functions of a pose.
 
+mod arc;
+mod bend;
+mod ccd;
 mod chain;
+mod fabrik;
+mod flat;
+mod jointed;
 mod limb;
 mod limit;
 mod link;
 mod pole;
 mod reach;
+mod rule;
+mod scratch;
+mod search;
 mod settings;
+mod shape;
 mod target;
 mod two_bone;
 
 pub use chain::Chain;
+pub use flat::Fabrik2d;
 pub use limit::JointLimit;
 pub(crate) use limit::{Freedom, LimitShape};
 pub use reach::{Reach, ReachStatus};

@@ -1,6 +1,7 @@
 //! Which joints make a chain, and how it is solved.
 
 use super::JointLimit;
+use super::shape::Effort;
 use crate::{Error, ErrorKind, Vec3};
 
 /// How a chain finds its pose.
@@ -72,22 +73,23 @@ pub struct ChainSettings {
 }
 
 impl ChainSettings {
-    pub(crate) const TOLERANCE: f32 = 1e-3;
-    pub(crate) const MAX_ITERATIONS: u32 = 10;
+    pub(super) const DEFAULT_EFFORT: Effort =
+        Effort { soft_reach: 0.0, tolerance: 1e-3, max_iterations: 10, textbook: false };
 
     /// The chain from its root joint `from` down to its tip `to`, with every default.
     pub fn new(from: impl Into<String>, to: impl Into<String>) -> Self {
+        let Effort { soft_reach, tolerance, max_iterations, textbook } = Self::DEFAULT_EFFORT;
         Self {
             from: from.into(),
             to: to.into(),
             solver: Solver::default(),
             mid: None,
             tip: Tip::default(),
-            soft_reach: 0.0,
+            soft_reach,
             root_slide: 0.0,
-            tolerance: Self::TOLERANCE,
-            max_iterations: Self::MAX_ITERATIONS,
-            textbook: false,
+            tolerance,
+            max_iterations,
+            textbook,
             natural_side: None,
             humanoid_limits: false,
             limits: Vec::new(),
@@ -159,6 +161,17 @@ impl ChainSettings {
     pub fn with_damping(mut self, joint: impl Into<String>, damping: f32) -> Self {
         self.damping.push((joint.into(), damping));
         self
+    }
+
+    /// See [`with_solver`](Self::with_solver).
+    pub fn solver(&self) -> Solver {
+        self.solver
+    }
+
+    #[inline(always)]
+    pub(super) fn effort(&self) -> Effort {
+        let &Self { soft_reach, tolerance, max_iterations, textbook, .. } = self;
+        Effort { soft_reach, tolerance, max_iterations, textbook }
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {

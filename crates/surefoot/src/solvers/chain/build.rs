@@ -1,9 +1,10 @@
 //! Checks a chain's settings against a skeleton, and measures what they leave out.
 
-use super::{Chain, Rule};
+use super::Chain;
 use crate::math::{Affine, Lane};
 use crate::solvers::limit::Anatomy;
-use crate::solvers::link::MAX_JOINTS;
+use crate::solvers::rule::Rule;
+use crate::solvers::scratch::MAX_JOINTS;
 use crate::{ChainSettings, Error, ErrorKind, Humanoid, Skeleton, Solver, Vec3};
 
 /// A resting chain whose joints are this far from its line, in chain lengths, is bent on purpose.
@@ -47,6 +48,9 @@ impl Chain {
             natural_side: resting.frames[0].inverse().transform_vector(side).normalize_or(Vec3::Z),
             knows_its_side: known_side.is_some(),
             has_limits: rules.iter().any(|rule| rule.limit.is_some()),
+            has_hinges: rules[resting.inner()]
+                .iter()
+                .any(|rule| rule.limit.is_some_and(|limit| limit.usual_turn().is_some())),
             rules,
             mid,
             joints,
@@ -145,13 +149,13 @@ impl Resting<'_> {
             } else {
                 place + 1 < self.joints.len()
             };
-            Rule { rest: self.skeleton.joints()[joint].rest.rotation, limit: None, mobility: f32::from(turns), turns }
+            Rule { rest: self.skeleton.joints()[joint].rest.rotation, limit: None, mobility: f32::from(turns) }
         };
         let mut rules: Vec<Rule> = self.joints.iter().enumerate().map(rule).collect();
         for (name, damping) in &settings.damping {
-            let rule = &mut rules[self.place(name, "damping")?];
-            if settings.solver == Solver::Ccd && rule.turns {
-                rule.mobility = 1.0 - damping;
+            let place = self.place(name, "damping")?;
+            if settings.solver == Solver::Ccd && place + 1 < self.joints.len() {
+                rules[place].mobility = 1.0 - damping;
             }
         }
         for (name, limit) in &settings.limits {
@@ -167,7 +171,7 @@ impl Resting<'_> {
                 rule.limit = rule.limit.or(limits.iter().find(|limit| limit.0 == joint).map(|limit| limit.1));
                 if rule.limit.is_none() && settings.solver != Solver::Limb && place > 0 && anatomy.is_twist_joint(joint)
                 {
-                    (rule.turns, rule.mobility) = (false, 0.0);
+                    rule.mobility = 0.0;
                 }
             }
         }

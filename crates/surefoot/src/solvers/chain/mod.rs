@@ -3,11 +3,14 @@
 mod batch;
 mod build;
 mod read;
+mod shape;
 mod write;
 
-use super::link::{Link, with_links};
-use super::{ChainSettings, JointLimit, Reach, Solver, Target, Tip, limb};
-use crate::{Error, Humanoid, Quat, Skeleton, Transform, Vec3};
+use super::link::Link;
+use super::rule::Rule;
+use super::scratch::with_scratch;
+use super::{ChainSettings, JointLimit, Reach, Target};
+use crate::{Error, Humanoid, Skeleton, Transform, Vec3};
 use read::Space;
 
 /// A run of joints from a root down to a tip, with the solver that moves it. It keeps no state, so one chain serves
@@ -47,23 +50,8 @@ pub struct Chain {
     /// Whether anything showed the natural side. If not, it is a guess, which a pole replaces.
     knows_its_side: bool,
     has_limits: bool,
-}
-
-/// How one joint of a chain may turn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Rule {
-    pub rest: Quat,
-    pub limit: Option<JointLimit>,
-    /// The share of a turn that it takes: 0 for a joint that rides along.
-    pub mobility: f32,
-    /// Whether the solver writes its rotation. The tip's is decided apart.
-    pub turns: bool,
-}
-
-impl Rule {
-    pub fn clamp(&self, rotation: Quat) -> Quat {
-        self.limit.map_or(rotation, |limit| limit.clamp(self.rest, rotation))
-    }
+    /// Whether a joint between the ends bends one way more freely than another.
+    has_hinges: bool,
 }
 
 impl Chain {
@@ -94,7 +82,7 @@ impl Chain {
 
     /// Every joint that a solve may change: their rotations, and the root's translation if it slides.
     pub(crate) fn written_joints(&self) -> impl Iterator<Item = usize> + '_ {
-        let turning = self.joints.iter().zip(&self.rules).filter(|(_, rule)| rule.turns).map(|(&joint, _)| joint);
+        let turning = self.joints.iter().zip(&self.rules).filter(|(_, rule)| rule.turns()).map(|(&joint, _)| joint);
         turning.chain([self.tip()])
     }
 
@@ -108,7 +96,7 @@ impl Chain {
         if pose.len() <= self.tip() {
             return Reach::BAD_INPUT;
         }
-        with_links(self.joints.len(), |links| self.solve_in(links, pose, target))
+        with_scratch(self.joints.len(), Link::empty(0.0), |links| self.solve_in(links, pose, target))
     }
 
     #[inline(never)]
@@ -118,7 +106,7 @@ impl Chain {
         if !space.is_sound {
             return Reach::BAD_INPUT;
         }
-        let outcome = limb::solve(links, self.mid, &space.goal, self.settings.soft_reach);
+        let outcome = self.solve_fully(links, &space);
         self.blend(links, &space);
         let limit = |links: &mut [Link<f32>], range| self.hold_limits(links, range, space.weight);
         let tip = links.len() - 1;

@@ -61,7 +61,7 @@ impl Chain {
             has_orientation,
             turns_tip: has_orientation | zero.splat(f32::from(self.settings.tip == Tip::Keep)).above(zero),
             weight: weight.within(0.0, 1.0),
-            is_sound: is_finite(size + turns + weight),
+            is_sound: is_finite(size + turns + tip.scale.dot(tip.scale) + weight),
             is_sheared,
         }
     }
@@ -78,12 +78,13 @@ impl Chain {
         let mut frame = Transforms { translation: Vec3::ZERO.splat(zero), ..root };
         (links[0].local, links[0].frame, links[0].rotation) = (root, frame, root.rotation);
         let mut is_sheared = zero.below(zero);
-        for (link, &joint) in links.iter_mut().zip(&self.joints).skip(1) {
+        for (index, &joint) in self.joints.iter().enumerate().skip(1) {
             let (x, y, z) = (frame.scale.x.magnitude(), frame.scale.y.magnitude(), frame.scale.z.magnitude());
             is_sheared = is_sheared | ((x - y).magnitude() + (x - z).magnitude()).above(x * EVEN_SCALE);
-            link.local = gather(zero, local, joint);
-            frame = frame * link.local;
-            (link.frame, link.rotation) = (frame, link.local.rotation);
+            let own = gather(zero, local, joint);
+            links[index - 1].animated = frame.transform_vector(own.translation);
+            frame = frame * own;
+            (links[index].local, links[index].frame, links[index].rotation) = (own, frame, own.rotation);
         }
         is_sheared
     }

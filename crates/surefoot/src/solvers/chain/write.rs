@@ -6,7 +6,7 @@ use super::Chain;
 use super::read::{Space, is_finite};
 use crate::math::{Lane, Mask, Quats, Vec3s};
 use crate::solvers::link::{Link, Outcome, tip_of};
-use crate::{Quat, Reach, Tip, Transform};
+use crate::{Reach, Tip, Transform};
 
 /// The end of a solve. Lengths are in model units, and flags are 0 or 1.
 pub(super) struct Settled<L> {
@@ -25,7 +25,7 @@ impl Chain {
     #[inline(always)]
     pub(super) fn blend<L: Lane>(&self, links: &mut [Link<L>], space: &Space<L>) {
         for (link, rule) in links.iter_mut().zip(&self.rules) {
-            if rule.turns {
+            if rule.turns() {
                 link.rotation = weighted(link.local.rotation, link.rotation, space.weight);
             }
         }
@@ -37,7 +37,7 @@ impl Chain {
         for place in places.filter(|_| self.has_limits) {
             let (link, rule) = (&mut links[place], &self.rules[place]);
             let animated = link.local.rotation.lane(0);
-            if (rule.turns || place + 1 == self.rules.len()) && (weight >= 1.0 || rule.clamp(animated) == animated) {
+            if (rule.turns() || place + 1 == self.rules.len()) && (weight >= 1.0 || rule.clamp(animated) == animated) {
                 link.rotation = rule.clamp(link.rotation.lane(0)).splat(0.0);
             }
         }
@@ -97,7 +97,7 @@ impl<L: Lane> Settled<L> {
         let moves = self.weight.lane(lane) > 0.0;
         if moves {
             for ((link, rule), &joint) in links.iter().zip(&chain.rules).zip(&chain.joints) {
-                if rule.turns {
+                if rule.turns() {
                     pose[joint].rotation = link.rotation.lane(lane);
                 }
             }

@@ -150,12 +150,23 @@ impl JointLimit {
         self.local(rest, turn)
     }
 
-    /// The hinge's axis in the joint's own space, times the middle of its range. `None` for any other limit.
+    /// A hinge's axis in the parent's space.
+    pub(crate) fn hinge_axis(&self, rest: Quat) -> Option<Vec3> {
+        let LimitShape::Hinge { axis, .. } = self.shape else { return None };
+        Some(self.frame(rest) * axis)
+    }
+
+    /// Which way the joint mostly turns: its axes in its own space, each times the middle of its range.
+    /// `None` for a cone, which turns any way.
     pub(crate) fn usual_turn(&self) -> Option<Vec3> {
-        let LimitShape::Hinge { axis, min, max } = self.shape else { return None };
         // An even range still tells the plane, if not the side.
-        let middle = if (min + max).abs() < 1e-3 { (max - min) * 1e-2 } else { (min + max) * 0.5 };
-        Some(self.frame(Quat::IDENTITY) * axis * middle)
+        let middle = |min: f32, max: f32| if (min + max).abs() < 1e-3 { (max - min) * 1e-2 } else { (min + max) * 0.5 };
+        let turn = match self.shape {
+            LimitShape::Hinge { axis, min, max } => axis * middle(min, max),
+            LimitShape::PerAxis { min, max } => Range::each(min, max).map(|range| middle(range.min, range.max)).into(),
+            LimitShape::Cone { .. } => return None,
+        };
+        Some(self.frame(Quat::IDENTITY) * turn)
     }
 
     /// What is wrong with this limit, to follow its name in an error.

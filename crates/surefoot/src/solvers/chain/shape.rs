@@ -1,0 +1,75 @@
+//! Runs the chain's own solver on its links.
+
+use super::Chain;
+use super::read::Space;
+use crate::math::{Lane, Quats};
+use crate::solvers::jointed::Task;
+use crate::solvers::link::{Goal, Link, Outcome};
+use crate::solvers::shape::{Shape, directions_to_rotations};
+use crate::solvers::{bend, ccd, fabrik, limb};
+use crate::{Quat, Solver};
+
+/// A target further than this, in chain lengths, gives the pose that it would give from here, and less rounding.
+const FAR: f32 = 4.0;
+
+impl Chain {
+    /// Whether [`solve_freely`](Self::solve_freely) is the whole solve, for a pose that has no shear.
+    pub(super) fn fits_lanes(&self) -> bool {
+        matches!(self.settings.solver, Solver::Limb | Solver::Fabrik) && !self.has_limits
+    }
+
+    /// The limb or FABRIK, with no regard to limits.
+    #[inline(always)]
+    pub(super) fn solve_freely<L: Lane>(&self, links: &mut [Link<L>], goal: &Goal<L>) -> Outcome<L> {
+        let (effort, bones) = (self.settings.effort(), links.len() - 1);
+        if self.settings.solver == Solver::Limb {
+            return limb::solve(links, self.mid, goal, effort.soft_reach);
+        }
+        let bones = &mut links[..bones];
+        let shape = Shape::measure(bones, goal, self.knows_its_side, &effort);
+        let iterations = fabrik::solve(bones, &shape, goal, &effort);
+        directions_to_rotations(bones, self.carried(&shape, goal));
+        shape.outcome(iterations)
+    }
+
+    /// Any solver, with everything that the chain asks for.
+    pub(super) fn solve_fully(&self, links: &mut [Link<f32>], space: &Space<f32>) -> Outcome<f32> {
+        let (solver, effort, goal) = (self.settings.solver, self.settings.effort(), &space.goal);
+        let is_plain = effort.textbook && !goal.has_pole();
+        let is_free = solver == Solver::Limb || (solver == Solver::Fabrik && !(is_plain && self.has_limits));
+        let mut outcome = if is_free { self.solve_freely(links, goal) } else { self.lay_out(links, goal, is_plain) };
+        if solver == Solver::Ccd || self.has_limits || space.is_sheared {
+            let wanted = goal.target.length();
+            let falls_short = effort.soft_reach > 0.0 || self.settings.root_slide > 0.0;
+            let reach = if falls_short { outcome.reach } else { wanted.at_most(outcome.length * FAR) };
+            let target = goal.target.lane(0) * (reach / wanted.at_least(outcome.length * 1e-9));
+            let task = Task { rules: &self.rules, solver, effort, target, length: outcome.length };
+            outcome.iterations = task.solve(links) as f32;
+        }
+        outcome
+    }
+
+    /// The bend solver, or the start of CCD. A plain iteration has no start.
+    fn lay_out(&self, links: &mut [Link<f32>], goal: &Goal<f32>, is_plain: bool) -> Outcome<f32> {
+        let bones = links.len() - 1;
+        let bones = &mut links[..bones];
+        let shape = Shape::measure(bones, goal, self.knows_its_side, &self.settings.effort());
+        if self.settings.solver == Solver::Bend {
+            let carried = bend::solve(bones, &shape, goal);
+            directions_to_rotations(bones, carried);
+        } else if !is_plain {
+            ccd::start(bones, &self.rules, &shape, goal);
+            directions_to_rotations(bones, self.carried(&shape, goal));
+            if !goal.has_pole() {
+                ccd::damp(bones, &self.rules);
+            }
+        }
+        shape.outcome(1.0)
+    }
+
+    /// The root twists only where it must bring hinges into the plane that the chain bends in.
+    #[inline(always)]
+    fn carried<L: Lane>(&self, shape: &Shape<L>, goal: &Goal<L>) -> Quats<L> {
+        if self.has_hinges { shape.swing(goal.pole) } else { Quat::IDENTITY.splat(shape.length) }
+    }
+}

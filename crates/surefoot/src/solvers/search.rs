@@ -1,0 +1,88 @@
+//! The small numerical methods that the solvers share.
+
+use crate::math::{Lane, Vec3s};
+
+/// Narrows in on the value of one parameter at which a chain spans a given distance, by the Illinois method.
+#[derive(Clone, Copy)]
+pub(super) struct SpanSearch<L> {
+    length: L,
+    wanted: L,
+    /// A parameter and its error. The two errors have opposite signs.
+    older: [L; 2],
+    newer: [L; 2],
+}
+
+impl<L: Lane> SpanSearch<L> {
+    /// Each end is a parameter and the span that it gives, and `reach` lies between those spans.
+    #[inline(always)]
+    pub fn new(length: L, reach: L, [from, from_span]: [L; 2], [to, to_span]: [L; 2]) -> Self {
+        let wanted = slack(length, reach);
+        let (older, newer) = ([from, slack(length, from_span) - wanted], [to, slack(length, to_span) - wanted]);
+        Self { length, wanted, older, newer }
+    }
+
+    #[inline(always)]
+    pub fn guess(&self) -> L {
+        self.older[0].mix(self.newer[0], (self.older[1] / (self.older[1] - self.newer[1])).within(0.0, 1.0))
+    }
+
+    #[inline(always)]
+    pub fn learn(&mut self, guess: L, span: L) {
+        let error = slack(self.length, span) - self.wanted;
+        let crossed = (error * self.newer[1]).below(error.splat(0.0));
+        self.older =
+            [L::select(crossed, self.newer[0], self.older[0]), L::select(crossed, self.newer[1], self.older[1] * 0.5)];
+        self.newer = [guess, error];
+    }
+}
+
+/// It grows in step with the bend of a nearly straight chain, where the span itself hardly changes.
+#[inline(always)]
+fn slack<L: Lane>(length: L, span: L) -> L {
+    (length - span).at_least(length.splat(0.0)).root()
+}
+
+/// A symmetric 3×3 matrix.
+#[derive(Clone, Copy)]
+pub(super) struct Symmetric<L> {
+    /// xx, yy and zz.
+    diagonal: Vec3s<L>,
+    /// yz, zx and xy.
+    mixed: Vec3s<L>,
+}
+
+impl<L: Lane> Symmetric<L> {
+    #[inline(always)]
+    pub fn identity_times(value: L) -> Self {
+        let zero = value.splat(0.0);
+        Self { diagonal: Vec3s::new(value, value, value), mixed: Vec3s::new(zero, zero, zero) }
+    }
+
+    /// Adds `weight` times the outer product of `vector` with itself.
+    #[inline(always)]
+    pub fn add(&mut self, vector: Vec3s<L>, weight: L) {
+        let weighted = vector * weight;
+        self.diagonal += weighted.scaled(vector);
+        self.mixed += Vec3s::new(weighted.y * vector.z, weighted.z * vector.x, weighted.x * vector.y);
+    }
+
+    #[inline(always)]
+    pub fn plus_identity_times(self, value: L) -> Self {
+        Self { diagonal: self.diagonal + Vec3s::new(value, value, value), ..self }
+    }
+
+    #[inline(always)]
+    pub fn times(&self, vector: Vec3s<L>) -> Vec3s<L> {
+        let (m, v) = (self.mixed, vector);
+        self.diagonal.scaled(v) + Vec3s::new(m.z * v.y + m.y * v.z, m.z * v.x + m.x * v.z, m.y * v.x + m.x * v.y)
+    }
+
+    /// The vector that this matrix takes to `result`.
+    #[inline(always)]
+    pub fn solve(&self, result: Vec3s<L>) -> Vec3s<L> {
+        let (d, m) = (self.diagonal, self.mixed);
+        let (x, y, z) = (Vec3s::new(d.x, m.z, m.y), Vec3s::new(m.z, d.y, m.x), Vec3s::new(m.y, m.x, d.z));
+        let (a, b, c) = (y.cross(z), z.cross(x), x.cross(y));
+        Vec3s::new(a.dot(result), b.dot(result), c.dot(result)) * (d.x.splat(1.0) / x.dot(a))
+    }
+}
