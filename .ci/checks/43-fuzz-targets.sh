@@ -1,0 +1,5 @@
+#!/usr/bin/env bash
+# The fuzz targets, which have a workspace of their own, are formatted, linted and still build. `fuzz/run` runs them.
+set -euo pipefail
+cargo fmt --manifest-path fuzz/Cargo.toml --check
+cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target --all-targets -- -D warnings
