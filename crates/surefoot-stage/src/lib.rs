@@ -5,6 +5,7 @@
 pub mod draw;
 pub mod levels;
 pub mod mannequin;
+pub mod player;
 pub mod quality;
 pub mod render;
 pub mod scenes;

@@ -4,6 +4,7 @@ use surefoot::{Transform, Vec3};
 
 use super::body::{Body, Posed};
 use super::{Quality, SETTLING, frames_around, worst};
+use crate::walk::Sample;
 
 /// In seconds: the span over which acceleration is taken, as clips are keyed at about this rate.
 const JOLT_SPAN: f64 = 1.0 / 30.0;
@@ -17,21 +18,29 @@ pub(super) struct LegMeter {
     input: Vec<Legs>,
     /// In model space.
     output: Vec<Legs>,
-    /// From model space to world space, at the model's own size.
+    /// From model space to world space, at the model's own size, less the height gained and lost in the air: a jump
+    /// is the host's doing.
     roots: Vec<Transform>,
+    /// The root's last height, and whether it was in the air.
+    last: Option<(f32, bool)>,
+    flown: f32,
 }
 
 /// For each leg, its joints from hip to foot.
 type Legs = Vec<Vec<Vec3>>;
 
 impl LegMeter {
-    pub fn observe(&mut self, body: &Body, input: &Posed, output: &Posed, root: &Transform) {
+    pub fn observe(&mut self, body: &Body, input: &Posed, output: &Posed, sample: &Sample) {
         let legs = |posed: &Posed| -> Legs {
             body.legs.iter().map(|leg| leg.joints.iter().map(|&joint| posed.origin(joint)).collect()).collect()
         };
         self.input.push(legs(input));
         self.output.push(legs(output));
-        self.roots.push(Transform::new(root.translation * root.scale.y.abs().recip(), root.rotation));
+        let origin = sample.root.translation * sample.root.scale.y.abs().recip();
+        if let Some((height, true)) = self.last.replace((origin.y, sample.airborne)) {
+            self.flown += origin.y - height;
+        }
+        self.roots.push(Transform::new(origin - Vec3::Y * self.flown, sample.root.rotation));
     }
 
     pub fn judge(&self, body: &Body, times: &[f64], quality: &mut Quality) {
@@ -39,17 +48,19 @@ impl LegMeter {
             |legs: &Legs| vec![legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg[0]) * (legs.len() as f32).recip()];
         let knees = |legs: &Legs| legs.iter().flat_map(|leg| leg[..leg.len() - 1].iter().skip(1).copied()).collect();
         let ankles = |legs: &Legs| legs.iter().map(|leg| leg[leg.len() - 1]).collect();
-        quality.hips_jolt = self.added_jolt(times, hips) / body.scale;
-        quality.leg_jolt = worst([self.added_jolt(times, knees), self.added_jolt(times, ankles)]) / body.scale;
+        // How the root moves on the level is the host's doing too, and the hips must follow it.
+        let in_place = |root: &Transform| Transform::from_translation(Vec3::Y * root.translation.y);
+        quality.hips_jolt = self.added_jolt(times, hips, in_place) / body.scale;
+        quality.leg_jolt = worst([self.added_jolt(times, knees, |root| *root), self.added_jolt(times, ankles, |root| *root)]) / body.scale;
         quality.crouch = self.crouch();
         quality.stretch = self.stretch();
         quality.knee_flips = self.knee_flips();
     }
 
-    fn added_jolt(&self, times: &[f64], pick: impl Fn(&Legs) -> Vec<Vec3>) -> f32 {
+    fn added_jolt(&self, times: &[f64], pick: impl Fn(&Legs) -> Vec<Vec3>, place: fn(&Transform) -> Transform) -> f32 {
         let own: Vec<Vec<Vec3>> = self.input.iter().map(&pick).collect();
         let in_world =
-            |(legs, root): (&Legs, &Transform)| pick(legs).iter().map(|&at| root.transform_point(at)).collect();
+            |(legs, root): (&Legs, &Transform)| pick(legs).iter().map(|&at| place(root).transform_point(at)).collect();
         let result: Vec<Vec<Vec3>> = self.output.iter().zip(&self.roots).map(in_world).collect();
         worst([peak_acceleration(&result, times) - peak_acceleration(&own, times)])
     }

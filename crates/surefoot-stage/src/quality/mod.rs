@@ -89,7 +89,7 @@ impl<'a> Meter<'a> {
         for (leg, meter) in self.body.legs.iter().zip(&mut self.feet) {
             meter.observe(&self.body.foot(leg, &input, &output, sample), dt as f32, world);
         }
-        self.legs.observe(self.body, &input, &output, &sample.root);
+        self.legs.observe(self.body, &input, &output, sample);
     }
 
     /// The figures for all the frames so far.

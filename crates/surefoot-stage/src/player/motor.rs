@@ -1,0 +1,154 @@
+//! A game's character controller.
+
+use std::f32::consts::{PI, TAU};
+
+use surefoot::{Quat, Ray, Transform, Vec3, World};
+
+use super::Yard;
+use crate::mannequin::{JUMP_LANDING, JUMP_TAKE_OFF};
+
+const GRAVITY: f32 = 9.81;
+/// In metres a second squared.
+const ACCELERATION: f32 = 5.0;
+/// In radians a second, standing and moving.
+const TURN_RATE: [f32; 2] = [2.5, 4.0];
+/// The highest step that it walks up or down.
+const STEP: f32 = 0.35;
+/// How high a floating capsule rides, and how stiff its spring is.
+const RIDE_HEIGHT: f32 = 0.15;
+const RIDE_RATE: f32 = 14.0;
+
+/// The ways in which games keep a character on the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Controller {
+    /// It snaps to the ground beneath it.
+    #[default]
+    Stepping,
+    /// It rides above the ground on a spring.
+    Floating,
+    /// It walks on invisible ramps over the stairs.
+    Ramped,
+    /// It snaps, but it and the platform move only 64 times a second.
+    Ticking,
+}
+
+/// What the player asks for in one frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Input {
+    /// The way to face, in radians from +Z towards +X.
+    pub heading: f32,
+    /// In metres a second.
+    pub speed: f32,
+    /// The way to travel, in radians from the facing: π walks backwards.
+    pub drift: f32,
+    /// Whether to jump now, if on the ground.
+    pub jump: bool,
+}
+
+/// Where a character is, and how it moves.
+#[derive(Clone, Debug)]
+pub struct Motor {
+    controller: Controller,
+    /// On the ground, or in the air.
+    pub position: Vec3,
+    /// In radians from +Z towards +X.
+    pub heading: f32,
+    /// Level, relative to the character's facing.
+    pub travel: Vec3,
+    /// Seconds since it left the ground, while it is in the air.
+    pub airborne: Option<f32>,
+    climb: f32,
+    /// The height of a floating root, and its rate.
+    ride: (f32, f32),
+    carrier: Option<(u64, Transform)>,
+}
+
+impl Motor {
+    /// Standing on the highest ground under `position`.
+    pub fn new(controller: Controller, position: Vec3, heading: f32, yard: &Yard) -> Self {
+        let mut motor =
+            Self { controller, position, heading, travel: Vec3::ZERO, airborne: None, climb: 0.0, ride: (0.0, 0.0), carrier: None };
+        motor.settle(motor.ground(yard), 100.0);
+        motor.ride.0 = motor.position.y;
+        motor
+    }
+
+    /// From model space to world space.
+    pub fn root(&self) -> Transform {
+        let height = if self.controller == Controller::Floating { self.ride.0 + RIDE_HEIGHT } else { self.position.y };
+        Transform::new(Vec3 { y: height, ..self.position }, Quat::from_axis_angle(Vec3::Y, self.heading))
+    }
+
+    /// Level, over the surface that carries it.
+    pub fn velocity(&self) -> Vec3 {
+        self.root().rotation * self.travel
+    }
+
+    /// Moves on by `dt`.
+    pub fn advance(&mut self, input: &Input, yard: &Yard, dt: f32) {
+        let ground = self.ground(yard);
+        self.ride_carrier(ground);
+        if self.airborne.is_none() {
+            self.steer(input, dt);
+        }
+        let next = self.position + self.velocity() * dt;
+        let is_blocked = height_under(ground, next + Vec3::Y * 2.0, 2.0 - STEP).is_some();
+        (self.position, self.travel) = if is_blocked { (self.position, Vec3::ZERO) } else { (next, self.travel) };
+
+        if let Some(seconds) = self.airborne {
+            self.fly(ground, seconds, dt);
+        } else if input.jump || !self.settle(ground, STEP) {
+            self.climb = if input.jump { 0.5 * GRAVITY * (JUMP_LANDING - JUMP_TAKE_OFF) } else { 0.0 };
+            (self.airborne, self.carrier) = (Some(0.0), None);
+        }
+        let (gap, rate) = (self.ride.0 - self.position.y, self.ride.1);
+        let rate = rate - (RIDE_RATE * RIDE_RATE * gap + 1.4 * RIDE_RATE * rate) * dt.min(0.5 / RIDE_RATE);
+        self.ride = (self.ride.0 + rate * dt, rate);
+    }
+
+    /// Whether it is on its way down.
+    pub fn is_falling(&self) -> bool {
+        self.airborne.is_some() && self.climb <= 0.0
+    }
+
+    fn ground<'a>(&self, yard: &'a Yard) -> &'a dyn World {
+        if self.controller == Controller::Ramped { &yard.ramped } else { &yard.world }
+    }
+
+    fn steer(&mut self, input: &Input, dt: f32) {
+        let most = TURN_RATE[usize::from(self.travel.length() > 0.1)] * dt;
+        let turn = (input.heading - self.heading + PI).rem_euclid(TAU) - PI;
+        self.heading += (turn * 10.0 * dt).clamp(-most, most);
+        let change = Quat::from_axis_angle(Vec3::Y, input.drift) * Vec3::Z * input.speed - self.travel;
+        self.travel += change * (ACCELERATION * dt / change.length().max(1e-6)).min(1.0);
+    }
+
+    fn ride_carrier(&mut self, ground: &dyn World) {
+        let Some((surface, before)) = self.carrier else { return };
+        let Some(now) = ground.surface_transform(surface) else { return };
+        let moved = now * before.inverse();
+        self.position = moved.transform_point(self.position);
+        self.heading += 2.0 * (moved.rotation.y / moved.rotation.w).atan();
+    }
+
+    fn fly(&mut self, ground: &dyn World, seconds: f32, dt: f32) {
+        let rise = (self.climb - 0.5 * GRAVITY * dt) * dt;
+        self.climb -= GRAVITY * dt;
+        let before = self.position.y;
+        self.position.y += rise;
+        self.airborne = Some(seconds + dt).filter(|_| !self.settle(ground, 0.0));
+        self.ride.0 += self.position.y - before;
+    }
+
+    /// Snaps to ground that is at most a step above, or `below` beneath. Returns whether there was any.
+    fn settle(&mut self, ground: &dyn World, below: f32) -> bool {
+        let Some((height, surface)) = height_under(ground, self.position + Vec3::Y * STEP, STEP + below) else { return false };
+        self.position.y = height;
+        self.carrier = ground.surface_transform(surface).map(|place| (surface, place));
+        true
+    }
+}
+
+fn height_under(ground: &dyn World, point: Vec3, depth: f32) -> Option<(f32, u64)> {
+    ground.cast_ray(&Ray::new(point, -Vec3::Y, depth)).map(|hit| (point.y - hit.distance, hit.surface))
+}

@@ -1,0 +1,81 @@
+//! A player's time in the yard, recorded and measured.
+
+use surefoot::{Frame, Vec3};
+use surefoot_io::Model;
+
+use super::animator::Animator;
+use super::{Controller, Input, Motor, Yard};
+use crate::quality::{Body, Meter};
+use crate::render::Extras;
+use crate::scenes::{FPS, SceneError, Take};
+use crate::walk::{Actor, Mode, Recording, Sample};
+
+/// How often a ticking controller moves, in hertz.
+const TICK_RATE: f64 = 64.0;
+
+/// How a game is set up.
+#[derive(Clone, Copy, Debug)]
+pub struct Outing {
+    /// Default: stepping.
+    pub controller: Controller,
+    /// What the rig is told. Default: the clips.
+    pub mode: Mode,
+    /// Default: [`FPS`].
+    pub fps: f64,
+    /// Above the ground on which the character starts. Default: over the origin.
+    pub start: Vec3,
+    /// In radians from +Z towards +X. Default 0.
+    pub heading: f32,
+    /// Default 10.
+    pub seconds: f64,
+}
+
+impl Default for Outing {
+    fn default() -> Self {
+        Self { controller: Controller::Stepping, mode: Mode::Clip, fps: FPS, start: Vec3::Y * 2.0, heading: 0.0, seconds: 10.0 }
+    }
+}
+
+impl Outing {
+    /// Plays a model whose clips are named as the mannequin's are. `player` is asked for its input at each time.
+    pub fn play(&self, model: &Model, mut player: impl FnMut(f64, &Motor) -> Input) -> Result<Take, SceneError> {
+        let (mut yard, mut animator) = (Yard::new()?, Animator::new(model)?);
+        let rig = model.rig_builder().with_clips(&animator.clips).build()?;
+        animator.speeds = [1, 2].map(|clip| rig.clip_velocity(clip).unwrap_or_default().length());
+        let mut motor = Motor::new(self.controller, self.start, self.heading, &yard);
+        let (mut actor, body) = (Actor::new(&rig, model.pose()), Body::of(model, &rig));
+        let (mut meter, mut samples, mut extras) = (Meter::new(&body), Vec::new(), Vec::new());
+
+        let tick_rate = if self.controller == Controller::Ticking { TICK_RATE } else { self.fps };
+        let (mut ticks, dt) = (0, self.fps.recip() as f32);
+        for index in 0..=(self.seconds * self.fps) as usize {
+            let time = index as f64 / self.fps;
+            while f64::from(ticks + 1) <= time * tick_rate + 1e-6 {
+                ticks += 1;
+                yard.set_time(f64::from(ticks) / tick_rate)?;
+                motor.advance(&player(time, &motor), &yard, tick_rate.recip() as f32);
+            }
+            animator.advance(&motor, dt);
+            actor.animate(&rig, |pose| animator.sample(pose));
+            if self.mode != Mode::NoIk {
+                actor.step(&rig, &self.frame(&motor, &animator, dt), &yard.world);
+            }
+            let sample = Sample { airborne: motor.airborne.is_some(), ..actor.sample(time, motor.root()) };
+            meter.observe(&sample, &yard.world);
+            samples.push(sample);
+            extras.push(Extras { platforms: vec![yard.platform()], ..Extras::default() });
+        }
+        let recording = Recording { samples, rays: actor.rays() };
+        Ok(Take { terrain: yard.terrain, extras, recording, quality: meter.finish() })
+    }
+
+    fn frame(&self, motor: &Motor, animator: &Animator, dt: f32) -> Frame {
+        let frame = Frame::new(motor.root(), dt).with_airborne(motor.airborne.is_some());
+        match (self.mode, self.controller) {
+            (Mode::Live, _) => frame,
+            // Physics moves these, so the game has no velocity of its own to give.
+            (_, Controller::Floating | Controller::Ticking) => animator.describe(frame),
+            _ => animator.describe(frame).with_velocity(motor.velocity()),
+        }
+    }
+}

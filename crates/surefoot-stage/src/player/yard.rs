@@ -1,0 +1,79 @@
+//! The level that a player roams.
+
+use std::ops::Range;
+
+use surefoot::{MeshWorld, Quat, Transform, Vec3};
+
+use crate::draw::Shape;
+use crate::levels::{GOING, RISE, Terrain};
+use crate::scenes::SceneError;
+
+const PLATFORM_SURFACE: u64 = 1;
+const PLATFORM_COLOR: [f32; 4] = [0.75, 0.42, 0.12, 1.0];
+const TREADS: u32 = 6;
+const FLIGHT: f32 = TREADS as f32 * GOING;
+const STAIRS_X: Range<f32> = -2.0..2.0;
+const UP_FROM: f32 = 3.0;
+const DOWN_FROM: f32 = 8.0;
+
+/// Stairs up and down along +Z at x = 0, and the way back at x = 6: a ramp, a deck with a ledge, and a platform.
+#[derive(Debug)]
+pub struct Yard {
+    /// What stays still.
+    pub terrain: Terrain,
+    /// What feet stand on.
+    pub world: MeshWorld,
+    /// The same with a ramp over each flight of stairs, as many games give their capsules.
+    pub ramped: MeshWorld,
+    platform: (Vec<Vec3>, Vec<[u32; 3]>),
+    platform_place: Transform,
+}
+
+impl Yard {
+    /// The middle of the platform at time 0.
+    pub const PLATFORM: Vec3 = Vec3::new(6.0, 0.0, -0.5);
+    /// The side of the deck at which it drops away.
+    pub const LEDGE_X: f32 = 7.5;
+
+    /// The yard at time 0.
+    pub fn new() -> Result<Self, SceneError> {
+        let top = RISE * TREADS as f32;
+        let terrain = Terrain::new()
+            .floor(40.0)
+            .stairs(STAIRS_X, UP_FROM..UP_FROM + FLIGHT, TREADS, RISE, RISE)
+            .block(STAIRS_X, UP_FROM + FLIGHT..DOWN_FROM, top)
+            .stairs(STAIRS_X, DOWN_FROM..DOWN_FROM + FLIGHT - GOING, TREADS - 1, top - RISE, -RISE)
+            .ramp(4.0..Self::LEDGE_X, 8.0..11.0, [0.9, 0.0])
+            .block(4.0..Self::LEDGE_X, 5.0..8.0, 0.9);
+        let half = GOING / 2.0;
+        let ramps = terrain.clone().ramp(STAIRS_X, UP_FROM - half..UP_FROM + FLIGHT - half, [0.0, top]).ramp(
+            STAIRS_X,
+            DOWN_FROM - half..DOWN_FROM + FLIGHT - half,
+            [top, 0.0],
+        );
+        let platform = Terrain::new().block(-1.6..1.6, -1.6..1.6, 0.12).merged();
+        let [mut world, mut ramped] = [terrain.level()?.world()?, ramps.level()?.world()?];
+        for world in [&mut world, &mut ramped] {
+            world.add_mesh(PLATFORM_SURFACE, &platform.0, &platform.1)?;
+        }
+        let mut yard = Self { terrain, world, ramped, platform, platform_place: Transform::IDENTITY };
+        yard.set_time(0.0)?;
+        Ok(yard)
+    }
+
+    /// Slides, lifts and turns the platform to where it is at `seconds`.
+    pub fn set_time(&mut self, seconds: f64) -> Result<(), SceneError> {
+        let sway = Vec3::new(0.6 * (0.9 * seconds).sin() as f32, 0.05 * (1.0 - (1.3 * seconds).cos() as f32), 0.0);
+        self.platform_place = Transform::new(Self::PLATFORM + sway, Quat::from_axis_angle(Vec3::Y, 0.25 * seconds as f32));
+        for world in [&mut self.world, &mut self.ramped] {
+            world.set_transform(PLATFORM_SURFACE, self.platform_place)?;
+        }
+        Ok(())
+    }
+
+    /// The platform as it is now, to draw.
+    pub fn platform(&self) -> Shape {
+        let points: Vec<Vec3> = self.platform.0.iter().map(|&point| self.platform_place.transform_point(point)).collect();
+        Shape::new(points, self.platform.1.clone(), PLATFORM_COLOR)
+    }
+}
