@@ -30,7 +30,16 @@ impl Animator {
         let clip = |name| Ok(model.clips()[model.find_clip(name)?].clone());
         let clips = ["idle", "walk", "run", "jump"].into_iter().map(clip).collect::<Result<_, SceneError>>()?;
         let layer = model.pose().to_vec();
-        Ok(Self { clips, speeds: [1.0, 2.0], idle_time: 0.0, cycle: 0.0, jump_time: 0.0, jump_fade: 0.0, playing: Default::default(), layer })
+        Ok(Self {
+            clips,
+            speeds: [1.0, 2.0],
+            idle_time: 0.0,
+            cycle: 0.0,
+            jump_time: 0.0,
+            jump_fade: 0.0,
+            playing: Default::default(),
+            layer,
+        })
     }
 
     pub fn advance(&mut self, motor: &Motor, dt: f32) {
@@ -46,7 +55,11 @@ impl Animator {
         if self.jump_fade == 0.0 {
             self.jump_time = if motor.is_falling() { JUMP_LANDING - 0.2 } else { JUMP_TAKE_OFF };
         }
-        self.jump_time = (self.jump_time + dt).min(if motor.airborne.is_some() { JUMP_LANDING.max(self.jump_time) } else { f32::MAX });
+        self.jump_time = (self.jump_time + dt).min(if motor.airborne.is_some() {
+            JUMP_LANDING.max(self.jump_time)
+        } else {
+            f32::MAX
+        });
         self.jump_fade = (self.jump_fade + fade).clamp(0.0, 1.0);
 
         let jumping = self.jump_fade * self.jump_fade * (3.0 - 2.0 * self.jump_fade);
@@ -72,6 +85,9 @@ impl Animator {
 
     /// Tells the rig which clips are playing.
     pub fn describe(&self, frame: Frame) -> Frame {
-        self.playing.iter().enumerate().fold(frame, |frame, (clip, &(time, weight))| frame.with_blended_clip(clip, time, weight))
+        self.playing
+            .iter()
+            .enumerate()
+            .fold(frame, |frame, (clip, &(time, weight))| frame.with_blended_clip(clip, time, weight))
     }
 }

@@ -66,8 +66,16 @@ pub struct Motor {
 impl Motor {
     /// Standing on the highest ground under `position`.
     pub fn new(controller: Controller, position: Vec3, heading: f32, yard: &Yard) -> Self {
-        let mut motor =
-            Self { controller, position, heading, travel: Vec3::ZERO, airborne: None, climb: 0.0, ride: (0.0, 0.0), carrier: None };
+        let mut motor = Self {
+            controller,
+            position,
+            heading,
+            travel: Vec3::ZERO,
+            airborne: None,
+            climb: 0.0,
+            ride: (0.0, 0.0),
+            carrier: None,
+        };
         motor.settle(motor.ground(yard), 100.0);
         motor.ride.0 = motor.position.y;
         motor
@@ -142,7 +150,9 @@ impl Motor {
 
     /// Snaps to ground that is at most a step above, or `below` beneath. Returns whether there was any.
     fn settle(&mut self, ground: &dyn World, below: f32) -> bool {
-        let Some((height, surface)) = height_under(ground, self.position + Vec3::Y * STEP, STEP + below) else { return false };
+        let Some((height, surface)) = height_under(ground, self.position + Vec3::Y * STEP, STEP + below) else {
+            return false;
+        };
         self.position.y = height;
         self.carrier = ground.surface_transform(surface).map(|place| (surface, place));
         true

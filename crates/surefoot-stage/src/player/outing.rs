@@ -32,7 +32,14 @@ pub struct Outing {
 
 impl Default for Outing {
     fn default() -> Self {
-        Self { controller: Controller::Stepping, mode: Mode::Clip, fps: FPS, start: Vec3::Y * 2.0, heading: 0.0, seconds: 10.0 }
+        Self {
+            controller: Controller::Stepping,
+            mode: Mode::Clip,
+            fps: FPS,
+            start: Vec3::Y * 2.0,
+            heading: 0.0,
+            seconds: 10.0,
+        }
     }
 }
 

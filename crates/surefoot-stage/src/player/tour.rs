@@ -67,7 +67,17 @@ impl Tour {
                 let heading = self.bearing(motor.position);
                 // A player turns before setting off, and does not sprint round a corner.
                 let is_facing = (heading - motor.heading).cos();
-                Input { heading, speed: if is_facing > 0.8 { speed } else if is_facing > 0.0 { WALK_SPEED } else { 0.0 }, ..input }
+                Input {
+                    heading,
+                    speed: if is_facing > 0.8 {
+                        speed
+                    } else if is_facing > 0.0 {
+                        WALK_SPEED
+                    } else {
+                        0.0
+                    },
+                    ..input
+                }
             }
         }
     }

@@ -10,6 +10,8 @@ use crate::scenes::SceneError;
 
 const PLATFORM_SURFACE: u64 = 1;
 const PLATFORM_COLOR: [f32; 4] = [0.75, 0.42, 0.12, 1.0];
+/// It is a plate that slides under a foot at its edge. A thick one would need the host's physics to push the character.
+const PLATFORM_HEIGHT: f32 = 0.012;
 const TREADS: u32 = 6;
 const FLIGHT: f32 = TREADS as f32 * GOING;
 const STAIRS_X: Range<f32> = -2.0..2.0;
@@ -51,7 +53,7 @@ impl Yard {
             DOWN_FROM - half..DOWN_FROM + FLIGHT - half,
             [top, 0.0],
         );
-        let platform = Terrain::new().block(-1.6..1.6, -1.6..1.6, 0.12).merged();
+        let platform = Terrain::new().block(-1.6..1.6, -1.6..1.6, PLATFORM_HEIGHT).merged();
         let [mut world, mut ramped] = [terrain.level()?.world()?, ramps.level()?.world()?];
         for world in [&mut world, &mut ramped] {
             world.add_mesh(PLATFORM_SURFACE, &platform.0, &platform.1)?;
@@ -61,10 +63,11 @@ impl Yard {
         Ok(yard)
     }
 
-    /// Slides, lifts and turns the platform to where it is at `seconds`.
+    /// Slides and turns the platform to where it is at `seconds`.
     pub fn set_time(&mut self, seconds: f64) -> Result<(), SceneError> {
-        let sway = Vec3::new(0.6 * (0.9 * seconds).sin() as f32, 0.05 * (1.0 - (1.3 * seconds).cos() as f32), 0.0);
-        self.platform_place = Transform::new(Self::PLATFORM + sway, Quat::from_axis_angle(Vec3::Y, 0.25 * seconds as f32));
+        let sway = Vec3::X * (0.6 * (0.9 * seconds).sin() as f32);
+        self.platform_place =
+            Transform::new(Self::PLATFORM + sway, Quat::from_axis_angle(Vec3::Y, 0.25 * seconds as f32));
         for world in [&mut self.world, &mut self.ramped] {
             world.set_transform(PLATFORM_SURFACE, self.platform_place)?;
         }
@@ -73,7 +76,8 @@ impl Yard {
 
     /// The platform as it is now, to draw.
     pub fn platform(&self) -> Shape {
-        let points: Vec<Vec3> = self.platform.0.iter().map(|&point| self.platform_place.transform_point(point)).collect();
+        let placed = |&point: &Vec3| glam::Vec3::from(self.platform_place.transform_point(point).to_array());
+        let points: Vec<glam::Vec3> = self.platform.0.iter().map(placed).collect();
         Shape::new(points, self.platform.1.clone(), PLATFORM_COLOR)
     }
 }

@@ -51,7 +51,9 @@ impl LegMeter {
         // How the root moves on the level is the host's doing too, and the hips must follow it.
         let in_place = |root: &Transform| Transform::from_translation(Vec3::Y * root.translation.y);
         quality.hips_jolt = self.added_jolt(times, hips, in_place) / body.scale;
-        quality.leg_jolt = worst([self.added_jolt(times, knees, |root| *root), self.added_jolt(times, ankles, |root| *root)]) / body.scale;
+        quality.leg_jolt =
+            worst([self.added_jolt(times, knees, |root| *root), self.added_jolt(times, ankles, |root| *root)])
+                / body.scale;
         quality.crouch = self.crouch();
         quality.stretch = self.stretch();
         quality.knee_flips = self.knee_flips();

@@ -61,7 +61,7 @@ impl Decision<'_> {
         let Self { state, frame, ground, .. } = self;
         let velocity = frame.velocity.map(|velocity| ground.to_world.inverse() * velocity / ground.unit);
         if self.is_first {
-            (state.hips, state.lean) = Default::default();
+            (state.hips, state.lean, state.lag) = Default::default();
             return state.root.start(velocity);
         }
         let mut carrier = Carry::default();
@@ -96,9 +96,10 @@ impl Decision<'_> {
         };
 
         let before = state.playback;
-        state.playback.follow(frame, state.root.velocity.length(), &feet.clips);
+
         let travel =
             if state.root.is_moving() { state.root.heading.inverse() * state.root.velocity } else { Vec3::ZERO };
+        state.playback.follow(frame, travel.length(), &feet.clips);
         for (index, leg) in state.legs.iter_mut().enumerate() {
             let was_live = core::mem::replace(&mut leg.is_live, state.playback.beat(index, &feet.clips).is_none());
             let contact = frame.contacts.map(|contacts| contacts >> index & 1 == 1);
@@ -146,17 +147,23 @@ impl Decision<'_> {
             return self.each_foot(|_, foot, now| foot.start(now));
         }
         // Feet take turns to shuffle: the most restless goes, if enough of the others are down.
-        let (mut most_restless, mut lifted) = ((0, 0.0), 0);
+        let (mut most_restless, mut planted) = ((0, 0.0), 0_u64);
         self.each_foot(|index, foot, now| {
             let restlessness = foot.restlessness(now.root, now.pose, now.beat.has_step);
             most_restless = if restlessness > most_restless.1 { (index, restlessness) } else { most_restless };
-            lifted += usize::from(foot.action != Action::Planted);
+            planted |= u64::from(foot.action == Action::Planted && now.beat.planted) << index;
         });
+        let lifted = self.state.legs.len() - planted.count_ones() as usize;
         let needed = if 2 * (lifted + 1) <= self.state.legs.len() { 1.0 } else { 2.0 };
-        self.each_foot(|index, foot, now| {
-            now.may_shuffle = index == most_restless.0 && most_restless.1 >= needed && now.dt > 0.0;
-            foot.advance(now);
-        });
+        // Feet in the air have first call on the frame's rays.
+        for is_planted_turn in [false, true] {
+            self.each_foot(|index, foot, now| {
+                if is_planted_turn == (planted >> index & 1 == 1) {
+                    now.may_shuffle = index == most_restless.0 && most_restless.1 >= needed && now.dt > 0.0;
+                    foot.advance(now);
+                }
+            });
+        }
     }
 
     /// One bit a leg.
@@ -185,7 +192,11 @@ impl Decision<'_> {
         let lean = if self.is_first { Spring::default() } else { lean.decayed(0.5 * half_life, dt) };
         self.state.lean = Spring { offset: gradient + lean.offset, ..lean };
         let turn = Place::on_slope(Vec3::ZERO, Quat::IDENTITY, self.state.lean.offset).turn;
-        self.state.goal = BodyGoal { turn, shift: balance.middle - turn * balance.middle };
+        let FeetState { root, legs, lag, .. } = self.state;
+        let pull = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.pull(&leg.pose, root.heading));
+        lag.follow(pull / (legs.len() / 2).max(1) as f32, dt);
+        let shift = root.heading.inverse() * lag.offset() + balance.middle - turn * balance.middle;
+        self.state.goal = BodyGoal { turn, shift };
 
         let body = self.state.goal;
         if self.is_first {

@@ -10,6 +10,7 @@ mod foot;
 mod gait;
 mod ground;
 mod hips;
+mod lag;
 #[cfg(feature = "json")]
 mod measurements;
 mod place;

@@ -18,6 +18,12 @@ const VELOCITY_HALF_LIFE: f32 = 0.03;
 const TURN_HALF_LIFE: f32 = 0.08;
 /// A player seldom holds a turn for longer than this many radians.
 const LONGEST_TURN: f32 = 0.8;
+/// Nor a change of speed for longer than this many seconds.
+const LONGEST_CHANGE: f32 = 0.15;
+/// Changes of speed outside these, in leg lengths a second squared, are jitter or an impulse, and do not go on.
+const NOISE: f32 = 0.7;
+const HARDEST: f32 = 15.0;
+const ACCELERATION_HALF_LIFE: f32 = 0.05;
 /// Slower than this, in leg lengths a second, is standing.
 const STANDING_SPEED: f32 = 0.12;
 
@@ -41,6 +47,8 @@ pub(super) struct Root {
     /// How fast the heading turns, and how fast the velocity does, in radians a second.
     turn_rate: f32,
     curve_rate: f32,
+    /// How fast its speed changes.
+    acceleration: f32,
     /// Seconds since it last moved or turned.
     pub rested: f32,
 }
@@ -74,6 +82,7 @@ impl Root {
             turned: 0.0,
             velocity,
             rough_velocity: velocity,
+            acceleration: 0.0,
             turn_rate: 0.0,
             curve_rate: 0.0,
             ..*self
@@ -95,6 +104,8 @@ impl Root {
         let share = closed_share(TURN_HALF_LIFE, dt);
         self.turn_rate = self.turn_rate.mix((self.turned - carried) / dt, share);
         self.curve_rate = self.curve_rate.mix((curved - carried) / dt, share);
+        let gained = ((self.velocity.length() - before.length()) / dt).within(-HARDEST, HARDEST);
+        self.acceleration = self.acceleration.mix(gained, closed_share(ACCELERATION_HALF_LIFE, dt));
         self.rested = if self.is_moving() || self.turn_rate.abs() > 0.15 { 0.0 } else { self.rested + dt };
     }
 
@@ -106,6 +117,10 @@ impl Root {
     pub fn predict(&self, seconds: f32) -> Place {
         let turn = (self.turn_rate * seconds).within(-LONGEST_TURN, LONGEST_TURN);
         let curve = (self.curve_rate * seconds).within(turn.at_most(0.0), turn.at_least(0.0));
-        Place { point: yaw(curve * 0.5) * self.velocity * seconds, turn: yaw(turn) * self.heading }
+        let speed = self.velocity.length().at_least(STANDING_SPEED);
+        let acceleration = self.acceleration - self.acceleration.within(-NOISE, NOISE);
+        let changing = seconds.at_most(LONGEST_CHANGE).at_most(speed / (-acceleration).at_least(1e-3));
+        let at_present_speed = seconds + acceleration / speed * changing * (seconds - 0.5 * changing);
+        Place { point: yaw(curve * 0.5) * self.velocity * at_present_speed, turn: yaw(turn) * self.heading }
     }
 }

@@ -5,6 +5,7 @@ use super::body::{BodyGoal, LegGoal, LegPose};
 use super::foot::{Foot, Footing};
 use super::gait::{Cadence, Playback};
 use super::hips::Hips;
+use super::lag::Lag;
 use super::root::Root;
 use crate::Vec3;
 use crate::math::{Lane, Spring};
@@ -49,6 +50,7 @@ pub(crate) struct FeetState {
     /// The cosine of the trunk's lean.
     pub(super) upright: f32,
     pub(super) hips: Hips,
+    pub(super) lag: Lag,
     /// The gradient that a creature's body follows, in body space.
     pub(super) lean: Spring<Vec3>,
     /// The leg that landed last, whose surface carries the body.

@@ -2,9 +2,8 @@
 
 use super::{Action, Foot, Footing, Situation};
 use crate::Vec3;
-use crate::feet::gait::Outline;
 use crate::feet::ground::Touch;
-use crate::feet::place::Place;
+use crate::feet::place::{Place, level};
 use crate::math::{Lane, Spring, closed_share};
 
 /// How quickly the floor under a loose foot follows the rays, in seconds: going up, and going down.
@@ -16,7 +15,7 @@ const CLEAR_OF_FLOOR: f32 = 0.15;
 
 impl Foot {
     pub(super) fn start_loose(&mut self, now: &mut Situation<'_, '_>) {
-        let touch = feel(now);
+        let touch = self.feel(now);
         self.floor.offset = touch.map_or(0.0, |touch| touch.height);
         self.place = self.loose_place(now, touch, 1.0);
     }
@@ -25,13 +24,20 @@ impl Foot {
         let was_loose = self.action == Action::Loose;
         if !was_loose {
             self.floor = Spring { offset: self.place.point.y, velocity: 0.0 };
+            let animated = now.root.heading * now.pose.base;
+            let point = self.place.point + self.velocity * now.dt + self.slip;
+            self.blend.offset += level(point - animated);
+            self.place.point = Vec3 { y: point.y, ..animated };
+            if now.dt > 0.0 {
+                self.blend.velocity +=
+                    level(self.velocity - now.root.velocity - now.root.heading * now.pose.base_travel / now.dt);
+            }
             (self.action, self.next, self.surface) = (Action::Loose, None, Default::default());
         }
-        let touch = feel(now);
+        let touch = self.feel(now);
         self.follow_floor(now, touch);
         let place = self.loose_place(now, touch, closed_share(FLOOR_HALF_LIFE[1], now.dt));
         if !was_loose {
-            self.place.point += self.velocity * now.dt + self.slip;
             self.jump_to(place);
         } else if now.dt > 0.0 {
             self.velocity = (place.point - self.place.point) / now.dt;
@@ -67,23 +73,29 @@ impl Foot {
         let point = now.root.heading * now.pose.base + Vec3::Y * height;
         Place::on_slope(point, now.root.heading, self.place.gradient().lerp(gradient, share))
     }
-}
 
-/// The highest ground that the foot is over or about to be over, with its height carried to under the base.
-fn feel(now: &mut Situation<'_, '_>) -> Option<Touch> {
-    let base = now.root.heading * now.pose.base;
-    let mut offsets = [Vec3::ZERO; 3];
-    if now.footing != Footing::Distant {
-        let direction = now.root.velocity.normalize_or(now.root.heading * Vec3::Z);
-        let [rear, .., front] = Outline::of(now.pose, now.root.heading.inverse() * direction).ahead;
-        offsets = [direction * rear, direction * front, direction * front + now.root.velocity * LOOK_AHEAD];
+    /// The highest ground that the foot is over or about to be over, with its height carried to under the base.
+    fn feel(&self, now: &mut Situation<'_, '_>) -> Option<Touch> {
+        let (pose, heading) = (now.pose, now.root.heading);
+        let base = heading * pose.base + level(self.blend.offset);
+        let (above, below) = (now.settings.max_step + self.floor.offset.within(0.0, 0.5), 1.2 * now.settings.max_step);
+        if now.footing == Footing::Distant {
+            return now.ground.touch(base, above, below);
+        }
+        let outermost = |direction: Vec3| {
+            let point = pose.points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
+            heading * level(point.unwrap_or(pose.base) - pose.base + direction * (0.4 * now.settings.edge_margin))
+        };
+        let corners =
+            [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(x, z)| outermost(Vec3::new(0.7 * x, 0.0, z)));
+        let travel = level(self.velocity) * LOOK_AHEAD;
+        let leading = corners.into_iter().max_by(|a, b| a.dot(travel).total_cmp(&b.dot(travel)));
+        let ahead = leading.filter(|_| travel.length() > 0.01).map(|corner| corner + travel);
+        let touches = corners.into_iter().chain(ahead).filter_map(|offset| {
+            let touch = now.ground.touch(base + offset, above, below)?;
+            let is_walkable = touch.gradient.length() < 1.0;
+            Some(if is_walkable { Touch { height: touch.height - touch.gradient.dot(offset), ..touch } } else { touch })
+        });
+        touches.max_by(|a, b| a.height.total_cmp(&b.height))
     }
-    let count = if now.footing == Footing::Distant { 1 } else { 2 + usize::from(now.root.is_moving()) };
-    let max_step = now.settings.max_step;
-    let touches = offsets[..count].iter().filter_map(|&offset| {
-        let touch = now.ground.touch(base + offset, max_step, 1.2 * max_step)?;
-        let is_walkable = touch.gradient.length() < 1.0;
-        Some(if is_walkable { Touch { height: touch.height - touch.gradient.dot(offset), ..touch } } else { touch })
-    });
-    touches.max_by(|a, b| a.height.total_cmp(&b.height))
 }

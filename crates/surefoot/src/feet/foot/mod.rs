@@ -24,7 +24,9 @@ use crate::math::{Spring, closed_share};
 use crate::{Quat, Vec3};
 
 /// How quickly the difference that a change of plan leaves dies away, in seconds.
-const BLEND_HALF_LIFE: f32 = 0.05;
+const BLEND_HALF_LIFE: f32 = 0.04;
+/// On the level there is no ground to stay out of, and further to go.
+const LEVEL_BLEND_HALF_LIFE: f32 = 0.1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -141,7 +143,17 @@ impl Foot {
     }
 
     pub fn advance(&mut self, now: &mut Situation<'_, '_>) {
-        self.blend = self.blend.decayed(BLEND_HALF_LIFE, now.dt);
+        if self.blend != Spring::default() {
+            let [along, up] =
+                [LEVEL_BLEND_HALF_LIFE, BLEND_HALF_LIFE].map(|half_life| self.blend.decayed(half_life, now.dt));
+            self.blend = Spring {
+                offset: Vec3 { y: up.offset.y, ..along.offset },
+                velocity: Vec3 { y: up.velocity.y, ..along.velocity },
+            };
+            if self.blend.offset.length() + self.blend.velocity.length() < 1e-6 {
+                self.blend = Spring::default();
+            }
+        }
         if self.blend_turn != Quat::IDENTITY {
             self.blend_turn = self.blend_turn.nlerp(Quat::IDENTITY, closed_share(BLEND_HALF_LIFE, now.dt));
         }

@@ -1,10 +1,10 @@
 //! Tracing the way ahead and choosing the next foothold.
 
-use super::{Foot, Situation};
+use super::{Action, Foot, Situation};
 use crate::Vec3;
 use crate::feet::gait::Footprint;
 use crate::feet::ground::{Foothold, Search, Touch};
-use crate::feet::place::{Carry, Place, level, yaw_between};
+use crate::feet::place::{Carry, Place, left_of, level, yaw_between};
 use crate::math::Lane;
 
 /// The most rays that the feet cast in a frame for their planning, all together.
@@ -30,6 +30,7 @@ pub(super) struct Plan {
     /// Of the way there.
     pub slope: f32,
     pub rise: Option<f32>,
+    pub has_edges: bool,
 }
 
 /// What the next foothold is wanted for.
@@ -58,6 +59,16 @@ impl Plan {
         self.touch.iter_mut().for_each(|touch| touch.height += rise);
     }
 
+    /// The height at which it carries the body.
+    pub fn support(&self) -> f32 {
+        self.foothold.place.point.y - self.foothold.above_trend
+    }
+
+    /// How far the search moved it from the aim.
+    pub fn chosen(&self) -> Vec3 {
+        level(self.foothold.place.point - self.aim.point)
+    }
+
     fn serves(&self, wish: &Wish<'_>) -> bool {
         let moved = level(self.aim.point - wish.aim.point);
         !self.is_guess
@@ -69,7 +80,7 @@ impl Plan {
 impl Foot {
     /// Where the animation would put the base on its next landing.
     pub(super) fn animated_landing(&self, now: &Situation<'_, '_>) -> Place {
-        self.ahead_of_root(now, now.beat.until_next_support(), now.beat.stride.anchor)
+        self.ahead_of_root(now, now.beat.until_next_support(), now.beat.anchor)
     }
 
     /// Where a point of the body's floor will be in `seconds`, at the height of the last foothold.
@@ -83,7 +94,9 @@ impl Foot {
         if self.profile.is_complete() && self.next.is_some_and(|next| next.serves(wish)) {
             return false;
         }
-        let reach = now.settings.search_radius + now.settings.edge_margin;
+        let is_walking = now.beat.has_step && self.action != Action::Shuffling;
+        let stance_length = if is_walking { now.root.velocity.length() * now.beat.stance_time } else { 0.0 };
+        let reach = now.settings.search_radius + now.settings.edge_margin + Search::uphill(stance_length);
         let [rear, front] = wish.footprint.room.along(wish.aim.turn.inverse() * self.profile.direction);
         let ((aim, aim_beside), (_, foot_beside)) =
             (self.profile.locate(wish.aim.point), self.profile.locate(self.place.point));
@@ -97,22 +110,37 @@ impl Foot {
             self.retrace(self.place.point, wish.aim, wish.footprint, reach);
             self.retrace_in = wish.patience;
         } else {
-            return false;
+            return self.guess_meanwhile(wish);
         }
         self.profile.trace(now.ground, now.settings.max_step, RAYS_A_FRAME.saturating_sub(now.ground.rays));
         if !self.profile.is_complete() {
-            return false;
+            return self.guess_meanwhile(wish);
         }
         let earlier = self.next.filter(|next| !next.is_guess).map(|next| (next.foothold.place.point, wish.loyalty));
         let search = Search {
             aim: wish.aim,
             footprint: wish.footprint,
             radius: now.settings.search_radius,
-            is_walking: now.beat.has_step,
+            stance_length,
             earlier,
             settings: now.settings,
         };
         self.next = Some(self.choose(now, &search));
+        true
+    }
+
+    /// Until the way has been traced again, smooth ground is taken to go on. Returns whether that changes the plan.
+    fn guess_meanwhile(&mut self, wish: &Wish<'_>) -> bool {
+        let Some(next) = self.next.filter(|next| self.action != Action::Planted && !next.has_edges) else {
+            return false;
+        };
+        let (moved, old) = (level(wish.aim.point - next.aim.point), next.foothold.place);
+        if moved.length() <= 2.0 * wish.tolerance {
+            return false;
+        }
+        let place =
+            Place::on_slope(old.point + moved + Vec3::Y * old.gradient().dot(moved), wish.aim.turn, old.gradient());
+        self.next = Some(Plan { foothold: Foothold { place, ..next.foothold }, aim: wish.aim, is_guess: true, ..next });
         true
     }
 
@@ -130,19 +158,21 @@ impl Foot {
     }
 
     pub(super) fn choose(&self, now: &mut Situation<'_, '_>, search: &Search<'_>) -> Plan {
-        let foothold = search.in_profile(&self.profile);
+        let mut foothold = search.in_profile(&self.profile);
+        // Among edges only the traced line is safe. Smooth ground carries on a little to its sides.
+        let (along, beside) = self.profile.locate(search.aim.point);
+        let aside = left_of(self.profile.direction) * if self.profile.has_edges() { 0.0 } else { beside };
+        foothold.place.point += aside + Vec3::Y * foothold.place.gradient().dot(aside);
         let way = foothold.place.point - self.hold.foothold.place.point;
         let run = level(way).length();
         Plan {
             foothold,
-            aim: Place {
-                point: self.profile.origin + self.profile.direction * self.profile.locate(search.aim.point).0,
-                ..search.aim
-            },
+            aim: Place { point: self.profile.origin + self.profile.direction * along + aside, ..search.aim },
             touch: now.ground.touch(foothold.place.point, now.settings.max_step, now.settings.max_step),
             is_guess: false,
             slope: if run > 0.5 { way.y / run } else { foothold.place.gradient().dot(now.root.heading * Vec3::Z) },
             rise: self.profile.rise(),
+            has_edges: self.profile.has_edges(),
         }
     }
 }

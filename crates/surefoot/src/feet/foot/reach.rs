@@ -24,6 +24,8 @@ const LANDING_SLACK: f32 = 0.045;
 /// clip's, would whip its knee round as the foot passes. Its heel comes down instead.
 const FOLDED: [f32; 2] = [0.9, 0.55];
 const CRAMPED: f32 = 0.25;
+/// A foot is comfortable within the first distance of under its hip, or the clip's, and for the second beyond that.
+const COMFORTABLE: [f32; 2] = [0.3, 0.15];
 /// However far away the foot is, the hips come no lower than this share of the leg's reach above it.
 const LOWEST_HIPS: f32 = 0.5;
 /// The shortest time over which the line of support changes course, in seconds.
@@ -61,10 +63,11 @@ impl Foot {
         let to_middle = beat.to_lift_off - 0.5 * beat.stance_time;
         let (goal, seconds) = match (self.action, &self.next) {
             (Action::Loose, _) => (self.floor.offset, 0.0),
-            (Action::Shuffling, Some(next)) => (next.foothold.place.point.y, self.swing.seconds_left),
-            (Action::Striding, Some(next)) if beat.planted => (next.foothold.place.point.y, to_middle),
-            (_, Some(next)) if to_middle < SUPPORT_SECONDS => (next.foothold.place.point.y, beat.until_next_support()),
-            _ => (self.hold.foothold.place.point.y, if beat.has_step { to_middle } else { 0.0 }),
+            (Action::Shuffling, Some(next)) => (next.support(), self.swing.seconds_left),
+            (Action::Striding, Some(next)) if beat.planted => (next.support(), to_middle),
+            (_, Some(next)) if to_middle < SUPPORT_SECONDS => (next.support(), beat.until_next_support()),
+            _ if beat.has_step => (self.hold.support(), to_middle),
+            _ => (self.hold.foothold.place.point.y, 0.0),
         };
         self.support.velocity = (goal - self.support.offset) / (seconds + now.dt).at_least(SUPPORT_SECONDS);
         self.support.offset += self.support.velocity * now.dt;
@@ -126,7 +129,7 @@ impl Foot {
         if beat.has_step && beat.planted && self.action == Action::Planted {
             foresee(beat.leaving, &self.hold.foothold.place, beat.to_lift_off, 1.0);
         }
-        if let Some(next) = self.next.as_ref().filter(|next| !next.is_guess) {
+        if let Some(next) = &self.next {
             match self.action {
                 Action::Shuffling => {
                     foresee(&Stretch::of(now.pose, now.pose.base), &next.foothold.place, self.swing.seconds_left, 0.0)
@@ -144,6 +147,17 @@ impl Foot {
         }
     }
 
+    /// How far the body must trail its root for this foot to be within a comfortable reach.
+    pub fn pull(&self, pose: &LegPose, heading: Quat) -> Vec3 {
+        if self.action != Action::Planted {
+            return Vec3::ZERO;
+        }
+        let from_hip = level(self.place.point + self.slip - self.hold.chosen() - heading * pose.hip);
+        let (distance, animated) = (from_hip.length(), level(pose.base - pose.hip).length());
+        let excess = distance - animated.at_least(COMFORTABLE[0]) - COMFORTABLE[1];
+        if excess > 0.0 { from_hip * (excess / distance) } else { Vec3::ZERO }
+    }
+
     /// Where the ankle goes, in body space, now that the hip is known to be at `hip` in ground space.
     pub fn goal(&self, pose: &LegPose, hip: Vec3, heading: Quat, settings: &FeetSettings) -> LegGoal {
         let (stretch, place) = (Stretch::of(pose, pose.base), self.shown());
@@ -156,7 +170,7 @@ impl Foot {
             let needed = short_when_flat * short_when_flat / (short_when_flat + 0.004);
             raise = heel_raise(room * (needed / gain.at_least(0.01)).at_most(1.0));
         }
-        if self.action == Action::Striding && self.next.is_some_and(|next| next.rise.is_none()) {
+        if self.action == Action::Striding && self.next.is_some_and(|next| !next.has_edges) {
             let floor = place.point.y + place.gradient().dot(place.turn * stretch.ankle);
             let cramped = ((pose.hip.y - (hip.y - floor)) / CRAMPED).eased()
                 * ((FOLDED[0] - stretch.span / stretch.length) / (FOLDED[0] - FOLDED[1])).eased();

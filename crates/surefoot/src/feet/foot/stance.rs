@@ -8,7 +8,7 @@ use crate::feet::gait::{Footprint, Outline};
 use crate::feet::ground::{Margins, Search};
 use crate::feet::place::{Place, level, yaw, yaw_between};
 use crate::feet::root::Root;
-use crate::math::{Lane, closed_share};
+use crate::math::{Lane, Spring, closed_share};
 
 /// Planning for the next step starts this far through a stance, so that it is ready when the hips need it.
 const PLAN_FROM: f32 = 0.3;
@@ -29,7 +29,7 @@ const UNSUPPORTED_HALF_LIFE: f32 = 0.08;
 /// moves, once it has come to rest, and while the animation will soon move it anyway.
 const TOLERATED_MOVING: [f32; 2] = [0.22, 0.5];
 const TOLERATED_AT_REST: [f32; 2] = [0.1, 0.25];
-const TOLERATED_WALKING: [f32; 2] = [0.6, 2.0];
+const TOLERATED_WALKING: [f32; 2] = [1.0, 2.0];
 
 impl Foot {
     pub(super) fn stand(&mut self, now: &mut Situation<'_, '_>) {
@@ -59,6 +59,9 @@ impl Foot {
 
     /// Plants the foot within `radius` of where it is.
     pub(super) fn take_hold(&mut self, now: &mut Situation<'_, '_>, radius: f32) {
+        // What is left of a blend would be a slide from here on.
+        self.place.point += level(self.blend.offset);
+        self.blend = Spring { offset: Vec3::Y * self.blend.offset.y, velocity: Vec3::Y * self.blend.velocity.y };
         let aim = Place { turn: self.place.heading(), ..self.place };
         let footprint = Footprint::of(now.pose);
         self.retrace(aim.point, aim, &footprint, radius + now.settings.edge_margin);
@@ -66,7 +69,7 @@ impl Foot {
         self.hold.foothold.place = aim;
         self.hold = self.choose(
             now,
-            &Search { aim, footprint: &footprint, radius, is_walking: false, earlier: None, settings: now.settings },
+            &Search { aim, footprint: &footprint, radius, stance_length: 0.0, earlier: None, settings: now.settings },
         );
         if radius > 0.0 {
             self.hold.foothold.fault = 0.0;
@@ -93,7 +96,7 @@ impl Foot {
             (false, false) => TOLERATED_MOVING,
         };
         // What the search moved it by is no reason to move it again.
-        let chosen = if has_step { Vec3::ZERO } else { level(self.hold.foothold.place.point - self.hold.aim.point) };
+        let chosen = self.hold.chosen();
         let twist = yaw_between(self.place.heading(), root.heading).abs();
         let urge = ((self.strayed(root, pose) - chosen).length() / distance).at_least(twist / angle);
         if is_at_rest && !has_step { urge.at_least(self.hold.foothold.fault).at_most(1.9) } else { urge }

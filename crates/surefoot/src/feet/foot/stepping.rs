@@ -18,6 +18,8 @@ const STEERING: f32 = 50.0;
 /// A step that the animation does not make takes this many seconds, and is lifted by this many leg lengths.
 const SHUFFLE_SECONDS: f32 = 0.3;
 const SHUFFLE_ARCH: f32 = 0.06;
+/// A slow foot this near to where the animation puts it down stays there.
+const NEAR_ENOUGH: f32 = 0.15;
 /// A foot that is this far from where the animation has it, in leg lengths, is not making the step that was expected.
 const LOST: f32 = 0.9;
 /// The fastest that a foot is pushed out of ground that its plan did not foresee, in leg lengths a second.
@@ -64,6 +66,9 @@ impl Foot {
         {
             (self.next, self.profile) = Default::default();
         }
+        // The way starts from where the foot is seen to be.
+        let blend = core::mem::take(&mut self.blend);
+        (self.place.point, self.velocity) = (self.place.point + blend.offset, self.velocity + blend.velocity);
         (self.action, self.retrace_in) = (action, 0.0);
     }
 
@@ -75,8 +80,9 @@ impl Foot {
     pub(super) fn continue_swing(&mut self, now: &mut Situation<'_, '_>) {
         let beat = now.beat;
         let is_cut_short = self.action == Action::Striding && beat.planted;
-        if is_cut_short && !beat.has_step && self.swing.seconds_left > COMMITTED {
-            return self.shuffle(now);
+        if is_cut_short && self.swing.seconds_left > COMMITTED {
+            let is_down = self.velocity.length() < 1.0 && self.strayed(now.root, now.pose).length() < NEAR_ENOUGH;
+            return if is_down { self.take_hold(now, 0.0) } else { self.shuffle(now) };
         }
         let seconds_left = match self.action {
             Action::Striding if !beat.planted => beat.to_landing,
@@ -91,7 +97,7 @@ impl Foot {
         self.follow_swing(now, seconds_left);
         if seconds_left <= 0.0 && beat.planted {
             self.land(now);
-        } else if self.strayed(now.root, now.pose).length() > LOST + 0.1 * now.root.velocity.length() {
+        } else if self.strayed(now.root, now.pose).length() > LOST + 0.2 * now.root.velocity.length() {
             self.float(now);
         }
     }

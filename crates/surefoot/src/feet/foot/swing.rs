@@ -10,7 +10,9 @@ use crate::{Quat, Vec3};
 const KNOTS: usize = INNER + 2;
 const INTERVALS: f32 = (KNOTS - 1) as f32;
 /// A rise or a drop that needs more acceleration than this, in leg lengths a second squared, is given more time.
-const BRISK: f32 = 22.0;
+const BRISK: f32 = 40.0;
+/// A knee moves about this many times as far as its foot rises.
+const KNEE_LEVERAGE: f32 = 1.8;
 /// A swing that climbs or drops this many leg lengths keeps all but this share of the clip's own lift.
 const STEEP_CLIMB: f32 = 0.4;
 const LIFT_SPARED: f32 = 0.6;
@@ -63,25 +65,44 @@ impl Swing {
             seconds_left: route.seconds,
             ..Self::default()
         };
-        let hollow = profile.hollow_under(route.from.point.lerp(route.to.point, 0.5));
         let mut timing = Timing::default();
-        let needed = loop {
-            swing.lay_out(route, timing, hollow);
-            let needed = swing.lift_needed(route, profile);
-            match timing.relaxed(&needed, route.seconds) {
-                Some(relaxed) => timing = relaxed,
-                None => break needed,
+        let mut jolts = swing.shape(route, timing, profile);
+        // Going up, rise before moving forward; going down, move forward before dropping.
+        while let Some(relaxed) = timing.relaxed(jolts).filter(|_| profile.has_edges()) {
+            let path = swing.path;
+            let trial = swing.shape(route, relaxed, profile);
+            if trial[0].at_least(trial[1]) >= jolts[0].at_least(jolts[1]) {
+                swing.path = path;
+                break;
             }
-        };
-        for (knot, lift) in swing.path[1..].iter_mut().zip(smooth_hull(&needed)) {
-            knot.y += lift;
+            (timing, jolts) = (relaxed, trial);
         }
         swing
     }
 
+    /// Lays the path out and lifts it over the ground. Returns the greatest acceleration in each half of it.
+    fn shape(&mut self, route: &Route<'_>, timing: Timing, profile: &Profile) -> [f32; 2] {
+        self.lay_out(route, timing, profile);
+        let lifts = smooth_hull(&self.lift_needed(route, profile));
+        for (knot, lift) in self.path[1..].iter_mut().zip(lifts) {
+            knot.y += lift;
+        }
+        let mut jolts = [0.0; 2];
+        for knot in 0..KNOTS {
+            let before = if knot < 2 { self.launch * (knot as f32 - 2.0) } else { self.path[knot - 2] };
+            let change = before - self.path[knot] * 2.0 + self.path[(knot + 2).min(KNOTS - 1)];
+            let jolt = Vec3 { y: change.y * KNEE_LEVERAGE, ..change }.length();
+            jolts[2 * knot / KNOTS] = jolt.at_least(jolts[2 * knot / KNOTS]);
+        }
+        let rate = 0.5 * INTERVALS / route.seconds;
+        jolts.map(|jolt| jolt * rate * rate)
+    }
+
     /// The clip's own progress and sway, between the two places, leaving at the present velocity and arriving at rest.
-    /// It dips into a `hollow`, and a climb takes the place of some of the clip's lift, or the knee would fold up.
-    fn lay_out(&mut self, route: &Route<'_>, timing: Timing, hollow: f32) {
+    /// It dips into a hollow, and a climb takes the place of some of the clip's lift, or the knee would fold up.
+    fn lay_out(&mut self, route: &Route<'_>, timing: Timing, profile: &Profile) {
+        let (hollow, has_edges) =
+            (profile.hollow_under(route.from.point.lerp(route.to.point, 0.5)), profile.has_edges());
         let span = route.to.point - route.from.point;
         let left = left_of(level(span).normalize_or(Vec3::ZERO));
         let (first, last) = (route.stride.at(route.first_phase), route.stride.at(1.0));
@@ -96,7 +117,9 @@ impl Swing {
             let bump = 16.0 * time * time * (1.0 - time) * (1.0 - time);
             let lift = route.stride.at(route.first_phase.mix(1.0, time)).outline.gap().at_least(0.0);
             let height = bump * (route.arch - spared * lift) - 4.0 * progress * (1.0 - progress) * hollow;
-            *knot = span * progress + left * sway + Vec3::Y * height;
+            // Over edges the hull gives the climb its shape.
+            let climb = span.y * if has_edges { time.eased() } else { progress };
+            *knot = level(span) * progress + left * sway + Vec3::Y * (climb + height);
         }
         let end_rate =
             |[end, next, third]: [usize; 3]| (self.path[next] * 4.0 - self.path[end] * 3.0 - self.path[third]) * 0.5;
@@ -194,19 +217,13 @@ impl Timing {
         once(once(time, wait, hurry), self.wait - wait, self.hurry - hurry)
     }
 
-    /// Going up, rise before moving forward; going down, move forward before dropping. `None` if there is no need.
-    fn relaxed(self, needed: &[f32; INNER], seconds: f32) -> Option<Self> {
-        let is_abrupt = |lifts: &mut dyn Iterator<Item = &f32>, so_far: f32| {
-            // Each delay makes the forward motion brisker, so it takes more to justify the next.
-            let brisk = BRISK * (1.0 + so_far * so_far);
-            lifts.take(INNER / 2).zip(1..).any(|(lift, knot)| {
-                let time = seconds * knot as f32 / INTERVALS;
-                *lift > 0.02 && 2.0 * lift > brisk * time * time
-            })
+    /// More time for the half of the swing that is the brisker, or `None` if there is no need or no more to give.
+    fn relaxed(self, [first, second]: [f32; 2]) -> Option<Self> {
+        let relaxed = if first > second {
+            Self { wait: self.wait + 0.5, ..self }
+        } else {
+            Self { hurry: self.hurry + 0.5, ..self }
         };
-        let waits = self.wait < 2.0 && is_abrupt(&mut needed.iter(), self.wait);
-        let hurries = self.hurry < 2.0 && is_abrupt(&mut needed.iter().rev(), self.hurry);
-        let more = |amount: f32, wanted: bool| if wanted { amount + 0.5 } else { amount };
-        (waits || hurries).then_some(Self { wait: more(self.wait, waits), hurry: more(self.hurry, hurries) })
+        (first.at_least(second) > BRISK && relaxed.wait.at_least(relaxed.hurry) <= 2.0).then_some(relaxed)
     }
 }

@@ -12,8 +12,9 @@ const LANDED: f32 = 0.03;
 const LIFTED: f32 = 0.045;
 /// A low foot that goes forwards faster than this, in leg lengths a second, is swinging.
 const FORWARDS: f32 = 0.15;
-/// Early in a swing, a foot must seem planted for this many seconds before it is believed.
-const DOUBT: f32 = 0.05;
+/// Early in a swing, a foot must seem planted for this many seconds before it is believed: while the character
+/// stands, and while it travels and toes may drag.
+const DOUBT: [f32; 2] = [0.05, 0.15];
 /// Swings and stances outside these seconds are not steps to learn from.
 const STEP_TIMES: core::ops::Range<f32> = 0.05..1.6;
 /// What is assumed of a walk before any step has been seen.
@@ -95,7 +96,9 @@ impl Cadence {
         }
         let seems = pose.gap < LANDED && forwards <= 0.0;
         self.seemed_planted = if seems { self.seemed_planted + dt } else { 0.0 };
-        seems && (self.seemed_planted > DOUBT || self.recorder.elapsed > 0.6 * self.stride.swing_time)
+        seems
+            && (self.seemed_planted > DOUBT[usize::from(travel != Vec3::ZERO)]
+                || self.recorder.elapsed > 0.6 * self.stride.swing_time)
     }
 
     pub fn beat(&self, is_moving: bool) -> Beat<'_> {

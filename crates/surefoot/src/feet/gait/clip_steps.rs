@@ -129,11 +129,6 @@ impl ClipSteps {
         };
         Some(Beat { stance_time: beat.stance_time - 0.7 * early * pace, ..beat })
     }
-
-    /// A root that outruns the clip lengthens each stance, and would pull the hips down to reach both ends of it.
-    pub fn haste(&self, speed: f32) -> f32 {
-        ((speed / self.velocity.length() - 1.05) / 0.3).within(0.0, 1.0)
-    }
 }
 
 fn play(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Vec<Track> {

@@ -11,7 +11,11 @@ pub(super) use clip_steps::ClipSteps;
 pub(super) use playback::Playback;
 pub(super) use stride::{Footprint, Outline, Stretch, Stride};
 
+use crate::Vec3;
 use crate::math::Lane;
+
+/// Clips whose feet land within this many seconds of each other are keeping step.
+const IN_STEP: f32 = 0.15;
 
 /// Where one leg is in its steps. Times are real seconds from now.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +30,8 @@ pub(super) struct Beat<'a> {
     pub to_landing: f32,
     /// How long a stance lasts.
     pub stance_time: f32,
+    /// The stride's anchor, or a blend of several.
+    pub anchor: Vec3,
     /// The swing that is under way or to come.
     pub stride: &'a Stride,
     /// The leg at the end of the present stance.
@@ -44,6 +50,7 @@ impl<'a> Beat<'a> {
             phase,
             to_lift_off: 0.0,
             stance_time: stride.stance_time * pace,
+            anchor: stride.anchor,
             to_landing,
             stride,
             leaving: &stride.leaving,
@@ -62,6 +69,7 @@ impl<'a> Beat<'a> {
             to_lift_off,
             to_landing,
             stance_time: next.stance_time * pace,
+            anchor: next.anchor,
             stride: next,
             leaving: &present.leaving,
             pace,
@@ -73,6 +81,29 @@ impl<'a> Beat<'a> {
         match self.to_lift_off - seconds {
             to_lift_off if to_lift_off >= 0.0 => Self { to_lift_off, ..self },
             _ => Self { planted: false, phase: 0.0, to_lift_off: 0.0, ..self },
+        }
+    }
+
+    /// `share` of the way to `other`, if the two keep step. A run lifts its foot sooner than a walk that lands with it.
+    fn blended(self, other: &Self, share: f32) -> Self {
+        if (self.to_landing - other.to_landing).abs() > IN_STEP {
+            return self;
+        }
+        let swing_time = self.swing_time().mix(other.swing_time(), share);
+        let (stance_time, anchor) =
+            (self.stance_time.mix(other.stance_time, share), self.anchor.lerp(other.anchor, share));
+        let to_lift_off = self.to_landing - swing_time;
+        let planted = to_lift_off > 0.0;
+        let phase =
+            (if planted { 1.0 - to_lift_off / stance_time } else { -to_lift_off / swing_time }).within(0.0, 1.0);
+        Self { planted, phase, to_lift_off: to_lift_off.at_least(0.0), stance_time, anchor, ..self }
+    }
+
+    fn swing_time(&self) -> f32 {
+        if self.planted {
+            self.to_landing - self.to_lift_off
+        } else {
+            (self.stride.swing_time * self.pace).at_least(self.to_landing)
         }
     }
 

@@ -16,8 +16,11 @@ const CARRYING: f32 = 0.02;
 const RISER: f32 = 0.025;
 /// No foot tilts further than this gradient: about 42°.
 const STEEPEST: f32 = 0.9;
-/// On a slope the downhill end of a stance runs out of reach first, so a foothold moves uphill by this times the slope.
-const UPHILL: f32 = 0.35;
+/// The slope of stairs, and how far a stance of a leg's length moves up them.
+const STAIRS: f32 = 0.57;
+const UPHILL: f32 = 0.18;
+/// The ground this far each way from a foothold gives its trend.
+const TREND_REACH: f32 = 0.55;
 /// A foot that comes down past a riser wants this much more room behind it, so that it can start to drop sooner.
 const ROOM_TO_DROP: f32 = 0.06;
 /// What each fault costs, where moving by a quarter of a leg costs 1.
@@ -35,6 +38,8 @@ const GOOD_ENOUGH: f32 = 0.02;
 pub(in crate::feet) struct Foothold {
     pub place: Place,
     pub has_ground: bool,
+    /// How much higher it is for having moved along a slope from where the animation would land.
+    pub above_trend: f32,
     /// How badly it suits the sole: 0 is perfect, and above 1 is worth a step.
     pub fault: f32,
 }
@@ -45,7 +50,8 @@ pub(in crate::feet) struct Search<'a> {
     pub aim: Place,
     pub footprint: &'a Footprint,
     pub radius: f32,
-    pub is_walking: bool,
+    /// How far the body will travel over it.
+    pub stance_length: f32,
     /// An earlier choice, and how much it costs to leave it.
     pub earlier: Option<(Vec3, f32)>,
     pub settings: &'a FeetSettings,
@@ -73,15 +79,18 @@ impl Search<'_> {
         let [rear, front] = self.footprint.room.along(direction);
         let margin = self.settings.edge_margin;
         let span = Span { sole: self.footprint.sole.along(direction), room: [rear - margin, front + margin] };
-        let aim = profile.locate(self.aim.point).0;
-        let there = fit(profile, aim, &span);
-        let on_the_way = there.height / aim.at_least(0.5);
-        let slope =
-            if self.is_walking { there.slope.within(on_the_way.at_most(0.0), on_the_way.at_least(0.0)) } else { 0.0 };
-        let aim = aim + (UPHILL * slope).within(-0.5 * self.radius, 0.5 * self.radius);
+        let animated = profile.locate(self.aim.point).0;
+        let trend = if self.stance_length > 0.0 {
+            profile.trend(animated, TREND_REACH).within(-STEEPEST, STEEPEST)
+        } else {
+            0.0
+        };
+        let aim = animated + Self::uphill(self.stance_length) * (trend / STAIRS).within(-1.0, 1.0);
+        // A long stance has less reach to spare.
+        let stiffness = COST_OF_MOVING * (1.0 + 2.0 * self.stance_length * self.stance_length) / 2.0;
         let cost_of_moving = |along: f32| {
             let loyalty = self.earlier.map_or(0.0, |(point, cost)| cost * (along - profile.locate(point).0).abs());
-            COST_OF_MOVING * (along - aim) * (along - aim) + loyalty
+            stiffness * (along - aim) * (along - aim) + loyalty
         };
 
         let mut best = fit(profile, aim, &span);
@@ -97,7 +106,13 @@ impl Search<'_> {
                 }
             }
         }
-        best.foothold(profile, self.aim)
+        Foothold { above_trend: trend * (best.along - animated), ..best.foothold(profile, self.aim) }
+    }
+
+    /// On a slope the downhill end of a stance runs out of reach first, so a foothold moves uphill: by this much on
+    /// stairs.
+    pub fn uphill(stance_length: f32) -> f32 {
+        (UPHILL * stance_length * stance_length).at_most(2.0 * UPHILL)
     }
 }
 
@@ -111,7 +126,7 @@ impl Fit {
         } else {
             Place { point: Vec3 { y: aim.point.y, ..point }, ..aim }
         };
-        Foothold { place, has_ground, fault: if has_ground { self.fault } else { 0.0 } }
+        Foothold { place, has_ground, above_trend: 0.0, fault: if has_ground { self.fault } else { 0.0 } }
     }
 }
 

@@ -131,13 +131,32 @@ impl Profile {
         (count > 0.0).then(|| if net < -0.5 * total { -total / count } else { total / count })
     }
 
+    pub fn has_edges(&self) -> bool {
+        self.sides.iter().any(|side| side.rail.edges().next().is_some())
+    }
+
+    /// The slope of the straight line that best fits the ground within `reach` of a distance; 0 if any is missing.
+    pub(super) fn trend(&self, along: f32, reach: f32) -> f32 {
+        const PAIRS: usize = 6;
+        let height = |along: f32| self.sides[0].rail.at(along).height.at_least(self.sides[1].rail.at(along).height);
+        let (mut moment, mut spread) = (0.0, 0.0);
+        for arm in (1..=PAIRS).map(|pair| reach * pair as f32 / PAIRS as f32) {
+            let [behind, ahead] = [height(along - arm), height(along + arm)];
+            if behind.at_most(ahead) < 0.5 * VOID {
+                return 0.0;
+            }
+            moment += arm * (ahead - behind);
+            spread += 2.0 * arm * arm;
+        }
+        moment / spread.at_least(1e-6)
+    }
+
     /// How far smooth ground lies below `point`; 0 if it does not, or if there are edges.
     pub fn hollow_under(&self, point: Vec3) -> f32 {
         let along = self.locate(point).0;
         let rails = self.rails().map(|(_, rail)| rail);
         let ground = self.origin.y + rails[0].at(along).height.at_least(rails[1].at(along).height);
-        let is_smooth =
-            self.covers(along, along) && ground > 0.5 * VOID && rails.iter().all(|rail| rail.edges().next().is_none());
+        let is_smooth = self.covers(along, along) && ground > 0.5 * VOID && !self.has_edges();
         if is_smooth { (point.y - ground).at_least(0.0) } else { 0.0 }
     }
 
