@@ -16,7 +16,7 @@ pub fn arm(channels: &str, frames: &[&str]) -> String {
 }
 
 fn open(text: &str) -> Model {
-    Model::from_bytes(text.as_bytes()).unwrap()
+    Model::from_bytes(&seed("bvh", text.into())).unwrap()
 }
 
 #[test]

@@ -102,11 +102,11 @@ impl Fbx {
 
     pub fn bytes(&self) -> Vec<u8> {
         let Self { settings, objects, connections, .. } = self;
-        format!(
+        let text = format!(
             "; FBX 7.4.0 project file\nFBXHeaderExtension: {{\nFBXVersion: 7400\n}}\nGlobalSettings: {{\nProperties70: {{\n{settings}}}\n}}\n\
              Objects: {{\n{objects}}}\nConnections: {{\n{connections}}}\n"
-        )
-        .into_bytes()
+        );
+        seed("fbx", text.into())
     }
 
     fn model(&self) -> Model {

@@ -26,7 +26,7 @@ fn obj_reads_the_same_however_it_is_spelt() {
         SQUARE.replace("2.5", "+25E-1"),
     ];
     for text in faces.iter().chain(&others) {
-        assert_eq!(Level::from_bytes(text.as_bytes()).as_ref(), Ok(&plain), "{text:?}");
+        assert_eq!(Level::from_bytes(&seed("obj", text.clone().into())).as_ref(), Ok(&plain), "{text:?}");
     }
     let utf16: Vec<u8> = format!("\u{feff}{SQUARE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(Level::from_bytes(&utf16), Ok(plain));
@@ -37,7 +37,10 @@ fn concave_face_covers_only_its_own_ground_from_any_corner_and_either_way_round(
     let points = "v 0 0 0\nv 3 0 0\nv 3 0 3\nv 2 0 3\nv 2 0 1\nv 1 0 1\nv 1 0 3\nv 0 0 3\n";
     for (first, step) in (0..8).flat_map(|first| [(first, 1), (first, 7)]) {
         let face: Vec<String> = (0..8).map(|corner| ((first + corner * step) % 8 + 1).to_string()).collect();
-        assert_eq!(area(&Level::from_bytes(format!("{points}f {}", face.join(" ")).as_bytes()).unwrap()), 7.0);
+        assert_eq!(
+            area(&Level::from_bytes(&seed("obj", format!("{points}f {}", face.join(" ")).into())).unwrap()),
+            7.0
+        );
     }
 }
 

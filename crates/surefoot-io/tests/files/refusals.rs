@@ -172,7 +172,7 @@ fn damaged_files_are_refused_or_can_be_saved() {
             _ = Level::from_bytes(&bytes);
             let Ok(mut model) = Model::from_bytes(&bytes) else { continue };
             model.add_root("root");
-            assert_eq!(reopened(&model).clips().len(), model.clips().len());
+            assert_eq!(Model::from_bytes(&model.to_glb().unwrap()).unwrap().clips().len(), model.clips().len());
             survivors += 1;
         }
     }

@@ -1,5 +1,8 @@
 //! Small files, and measurements of what is read from them.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::Path;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use glam::Mat4;
@@ -82,7 +85,7 @@ impl Gltf {
     }
 
     pub fn bytes(&self) -> Vec<u8> {
-        self.linked(&format!("data:application/octet-stream;base64,{}", STANDARD.encode(&self.buffer)))
+        seed("gltf", self.linked(&format!("data:application/octet-stream;base64,{}", STANDARD.encode(&self.buffer))))
     }
 
     pub fn model(&self) -> Result<Model, Error> {
@@ -92,6 +95,18 @@ impl Gltf {
     pub fn level(&self) -> Result<Level, Error> {
         Level::from_bytes(&self.bytes())
     }
+}
+
+/// Gives the bytes back. When `fuzz/run` asks, it also keeps them for a fuzz target to start from.
+pub fn seed(target: &str, bytes: Vec<u8>) -> Vec<u8> {
+    const LONGEST_SEED: usize = 16_384;
+    if let Some(corpus) = std::env::var_os("SUREFOOT_FUZZ_CORPUS").filter(|_| bytes.len() <= LONGEST_SEED) {
+        let folder = Path::new(&corpus).join(target);
+        let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(&bytes);
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join(format!("{hash:x}")), &bytes).unwrap();
+    }
+    bytes
 }
 
 pub fn float_bytes(values: &[f32]) -> Vec<u8> {
@@ -105,7 +120,7 @@ pub fn saved_json(model: &Model) -> Value {
 }
 
 pub fn reopened(model: &Model) -> Model {
-    Model::from_bytes(&model.to_glb().unwrap()).unwrap()
+    Model::from_bytes(&seed("glb", model.to_glb().unwrap())).unwrap()
 }
 
 /// The model's last clip at `time`, over its pose.

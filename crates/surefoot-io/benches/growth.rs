@@ -1,0 +1,85 @@
+//! How the time and memory of reading grow with the input: `cargo bench -p surefoot-io`.
+
+#[path = "../tests/files/memory.rs"]
+mod memory;
+
+use std::time::Instant;
+
+use surefoot::{Joint, Skeleton, SkinPoint, Transform};
+use surefoot_io::{Level, Mesh, Model};
+
+/// Squares along each side of the ground: 100,000 and 1,000,000 triangles.
+const SIDES: [usize; 2] = [224, 708];
+/// At 120 a second, these last 9 s and 90 s.
+const FRAMES: [usize; 2] = [1_080, 10_800];
+const JOINTS: usize = 60;
+
+fn main() {
+    let level = |bytes: &[u8]| drop(Level::from_bytes(bytes).expect("the level is sound"));
+    let model = |bytes: &[u8]| drop(Model::from_bytes(bytes).expect("the clip is sound"));
+    println!("{:<12}{:>24}{:>24}{:>24}", "", "file, MB", "time, ms", "heap, MB");
+    compare("OBJ level", SIDES.map(obj), level);
+    compare("glTF level", SIDES.map(|side| glb(&obj(side))), level);
+    compare("FBX level", SIDES.map(fbx), level);
+    compare("BVH clip", FRAMES.map(bvh), model);
+    let converted = |frames| Model::from_bytes(&bvh(frames)).and_then(|model| model.to_glb());
+    compare("glTF clip", FRAMES.map(|frames| converted(frames).expect("the clip is sound")), model);
+}
+
+fn compare(name: &str, files: [Vec<u8>; 2], read: impl Fn(&[u8])) {
+    let timed = |file: &Vec<u8>| {
+        let start = Instant::now();
+        read(file);
+        start.elapsed().as_secs_f64() * 1e3
+    };
+    let sizes = files.each_ref().map(|file| file.len() as f64 / 1e6);
+    let times = files.each_ref().map(|file| (0..3).map(|_| timed(file)).fold(f64::INFINITY, f64::min));
+    let heaps = files.each_ref().map(|file| memory::peak_bytes(|| read(file)).1 as f64 / 1e6);
+    let cell = |[small, large]: [f64; 2]| format!("{:>24}", format!("{small:.1} to {large:.1}, x{:.1}", large / small));
+    println!("{name:<12}{}", [sizes, times, heaps].map(cell).concat());
+}
+
+fn points(side: usize) -> impl Iterator<Item = [usize; 3]> {
+    (0..=side).flat_map(move |x| (0..=side).map(move |z| [x, (x * z) % 3, z]))
+}
+
+fn squares(side: usize) -> impl Iterator<Item = [usize; 4]> {
+    let firsts = (0..side).flat_map(move |x| (0..side).map(move |z| x * (side + 1) + z));
+    firsts.map(move |first| [first, first + 1, first + side + 2, first + side + 1])
+}
+
+fn obj(side: usize) -> Vec<u8> {
+    let points = points(side).map(|[x, y, z]| format!("v {x}.0 0.{y} {z}.0\n"));
+    let faces =
+        squares(side).map(|square| square.map(|corner| corner + 1)).map(|[a, b, c, d]| format!("f {a} {b} {c} {d}\n"));
+    points.chain(faces).collect::<String>().into()
+}
+
+fn glb(obj: &[u8]) -> Vec<u8> {
+    let made = Level::from_bytes(obj).and_then(|level| {
+        let points = level.points().iter().map(|&point| SkinPoint::rigid(point, 0)).collect();
+        let skeleton = Skeleton::new([Joint::new("ground", None, Transform::IDENTITY)])?;
+        Model::new(skeleton, vec![Mesh::new("ground", points, level.triangles().to_vec())], Vec::new())?.to_glb()
+    });
+    made.expect("the level is sound")
+}
+
+fn fbx(side: usize) -> Vec<u8> {
+    let points: Vec<String> = points(side).map(|[x, y, z]| format!("{x},{y},{z}")).collect();
+    let faces: Vec<String> = squares(side).map(|[a, b, c, d]| format!("{a},{b},{c},-{}", d + 1)).collect();
+    let vertices = format!("Vertices: *{} {{\na: {}\n}}", 3 * points.len(), points.join(","));
+    let corners = format!("PolygonVertexIndex: *{} {{\na: {}\n}}", 4 * faces.len(), faces.join(","));
+    let objects = format!(
+        "Model: 1, \"Model::ground\", \"Mesh\" {{\n}}\nGeometry: 2, \"Geometry::\", \"Mesh\" {{\n{vertices}\n{corners}\n}}"
+    );
+    format!("; FBX 7.4.0 project file\nObjects: {{\n{objects}\n}}\nConnections: {{\nC: \"OO\",1,0\nC: \"OO\",2,1\n}}\n")
+        .into()
+}
+
+fn bvh(frames: usize) -> Vec<u8> {
+    let joint = "{\nOFFSET 0 1 0\nCHANNELS 3 Zrotation Xrotation Yrotation\n";
+    let joints: String = (1..JOINTS).map(|index| format!("JOINT j{index}\n{joint}")).collect();
+    let motion: String = (0..frames).map(|frame| format!("{}.25 ", frame % 90).repeat(3 * JOINTS) + "\n").collect();
+    let ends = "}\n".repeat(JOINTS);
+    format!("HIERARCHY\nROOT j0\n{joint}{joints}{ends}MOTION\nFrames: {frames}\nFrame Time: 0.008333\n{motion}").into()
+}

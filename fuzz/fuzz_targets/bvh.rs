@@ -1,0 +1,7 @@
+//! BVH files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    surefoot_fuzz::model(bytes);
+});

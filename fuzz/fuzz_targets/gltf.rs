@@ -1,0 +1,8 @@
+//! The JSON of glTF and VRM files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    surefoot_fuzz::model(bytes);
+    surefoot_fuzz::level(bytes);
+});

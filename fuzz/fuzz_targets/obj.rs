@@ -1,0 +1,7 @@
+//! OBJ files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    surefoot_fuzz::level(bytes);
+});
