@@ -109,7 +109,7 @@ impl Decision<'_> {
                 leg.cadence.start(&leg.pose, contact);
                 continue;
             } else if !was_live && let Some(beat) = before.beat(index, &feet.clips) {
-                leg.cadence.resume(&leg.pose, &beat);
+                leg.cadence.resume(&leg.pose, &beat, travel.length());
             }
             leg.cadence.watch(&leg.pose, travel, contact, frame.dt);
         }
@@ -120,7 +120,7 @@ impl Decision<'_> {
         let Self { feet, state, frame, ground, .. } = self;
         for (index, LegState { pose, foot, cadence, weights, .. }) in state.legs.iter_mut().enumerate() {
             let beat: Beat<'_> =
-                state.playback.beat(index, &feet.clips).unwrap_or_else(|| cadence.beat(state.root.is_moving()));
+                state.playback.beat(index, &feet.clips).unwrap_or_else(|| cadence.beat(state.root.velocity.length()));
             let (root, footing, hips) = (&state.root, state.footing, state.hips.height);
             let settings = &feet.settings;
             visit(
@@ -149,7 +149,7 @@ impl Decision<'_> {
         // Feet take turns to shuffle: the most restless goes, if enough of the others are down.
         let (mut most_restless, mut planted) = ((0, 0.0), 0_u64);
         self.each_foot(|index, foot, now| {
-            let restlessness = foot.restlessness(now.root, now.pose, now.beat.has_step);
+            let restlessness = foot.restlessness(now.root, now.pose, now.beat.has_step, now.dt);
             most_restless = if restlessness > most_restless.1 { (index, restlessness) } else { most_restless };
             planted |= u64::from(foot.action == Action::Planted && now.beat.planted) << index;
         });
@@ -208,7 +208,7 @@ impl Decision<'_> {
             });
             self.state.hips = Hips { height, rate: 0.0 };
         } else {
-            let mut course = self.state.hips.follow(line, half_life, dt);
+            let mut course = self.state.hips.follow(line, self.state.root.velocity.length(), half_life, dt);
             self.each_foot(|_, foot, now| foot.limit_hips(now, &body, |ceiling| course.stay_under(ceiling)));
             self.state.hips = course.finish();
         }

@@ -5,10 +5,16 @@ use crate::math::{Lane, Spring};
 
 /// The hips accelerate no harder than this, in leg lengths a second squared: a little less than they would fall.
 const HARDEST: f32 = 11.0;
+/// From the first speed to the second, in leg lengths a second, they gain this share of that.
+const WALKING: f32 = 1.8;
+const RUNNING: f32 = 3.8;
+const RUNNING_VIGOUR: f32 = 0.9;
 /// A ceiling is met over at least this many seconds.
 const SHORTEST_APPROACH: f32 = 0.09;
 /// A ceiling further off than this, in seconds, leaves the legs free to straighten first.
 const HORIZON: f32 = 0.45;
+/// They come no further than this below their supports. Past that, a foot slides.
+const DEEPEST: f32 = 0.45;
 /// However far the root leaps, the hips stay within this many leg lengths of it.
 const FURTHEST: f32 = 1.0;
 
@@ -25,18 +31,22 @@ pub(super) struct Hips {
 pub(super) struct Course {
     from: Hips,
     to: Hips,
-    line_rate: f32,
+    line: Spring<f32>,
+    hardest: f32,
     dt: f32,
 }
 
 impl Hips {
-    /// Heads for `line`, which is the height of the supports and its rate.
-    pub fn follow(self, line: Spring<f32>, half_life: f32, dt: f32) -> Course {
+    /// Heads for `line`, which is the height of the supports and its rate. `speed` is the root's.
+    pub fn follow(self, line: Spring<f32>, speed: f32, half_life: f32, dt: f32) -> Course {
+        // A runner's hips are livelier, and any hips rise briskly from a deep crouch.
+        let vigour = 1.0 + ((speed - WALKING) / (RUNNING - WALKING)).within(0.0, 1.0) * RUNNING_VIGOUR;
+        let half_life = half_life / (vigour + ((line.offset - self.height) / DEEPEST).eased());
         let gap =
             Spring { offset: self.height - (line.offset - line.velocity * dt), velocity: self.rate - line.velocity };
         let gap = gap.decayed(half_life, dt);
         let to = Self { height: line.offset + gap.offset, rate: line.velocity + gap.velocity };
-        Course { from: self, to, line_rate: line.velocity, dt }
+        Course { from: self, to, line, hardest: HARDEST * vigour, dt }
     }
 }
 
@@ -47,9 +57,11 @@ impl Course {
             return;
         }
         let (Hips { height, rate }, dt) = (self.from, self.dt);
-        let last_rate = ceiling.rate.unwrap_or(self.line_rate);
+        let last_rate = ceiling.rate.unwrap_or(self.line.velocity);
         let seconds = ceiling.seconds.at_least(SHORTEST_APPROACH) + dt;
-        let mean_rate = (ceiling.height + last_rate * (seconds - dt - ceiling.seconds) - height) / seconds;
+        let lowest = self.line.offset + self.line.velocity * ceiling.seconds - DEEPEST;
+        let mean_rate =
+            (ceiling.height.at_least(lowest) + last_rate * (seconds - dt - ceiling.seconds) - height) / seconds;
         let (square, cube, u) =
             (3.0 * mean_rate - 2.0 * rate - last_rate, rate + last_rate - 2.0 * mean_rate, dt / seconds);
         let next = Hips {
@@ -62,7 +74,7 @@ impl Course {
     }
 
     pub fn finish(self) -> Hips {
-        let (Self { from, mut to, dt, .. }, most) = (self, HARDEST * self.dt);
+        let (Self { from, mut to, dt, .. }, most) = (self, self.hardest * self.dt);
         if (to.rate - from.rate).abs() > most {
             to.rate = to.rate.within(from.rate - most, from.rate + most);
             to.height = from.height + (from.rate + to.rate) * 0.5 * dt;

@@ -13,11 +13,13 @@ const TELEPORT: f32 = 1.0;
 const FASTEST: f32 = 12.0;
 /// After a longer frame than this, in seconds, the old plan is worthless.
 const LONGEST_FRAME: f32 = 0.25;
-/// Applied twice, so that a root that moves less often than the feet step still gives a steady velocity.
-const VELOCITY_HALF_LIFE: f32 = 0.03;
+/// Applied twice: for a root that moves in every frame, and for one that moves less often than the feet step.
+const VELOCITY_HALF_LIFE: [f32; 2] = [0.006, 0.025];
+/// How long a root that has stuttered is expected to do so again, in seconds.
+const STUTTER_MEMORY: f32 = 2.0;
 const TURN_HALF_LIFE: f32 = 0.08;
 /// A player seldom holds a turn for longer than this many radians.
-const LONGEST_TURN: f32 = 0.8;
+const LONGEST_TURN: f32 = 0.55;
 /// Nor a change of speed for longer than this many seconds.
 const LONGEST_CHANGE: f32 = 0.15;
 /// Changes of speed outside these, in leg lengths a second squared, are jitter or an impulse, and do not go on.
@@ -44,6 +46,9 @@ pub(super) struct Root {
     /// Level, over the surface that carries the character.
     pub velocity: Vec3,
     rough_velocity: Vec3,
+    /// The velocity in the last frame alone, and the seconds for which stutter is still expected.
+    last_velocity: Vec3,
+    stutter: f32,
     /// How fast the heading turns, and how fast the velocity does, in radians a second.
     turn_rate: f32,
     curve_rate: f32,
@@ -82,6 +87,7 @@ impl Root {
             turned: 0.0,
             velocity,
             rough_velocity: velocity,
+            last_velocity: velocity,
             acceleration: 0.0,
             turn_rate: 0.0,
             curve_rate: 0.0,
@@ -95,8 +101,11 @@ impl Root {
             return;
         }
         let before = self.velocity;
-        let share = closed_share(VELOCITY_HALF_LIFE, dt);
-        self.rough_velocity = self.rough_velocity.lerp(level(self.moved - carrier.travel(-self.moved)) / dt, share);
+        let seen = level(self.moved - carrier.travel(-self.moved)) / dt;
+        let is_abrupt = seen.distance(self.last_velocity) > 0.3 * before.length() + 2.0 * HARDEST * dt;
+        (self.last_velocity, self.stutter) = (seen, if is_abrupt { STUTTER_MEMORY } else { self.stutter - dt });
+        let share = closed_share(VELOCITY_HALF_LIFE[usize::from(self.stutter > 0.0)], dt);
+        self.rough_velocity = self.rough_velocity.lerp(seen, share);
         self.velocity = velocity.map_or(before.lerp(self.rough_velocity, share), level);
 
         let carried = yaw_between(Quat::IDENTITY, carrier.turn);

@@ -7,7 +7,7 @@ use crate::feet::place::{Place, level};
 use crate::math::{Lane, Spring, closed_share};
 
 /// How quickly the floor under a loose foot follows the rays, in seconds: going up, and going down.
-const FLOOR_HALF_LIFE: [f32; 2] = [0.03, 0.05];
+const FLOOR_HALF_LIFE: [f32; 2] = [0.03, 0.06];
 /// How far ahead a loose foot looks for a riser, in seconds.
 const LOOK_AHEAD: f32 = 0.1;
 /// A foot that is lifted this high, in leg lengths, no longer follows the ground down.
@@ -53,6 +53,8 @@ impl Foot {
             // Nothing rests on the floor, so it can go anywhere under the foot unseen.
             self.floor.offset = goal.at_most(underside);
         }
+        // A floor that is still holding the foot up only needs to let it down.
+        let goal = if is_airborne && self.floor.offset > underside { goal.at_least(underside - 0.05) } else { goal };
         let half_life = FLOOR_HALF_LIFE[usize::from(goal < self.floor.offset)];
         let gap = Spring { offset: self.floor.offset - goal, ..self.floor }.decayed(half_life, now.dt);
         self.floor = Spring { offset: goal + gap.offset, ..gap };

@@ -20,7 +20,7 @@ impl Foot {
         if let Some(next) = &self.next {
             rectangle(FeetLine::Foothold, next.foothold.place);
         }
-        if matches!(self.action, Action::Striding | Action::Shuffling) {
+        if self.action.is_swinging() {
             self.swing.segments().for_each(|(from, to)| line(FeetLine::Swing, from, to));
         }
         if self.action != Action::Loose {

@@ -37,9 +37,17 @@ pub(super) enum Action {
     Striding,
     /// On its way to one in its own time, because the animation leaves it behind.
     Shuffling,
+    /// Coming down as soon as it can, because the animation has landed before it.
+    Braking,
     /// Following the animation, and only kept out of the ground.
     #[default]
     Loose,
+}
+
+impl Action {
+    fn is_swinging(self) -> bool {
+        !matches!(self, Self::Planted | Self::Loose)
+    }
 }
 
 /// What the body lets its feet do.
@@ -167,7 +175,7 @@ impl Foot {
             }
             Action::Loose if now.beat.phase > stepping::TOO_LATE => self.float(now),
             Action::Planted if planted => self.stand(now),
-            Action::Loose | Action::Planted | Action::Shuffling if !planted => self.lift_off(now),
+            Action::Loose | Action::Planted | Action::Shuffling | Action::Braking if !planted => self.lift_off(now),
             _ => self.continue_swing(now),
         }
         self.slip = self.strayed(now.root, now.pose) * (now.weights.lock - 1.0);

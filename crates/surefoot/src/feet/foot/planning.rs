@@ -2,7 +2,7 @@
 
 use super::{Action, Foot, Situation};
 use crate::Vec3;
-use crate::feet::gait::Footprint;
+use crate::feet::gait::{Beat, Footprint};
 use crate::feet::ground::{Foothold, Search, Touch};
 use crate::feet::place::{Carry, Place, left_of, level, yaw_between};
 use crate::math::Lane;
@@ -13,6 +13,11 @@ const RAYS_A_FRAME: u32 = 28;
 const CORRIDOR: f32 = 0.06;
 /// The rails run this share of the way from the middle of the sole to its sides.
 const RAIL_SHARE: f32 = 0.9;
+/// A foot lands no further from under its hip than the clip's does, or a short step if that is more, and a lunge.
+const SHORT_STEP: f32 = 0.3;
+const LUNGE: f32 = 0.12;
+/// A plan among edges is kept until the ground has been traced again, unless the aim has moved by this much.
+const ABANDONED: f32 = 0.3;
 /// A heading that changes by more than this, in radians, is a change of plan.
 const NEW_HEADING: f32 = 0.15;
 
@@ -80,7 +85,13 @@ impl Plan {
 impl Foot {
     /// Where the animation would put the base on its next landing.
     pub(super) fn animated_landing(&self, now: &Situation<'_, '_>) -> Place {
-        self.ahead_of_root(now, now.beat.until_next_support(), now.beat.anchor)
+        let Beat { to_landing, anchor, stride, .. } = now.beat;
+        let mut aim = self.ahead_of_root(now, now.beat.until_next_support(), anchor);
+        // A root that speeds up or turns would otherwise ask for a lunge.
+        let from_hip = level(aim.point - self.ahead_of_root(now, to_landing, stride.landing.hip).point);
+        let most = level(stride.landing_base - stride.landing.hip).length().at_least(SHORT_STEP) + LUNGE;
+        aim.point -= from_hip * (1.0 - most / from_hip.length().at_least(most));
+        aim
     }
 
     /// Where a point of the body's floor will be in `seconds`, at the height of the last foothold.
@@ -94,7 +105,7 @@ impl Foot {
         if self.profile.is_complete() && self.next.is_some_and(|next| next.serves(wish)) {
             return false;
         }
-        let is_walking = now.beat.has_step && self.action != Action::Shuffling;
+        let is_walking = now.beat.has_step && matches!(self.action, Action::Planted | Action::Striding);
         let stance_length = if is_walking { now.root.velocity.length() * now.beat.stance_time } else { 0.0 };
         let reach = now.settings.search_radius + now.settings.edge_margin + Search::uphill(stance_length);
         let [rear, front] = wish.footprint.room.along(wish.aim.turn.inverse() * self.profile.direction);
@@ -110,17 +121,17 @@ impl Foot {
             self.retrace(self.place.point, wish.aim, wish.footprint, reach);
             self.retrace_in = wish.patience;
         } else {
-            return self.guess_meanwhile(wish);
+            return self.guess_meanwhile(now, wish);
         }
         self.profile.trace(now.ground, now.settings.max_step, RAYS_A_FRAME.saturating_sub(now.ground.rays));
         if !self.profile.is_complete() {
-            return self.guess_meanwhile(wish);
+            return self.guess_meanwhile(now, wish);
         }
         let earlier = self.next.filter(|next| !next.is_guess).map(|next| (next.foothold.place.point, wish.loyalty));
         let search = Search {
             aim: wish.aim,
             footprint: wish.footprint,
-            radius: now.settings.search_radius,
+            radius: if self.action == Action::Braking { 0.0 } else { now.settings.search_radius },
             stance_length,
             earlier,
             settings: now.settings,
@@ -129,17 +140,17 @@ impl Foot {
         true
     }
 
-    /// Until the way has been traced again, smooth ground is taken to go on. Returns whether that changes the plan.
-    fn guess_meanwhile(&mut self, wish: &Wish<'_>) -> bool {
-        let Some(next) = self.next.filter(|next| self.action != Action::Planted && !next.has_edges) else {
-            return false;
-        };
+    /// Until the way has been traced again, one ray stands for the foothold. Returns whether that changes the plan.
+    fn guess_meanwhile(&mut self, now: &mut Situation<'_, '_>, wish: &Wish<'_>) -> bool {
+        let Some(next) = self.next.filter(|_| self.action != Action::Planted) else { return false };
         let (moved, old) = (level(wish.aim.point - next.aim.point), next.foothold.place);
-        if moved.length() <= 2.0 * wish.tolerance {
+        if moved.length() <= if next.has_edges { ABANDONED } else { 2.0 * wish.tolerance } {
             return false;
         }
-        let place =
-            Place::on_slope(old.point + moved + Vec3::Y * old.gradient().dot(moved), wish.aim.turn, old.gradient());
+        let point = old.point + moved + Vec3::Y * old.gradient().dot(moved);
+        let touch = now.ground.touch(point, now.settings.max_step, now.settings.max_step);
+        let point = Vec3 { y: touch.map_or(point.y, |touch| touch.height), ..point };
+        let place = Place::on_slope(point, wish.aim.turn, old.gradient());
         self.next = Some(Plan { foothold: Foothold { place, ..next.foothold }, aim: wish.aim, is_guess: true, ..next });
         true
     }

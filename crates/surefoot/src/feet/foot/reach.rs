@@ -26,6 +26,8 @@ const FOLDED: [f32; 2] = [0.9, 0.55];
 const CRAMPED: f32 = 0.25;
 /// A foot is comfortable within the first distance of under its hip, or the clip's, and for the second beyond that.
 const COMFORTABLE: [f32; 2] = [0.3, 0.15];
+/// A loose foot that is lower than this may land at any moment.
+const NEAR_FLOOR: f32 = 0.08;
 /// However far away the foot is, the hips come no lower than this share of the leg's reach above it.
 const LOWEST_HIPS: f32 = 0.5;
 /// The shortest time over which the line of support changes course, in seconds.
@@ -63,7 +65,7 @@ impl Foot {
         let to_middle = beat.to_lift_off - 0.5 * beat.stance_time;
         let (goal, seconds) = match (self.action, &self.next) {
             (Action::Loose, _) => (self.floor.offset, 0.0),
-            (Action::Shuffling, Some(next)) => (next.support(), self.swing.seconds_left),
+            (Action::Shuffling | Action::Braking, Some(next)) => (next.support(), self.swing.seconds_left),
             (Action::Striding, Some(next)) if beat.planted => (next.support(), to_middle),
             (_, Some(next)) if to_middle < SUPPORT_SECONDS => (next.support(), beat.until_next_support()),
             _ if beat.has_step => (self.hold.support(), to_middle),
@@ -87,9 +89,9 @@ impl Foot {
 
     /// Tells `limit` each ceiling that this foot sets, now and in the near future. `body` is its lean.
     pub fn limit_hips(&mut self, now: &Situation<'_, '_>, body: &BodyGoal, mut limit: impl FnMut(Ceiling)) {
-        if self.action == Action::Loose && now.footing != Footing::Distant && now.weights.lock > 0.0
-            || now.footing == Footing::Airborne
-        {
+        let is_near_floor =
+            now.footing == Footing::Distant || now.footing == Footing::Firm && now.pose.gap < NEAR_FLOOR;
+        if self.action == Action::Loose && !is_near_floor {
             self.reach.ceilings = None;
             return;
         }
@@ -114,7 +116,7 @@ impl Foot {
         let rate_now = rate(0).at_least(rate(1).at_most(rate(1) + (heights[1] - heights[0]) / SUPPORT_SECONDS));
         self.reach.ceilings = Some([0, 1].map(|index| (heights[index], rate(index))));
         // A swinging foot rises to the hips rather than pull them down, and one that is about to leave soon will.
-        if !matches!(self.action, Action::Striding | Action::Shuffling) {
+        if !self.action.is_swinging() {
             let is_leaving = beat.has_step && beat.to_lift_off < SUPPORT_SECONDS;
             limit(Ceiling { height: heights[0], seconds: 0.0, rate: (!is_leaving).then_some(rate_now) });
         }
@@ -131,7 +133,7 @@ impl Foot {
         }
         if let Some(next) = &self.next {
             match self.action {
-                Action::Shuffling => {
+                Action::Shuffling | Action::Braking => {
                     foresee(&Stretch::of(now.pose, now.pose.base), &next.foothold.place, self.swing.seconds_left, 0.0)
                 }
                 Action::Striding if beat.planted => {}
@@ -170,7 +172,9 @@ impl Foot {
             let needed = short_when_flat * short_when_flat / (short_when_flat + 0.004);
             raise = heel_raise(room * (needed / gain.at_least(0.01)).at_most(1.0));
         }
-        if self.action == Action::Striding && self.next.is_some_and(|next| !next.has_edges) {
+        if self.action == Action::Striding
+            && self.next.is_some_and(|next| next.rise.is_none_or(|rise| rise > 0.0 && next.slope > 0.2))
+        {
             let floor = place.point.y + place.gradient().dot(place.turn * stretch.ankle);
             let cramped = ((pose.hip.y - (hip.y - floor)) / CRAMPED).eased()
                 * ((FOLDED[0] - stretch.span / stretch.length) / (FOLDED[0] - FOLDED[1])).eased();

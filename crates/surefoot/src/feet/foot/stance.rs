@@ -30,6 +30,8 @@ const UNSUPPORTED_HALF_LIFE: f32 = 0.08;
 const TOLERATED_MOVING: [f32; 2] = [0.22, 0.5];
 const TOLERATED_AT_REST: [f32; 2] = [0.1, 0.25];
 const TOLERATED_WALKING: [f32; 2] = [1.0, 2.0];
+/// In leg lengths a second.
+const STIRRING: f32 = 0.3;
 
 impl Foot {
     pub(super) fn stand(&mut self, now: &mut Situation<'_, '_>) {
@@ -85,7 +87,7 @@ impl Foot {
     }
 
     /// How much the foot wants to be moved. It steps at 1, and at 2 it no longer waits for its turn.
-    pub fn restlessness(&self, root: &Root, pose: &LegPose, has_step: bool) -> f32 {
+    pub fn restlessness(&self, root: &Root, pose: &LegPose, has_step: bool, dt: f32) -> f32 {
         if self.action != Action::Planted {
             return 0.0;
         }
@@ -98,8 +100,14 @@ impl Foot {
         // What the search moved it by is no reason to move it again.
         let chosen = self.hold.chosen();
         let twist = yaw_between(self.place.heading(), root.heading).abs();
-        let urge = ((self.strayed(root, pose) - chosen).length() / distance).at_least(twist / angle);
-        if is_at_rest && !has_step { urge.at_least(self.hold.foothold.fault).at_most(1.9) } else { urge }
+        let strayed = (self.strayed(root, pose) - chosen).length();
+        if strayed > TOLERATED_WALKING[0] + 0.2 || twist > MOST_TWIST - 0.05 && !has_step {
+            return 2.0;
+        }
+        // An animation that is moving the foot itself may be about to walk.
+        let is_stirring = pose.base_travel.length() > STIRRING * dt && !has_step;
+        let fault = if is_at_rest && !has_step { self.hold.foothold.fault } else { 0.0 };
+        if is_stirring { 0.0 } else { (strayed / distance).at_least(twist / angle).at_least(fault).at_most(1.9) }
     }
 
     fn unwind(&mut self, now: &Situation<'_, '_>) {

@@ -17,8 +17,13 @@ const COMMITTED: f32 = 0.12;
 const STEERING: f32 = 50.0;
 /// A step that the animation does not make takes this many seconds, and is lifted by this many leg lengths.
 const SHUFFLE_SECONDS: f32 = 0.3;
-const SHUFFLE_ARCH: f32 = 0.06;
-/// A slow foot this near to where the animation puts it down stays there.
+const SHUFFLE_ARCH: f32 = 0.07;
+/// A foot stops at this many leg lengths a second squared, and over at least this many seconds.
+const BRAKING: f32 = 70.0;
+const SHORTEST_BRAKING: f32 = 0.06;
+/// A swing keeps this much of the clearance that its stride had, even if the animation fades to standing.
+const LEAST_CLEARANCE: f32 = 0.03;
+/// A foot this near to where a standing animation puts it down needs no more of a step.
 const NEAR_ENOUGH: f32 = 0.15;
 /// A foot that is this far from where the animation has it, in leg lengths, is not making the step that was expected.
 const LOST: f32 = 0.9;
@@ -49,12 +54,27 @@ impl Foot {
 
     /// Starts a step that the animation does not make.
     pub(super) fn shuffle(&mut self, now: &mut Situation<'_, '_>) {
-        self.leave_ground(now, Action::Shuffling);
+        self.improvise(now, Action::Shuffling, self.shuffle_aim(now, SHUFFLE_SECONDS), SHUFFLE_SECONDS);
+    }
+
+    /// Comes down wherever it can stop.
+    fn brake(&mut self, now: &mut Situation<'_, '_>) {
+        let seconds = (self.velocity.length() / BRAKING).at_least(SHORTEST_BRAKING);
+        let aim =
+            Place { point: self.place.point + level(self.velocity) * (0.5 * seconds), turn: self.place.heading() };
+        self.improvise(now, Action::Braking, aim, seconds);
+    }
+
+    fn improvise(&mut self, now: &mut Situation<'_, '_>, action: Action, aim: Place, seconds: f32) {
+        let was_swinging = self.action.is_swinging();
+        self.leave_ground(now, action);
         self.next = None;
-        let stride = Stride::plain(now.pose, SHUFFLE_SECONDS, 0.0);
-        let aim = self.shuffle_aim(now, SHUFFLE_SECONDS);
+        let stride = Stride::plain(now.pose, seconds, 0.0);
         self.plan(now, &Wish { aim, footprint: &stride.footprint, tolerance: 0.0, loyalty: 0.0, patience: 0.0 });
-        self.route(now, aim, &stride, 0.0, SHUFFLE_SECONDS);
+        self.route(now, aim, &stride, 0.0, seconds);
+        if was_swinging {
+            self.follow_swing(now, seconds - now.dt);
+        }
     }
 
     fn leave_ground(&mut self, now: &Situation<'_, '_>, action: Action) {
@@ -81,13 +101,13 @@ impl Foot {
         let beat = now.beat;
         let is_cut_short = self.action == Action::Striding && beat.planted;
         if is_cut_short && self.swing.seconds_left > COMMITTED {
-            let is_down = self.velocity.length() < 1.0 && self.strayed(now.root, now.pose).length() < NEAR_ENOUGH;
-            return if is_down { self.take_hold(now, 0.0) } else { self.shuffle(now) };
+            let is_far = self.strayed(now.root, now.pose).length() > NEAR_ENOUGH;
+            return if is_far && !now.root.is_moving() { self.shuffle(now) } else { self.brake(now) };
         }
         let seconds_left = match self.action {
             Action::Striding if !beat.planted => beat.to_landing,
-            // The animation has landed early, so the foot hurries after it.
-            Action::Striding => self.swing.seconds_left - 2.0 * now.dt,
+            // The animation has landed a little early, so the foot hurries after it.
+            Action::Striding => self.swing.seconds_left - 1.5 * now.dt,
             _ => self.swing.seconds_left - now.dt,
         };
         let is_guess = self.next.is_none_or(|next| next.is_guess);
@@ -105,10 +125,10 @@ impl Foot {
     /// Corrects the plan in flight, less and less as the landing nears.
     fn reconsider(&mut self, now: &mut Situation<'_, '_>, seconds: f32) {
         let is_striding = self.action == Action::Striding;
-        let (mut aim, footprint) = if is_striding {
-            (self.animated_landing(now), now.beat.stride.footprint)
-        } else {
-            (self.shuffle_aim(now, seconds), Footprint::of(now.pose))
+        let (mut aim, footprint) = match (self.action, &self.next) {
+            (Action::Striding, _) => (self.animated_landing(now), now.beat.stride.footprint),
+            (Action::Braking, Some(next)) => (next.aim, Footprint::of(now.pose)),
+            _ => (self.shuffle_aim(now, seconds), Footprint::of(now.pose)),
         };
         if let Some(next) = &self.next {
             let (change, most) = (level(aim.point - next.aim.point), STEERING * seconds * seconds / 6.0);
@@ -141,8 +161,7 @@ impl Foot {
             to.point.y += self.seat_for(&to, &stride.at(1.0).outline).unwrap_or(0.0);
         }
         self.place.point.y += core::mem::take(&mut self.seat);
-        let arch =
-            if self.action == Action::Shuffling { SHUFFLE_ARCH * (1.0 - 2.0 * first_phase).eased() } else { 0.0 };
+        let arch = if self.action == Action::Shuffling { SHUFFLE_ARCH } else { 0.0 };
         let edge_margin = now.settings.edge_margin;
         let route =
             Route { from: self.place, velocity: self.velocity, to, seconds, stride, first_phase, arch, edge_margin };
@@ -155,8 +174,11 @@ impl Foot {
 
         // The pose may not be the one that was expected.
         let outline = Outline::of(now.pose, self.place.heading().inverse() * self.profile.direction);
-        let sunk =
-            self.profile.intrusion(&self.place, &outline, Margins::default(), f32::MAX) + outline.gap().at_most(0.0);
+        let expected =
+            if self.action == Action::Striding { now.beat.stride.at(self.swing.phase()).outline.gap() } else { 0.0 };
+        let expected = expected.at_most(LEAST_CLEARANCE * (6.0 * (1.0 - self.swing.phase())).eased());
+        let clearance = if expected > outline.gap().at_least(0.0) { expected } else { outline.gap().at_most(0.0) };
+        let sunk = self.profile.intrusion(&self.place, &outline, Margins::default(), f32::MAX) + clearance;
         let settled = self.seat * (1.0 - closed_share(RESCUE_HALF_LIFE, now.dt));
         self.seat = sunk.within(settled, self.seat + FASTEST_RESCUE * now.dt);
     }

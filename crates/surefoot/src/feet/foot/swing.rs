@@ -16,6 +16,8 @@ const KNEE_LEVERAGE: f32 = 1.8;
 /// A swing that climbs or drops this many leg lengths keeps all but this share of the clip's own lift.
 const STEEP_CLIMB: f32 = 0.4;
 const LIFT_SPARED: f32 = 0.6;
+/// A swing that drops less than this stays on one level.
+const FLAT: f32 = 0.1;
 /// The cosine of the angle within which a stride's outlines hold for the way that the foot really goes.
 const SAME_WAY: f32 = 0.85;
 
@@ -114,12 +116,12 @@ impl Swing {
             let progress =
                 if remaining > 0.1 { (animated.progress - first.progress) / remaining } else { time.eased() };
             let sway = animated.sway - first.sway.mix(last.sway, progress);
-            let bump = 16.0 * time * time * (1.0 - time) * (1.0 - time);
+            // Down over edges, the hull gives the drop its shape.
+            let climbed = if has_edges && span.y < -FLAT { time.eased() } else { progress };
+            let arch = bump(route.first_phase.mix(1.0, time)) - bump(route.first_phase) * (1.0 - climbed);
             let lift = route.stride.at(route.first_phase.mix(1.0, time)).outline.gap().at_least(0.0);
-            let height = bump * (route.arch - spared * lift) - 4.0 * progress * (1.0 - progress) * hollow;
-            // Over edges the hull gives the climb its shape.
-            let climb = span.y * if has_edges { time.eased() } else { progress };
-            *knot = level(span) * progress + left * sway + Vec3::Y * (climb + height);
+            let height = arch * route.arch - bump(time) * spared * lift - 4.0 * progress * (1.0 - progress) * hollow;
+            *knot = level(span) * progress + left * sway + Vec3::Y * (span.y * climbed + height);
         }
         let end_rate =
             |[end, next, third]: [usize; 3]| (self.path[next] * 4.0 - self.path[end] * 3.0 - self.path[third]) * 0.5;
@@ -201,6 +203,11 @@ impl Swing {
         self.path = self.path.map(|knot| by.turn * knot);
         self.turns = self.turns.map(|turn| (by.turn * turn).normalize());
     }
+}
+
+/// Rises from rest at 0 to 1 in the middle, and comes back to rest at 1.
+fn bump(time: f32) -> f32 {
+    16.0 * time * time * (1.0 - time) * (1.0 - time)
 }
 
 /// Starts at 0 with a slope of 1, and has died away long before `time` is 1.

@@ -15,6 +15,10 @@ const FORWARDS: f32 = 0.15;
 /// Early in a swing, a foot must seem planted for this many seconds before it is believed: while the character
 /// stands, and while it travels and toes may drag.
 const DOUBT: [f32; 2] = [0.05, 0.15];
+/// Toes drag for no longer than this many seconds.
+const DRAGGING: f32 = 0.22;
+/// Speeds that differ by less than this share have the same stride.
+const ALIKE: f32 = 0.25;
 /// Swings and stances outside these seconds are not steps to learn from.
 const STEP_TIMES: core::ops::Range<f32> = 0.05..1.6;
 /// What is assumed of a walk before any step has been seen.
@@ -27,8 +31,12 @@ pub(in crate::feet) struct Cadence {
     planted: bool,
     /// The present swing or stance was seen from its start, and is part of a walk.
     is_whole: bool,
-    /// The character has travelled during the present swing.
+    /// The present swing has gone as expected so far.
     is_step: bool,
+    /// The root's speed when the swing was learnt, and when the stance was.
+    learnt_at: [f32; 2],
+    /// Its speed when the present swing or stance began.
+    began_at: f32,
     /// How long the foot has seemed planted while it is held to be swinging.
     seemed_planted: f32,
     /// How fast the animation travels, in body space.
@@ -50,9 +58,10 @@ impl Cadence {
     }
 
     /// Takes over from a clip whose steps were known.
-    pub fn resume(&mut self, pose: &LegPose, beat: &Beat<'_>) {
+    pub fn resume(&mut self, pose: &LegPose, beat: &Beat<'_>, speed: f32) {
         self.start(pose, Some(beat.planted));
         self.stride.clone_from(beat.stride);
+        (self.is_step, self.learnt_at) = (!beat.planted, [speed; 2]);
         self.recorder.elapsed =
             beat.phase * if beat.planted { beat.stride.stance_time } else { beat.stride.swing_time };
     }
@@ -69,7 +78,8 @@ impl Cadence {
         } else {
             self.recorder.watch_swing(pose, dt);
         }
-        self.is_step |= is_moving;
+        let speed = travel.length();
+        self.is_step &= !is_moving || speed < 2.0 * self.learnt_at[0];
         if planted == self.planted {
             return;
         }
@@ -78,15 +88,28 @@ impl Cadence {
             if is_lesson {
                 let velocity = if self.velocity.dot(travel) > 0.0 { self.velocity } else { travel };
                 self.recorder.finish_swing(pose, velocity, &mut self.stride);
+                self.learnt_at[0] = self.lesson_speed(speed);
             }
             self.recorder.start_stance(pose);
         } else {
             if is_lesson {
                 self.velocity = self.recorder.finish_stance(pose, &mut self.stride);
+                self.learnt_at[1] = self.lesson_speed(speed);
             }
             self.recorder.start_swing(pose, travel.normalize_or(Vec3::Z));
         }
-        (self.planted, self.is_whole, self.is_step, self.seemed_planted) = (planted, is_moving, is_moving, 0.0);
+        (self.planted, self.is_whole, self.seemed_planted, self.began_at) = (planted, is_moving, 0.0, speed);
+        self.is_step = self.knows(speed);
+    }
+
+    /// A lesson during which the speed changed holds for no speed.
+    fn lesson_speed(&self, speed: f32) -> f32 {
+        if is_alike(self.began_at, speed) { speed } else { 0.0 }
+    }
+
+    /// Whether the stride was learnt at about this speed. Until it is, following the animation beats a wrong plan.
+    fn knows(&self, speed: f32) -> bool {
+        self.learnt_at.iter().all(|&learnt| is_alike(learnt, speed))
     }
 
     fn seems_planted(&mut self, pose: &LegPose, travel: Vec3, dt: f32) -> bool {
@@ -96,20 +119,23 @@ impl Cadence {
         }
         let seems = pose.gap < LANDED && forwards <= 0.0;
         self.seemed_planted = if seems { self.seemed_planted + dt } else { 0.0 };
-        seems
-            && (self.seemed_planted > DOUBT[usize::from(travel != Vec3::ZERO)]
-                || self.recorder.elapsed > 0.6 * self.stride.swing_time)
+        seems && (self.seemed_planted > DOUBT[usize::from(travel != Vec3::ZERO)] || self.recorder.elapsed > DRAGGING)
     }
 
-    pub fn beat(&self, is_moving: bool) -> Beat<'_> {
+    /// `speed` is the root's.
+    pub fn beat(&self, speed: f32) -> Beat<'_> {
         let (stride, elapsed) = (&self.stride, self.recorder.elapsed);
         let is_overdue = |expected: f32| elapsed > (1.5 * expected).at_least(expected + 0.2);
         if self.planted {
             let beat = Beat::planted(stride, stride, elapsed, 1.0);
-            if is_moving && !is_overdue(stride.stance_time) { beat } else { beat.with_no_step() }
+            if self.knows(speed) && !is_overdue(stride.stance_time) { beat } else { beat.with_no_step() }
         } else {
             let beat = Beat::swinging(stride, elapsed, 1.0);
             if self.is_step && !is_overdue(stride.swing_time) { beat } else { beat.with_no_step() }
         }
     }
+}
+
+fn is_alike(speed: f32, other: f32) -> bool {
+    (speed - other).abs() < ALIKE * speed.at_least(other)
 }

@@ -88,7 +88,7 @@ impl Recorder {
             knot(before).lerp(&knot(after), ((time - before.time) / (after.time - before.time)).within(0.0, 1.0))
         });
         (stride.swing_time, stride.direction) = (self.elapsed, self.direction);
-        stride.landing = Stretch::of(pose, pose.base);
+        (stride.landing_base, stride.landing) = (pose.base, Stretch::of(pose, pose.base));
     }
 
     pub fn start_stance(&mut self, pose: &LegPose) {

@@ -206,6 +206,7 @@ pub(in crate::feet) struct Stride {
     /// The mean place of the landing point during the stance. It goes under the root of mid-stance, which shares any
     /// difference in speed between both ends of the stance.
     pub anchor: Vec3,
+    pub landing_base: Vec3,
     pub footprint: Footprint,
     pub landing: Stretch,
     /// At the end of the stance.
@@ -216,7 +217,9 @@ impl Stride {
     /// A step that the animation says nothing about, for a foot that is flat in `pose`.
     pub fn plain(pose: &LegPose, swing_time: f32, stance_time: f32) -> Self {
         let knot = |index: usize| {
-            let progress = (index as f32 / (KNOTS - 1) as f32).eased();
+            // Slower at the ends than smoothstep, so that the foot is off the floor before it moves.
+            let time = index as f32 / (KNOTS - 1) as f32;
+            let progress = time * time * time * (10.0 + time * (6.0 * time - 15.0));
             Knot { progress, sway: 0.0, outline: Outline::flat([0.0; 2], pose.gap) }
         };
         let stretch = Stretch::of(pose, pose.base);
@@ -226,6 +229,7 @@ impl Stride {
             knots: core::array::from_fn(knot),
             direction: Vec3::ZERO,
             anchor: pose.base,
+            landing_base: pose.base,
             footprint: Footprint::of(pose),
             landing: stretch,
             leaving: stretch,
