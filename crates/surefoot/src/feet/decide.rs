@@ -100,6 +100,7 @@ impl Decision<'_> {
         let travel =
             if state.root.is_moving() { state.root.heading.inverse() * state.root.velocity } else { Vec3::ZERO };
         state.playback.follow(frame, travel.length(), &feet.clips);
+        let mut other_swing = state.legs.last().map_or(0.0, |leg| leg.cadence.swing_time());
         for (index, leg) in state.legs.iter_mut().enumerate() {
             let was_live = core::mem::replace(&mut leg.is_live, state.playback.beat(index, &feet.clips).is_none());
             let contact = frame.contacts.map(|contacts| contacts >> index & 1 == 1);
@@ -111,7 +112,11 @@ impl Decision<'_> {
             } else if !was_live && let Some(beat) = before.beat(index, &feet.clips) {
                 leg.cadence.resume(&leg.pose, &beat, travel.length());
             }
-            leg.cadence.watch(&leg.pose, travel, contact, frame.dt);
+            if state.footing != Footing::Firm {
+                leg.cadence.interrupt();
+            }
+            leg.cadence.watch(&leg.pose, travel, contact, other_swing, frame.dt);
+            other_swing = leg.cadence.swing_time();
         }
     }
 
@@ -209,7 +214,12 @@ impl Decision<'_> {
             self.state.hips = Hips { height, rate: 0.0 };
         } else {
             let mut course = self.state.hips.follow(line, self.state.root.velocity.length(), half_life, dt);
-            self.each_foot(|_, foot, now| foot.limit_hips(now, &body, |ceiling| course.stay_under(ceiling)));
+            self.each_foot(|_, foot, now| {
+                foot.limit_hips(now, &body, |ceiling| course.stay_under(ceiling));
+                if let Some((height, seconds)) = foot.headroom_to_pass(now) {
+                    course.stay_over(height, seconds);
+                }
+            });
             self.state.hips = course.finish();
         }
         self.state.goal.shift.y += self.state.hips.height;

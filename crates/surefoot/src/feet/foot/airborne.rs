@@ -7,42 +7,44 @@ use crate::feet::place::{Place, level};
 use crate::math::{Lane, Spring, closed_share};
 
 /// How quickly the floor under a loose foot follows the rays, in seconds: going up, and going down.
-const FLOOR_HALF_LIFE: [f32; 2] = [0.03, 0.06];
+const FLOOR_HALF_LIFE: [f32; 2] = [0.022, 0.06];
 /// How far ahead a loose foot looks for a riser, in seconds.
 const LOOK_AHEAD: f32 = 0.1;
+/// Ground that is this far above the underside of a foot is in its way.
+const BLOCKING: f32 = 0.05;
 /// A foot that is lifted this high, in leg lengths, no longer follows the ground down.
 const CLEAR_OF_FLOOR: f32 = 0.15;
 
 impl Foot {
     pub(super) fn start_loose(&mut self, now: &mut Situation<'_, '_>) {
-        let touch = self.feel(now);
+        let (touch, _) = self.feel(now);
         self.floor.offset = touch.map_or(0.0, |touch| touch.height);
         self.place = self.loose_place(now, touch, 1.0);
     }
 
     pub(super) fn float(&mut self, now: &mut Situation<'_, '_>) {
+        let animated = now.root.heading * now.pose.base;
+        let velocity = now.root.velocity + now.root.heading * now.pose.base_travel / now.dt.at_least(1e-6);
         let was_loose = self.action == Action::Loose;
         if !was_loose {
-            self.floor = Spring { offset: self.place.point.y, velocity: 0.0 };
-            let animated = now.root.heading * now.pose.base;
             let point = self.place.point + self.velocity * now.dt + self.slip;
             self.blend.offset += level(point - animated);
+            self.blend.velocity += level(self.velocity) - velocity;
             self.place.point = Vec3 { y: point.y, ..animated };
-            if now.dt > 0.0 {
-                self.blend.velocity +=
-                    level(self.velocity - now.root.velocity - now.root.heading * now.pose.base_travel / now.dt);
-            }
+            self.floor = Spring { offset: point.y, velocity: 0.0 };
             (self.action, self.next, self.surface) = (Action::Loose, None, Default::default());
+            self.profile.forget();
         }
-        let touch = self.feel(now);
+        self.velocity = velocity;
+        let (touch, under) = self.feel(now);
+        if under > self.shown().point.y + now.pose.gap.at_least(0.0) + BLOCKING && now.footing != Footing::Distant {
+            // It has met a riser, and waits there until it has risen.
+            self.blend.offset += level(self.place.point - animated);
+            self.blend.velocity = Vec3 { y: self.blend.velocity.y, ..-velocity };
+        }
         self.follow_floor(now, touch);
         let place = self.loose_place(now, touch, closed_share(FLOOR_HALF_LIFE[1], now.dt));
-        if !was_loose {
-            self.jump_to(place);
-        } else if now.dt > 0.0 {
-            self.velocity = (place.point - self.place.point) / now.dt;
-        }
-        self.place = place;
+        if was_loose { self.place = place } else { self.jump_to(place) }
     }
 
     fn follow_floor(&mut self, now: &Situation<'_, '_>, touch: Option<Touch>) {
@@ -76,28 +78,31 @@ impl Foot {
         Place::on_slope(point, now.root.heading, self.place.gradient().lerp(gradient, share))
     }
 
-    /// The highest ground that the foot is over or about to be over, with its height carried to under the base.
-    fn feel(&self, now: &mut Situation<'_, '_>) -> Option<Touch> {
+    /// The highest ground that the foot is over or about to be over, with its height carried to under the base;
+    /// and the height of the highest that it is over.
+    fn feel(&self, now: &mut Situation<'_, '_>) -> (Option<Touch>, f32) {
         let (pose, heading) = (now.pose, now.root.heading);
         let base = heading * pose.base + level(self.blend.offset);
         let (above, below) = (now.settings.max_step + self.floor.offset.within(0.0, 0.5), 1.2 * now.settings.max_step);
         if now.footing == Footing::Distant {
-            return now.ground.touch(base, above, below);
+            return (now.ground.touch(base, above, below), f32::MIN);
         }
         let outermost = |direction: Vec3| {
             let point = pose.points.iter().max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
-            heading * level(point.unwrap_or(pose.base) - pose.base + direction * (0.4 * now.settings.edge_margin))
+            heading * level(point.unwrap_or(pose.base) - pose.base + direction * (0.6 * now.settings.edge_margin))
         };
         let corners =
             [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(x, z)| outermost(Vec3::new(0.7 * x, 0.0, z)));
         let travel = level(self.velocity) * LOOK_AHEAD;
         let leading = corners.into_iter().max_by(|a, b| a.dot(travel).total_cmp(&b.dot(travel)));
         let ahead = leading.filter(|_| travel.length() > 0.01).map(|corner| corner + travel);
-        let touches = corners.into_iter().chain(ahead).filter_map(|offset| {
+        let mut touch = |offset: Vec3| {
             let touch = now.ground.touch(base + offset, above, below)?;
             let is_walkable = touch.gradient.length() < 1.0;
             Some(if is_walkable { Touch { height: touch.height - touch.gradient.dot(offset), ..touch } } else { touch })
-        });
-        touches.max_by(|a, b| a.height.total_cmp(&b.height))
+        };
+        let higher = |a: Touch, b: Touch| if b.height > a.height { b } else { a };
+        let under = corners.into_iter().filter_map(&mut touch).reduce(higher);
+        (under.into_iter().chain(ahead.and_then(touch)).reduce(higher), under.map_or(f32::MIN, |under| under.height))
     }
 }

@@ -26,7 +26,9 @@ use crate::{Quat, Vec3};
 /// How quickly the difference that a change of plan leaves dies away, in seconds.
 const BLEND_HALF_LIFE: f32 = 0.04;
 /// On the level there is no ground to stay out of, and further to go.
-const LEVEL_BLEND_HALF_LIFE: f32 = 0.1;
+const LEVEL_BLEND_HALF_LIFE: f32 = 0.13;
+/// Unless the foot has just landed, and has only to get clear of a riser.
+const LANDING_HALF_LIFE: f32 = 0.012;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -145,6 +147,7 @@ impl Foot {
         self.start_loose(now);
         if now.footing == Footing::Firm && now.beat.planted {
             self.take_hold(now, now.settings.search_radius);
+            self.hold.foothold.fault = 0.0;
         }
         (self.blend, self.blend_turn) = Default::default();
         self.support.offset = self.place.point.y;
@@ -152,8 +155,8 @@ impl Foot {
 
     pub fn advance(&mut self, now: &mut Situation<'_, '_>) {
         if self.blend != Spring::default() {
-            let [along, up] =
-                [LEVEL_BLEND_HALF_LIFE, BLEND_HALF_LIFE].map(|half_life| self.blend.decayed(half_life, now.dt));
+            let level = if self.action == Action::Planted { LANDING_HALF_LIFE } else { LEVEL_BLEND_HALF_LIFE };
+            let [along, up] = [level, BLEND_HALF_LIFE].map(|half_life| self.blend.decayed(half_life, now.dt));
             self.blend = Spring {
                 offset: Vec3 { y: up.offset.y, ..along.offset },
                 velocity: Vec3 { y: up.velocity.y, ..along.velocity },
@@ -171,9 +174,9 @@ impl Foot {
             _ if now.footing != Footing::Firm || now.weights.lock <= 0.0 || !(planted || has_step) => self.float(now),
             Action::Loose if planted => {
                 self.float(now);
-                self.take_hold(now, 0.0);
+                self.take_hold(now, 2.0 * now.settings.edge_margin);
             }
-            Action::Loose if now.beat.phase > stepping::TOO_LATE => self.float(now),
+            Action::Loose if self.is_too_late(now) => self.float(now),
             Action::Planted if planted => self.stand(now),
             Action::Loose | Action::Planted | Action::Shuffling | Action::Braking if !planted => self.lift_off(now),
             _ => self.continue_swing(now),

@@ -28,6 +28,10 @@ const CRAMPED: f32 = 0.25;
 const COMFORTABLE: [f32; 2] = [0.3, 0.15];
 /// A loose foot that is lower than this may land at any moment.
 const NEAR_FLOOR: f32 = 0.08;
+/// Over a slope of more than this, a foot needs this much room under its hip, until it is this far ahead of it.
+const STEEP: f32 = 0.2;
+const PASSING_ROOM: f32 = 0.42;
+const PASSED: f32 = 0.15;
 /// However far away the foot is, the hips come no lower than this share of the leg's reach above it.
 const LOWEST_HIPS: f32 = 0.5;
 /// The shortest time over which the line of support changes course, in seconds.
@@ -147,6 +151,19 @@ impl Foot {
                 }
             }
         }
+    }
+
+    /// The lowest that the body's floor can be when this foot passes under its hip on a flight of stairs, and the
+    /// seconds until it does. Any lower, and the knee would fold up and whip round.
+    pub fn headroom_to_pass(&self, now: &Situation<'_, '_>) -> Option<(f32, f32)> {
+        let next = self.next.as_ref().filter(|next| self.action == Action::Striding && next.slope.abs() > STEEP)?;
+        let (hip, way) = (now.root.heading * now.pose.hip, level(next.foothold.place.point - self.swing.origin));
+        let has_passed = |&(seconds, _, point): &(f32, f32, Vec3)| {
+            (point - hip - now.root.velocity * seconds).dot(way) > PASSED * way.length()
+        };
+        let (seconds, phase, point) =
+            self.swing.ahead().find(has_passed).filter(|_| !has_passed(&(0.0, 0.0, self.place.point)))?;
+        Some((point.y + now.beat.stride.at(phase).ankle + PASSING_ROOM - hip.y, seconds))
     }
 
     /// How far the body must trail its root for this foot to be within a comfortable reach.

@@ -65,7 +65,7 @@ impl Foot {
         self.place.point += level(self.blend.offset);
         self.blend = Spring { offset: Vec3::Y * self.blend.offset.y, velocity: Vec3::Y * self.blend.velocity.y };
         let aim = Place { turn: self.place.heading(), ..self.place };
-        let footprint = Footprint::of(now.pose);
+        let footprint = Footprint::of(now.pose).with_room_to_roll(now.beat.has_step);
         self.retrace(aim.point, aim, &footprint, radius + now.settings.edge_margin);
         self.profile.trace(now.ground, now.settings.max_step, RAYS_TO_TAKE_HOLD);
         self.hold.foothold.place = aim;
@@ -73,9 +73,6 @@ impl Foot {
             now,
             &Search { aim, footprint: &footprint, radius, stance_length: 0.0, earlier: None, settings: now.settings },
         );
-        if radius > 0.0 {
-            self.hold.foothold.fault = 0.0;
-        }
         self.jump_to(self.hold.foothold.place);
         self.plant(now);
     }

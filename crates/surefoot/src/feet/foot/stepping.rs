@@ -9,8 +9,10 @@ use crate::feet::ground::{Foothold, Margins};
 use crate::feet::place::{Place, level};
 use crate::math::{Lane, closed_share};
 
-/// Past this share of a swing, a loose foot is left to land by itself.
-pub(super) const TOO_LATE: f32 = 0.8;
+/// Past this share of a swing, or if catching up takes more leg lengths a second squared than this, a loose foot is
+/// left to land by itself.
+const TOO_LATE: f32 = 0.7;
+const TOO_HARD: f32 = 100.0;
 /// With fewer seconds than this to go, the plan stands.
 const COMMITTED: f32 = 0.12;
 /// How hard a foot may be steered towards a new aim, in leg lengths a second squared.
@@ -21,6 +23,8 @@ const SHUFFLE_ARCH: f32 = 0.07;
 /// A foot stops at this many leg lengths a second squared, and over at least this many seconds.
 const BRAKING: f32 = 70.0;
 const SHORTEST_BRAKING: f32 = 0.06;
+/// Faster than this, in leg lengths a second, the body needs every foot that the animation has put down.
+const WALKING_OFF: f32 = 0.35;
 /// A swing keeps this much of the clearance that its stride had, even if the animation fades to standing.
 const LEAST_CLEARANCE: f32 = 0.03;
 /// A foot this near to where a standing animation puts it down needs no more of a step.
@@ -32,6 +36,12 @@ const FASTEST_RESCUE: f32 = 3.0;
 const RESCUE_HALF_LIFE: f32 = 0.04;
 
 impl Foot {
+    pub(super) fn is_too_late(&self, now: &Situation<'_, '_>) -> bool {
+        let seconds = now.beat.to_landing;
+        let missed = level(self.animated_landing(now).point - self.shown().point - self.velocity * (0.5 * seconds));
+        now.beat.phase > TOO_LATE || 6.0 * missed.length() > TOO_HARD * seconds * seconds
+    }
+
     /// Starts the animation's swing.
     pub(super) fn lift_off(&mut self, now: &mut Situation<'_, '_>) {
         let beat = now.beat;
@@ -84,7 +94,8 @@ impl Foot {
             .and_then(|next| next.touch)
             .is_some_and(|touch| now.ground.surface(touch.surface).differs_from(&self.surface))
         {
-            (self.next, self.profile) = Default::default();
+            self.next = None;
+            self.profile.forget();
         }
         // The way starts from where the foot is seen to be.
         let blend = core::mem::take(&mut self.blend);
@@ -99,10 +110,18 @@ impl Foot {
 
     pub(super) fn continue_swing(&mut self, now: &mut Situation<'_, '_>) {
         let beat = now.beat;
+        let is_walking = beat.has_step && now.root.velocity.length() > WALKING_OFF;
+        if self.action == Action::Shuffling
+            && is_walking
+            && self.swing.seconds_left > COMMITTED
+            && self.strayed(now.root, now.pose).length() < 2.0 * NEAR_ENOUGH
+        {
+            return self.brake(now);
+        }
         let is_cut_short = self.action == Action::Striding && beat.planted;
         if is_cut_short && self.swing.seconds_left > COMMITTED {
             let is_far = self.strayed(now.root, now.pose).length() > NEAR_ENOUGH;
-            return if is_far && !now.root.is_moving() { self.shuffle(now) } else { self.brake(now) };
+            return if is_far && !is_walking { self.shuffle(now) } else { self.brake(now) };
         }
         let seconds_left = match self.action {
             Action::Striding if !beat.planted => beat.to_landing,

@@ -15,7 +15,7 @@ const BRISK: f32 = 40.0;
 const KNEE_LEVERAGE: f32 = 1.8;
 /// A swing that climbs or drops this many leg lengths keeps all but this share of the clip's own lift.
 const STEEP_CLIMB: f32 = 0.4;
-const LIFT_SPARED: f32 = 0.6;
+const LIFT_SPARED: f32 = 0.85;
 /// A swing that drops less than this stays on one level.
 const FLAT: f32 = 0.1;
 /// The cosine of the angle within which a stride's outlines hold for the way that the foot really goes.
@@ -191,6 +191,18 @@ impl Swing {
         let first = self.first_phase.eased();
         let share = (self.first_phase.mix(1.0, time).eased() - first) / (1.0 - first).at_least(1e-6);
         self.turns[0].nlerp(self.turns[1], share)
+    }
+
+    /// Each knot to come: the seconds until it, the phase of the stride there, and the floor's place.
+    pub fn ahead(&self) -> impl Iterator<Item = (f32, f32, Vec3)> {
+        let times = (0..KNOTS).map(|knot| (knot, knot as f32 / INTERVALS)).filter(|&(_, time)| time > self.done);
+        times.map(|(knot, time)| {
+            (
+                self.seconds_left * (time - self.done) / (1.0 - self.done),
+                self.first_phase.mix(1.0, time),
+                self.origin + self.path[knot],
+            )
+        })
     }
 
     pub fn segments(&self) -> impl Iterator<Item = (Vec3, Vec3)> {

@@ -15,8 +15,12 @@ const FORWARDS: f32 = 0.15;
 /// Early in a swing, a foot must seem planted for this many seconds before it is believed: while the character
 /// stands, and while it travels and toes may drag.
 const DOUBT: [f32; 2] = [0.05, 0.15];
+/// A step that is this many seconds late is not the one that was expected.
+const OVERDUE: f32 = 0.12;
 /// Toes drag for no longer than this many seconds.
 const DRAGGING: f32 = 0.22;
+/// Swings that differ by less than this share of their time are of one gait.
+const REGULAR: f32 = 0.15;
 /// Speeds that differ by less than this share have the same stride.
 const ALIKE: f32 = 0.25;
 /// Swings and stances outside these seconds are not steps to learn from.
@@ -33,6 +37,8 @@ pub(in crate::feet) struct Cadence {
     is_whole: bool,
     /// The present swing has gone as expected so far.
     is_step: bool,
+    /// The last swing lasted as long as the one before it, or as another leg's.
+    is_regular: bool,
     /// The root's speed when the swing was learnt, and when the stance was.
     learnt_at: [f32; 2],
     /// Its speed when the present swing or stance began.
@@ -61,13 +67,13 @@ impl Cadence {
     pub fn resume(&mut self, pose: &LegPose, beat: &Beat<'_>, speed: f32) {
         self.start(pose, Some(beat.planted));
         self.stride.clone_from(beat.stride);
-        (self.is_step, self.learnt_at) = (!beat.planted, [speed; 2]);
+        (self.is_step, self.is_regular, self.learnt_at) = (!beat.planted, true, [speed; 2]);
         self.recorder.elapsed =
             beat.phase * if beat.planted { beat.stride.stance_time } else { beat.stride.swing_time };
     }
 
     /// `travel` is the root's velocity in body space, or zero if it stands. `contact` is the host's word, if it gave one.
-    pub fn watch(&mut self, pose: &LegPose, travel: Vec3, contact: Option<bool>, dt: f32) {
+    pub fn watch(&mut self, pose: &LegPose, travel: Vec3, contact: Option<bool>, other_swing: f32, dt: f32) {
         if dt <= 0.0 {
             return;
         }
@@ -87,6 +93,8 @@ impl Cadence {
         if planted {
             if is_lesson {
                 let velocity = if self.velocity.dot(travel) > 0.0 { self.velocity } else { travel };
+                let before = [self.swing_time(), other_swing];
+                self.is_regular = before.iter().any(|&time| (time - self.recorder.elapsed).abs() < REGULAR * time);
                 self.recorder.finish_swing(pose, velocity, &mut self.stride);
                 self.learnt_at[0] = self.lesson_speed(speed);
             }
@@ -102,6 +110,16 @@ impl Cadence {
         self.is_step = self.knows(speed);
     }
 
+    /// How long the last swing that was seen lasted; 0 if there was none.
+    pub fn swing_time(&self) -> f32 {
+        if self.learnt_at[0] > 0.0 { self.stride.swing_time } else { 0.0 }
+    }
+
+    /// What a leg does in a jump or a roll is no lesson.
+    pub fn interrupt(&mut self) {
+        self.is_whole = false;
+    }
+
     /// A lesson during which the speed changed holds for no speed.
     fn lesson_speed(&self, speed: f32) -> f32 {
         if is_alike(self.began_at, speed) { speed } else { 0.0 }
@@ -109,7 +127,7 @@ impl Cadence {
 
     /// Whether the stride was learnt at about this speed. Until it is, following the animation beats a wrong plan.
     fn knows(&self, speed: f32) -> bool {
-        self.learnt_at.iter().all(|&learnt| is_alike(learnt, speed))
+        self.is_regular && self.learnt_at.iter().all(|&learnt| is_alike(learnt, speed))
     }
 
     fn seems_planted(&mut self, pose: &LegPose, travel: Vec3, dt: f32) -> bool {
@@ -125,7 +143,7 @@ impl Cadence {
     /// `speed` is the root's.
     pub fn beat(&self, speed: f32) -> Beat<'_> {
         let (stride, elapsed) = (&self.stride, self.recorder.elapsed);
-        let is_overdue = |expected: f32| elapsed > (1.5 * expected).at_least(expected + 0.2);
+        let is_overdue = |expected: f32| elapsed > expected + OVERDUE;
         if self.planted {
             let beat = Beat::planted(stride, stride, elapsed, 1.0);
             if self.knows(speed) && !is_overdue(stride.stance_time) { beat } else { beat.with_no_step() }

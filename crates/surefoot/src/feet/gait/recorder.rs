@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::stride::{Footprint, KNOTS, Knot, Outline, Stretch, Stride};
 use crate::Vec3;
 use crate::feet::body::LegPose;
-use crate::feet::place::left_of;
+use crate::feet::place::{left_of, level};
 use crate::math::Lane;
 
 /// When this many moments of a swing are held, every other one is dropped.
@@ -17,7 +17,8 @@ const SHORTEST_SWING: f32 = 0.1;
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 struct Moment {
     time: f32,
-    base: [f32; 2],
+    /// The base, at the height of the ankle.
+    base: Vec3,
     outline: Outline,
 }
 
@@ -61,7 +62,7 @@ impl Recorder {
         }
         self.swing.push(Moment {
             time: self.elapsed,
-            base: [pose.base.x, pose.base.z],
+            base: Vec3 { y: pose.ankle.y, ..pose.base },
             outline: Outline::of(pose, self.direction),
         });
     }
@@ -71,15 +72,18 @@ impl Recorder {
         if self.swing.last().is_none_or(|last| last.time < self.elapsed) {
             self.keep(pose);
         }
-        let over_floor = |moment: &Moment| Vec3::new(moment.base[0], 0.0, moment.base[1]) + velocity * moment.time;
+        let over_floor = |moment: &Moment| level(moment.base) + velocity * moment.time;
         let (Some(first), Some(last)) = (self.swing.first(), self.swing.last()) else { return };
         let (start, travel) = (over_floor(first), over_floor(last) - over_floor(first));
         let (length, ahead) = (travel.length(), travel.normalize_or(self.direction));
         let knot = |moment: &Moment| {
             let gone = over_floor(moment) - start;
-            let progress =
-                if length > SHORTEST_SWING { gone.dot(ahead) / length } else { (moment.time / self.elapsed).eased() };
-            Knot { progress, sway: gone.dot(left_of(ahead)), outline: moment.outline }
+            let progress = if length > SHORTEST_SWING {
+                (gone.dot(ahead) / length).within(-0.2, 1.2)
+            } else {
+                (moment.time / self.elapsed).eased()
+            };
+            Knot { progress, sway: gone.dot(left_of(ahead)), ankle: moment.base.y, outline: moment.outline }
         };
         stride.knots = core::array::from_fn(|index| {
             let time = self.elapsed * index as f32 / (KNOTS - 1) as f32;

@@ -123,6 +123,15 @@ impl Footprint {
         footprint
     }
 
+    /// A foot that is about to walk pushes its heel back as it lands on it, and its toes forwards as it leaves.
+    pub fn with_room_to_roll(mut self, rolls: bool) -> Self {
+        const ROLL: f32 = 0.03;
+        if rolls {
+            (self.room.low[1], self.room.high[1]) = (self.room.low[1] - ROLL, self.room.high[1] + ROLL);
+        }
+        self
+    }
+
     /// Adds the foot as it is now, where `landing` is the place in body space that the footprint is relative to.
     pub(super) fn include(&mut self, points: &SolePoints, gap: f32, landing: Vec3) {
         for point in points.iter().filter(|point| point.y < gap + RISER) {
@@ -176,6 +185,8 @@ pub(in crate::feet) struct Knot {
     pub progress: f32,
     /// How far the base is to the left of that line.
     pub sway: f32,
+    /// The height of the ankle.
+    pub ankle: f32,
     pub outline: Outline,
 }
 
@@ -184,6 +195,7 @@ impl Knot {
         Self {
             progress: self.progress.mix(other.progress, amount),
             sway: self.sway.mix(other.sway, amount),
+            ankle: self.ankle.mix(other.ankle, amount),
             outline: self.outline.lerp(&other.outline, amount),
         }
     }
@@ -220,7 +232,7 @@ impl Stride {
             // Slower at the ends than smoothstep, so that the foot is off the floor before it moves.
             let time = index as f32 / (KNOTS - 1) as f32;
             let progress = time * time * time * (10.0 + time * (6.0 * time - 15.0));
-            Knot { progress, sway: 0.0, outline: Outline::flat([0.0; 2], pose.gap) }
+            Knot { progress, sway: 0.0, ankle: pose.ankle.y, outline: Outline::flat([0.0; 2], pose.gap) }
         };
         let stretch = Stretch::of(pose, pose.base);
         Self {

@@ -38,7 +38,7 @@ const GOOD_ENOUGH: f32 = 0.02;
 pub(in crate::feet) struct Foothold {
     pub place: Place,
     pub has_ground: bool,
-    /// How much higher it is for having moved along a slope from where the animation would land.
+    /// How much higher it is for having been moved along a slope to suit the sole.
     pub above_trend: f32,
     /// How badly it suits the sole: 0 is perfect, and above 1 is worth a step.
     pub fault: f32,
@@ -106,7 +106,7 @@ impl Search<'_> {
                 }
             }
         }
-        Foothold { above_trend: trend * (best.along - animated), ..best.foothold(profile, self.aim) }
+        Foothold { above_trend: trend * (best.along - aim), ..best.foothold(profile, self.aim) }
     }
 
     /// On a slope the downhill end of a stance runs out of reach first, so a foothold moves uphill: by this much on
@@ -174,7 +174,7 @@ fn slope(rail: &Rail, mut rear: f32, mut front: f32) -> (f32, f32) {
         }
     }
     let [rear, front] = [0.1, 0.9].map(|share| rail.at(rear.mix(front, share)));
-    ((front.height - rear.height) / (front.along - rear.along).at_least(0.01), top)
+    ((front.height - rear.height) / (front.along - rear.along).at_least(0.05), top)
 }
 
 fn fault(profile: &Profile, fit: &Fit, span: &Span) -> f32 {

@@ -17,6 +17,7 @@ const MOST_SAMPLES: f32 = 36.0;
 const EDGE: f32 = 0.015;
 /// Each halves the doubt about where an edge is.
 const EDGE_RAYS: u32 = 3;
+const HALF_A_FOOT: f32 = 0.12;
 /// The most that one more sample of both rails can cost.
 const RAYS_A_SAMPLE: u32 = 2 * (1 + EDGE_RAYS);
 
@@ -70,6 +71,11 @@ impl Profile {
             (side.offset, side.last, side.footing) = (offset, None, 0.0);
             side.rail.clear();
         }
+    }
+
+    pub fn forget(&mut self) {
+        self.restart(Vec3::ZERO, Vec3::ZERO, [0.0; 2], [0.0; 2]);
+        (self.spacing, self.start) = (0.0, f32::MAX);
     }
 
     pub fn extend_to(&mut self, end: f32) {
@@ -151,13 +157,13 @@ impl Profile {
         moment / spread.at_least(1e-6)
     }
 
-    /// How far smooth ground lies below `point`; 0 if it does not, or if there are edges.
+    /// How far the ground under a foot at `point` lies below it; 0 if it does not, or is not there.
     pub fn hollow_under(&self, point: Vec3) -> f32 {
         let along = self.locate(point).0;
-        let rails = self.rails().map(|(_, rail)| rail);
-        let ground = self.origin.y + rails[0].at(along).height.at_least(rails[1].at(along).height);
-        let is_smooth = self.covers(along, along) && ground > 0.5 * VOID && !self.has_edges();
-        if is_smooth { (point.y - ground).at_least(0.0) } else { 0.0 }
+        let reach = if self.has_edges() { HALF_A_FOOT } else { 0.0 };
+        let under = self.sides.iter().flat_map(|side| side.rail.between(along - reach, along + reach));
+        let ground = self.origin.y + under.map(|vertex| vertex.height).fold(VOID, f32::at_least);
+        if self.covers(along, along) && ground > 0.5 * VOID { (point.y - ground).at_least(0.0) } else { 0.0 }
     }
 
     /// How far the ground rises above the underside of a foot on `place`; negative if the foot is clear of it.
