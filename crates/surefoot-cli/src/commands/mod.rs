@@ -4,12 +4,14 @@ mod bake;
 mod completions;
 mod demo;
 mod inspect;
+mod reach;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Demo(demo::Demo),
     Inspect(inspect::Inspect),
     Bake(bake::Bake),
+    Reach(reach::Reach),
     Completions(completions::Completions),
 }
 
@@ -19,6 +21,7 @@ impl Command {
             Self::Demo(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::Bake(command) => command.run(),
+            Self::Reach(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -3,6 +3,7 @@
 mod bake;
 mod demo;
 mod inspect;
+mod reach;
 mod sandbox;
 
 use std::process::Stdio;
