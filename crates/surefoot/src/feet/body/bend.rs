@@ -1,13 +1,16 @@
 //! Moves the hips and bends the legs onto their goals.
 
+use super::fold::{Chain, Fold, MOST_BENDS};
 use super::read::descend;
-use super::{Body, Leg};
+use super::{Body, Leg, SOLE_POINTS};
 use crate::math::{Affines, Batch, Lane, Mask, Quats, Transforms, Vec3s};
 use crate::solvers::TwoBone;
 use crate::{Member, Quat, Transform, Vec3};
 
 /// Scales whose coordinates differ by less than this share are even.
 const EVEN_SCALE: f32 = 1e-3;
+/// How far a leg with no knee may slide in its socket, in leg lengths.
+const MOST_SLIDE: f32 = 0.5;
 
 /// How the whole body moves, in body space: a turn about that space's origin, then a shift.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -159,26 +162,33 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
         let into_parent = parent.inverse();
 
         let hip = self.local(hip_joint);
+        let mut ankle = into_parent.transform_point(trunk.turn * animated + trunk.shift);
+        let mut target = into_parent.transform_point(goal) - hip.translation;
+        let (mut softness, mut unfold) = (self.zero + soft_reach, None);
+        if !leg.to_bends.is_empty() {
+            let (fold, reach) = self.fold(leg, hip, ankle, target.length(), softness);
+            (ankle, target) = (hip.translation + fold.tip, target.normalize_or(target) * reach);
+            (softness, unfold) = (self.zero, Some(fold.last.inverse()));
+        }
         let knee = self.link(hip, &leg.to_knee);
-        let ankle = into_parent.transform_point(trunk.turn * animated + trunk.shift);
         let limb = TwoBone {
             upper: knee.joint.translation - hip.translation,
             lower: ankle - knee.joint.translation,
             natural_side: hip.transform_vector(leg.shape.knee_side.splat(self.zero)),
-            bends_one_way: true,
+            bends_one_way: leg.to_bends.is_empty(),
         };
-        let bend = limb.solve(into_parent.transform_point(goal) - hip.translation, self.zero + soft_reach);
+        let bend = limb.solve(target, softness);
         let upper = if leg.has_knee() { bend.upper } else { bend.lower };
 
         let foot = if leg.detached {
             self.move_detached_foot(leg, trunk, turn, parent.transform_point(hip.translation + bend.tip))
         } else {
-            let foot = self.link(knee.joint, &leg.to_foot);
-            self.turn_link(
-                &leg.to_foot,
-                &foot,
-                bend.lower.inverse() * parent.localize_turn(turn * trunk.turn.inverse()),
-            );
+            let mut foot = self.link(knee.joint, &leg.to_foot);
+            let mut turn = bend.lower.inverse() * parent.localize_turn(turn * trunk.turn.inverse());
+            if let Some(unfold) = unfold {
+                (turn, foot.joint.rotation) = (turn * unfold, unfold * foot.joint.rotation);
+            }
+            self.turn_link(&leg.to_foot, &foot, turn);
             (parent, foot.joint)
         };
         self.set_rotation(hip_joint, upper * hip.rotation);
@@ -186,6 +196,11 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
 
         if !leg.detached && leg.has_knee() {
             self.undo_shear(leg, trunk, knee.parent.scale, parent.transform_point(hip.translation + bend.tip));
+        } else if !leg.detached {
+            let tip = parent.transform_point(hip.translation + bend.tip);
+            let turned = leg.to_foot.is_empty().then(|| into_parent.localize_turn(upper) * trunk.turn);
+            let slide = self.slide(index, goal - tip, turn, turned);
+            self.set_translation(hip_joint, hip.translation + into_parent.transform_vector(slide));
         }
 
         if !leg.to_toes.is_empty() {
@@ -194,6 +209,46 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
             let toes = self.link(foot, &leg.to_toes);
             self.turn_link(&leg.to_toes, &toes, space.localize_turn(heel_raise.inverse()));
         }
+    }
+
+    /// Bends every joint of a leg of three or more bones. The knee then makes up what little is missing.
+    #[inline(always)]
+    fn fold(&mut self, leg: &Leg, hip: Transforms<L>, ankle: Vec3s<L>, wanted: L, softness: L) -> (Fold<L>, L) {
+        let mut links = [self.link(hip, &[]); MOST_BENDS];
+        let (mut bones, mut above) = ([ankle; MOST_BENDS + 1], hip);
+        for (index, joints) in leg.to_bends.iter().enumerate() {
+            links[index] = self.link(above, joints);
+            (bones[index], above) = (links[index].joint.translation - above.translation, links[index].joint);
+        }
+        bones[leg.to_bends.len()] = ankle - above.translation;
+        let (fold, reach) = Chain::new(bones, leg.to_bends.len()).solve(wanted, softness);
+        for (index, joints) in leg.to_bends.iter().enumerate() {
+            self.turn_link(joints, &links[index], fold.turns[index]);
+        }
+        (fold, reach)
+    }
+
+    /// A leg with no knee cannot shorten, so it slides into the body by what it has `missed` its goal by. If it has no
+    /// ankle either, its sole has `turned` with it rather than by the `wanted` turn, and must be kept out of the ground.
+    #[inline(always)]
+    fn slide(&self, index: usize, missed: Vec3s<L>, wanted: Quats<L>, turned: Option<Quats<L>>) -> Vec3s<L> {
+        let mut slide = missed;
+        if let Some(turned) = turned {
+            let up = Vec3::Y.splat(self.zero);
+            let normal = wanted * up;
+            let tilted_up = turned.inverse() * normal;
+            let (mut lowest, mut lowest_turned) = (self.zero + f32::MAX, self.zero + f32::MAX);
+            for point in 0..SOLE_POINTS {
+                let arm = Vec3s::gather(self.zero, |lane| {
+                    let pose = &self.member(lane).state.feet.legs[index].pose;
+                    pose.points.get(point) - pose.ankle
+                });
+                (lowest, lowest_turned) = (lowest.at_most(arm.y), lowest_turned.at_most(arm.dot(tilted_up)));
+            }
+            slide += normal * (lowest - lowest_turned);
+        }
+        let most = self.zero + MOST_SLIDE;
+        slide * (most / slide.length().at_least(most))
     }
 
     /// A thigh that a clip stretches along its length stretches the shin too, by less the more the knee bends.
@@ -227,6 +282,7 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
     }
 }
 
+#[derive(Clone, Copy)]
 struct Link<L> {
     parent: Transforms<L>,
     joint: Transforms<L>,

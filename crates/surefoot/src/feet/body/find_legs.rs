@@ -1,5 +1,6 @@
 //! Which joints are the legs.
 
+use super::creature::Creature;
 use super::leg::LegJoints;
 use crate::feet::FeetSettings;
 use crate::{Clip, Error, ErrorKind, Humanoid, Part, Skeleton, SkinPoint, Vec3};
@@ -23,21 +24,22 @@ pub(super) fn find(
     humanoid: Option<&Humanoid>,
     settings: &FeetSettings,
 ) -> Result<Found, Error> {
-    let _ = (skin, clips);
-    let up = humanoid.map_or(settings.up.unwrap_or(Vec3::Y).normalize_or(Vec3::Y), |humanoid| humanoid.up(skeleton));
-    let facing = humanoid.map_or(Vec3::Z, |humanoid| humanoid.facing(skeleton));
-    let legs = match humanoid {
-        _ if !settings.legs.is_empty() => {
-            settings.legs.iter().map(|names| named(skeleton, names)).collect::<Result<_, _>>()?
+    let (up, facing, detected, creature) = match humanoid {
+        Some(humanoid) => (humanoid.up(skeleton), humanoid.facing(skeleton), of_humanoid(humanoid), None),
+        None => {
+            let creature = Creature::survey(skeleton, skin, clips, settings.up.map(|up| up.normalize_or(Vec3::Y)));
+            let facing = settings.facing.unwrap_or_else(|| creature.facing());
+            (creature.up(), facing, creature.legs(facing), Some(creature))
         }
-        Some(humanoid) => of_humanoid(humanoid),
-        None => Vec::new(),
     };
+    let given: Vec<LegJoints> = settings.legs.iter().map(|names| named(skeleton, names)).collect::<Result<_, _>>()?;
+    let legs = if given.is_empty() { detected } else { given };
     check_count(legs.len())?;
     for leg in &legs {
         check(skeleton, leg)?;
     }
     let trunk = trunk(skeleton, &legs, humanoid.and_then(|humanoid| humanoid.joint(Part::Hips)))?;
+    let trunk = creature.map_or(trunk, |creature| creature.trunk(trunk));
     Ok(Found { legs, trunk, up, facing })
 }
 

@@ -1,11 +1,16 @@
 //! One leg's joints and measurements.
 
+use super::fold::MOST_BENDS;
 use super::sole::Sole;
 use crate::math::{Affine, Lane};
 use crate::{Clip, Skeleton, SkinPoint, Vec3};
 
 /// A knee at least this far from the hip-to-ankle line, in leg lengths, shows which way it bends.
 const CLEARLY_BENT: f32 = 0.08;
+/// The second joint of a leg of two is a knee, not an ankle, if its skin hangs down by this share of the thigh.
+const SHORTEST_SHIN: f32 = 0.6;
+/// Vertices within this share of a shin's length of its lowest are its end.
+const SHIN_END: f32 = 0.1;
 /// How many poses of each clip are searched for a bent knee.
 const POSES_SEARCHED: usize = 8;
 
@@ -36,7 +41,9 @@ pub(in crate::feet) struct Leg {
     pub(super) to_hip: Vec<usize>,
     /// Empty for a leg with no knee.
     pub(super) to_knee: Vec<usize>,
-    /// Starts at the top of the skeleton if the foot is `detached`. Empty for a leg of one joint.
+    /// To each joint between the hip and the foot in turn, if there is more than one.
+    pub(super) to_bends: Vec<Vec<usize>>,
+    /// Starts at the top of the skeleton if the foot is `detached`. Empty for a leg with no foot joint.
     pub(super) to_foot: Vec<usize>,
     pub(super) to_toes: Vec<usize>,
     /// The foot does not hang from the shin, so it must be moved as well as turned.
@@ -55,7 +62,7 @@ pub(in crate::feet) struct Leg {
 pub(super) struct LegShape {
     /// Where the knee goes as it bends, in the hip joint's space.
     pub knee_side: Vec3,
-    /// In the foot joint's space. It is that joint, unless the leg has no other: then it is the bottom of the leg.
+    /// In the foot joint's space. It is that joint, unless the leg has no foot joint: then it is the leg's bottom.
     pub ankle: Vec3,
     pub sole: Sole,
 }
@@ -72,7 +79,19 @@ impl LegJoints {
             return rest[hip].origin.dot(up)
                 - own.map(|point| point.position.dot(up)).reduce(f32::at_most).unwrap_or(0.0);
         }
-        self.joints.windows(2).map(|bone| rest[bone[0]].origin.distance(rest[bone[1]].origin)).sum()
+        let shin = self.shin_end(rest, skin, up).map_or(0.0, |end| end.distance(rest[self.foot()].origin));
+        self.joints.windows(2).map(|bone| rest[bone[0]].origin.distance(rest[bone[1]].origin)).sum::<f32>() + shin
+    }
+
+    /// Where the mesh ends, if the leg is a thigh and a shin with no joint after them. All is in model space.
+    pub fn shin_end(&self, rest: &[Affine], skin: &[SkinPoint], up: Vec3) -> Option<Vec3> {
+        let [hip, knee] = self.joints[..] else { return None };
+        let own = || skin.iter().filter(|point| point.share(|joint| joint == knee) > 0.5).map(|point| point.position);
+        let lowest = own().map(|point| point.dot(up)).reduce(f32::at_most)?;
+        let drop = rest[knee].origin.dot(up) - lowest;
+        let end = || own().filter(|point| point.dot(up) <= lowest + SHIN_END * drop);
+        (drop > SHORTEST_SHIN * rest[hip].origin.distance(rest[knee].origin))
+            .then(|| end().fold(Vec3::ZERO, |sum, point| sum + point) / end().count() as f32)
     }
 
     /// The height of the lowest vertex or joint of the foot. `rest` is in model space.
@@ -85,13 +104,15 @@ impl LegJoints {
 }
 
 impl Leg {
-    pub(super) fn measure(found: &LegJoints, trunk: usize, rest: &AtRest<'_>) -> Self {
+    pub(super) fn measure(found: &LegJoints, trunk: usize, shin_end: Option<Vec3>, rest: &AtRest<'_>) -> Self {
         let (hip, foot) = (found.joints[0], found.foot());
-        let knee = most_bent(&found.joints, &rest.joints);
-        let under_hip = Vec3 { y: 0.0, ..rest.joints[hip].origin };
+        let knee = most_bent(&found.joints, &rest.joints).or(shin_end.map(|_| foot));
+        let under_hip = (hip == foot).then_some(Vec3 { y: 0.0, ..rest.joints[hip].origin });
+        let end = shin_end.map(|end| rest.from_model.transform_point(end)).or(under_hip);
+        let ankle = end.map_or(Vec3::ZERO, |end| rest.joints[foot].inverse().transform_point(end));
         let shape = LegShape {
-            knee_side: knee.map_or(Vec3::Z, |knee| knee_side([hip, knee, foot], rest)),
-            ankle: if hip == foot { rest.joints[hip].inverse().transform_point(under_hip) } else { Vec3::ZERO },
+            knee_side: knee.map_or(Vec3::Z, |knee| knee_side([hip, knee, foot], ankle, rest)),
+            ankle,
             sole: Sole::measure(foot, found.toes, rest),
         };
         Self::new(rest.skeleton, found, trunk, knee, shape)
@@ -109,7 +130,9 @@ impl Leg {
             chain[chain.iter().position(|&index| index == above).map_or(0, |place| place + 1)..].to_vec()
         };
         let (hip, foot) = (found.joints[0], found.foot());
+        let bones = found.joints[..found.joints.len() - 1].windows(2).filter(|_| found.joints.len() > 3);
         Self {
+            to_bends: bones.take(MOST_BENDS).map(|bone| below(bone[0], bone[1])).collect(),
             joints: found.joints.clone(),
             to_hip: below(trunk, hip),
             to_knee: knee.map_or(Vec::new(), |knee| below(hip, knee)),
@@ -128,6 +151,7 @@ impl Leg {
     pub fn written_joints(&self) -> impl Iterator<Item = usize> {
         [&self.to_hip, &self.to_knee, &self.to_foot, &self.to_toes]
             .into_iter()
+            .chain(&self.to_bends)
             .filter_map(|joints| joints.last().copied())
     }
 }
@@ -143,14 +167,14 @@ fn most_bent(joints: &[usize], rest: &[Affine]) -> Option<usize> {
 }
 
 /// The clips know best, then the rest pose. A straight leg is taken to bend forwards.
-fn knee_side([hip, knee, foot]: [usize; 3], rest: &AtRest<'_>) -> Vec3 {
+fn knee_side([hip, knee, foot]: [usize; 3], ankle: Vec3, rest: &AtRest<'_>) -> Vec3 {
     let in_hip = rest.joints[hip].inverse();
     let mut sum = Vec3::ZERO;
     let mut pose = rest.skeleton.rest_pose();
     let mut add = |pose: &[_]| {
         let hip = rest.from_model * rest.skeleton.model_affine(pose, hip);
-        let [upper, whole] =
-            [knee, foot].map(|joint| (rest.from_model * rest.skeleton.model_affine(pose, joint)).origin - hip.origin);
+        let [knee, foot] = [knee, foot].map(|joint| rest.from_model * rest.skeleton.model_affine(pose, joint));
+        let (upper, whole) = (knee.origin - hip.origin, foot.transform_point(ankle) - hip.origin);
         if upper.across(whole.normalize_or(Vec3::Y)).length() > CLEARLY_BENT {
             let side = -whole.across(upper.normalize_or(Vec3::Y));
             sum += hip.inverse().transform_vector(side);

@@ -63,7 +63,9 @@ impl Body {
             if hip == trunk || !skeleton.is_under(hip, trunk) {
                 return Err(fault(format!("the leg {:?} does not hang from {:?}", leg.joints[0], saved.trunk)));
             }
-            if knee.is_some_and(|knee| !joints.joints.windows(3).any(|three| three[1] == knee)) {
+            if knee.is_some_and(|knee| {
+                !joints.joints.windows(3).any(|three| three[1] == knee) && joints.joints[1..] != [knee]
+            }) {
                 return Err(fault(format!(
                     "the knee of the leg {:?} is not between its hip and its foot",
                     leg.joints[0]

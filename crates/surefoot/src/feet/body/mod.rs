@@ -4,7 +4,9 @@
 //! leg is 1 long.
 
 mod bend;
+mod creature;
 mod find_legs;
+mod fold;
 mod leg;
 #[cfg(feature = "json")]
 mod measurements;
@@ -77,7 +79,11 @@ impl Body {
             to_model,
             trunk: skeleton.chain_to(found.trunk),
             trunk_up: at_rest.joints[found.trunk].inverse().transform_vector(Vec3::Y),
-            legs: found.legs.iter().map(|joints| Leg::measure(joints, found.trunk, &at_rest)).collect(),
+            legs: found
+                .legs
+                .iter()
+                .map(|joints| Leg::measure(joints, found.trunk, joints.shin_end(&rest, skin, found.up), &at_rest))
+                .collect(),
         })
     }
 

@@ -19,7 +19,7 @@ pub(in crate::feet) struct LegPose {
     pub points: SolePoints,
     /// The height of the lowest point.
     pub gap: f32,
-    /// Thigh and shin together, which some clips stretch.
+    /// All its bones together, which some clips stretch.
     pub length: f32,
     /// How far the point that bears the weight has moved along the floor since the last frame.
     pub contact_travel: Vec3,
@@ -30,16 +30,18 @@ pub(in crate::feet) struct LegPose {
 }
 
 /// The joints of a leg that matter, in body space.
-struct LegJoints<V, A> {
+struct LegJoints<N, V, A> {
     hip: V,
+    /// The last joint that bends, and the length of the bones above it.
     knee: V,
+    above_knee: N,
     foot: A,
     toes: A,
 }
 
 impl LegPose {
     #[inline(always)]
-    fn follow(&mut self, leg: &Leg, joints: &LegJoints<Vec3, Affine>) {
+    fn follow(&mut self, leg: &Leg, joints: &LegJoints<f32, Vec3, Affine>) {
         let points = leg.shape.sole.posed(&joints.foot, &joints.toes);
         let ankle = joints.foot.transform_point(leg.shape.ankle);
         let base = Vec3 { y: 0.0, ..joints.foot.transform_point(leg.shape.sole.middle) };
@@ -51,7 +53,7 @@ impl LegPose {
             base,
             points,
             gap: points.y.into_iter().fold(f32::MAX, f32::at_most),
-            length: joints.hip.distance(joints.knee) + joints.knee.distance(ankle),
+            length: joints.above_knee + joints.knee.distance(ankle),
             contact_travel: Vec3 { y: 0.0, ..travel },
             contact_rise: travel.y,
             base_travel: base - self.base,
@@ -93,20 +95,27 @@ impl Leg {
         model: Affines<L>,
         trunk: Affines<L>,
         local: &impl Fn(usize, usize) -> Transform,
-    ) -> LegJoints<Vec3s<L>, Affines<L>> {
+    ) -> LegJoints<L, Vec3s<L>, Affines<L>> {
         let hip = descend(trunk, &self.to_hip, local);
         let knee = descend(hip, &self.to_knee, local);
         let foot = descend(if self.detached { model } else { knee }, &self.to_foot, local);
-        LegJoints { hip: hip.origin, knee: knee.origin, foot, toes: descend(foot, &self.to_toes, local) }
+        let mut last = if self.to_bends.is_empty() { knee } else { hip };
+        let mut above_knee = hip.origin.distance(last.origin);
+        for joints in &self.to_bends {
+            let next = descend(last, joints, local);
+            (last, above_knee) = (next, above_knee + last.origin.distance(next.origin));
+        }
+        LegJoints { hip: hip.origin, knee: last.origin, above_knee, foot, toes: descend(foot, &self.to_toes, local) }
     }
 }
 
-impl<L: Lane> LegJoints<Vec3s<L>, Affines<L>> {
+impl<L: Lane> LegJoints<L, Vec3s<L>, Affines<L>> {
     #[inline(always)]
-    fn lane(&self, lane: usize) -> LegJoints<Vec3, Affine> {
+    fn lane(&self, lane: usize) -> LegJoints<f32, Vec3, Affine> {
         LegJoints {
             hip: self.hip.lane(lane),
             knee: self.knee.lane(lane),
+            above_knee: self.above_knee.lane(lane),
             foot: self.foot.lane(lane),
             toes: self.toes.lane(lane),
         }

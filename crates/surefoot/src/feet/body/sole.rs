@@ -130,8 +130,13 @@ fn estimated(foot: usize, toes: Option<usize>, rest: &AtRest<'_>) -> Vec<Vertex>
     const TOES_LENGTH: f32 = 0.07;
     const HALF_WIDTH: f32 = 0.05;
     const HIGHEST_ANKLE: f32 = 0.2;
+    const POINTED: f32 = 0.03;
 
     let ankle = rest.joints[foot].origin;
+    // A joint that is itself on the floor is the tip of a pointed leg.
+    if toes.is_none() && ankle.y.abs() < POINTED {
+        return vec![Vertex { at: ankle, toes_share: 0.0 }];
+    }
     let to_ball = toes.map_or(Vec3::Z * BALL_AHEAD, |toes| (rest.joints[toes].origin - ankle).across(Vec3::Y));
     let ahead = to_ball.normalize_or(Vec3::Z);
     let lowest_joint = toes.map_or(ankle.y, |toes| rest.joints[toes].origin.y.at_most(ankle.y));

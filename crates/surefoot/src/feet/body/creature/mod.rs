@@ -1,0 +1,136 @@
+//! Finds the legs of a character that is not a humanoid, from its shape and its clips. Names play no part.
+//!
+//! A *limb* is a chain that runs from the body to the floor. It is a leg if it steps in a walk, or if it has a twin
+//! and is not much shorter than the others. That leaves out tails, which have no twin, and feelers.
+
+mod facing;
+mod limb;
+mod posture;
+
+use self::limb::Limb;
+use self::posture::{Anatomy, Posture};
+use super::leg::LegJoints;
+use crate::math::Lane;
+use crate::{Clip, Skeleton, SkinPoint, Vec3};
+
+/// The shortest leg, as a share of the longest: one that is seen to step, one of which no walk is known, and one that
+/// stays still while others walk.
+const SHORTEST_STEPPING: f32 = 0.25;
+const SHORTEST_STANDING: f32 = 0.4;
+const SHORTEST_IDLE: f32 = 0.7;
+/// A joint lower than this share of the trunk's height is the rig's root, and no part of the body.
+const ROOT_HEIGHT: f32 = 0.3;
+/// A foot that hangs from outside its leg is within this of the end of the shin, in leg lengths.
+const FREE_FOOT_DISTANCE: f32 = 0.25;
+/// With more limbs than this it is a plant or a mop, and comparing them all would take too long.
+const MOST_LIMBS: usize = 256;
+
+pub(super) struct Creature<'a> {
+    anatomy: Anatomy<'a>,
+    limbs: Vec<Limb>,
+    /// The sum of the directions in which its walks travel.
+    travel: Vec3,
+}
+
+impl<'a> Creature<'a> {
+    /// With no `up`, it stands along whichever of Y and Z gives it more legs.
+    pub fn survey(skeleton: &'a Skeleton, skin: &[SkinPoint], clips: &[Clip], up: Option<Vec3>) -> Self {
+        let along = |up| Self::standing(Anatomy::new(skeleton, skin, up), clips);
+        let usual = along(up.unwrap_or(Vec3::Y));
+        let other = up.is_none().then(|| along(Vec3::Z));
+        other.filter(|other| other.limbs.len() > usual.limbs.len()).unwrap_or(usual)
+    }
+
+    fn standing(anatomy: Anatomy<'a>, clips: &[Clip]) -> Self {
+        let rest = Posture::at_rest(&anatomy);
+        // A tail may dangle through the floor, and legs of one joint are only known by their skin.
+        let searches = [(rest.lowest, 2), (0.0, 2), (rest.lowest, 1)];
+        let fewest = |joints: usize| if anatomy.has_skin { joints } else { 3 };
+        let found =
+            searches.into_iter().map(|(floor, joints)| twins(Limb::all(&anatomy, &rest, floor, fewest(joints))));
+        let mut limbs = found.into_iter().find(|limbs| !limbs.is_empty()).unwrap_or_default();
+
+        let (mut travel, floor) = (Vec3::ZERO, rest.lowest.at_most(0.0));
+        for posture in clips.iter().filter_map(|clip| Posture::through(clip, &anatomy)) {
+            let grounded = Limb::all(&anatomy, &posture, floor, fewest(2));
+            let stepping: Vec<Limb> = grounded.into_iter().filter(|limb| limb.stride.is_some()).collect();
+            let way = stepping.iter().filter_map(|limb| limb.stride).fold(Vec3::ZERO, |sum, stride| sum + stride);
+            // In a walk most legs step, and all one way.
+            if 2 * stepping.len() <= limbs.len() || way.length() < 0.6 * stepping.len() as f32 {
+                continue;
+            }
+            travel += way.normalize_or(Vec3::ZERO);
+            for limb in stepping {
+                match limbs.iter_mut().find(|known| known.overlaps(&limb)) {
+                    Some(known) => known.stride = limb.stride,
+                    None => limbs.push(limb),
+                }
+            }
+        }
+
+        let longest = limbs.iter().map(|limb| limb.length).fold(0.0, f32::at_least);
+        let still = if travel == Vec3::ZERO { SHORTEST_STANDING } else { SHORTEST_IDLE };
+        limbs.retain(|limb| limb.length >= longest * if limb.stride.is_some() { SHORTEST_STEPPING } else { still });
+        Self { anatomy, limbs, travel }
+    }
+
+    pub fn up(&self) -> Vec3 {
+        self.anatomy.up
+    }
+
+    /// From front to back, left before right.
+    pub fn legs(&self, facing: Vec3) -> Vec<LegJoints> {
+        let places: Vec<Vec3> =
+            self.limbs.iter().map(|limb| mean(limb.joints.iter().map(|&joint| self.anatomy.at[joint]))).collect();
+        let (middle, left) = (mean(places.iter().copied()), self.up().cross(facing));
+        let is_right = |place: Vec3| (place - middle).dot(left) < 0.0;
+        let order = |place: Vec3| {
+            let is_ahead =
+                |other: &&Vec3| is_right(**other) == is_right(place) && other.dot(facing) > place.dot(facing);
+            (places.iter().filter(is_ahead).count(), is_right(place))
+        };
+        let mut limbs: Vec<_> = places.iter().map(|&place| order(place)).zip(&self.limbs).collect();
+        limbs.sort_by_key(|&(order, _)| order);
+        let leg = |(_, limb): (_, &Limb)| LegJoints {
+            joints: limb.joints.iter().copied().chain(self.free_foot(limb)).collect(),
+            toes: limb.toes,
+        };
+        limbs.into_iter().map(leg).collect()
+    }
+
+    /// Some rigs skin the foot to its IK control, which hangs from the root.
+    fn free_foot(&self, limb: &Limb) -> Option<usize> {
+        let (anatomy, &[hip, .., last]) = (&self.anatomy, &limb.joints[..]) else { return None };
+        let end = anatomy.underside[last]?;
+        let is_foot = |&joint: &usize| {
+            anatomy.is_live[joint]
+                && anatomy.at[joint].distance(end)
+                    < (FREE_FOOT_DISTANCE * limb.length).at_most(end.distance(anatomy.at[last]))
+                && anatomy.parent(joint).is_some_and(|parent| anatomy.skeleton.is_under(hip, parent))
+                && !anatomy.skeleton.is_under(hip, joint)
+                && !self.limbs.iter().any(|limb| anatomy.skeleton.is_under(limb.joints[0], joint))
+        };
+        let distance = |joint: &usize| anatomy.at[*joint].distance(end);
+        (0..anatomy.at.len()).filter(is_foot).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    /// The joint that carries the whole body, given the one that carries the legs: an abdomen may hang from above it.
+    pub fn trunk(&self, of_legs: usize) -> usize {
+        let anatomy = &self.anatomy;
+        let floor = Posture::at_rest(anatomy).lowest;
+        let height = |joint: usize| anatomy.at[joint].dot(anatomy.up) - floor;
+        let body = anatomy.skeleton.lineage(of_legs).take_while(|&joint| height(joint) > ROOT_HEIGHT * height(of_legs));
+        let carries_more = |&joint: &usize| anatomy.underside[joint].is_some() || anatomy.children[joint].len() > 1;
+        body.filter(carries_more).last().unwrap_or(of_legs)
+    }
+}
+
+fn twins(limbs: Vec<Limb>) -> Vec<Limb> {
+    let has_twin = |limb: &&Limb| limbs.iter().filter(|other| limb.is_like(other)).count() > 1;
+    limbs.iter().filter(has_twin).cloned().collect()
+}
+
+fn mean(points: impl Iterator<Item = Vec3>) -> Vec3 {
+    let (sum, count) = points.fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
+    sum / count.at_least(1.0)
+}
