@@ -89,6 +89,10 @@ impl Document {
     }
 
     fn declare_buffer(&mut self) {
+        // Views keep their buffers even if none has data, and a buffer may not be empty.
+        if self.binary.is_empty() && self.count("bufferViews") > 0 {
+            self.binary.resize(4, 0);
+        }
         self.json["buffers"][0]["byteLength"] = self.binary.len().into();
         if self.binary.is_empty() {
             self.json["buffers"] = Value::Null;

@@ -149,3 +149,10 @@ fn replacing_a_file_keeps_its_permissions_and_its_links() {
         (b"new".to_vec(), 0o664)
     );
 }
+
+#[test]
+fn views_keep_their_buffer_when_it_has_no_data() {
+    let mut file = Gltf::new(json!([{}]));
+    file.view(&[]);
+    assert_eq!(reopened(&file.model().unwrap()).skeleton().joints().len(), 1);
+}
