@@ -15,10 +15,11 @@ use crate::{Quat, Transform, Vec3};
 pub(super) const MOST_ROWS: usize = 3 * GOALS + 2;
 
 /// A target pulls no harder than this, so that one out of all reach does not wreck the pose. Pins and limits outpull it.
-const TARGET_STRENGTH: f32 = 16.0;
+const TARGET_STRENGTH: f32 = 7.0;
 const PIN_STRENGTH: f32 = 400.0;
 /// Keeps targets that disagree from fighting at full strength.
 const TARGET_SOFTNESS: f32 = 1e-4;
+const BALANCE_STRENGTH: f32 = 4.0;
 const BALANCE_SOFTNESS: f32 = 0.04;
 /// The share of the body's weight that goes with the shoulders rather than the hips.
 const UPPER_BODY: f32 = 0.4;
@@ -26,6 +27,11 @@ const UPPER_BODY: f32 = 0.4;
 const EASY_REACH: f32 = 0.99;
 /// How far inside their limits hips, shoulders and ankles are kept, in radians.
 const LIMIT_MARGIN: f32 = 0.1;
+/// A knee or elbow moves without bound as its limb straightens. Within about this of the line, in leg lengths, the
+/// limits take it to move evenly.
+const SOFT_KNEE: f32 = 0.15;
+/// The step by which slopes are measured, in leg lengths.
+const NUDGE: f32 = 2e-3;
 
 /// A limb with a target or a pin.
 struct Tether<'a> {
@@ -74,7 +80,7 @@ impl<'a> Demands<'a> {
         if let Some(start) = self.weight_at {
             for axis in [Vec3::X, Vec3::Z] {
                 let drift = (start - self.centre_of_mass(places)).dot(axis);
-                let mut row = Row::new(drift, [0.0; 2], BALANCE_SOFTNESS, TARGET_STRENGTH * 0.25);
+                let mut row = Row::new(drift, [0.0; 2], BALANCE_SOFTNESS, BALANCE_STRENGTH);
                 for (node, share) in self.masses() {
                     linear.pull(&mut row, trunk.carriers(node), places.of(node).translation, axis * share);
                 }
@@ -158,8 +164,8 @@ impl<'a> Tether<'a> {
         let [upper, lower] = self.grip.bones.lengths();
         let span = root.distance(tip).within(self.spans[0].at_least(1e-3), upper + lower);
         let along = (span + (upper * upper - lower * lower) / span) * 0.5;
-        let middle =
-            axis * along + side * ((upper * upper - along * along).at_least(0.0).root() * self.joints.limb.bend_sign());
+        let out = (upper * upper - along * along).at_least(0.0);
+        let middle = axis * along + side * (out / (out + SOFT_KNEE * SOFT_KNEE).root() * self.joints.limb.bend_sign());
         let [_, knee, ankle] = self.joints.rest;
         [(parent.transform_vector(self.cone), middle), (end * (knee - ankle), middle - axis * span)]
     }
@@ -168,20 +174,17 @@ impl<'a> Tether<'a> {
         let root = places.of(self.node).translation;
         let (to_goal, distance) = (self.goal.position - root, root.distance(self.goal.position));
         let (axis, curvature) = (to_goal.normalize_or(Vec3::Y), 1.0 / distance.at_least(0.2));
-        let [(cone, upper), (upright, shin)] = self.leans(places, self.goal.position);
-
-        let mut socket = self.goal.row(angle_between(cone, upper), [0.0, self.widest[0]]);
-        linear.turn(&mut socket, carriers, cone.cross(upper).normalize_or(Vec3::ZERO));
-        // Moving the root swings the limb about its tip.
-        let swing = cone.cross(upper).normalize_or(Vec3::ZERO).cross(axis);
-        linear.pull(&mut socket, carriers, root, swing * curvature);
-        rows.push(Row { curvature: curvature * curvature, ..socket });
-
-        if self.widest[1] < f32::MAX {
-            let mut ankle = self.goal.row(angle_between(upright, shin), [0.0, self.widest[1]]);
-            let swing = axis.cross(shin.cross(upright).normalize_or(Vec3::ZERO));
-            linear.pull(&mut ankle, carriers, root, swing * curvature);
-            rows.push(Row { curvature: curvature * curvature, ..ankle });
+        let leans = self.leans(places, self.goal.position);
+        let angles = leans.map(|(middle, bone)| angle_between(middle, bone));
+        let mut limits = [0, 1].map(|index| self.goal.row(angles[index], [0.0, self.widest[index]]));
+        let (cone, upper) = leans[0];
+        linear.turn(&mut limits[0], carriers, cone.cross(upper).normalize_or(Vec3::ZERO));
+        // Moving the root is moving the tip the other way, which both swings and bends the limb.
+        let nudged = [Vec3::X, Vec3::Y, Vec3::Z].map(|way| self.leans(places, self.goal.position + way * NUDGE));
+        for (index, mut row) in limits.into_iter().enumerate().filter(|&(index, _)| self.widest[index] < f32::MAX) {
+            let slopes = nudged.map(|leans| (angle_between(leans[index].0, leans[index].1) - angles[index]) / NUDGE);
+            linear.pull(&mut row, carriers, root, slopes.into());
+            rows.push(Row { curvature: curvature * curvature, ..row });
         }
 
         let mut span = self.goal.row(distance, self.spans);

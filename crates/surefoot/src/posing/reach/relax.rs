@@ -17,6 +17,8 @@ const ROUNDS: usize = 20;
 const SWEEPS: usize = 4;
 /// In radians or leg lengths. The linear model is not trusted further in one round.
 const LONGEST_STEP: f32 = 0.25;
+/// Hinges in a row each turn the others' levers too. Below 2, the trunk swings between rounds under a hard pull.
+const DAMPING: f32 = 2.5;
 /// The hinges, and then the hips' position.
 const MOTORS: usize = MOST_HINGES + 1;
 
@@ -126,7 +128,8 @@ impl Linear {
                 total += row.pulls[index] * *force;
                 damping += force.abs() * if index == travel { row.curvature } else { row.levers[index] };
             }
-            motor.mobility = motor.give.stiffness.to_array().map(|stiffness| 1.0 / (stiffness + damping)).into();
+            motor.mobility =
+                motor.give.stiffness.to_array().map(|stiffness| 1.0 / (stiffness + DAMPING * damping)).into();
             motor.push(total);
         }
     }
