@@ -8,6 +8,8 @@ mod anatomy;
 mod angles;
 mod boxes;
 mod controls;
+#[cfg(feature = "json")]
+mod file;
 mod grip;
 mod moves;
 mod parts;

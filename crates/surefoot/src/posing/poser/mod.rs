@@ -35,6 +35,16 @@ pub enum Handle {
     Part(Part),
 }
 
+impl Handle {
+    /// `pivot`, or the part's VRM name.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Pivot => "pivot",
+            Self::Part(part) => part.name(),
+        }
+    }
+}
+
 impl From<Part> for Handle {
     fn from(part: Part) -> Self {
         Self::Part(part)
