@@ -14,6 +14,7 @@ pub enum Format {
     Gltf,
     Gif,
     Png,
+    Json,
 }
 
 /// A place to write, checked before any long work begins.
@@ -32,6 +33,7 @@ impl Format {
             Self::Gltf => "gltf",
             Self::Gif => "gif",
             Self::Png => "png",
+            Self::Json => "json",
         }
     }
 }

@@ -54,6 +54,11 @@ enum View {
 }
 
 impl CameraArgs {
+    /// As `options`, seen from `angle` if no flag gives one.
+    pub fn options_or(&self, angle: [f64; 2]) -> Options {
+        Self { angle: self.angle.or(Some(angle)), ..*self }.options()
+    }
+
     pub fn options(&self) -> Options {
         let options = Options::default().with_view(match self.view {
             View::Body => render::View::Body,

@@ -61,7 +61,7 @@ impl Demo {
         for output in outputs {
             match output.format {
                 Format::Glb | Format::Gltf => output.save(&with_level(&model, &takes)?)?,
-                Format::Gif | Format::Png => self.draw(&model, &takes, &output)?,
+                _ => self.draw(&model, &takes, &output)?,
             }
             terminal::print(format_args!("wrote {}", output.path.display()))?;
         }

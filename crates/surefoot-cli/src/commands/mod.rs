@@ -5,6 +5,8 @@ mod completions;
 mod demo;
 mod inspect;
 mod reach;
+mod pose;
+mod tween;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -12,6 +14,8 @@ pub enum Command {
     Inspect(inspect::Inspect),
     Bake(bake::Bake),
     Reach(reach::Reach),
+    Pose(pose::Pose),
+    Tween(tween::Tween),
     Completions(completions::Completions),
 }
 
@@ -22,6 +26,8 @@ impl Command {
             Self::Inspect(command) => command.run(),
             Self::Bake(command) => command.run(),
             Self::Reach(command) => command.run(),
+            Self::Pose(command) => command.run(),
+            Self::Tween(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -4,6 +4,7 @@ mod bake;
 mod demo;
 mod inspect;
 mod reach;
+mod pose;
 mod sandbox;
 
 use std::process::Stdio;

@@ -1,0 +1,124 @@
+//! `surefoot pose`
+
+pub mod edits;
+pub mod files;
+pub mod overlay;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use surefoot::Transform;
+use surefoot::posing::{HandShapes, Poser};
+use surefoot_io::Model;
+use surefoot_stage::render::{self, Shot};
+
+use crate::character::CharacterArgs;
+use crate::output::{Format, Output};
+use crate::picture::CameraArgs;
+use crate::{terminal, values};
+use edits::Edits;
+use files::ShapeArgs;
+
+const EXAMPLES: &str = "\
+Edits apply in the order given, starting from the neutral stance. Parts go by their VRM names, such as hips, chest, \
+head, leftFoot and rightHand. Points and offsets are in the file's world space.
+
+Examples:
+  surefoot pose mannequin --pin leftFoot --pin rightFoot --move hips=0,-0.2,0 --hand left=fist -o crouch.json
+  surefoot pose knight.glb --from crouch.json --drop --reach rightHand=-0.2,0,0.4 -o pick-up.png
+  surefoot pose knight.glb --clip Walk --time 0.3 --turn head=0,40,0 -o glance.glb";
+
+/// From here a pose shows both its width and its depth. In degrees, round and up.
+const THREE_QUARTERS: [f64; 2] = [45.0, 10.0];
+
+/// Pose a humanoid with pins, and save the pose or a picture of it
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+pub struct Pose {
+    #[command(flatten)]
+    character: CharacterArgs,
+
+    /// Start from a frame of this clip, given by its name or its index from 0
+    #[arg(long, value_name = "NAME_OR_INDEX", conflicts_with = "from")]
+    clip: Option<String>,
+
+    /// That frame's time in seconds [default: 0]
+    #[arg(long, value_name = "T", requires = "clip", value_parser = values::number)]
+    time: Option<f64>,
+
+    /// Start from a saved pose, with its pins
+    #[arg(long, value_name = "POSE.json")]
+    from: Option<PathBuf>,
+
+    #[command(flatten)]
+    shapes: ShapeArgs,
+
+    /// The file to write: .json for the pose, .png for a picture, or .glb or .gltf with the pose in its nodes
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    #[command(flatten)]
+    edits: Edits,
+
+    /// Draw each part's hurt box
+    #[arg(long, help_heading = "Pictures")]
+    boxes: bool,
+
+    /// Draw a close-up of every hand shape, instead of the pose
+    #[arg(long, help_heading = "Pictures")]
+    hand_sheet: bool,
+
+    #[command(flatten)]
+    camera: CameraArgs,
+}
+
+impl Pose {
+    pub fn run(self) -> Result<()> {
+        let formats = [Format::Png, Format::Json, Format::Glb, Format::Gltf];
+        let output = Output::new(&self.output, if self.hand_sheet { &formats[..1] } else { &formats })?;
+        let (mut model, shapes) = (self.character.load()?, self.shapes.load()?);
+        let mut poser = self.start(&model, &shapes)?;
+        let outcomes = self.edits.apply(&mut poser, &shapes)?;
+        match output.format {
+            Format::Json => surefoot_io::write_atomically(&output.path, poser.pose().to_json().as_bytes())?,
+            Format::Png => surefoot_io::write_atomically(&output.path, &self.picture(&model, &poser, &shapes)?)?,
+            _ => {
+                model.set_pose(poser.joints());
+                output.save(&model)?;
+            }
+        }
+        outcomes.iter().try_for_each(terminal::print)?;
+        terminal::print(format_args!("wrote {}", output.path.display()))
+    }
+
+    fn start(&self, model: &Model, shapes: &HandShapes) -> Result<Poser> {
+        let mut poser = Poser::new(&files::puppet(model)?);
+        if let Some(path) = &self.from {
+            poser.set_pose(&files::pose(path, shapes)?);
+        }
+        if let Some(name) = &self.clip {
+            let (clip, time) = (&model.clips()[model.find_clip(name)?], self.time.unwrap_or(0.0) as f32);
+            // A time that was copied from a listing may be rounded up.
+            let is_inside = (0.0..=clip.duration() + 0.01).contains(&time);
+            ensure!(is_inside, "the clip has no frame at {time} s\n  give a --time from 0 to {:.2}", clip.duration());
+            let mut joints = model.pose().to_vec();
+            clip.sample(time, &mut joints);
+            poser.set_joints(&joints)?;
+        }
+        Ok(poser)
+    }
+
+    fn picture(&self, model: &Model, poser: &Poser, shapes: &HandShapes) -> Result<Vec<u8>> {
+        if self.hand_sheet {
+            return overlay::hand_sheet(model, poser.puppet(), shapes);
+        }
+        let mut extras = overlay::pins(poser);
+        if self.boxes {
+            let boxes = poser.puppet().hurt_boxes(poser.joints());
+            extras.marks.extend(boxes.flat_map(|(_, part)| overlay::edges(&part, overlay::HURT)));
+        }
+        let (frames, extras) = ([(Transform::IDENTITY, poser.joints().to_vec())], [extras]);
+        let shot = Shot::new("", model, &frames).with_extras(&extras);
+        Ok(render::still(&[shot], 0, &self.camera.options_or(THREE_QUARTERS))?)
+    }
+}
