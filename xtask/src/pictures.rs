@@ -19,6 +19,26 @@ const PICTURES: &[(&str, &[&str])] = &[
 ];
 const TAIL: &str = "docs/examples/tail.gltf";
 
+/// Each picture of a pose, and the flags of `surefoot pose mannequin` that make it.
+const POSES: &[(&str, &[&str])] = &[
+    ("pose-stance.png", &[STANCE, CAMERA]),
+    ("pose-punch.png", &[STANCE, PUNCH, CAMERA]),
+    ("pose-kick.png", &[STANCE, KICK, CAMERA]),
+    ("pose-crouch.png", &["--pin leftFoot --pin rightFoot --reach rightHand=-0.17,0,0.42", CAMERA]),
+    ("hand-shapes.png", &["--hand-sheet"]),
+];
+const CAMERA: &str = "--angle 62,8 --size 280x330";
+const STANCE: &str = "--move hips=0,-0.11,0 --turn hips=0,-30,0 --move leftFoot=0.04,0.11,0.24 \
+    --move rightFoot=-0.1,0.11,-0.22 --turn leftFoot=0,15,0 --turn rightFoot=0,-15,0 --pin leftFoot \
+    --pin rightFoot --turn spine=10,0,0 --turn head=0,28,0 --move leftHand=-0.02,0.53,0.3 \
+    --move rightHand=0.08,0.5,0.3 --swivel leftArm=-25 --swivel rightArm=-35 --hand left=fist \
+    --hand right=fist";
+const PUNCH: &str = "--move hips=0,-0.02,0.1 --turn hips=0,40,0 --turn spine=4,25,0 --turn head=-8,-60,0 \
+    --reach rightHand=0,1.36,0.89 --reach leftHand=0.16,1.27,0.42 --extend rightArm=98 \
+    --turn rightLowerArm=0,80,0";
+const KICK: &str = "--unpin rightFoot --move hips=0.08,0.07,0.17 --turn hips=-22,35,0 --turn head=15,-30,0 \
+    --reach rightFoot=0,1.25,1 --extend rightLeg=96 --turn rightFoot=10,0,0";
+
 /// Make the pictures in docs/images again
 #[derive(clap::Args)]
 pub struct Pictures {
@@ -31,8 +51,12 @@ impl Pictures {
         let folder = root().join("docs").join("images");
         std::fs::create_dir_all(&folder).with_context(|| format!("could not make {}", folder.display()))?;
         let only = self.only.unwrap_or_default();
-        let chosen: Vec<_> = PICTURES.iter().filter(|(name, _)| name.contains(&only)).collect();
+        let poses = POSES.iter().map(|&(name, flags)| {
+            (name, ["pose", "mannequin"].into_iter().chain(flags.iter().flat_map(|flags| flags.split(' '))).collect())
+        });
+        let all = PICTURES.iter().map(|&(name, arguments)| (name, arguments.to_vec())).chain(poses);
+        let chosen: Vec<_> = all.filter(|(name, _)| name.contains(&only)).collect();
         anyhow::ensure!(!chosen.is_empty(), "no picture's name contains {only:?}");
-        chosen.into_iter().try_for_each(|(name, arguments)| run(surefoot(arguments).arg("-o").arg(folder.join(name))))
+        chosen.into_iter().try_for_each(|(name, arguments)| run(surefoot(&arguments).arg("-o").arg(folder.join(name))))
     }
 }

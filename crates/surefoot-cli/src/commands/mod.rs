@@ -4,8 +4,8 @@ mod bake;
 mod completions;
 mod demo;
 mod inspect;
-mod reach;
 mod pose;
+mod reach;
 mod tween;
 
 #[derive(clap::Subcommand)]

@@ -3,8 +3,8 @@
 mod bake;
 mod demo;
 mod inspect;
-mod reach;
 mod pose;
+mod reach;
 mod sandbox;
 
 use std::process::Stdio;
