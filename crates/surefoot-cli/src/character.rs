@@ -3,16 +3,23 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
+use surefoot::Humanoid;
 use surefoot_io::{Model, OpenOptions};
 use surefoot_stage::mannequin;
+use surefoot_stage::walk::Setup;
 
+use crate::setup::RigFileArgs;
 use crate::{terminal, values};
 
 /// The argument that names a character. Flatten it into any command that takes one.
 #[derive(clap::Args)]
+#[group(args = ["character"])]
 pub struct CharacterArgs {
     /// A character's file, or `mannequin`, or `mannequin:HEIGHT` in metres
     character: PathBuf,
+
+    #[command(flatten)]
+    rig: RigFileArgs,
 
     /// Let a glTF file read buffers from outside its own folder
     #[arg(long, display_order = 900)]
@@ -28,6 +35,19 @@ impl CharacterArgs {
         let model = Model::open_with(&self.character, &self.open_options())?;
         model.warnings().iter().for_each(terminal::warn);
         Ok(model)
+    }
+
+    /// The rig file, if one was given, checked against the character.
+    pub fn setup(&self, model: &Model) -> Result<Setup> {
+        self.rig.load(model)
+    }
+
+    /// Which joint is which part: as detected or declared, with whatever the rig file says.
+    pub fn humanoid(&self, model: &Model) -> Result<Option<Humanoid>> {
+        if !self.rig.is_given() {
+            return Ok(model.humanoid());
+        }
+        Ok(self.setup(model)?.rig(model, &[])?.humanoid().cloned())
     }
 
     /// `None` if the argument is a file. One that is called `mannequin` can be given as `./mannequin`.

@@ -4,6 +4,7 @@ mod character;
 mod commands;
 mod output;
 mod picture;
+mod setup;
 mod terminal;
 mod values;
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use surefoot::World;
-use surefoot_io::Level;
+use surefoot::{Clip, ErrorKind, Side, Value, Vec3, World};
+use surefoot_io::{Level, Model};
 use surefoot_stage::draw::Scenery;
 use surefoot_stage::quality::{Body, Meter, Quality};
 use surefoot_stage::render::Shot;
@@ -13,6 +13,7 @@ use surefoot_stage::walk::{Mode, Performer, Recording, Walk, floor};
 use crate::character::CharacterArgs;
 use crate::output::{Format, Output};
 use crate::picture::FilmArgs;
+use crate::setup::SetArgs;
 use crate::terminal::{self, progress};
 use crate::values::{self, Points};
 
@@ -20,6 +21,7 @@ const EXAMPLES: &str = "\
 Examples:
   surefoot bake mannequin --clip walk --path \"0,0,0 0,0,4 -3,0,4\" -o corner.gif
   surefoot bake knight.glb --clip Walk --world castle.obj --path \"2,0,-1 2,3,9\" -o climb.glb
+  surefoot bake knight.glb --clip Idle --world castle.obj --hands --look 2,1.8,3 -o lean.gif
   surefoot bake capture.glb --clip 0 --world hills.obj --view feet --span 2,3 -o steps.png";
 
 /// Walk a character over a level, and save the motion or a picture of it
@@ -61,9 +63,20 @@ pub struct Bake {
     #[arg(long)]
     live: bool,
 
-    /// Leave the feet as the clip has them, for comparison. This wins over --live
+    /// Leave the pose as the clip has it, for comparison. This wins over --live
     #[arg(long)]
     no_ik: bool,
+
+    /// Brace the hands against any wall in reach
+    #[arg(long)]
+    hands: bool,
+
+    /// A point to look at
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::point, allow_hyphen_values = true)]
+    look: Option<Vec3>,
+
+    #[command(flatten)]
+    set: SetArgs,
 
     /// The file to write: .glb or .gltf with the new clip, .gif for a film, or .png for a contact sheet
     #[arg(short, long, value_name = "OUT")]
@@ -83,8 +96,7 @@ impl Bake {
         let mesh = level.as_ref().map(Level::world).transpose()?;
         let world: &dyn World = mesh.as_ref().map_or(&floor, |mesh| mesh);
 
-        let performer =
-            Performer::new(&model, clip).map_err(|error| anyhow!("{} cannot walk: {error}", model.label()))?;
+        let performer = self.performer(&model, clip)?;
         let plan = self.walk().plan(&performer, world)?;
         performer.rig().warnings().iter().chain(&plan.warnings).for_each(terminal::warn);
         let bar = progress("walking", plan.cues.len());
@@ -103,6 +115,29 @@ impl Bake {
         let (frames, seconds, rays) = (recording.samples.len(), recording.duration(), recording.rays);
         terminal::print(format_args!("wrote {}: {frames} frames, {seconds:.2} s", output.path.display()))?;
         terminal::print(format_args!("{quality}\nrays: mean {:.2}, most {}", rays.mean(), rays.most()))
+    }
+
+    fn performer(&self, model: &Model, clip: &Clip) -> Result<Performer> {
+        let setup = self.set.apply(self.character.setup(model)?);
+        let setup = if self.hands { setup } else { setup.without_walls() };
+        let setup =
+            self.look.into_iter().fold(setup, |setup, point| setup.with_default("gaze.target", Value::from(point)));
+        let performer = Performer::with_setup(model, clip, &setup).map_err(|error| match error.kind() {
+            ErrorKind::Setting | ErrorKind::UnknownJoint => anyhow!(error),
+            _ => anyhow!("{} cannot walk: {error}", model.label()),
+        })?;
+        let rig = performer.rig();
+        if self.hands && Side::BOTH.iter().all(|&side| rig.palm(side).is_none()) {
+            terminal::warn(
+                "--hands has no effect: no arm with an elbow and a hand joint was found\n  name one in a rig file, in hands.left.joints",
+            );
+        }
+        if self.look.is_some() && rig.gaze_joint().is_none() {
+            terminal::warn(
+                "--look has no effect: no head was found\n  name the joints that turn in a rig file, in gaze.joints",
+            );
+        }
+        Ok(performer)
     }
 
     fn walk(&self) -> Walk {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use surefoot::{Joint, Skeleton, SkinPoint, Transform};
+use surefoot::{Clip, Joint, Keys, Skeleton, SkinPoint, Track, Transform, Vec3};
 use surefoot_io::{Mesh, Model};
 use surefoot_stage::draw::Scenery;
 use surefoot_stage::levels::Piece;
@@ -14,6 +14,7 @@ use surefoot_stage::walk::Mode;
 
 use crate::output::{Format, Output};
 use crate::picture::FilmArgs;
+use crate::setup::{RigFileArgs, SetArgs};
 use crate::terminal;
 
 const EXAMPLES: &str = "\
@@ -21,9 +22,10 @@ Examples:
   surefoot demo
   surefoot demo --view feet --span 7,9 -o stairs.png";
 
-/// Walk the mannequin over slopes, rocks and stairs, with IK off and on
+/// Walk the mannequin over stairs, after a ball and up to a wall, with IK off and on
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+// From the usual place, a little ahead, the end of the wall would hide the hands.
+#[command(after_help = EXAMPLES, mut_arg("angle", |angle| angle.default_value("100,13")))]
 pub struct Demo {
     /// The scene to play
     #[arg(default_value = scenes::ALL[0].name)]
@@ -36,6 +38,12 @@ pub struct Demo {
     /// A file to write: .glb or .gltf with the level and both walks, .gif for a film, or .png for a contact sheet
     #[arg(short, long, value_name = "OUT", default_values = ["demo.glb", "demo.gif"])]
     output: Vec<PathBuf>,
+
+    #[command(flatten)]
+    rig: RigFileArgs,
+
+    #[command(flatten)]
+    set: SetArgs,
 
     #[command(flatten)]
     film: FilmArgs,
@@ -52,7 +60,9 @@ impl Demo {
         let outputs: Vec<Output> =
             self.output.iter().map(|path| Output::new(path, Format::OF_MOTION)).collect::<Result<_>>()?;
         let model = mannequin::model(mannequin::DEFAULT_HEIGHT)?;
-        let takes = [("IK off", scene.play(&model, Mode::NoIk)?), ("IK on", scene.play(&model, Mode::Clip)?)];
+        let setup = self.set.apply(self.rig.load(&model)?);
+        let play = |mode| scene.play_with(&model, &setup, mode);
+        let takes = [("IK off", play(Mode::NoIk)?), ("IK on", play(Mode::Clip)?)];
 
         for (label, Take { quality, .. }) in &takes {
             let (sink, slide) = (quality.sink * 1e3, quality.slide * 1e3);
@@ -82,17 +92,43 @@ impl Demo {
 fn with_level(model: &Model, takes: &[(&str, Take); 2]) -> Result<Model> {
     let mut model = Model::new(model.skeleton().clone(), model.meshes().to_vec(), Vec::new())?;
     model.add_root(surefoot_stage::walk::ROOT_NAME);
-    let clips =
-        takes.iter().rev().map(|(label, take)| take.recording.to_clip(&model, label)).collect::<Result<_, _>>()?;
-
-    let joints = model.skeleton().joints();
-    let skeleton = Skeleton::new(joints.iter().cloned().chain([Joint::new("level", None, Transform::IDENTITY)]))?;
-    let mesh = |piece: &Piece| {
-        let points = piece.points.iter().map(|&point| SkinPoint::rigid(point, joints.len())).collect();
-        let mut mesh = Mesh::new(piece.name, points, piece.triangles.clone());
-        mesh.color = piece.color;
-        mesh
+    let (first, level) = (&takes[0].1, model.skeleton().joints().len());
+    let (mut joints, mut meshes, mut tracks) =
+        (model.skeleton().joints().to_vec(), model.meshes().to_vec(), Vec::new());
+    joints.push(Joint::new("level", None, Transform::IDENTITY));
+    for Piece { name, points, triangles, color, .. } in first.terrain.pieces() {
+        meshes.push(rigid_mesh(name, points.iter().copied(), triangles, *color, level));
+    }
+    for (index, prop) in first.extras.iter().take(1).flat_map(|extras| &extras.props).enumerate() {
+        let points = prop.points.iter().map(|point| point.to_array().into());
+        meshes.push(rigid_mesh("prop", points, &prop.triangles, prop.color, joints.len()));
+        tracks.push(travel_of_prop(first, index, joints.len()));
+        joints.push(Joint::new(format!("prop_{index}"), None, Transform::IDENTITY));
+    }
+    let clip = |(label, take): &(&str, Take)| {
+        Clip::new(*label, [take.recording.to_clip(&model, label)?.tracks(), &tracks].concat())
     };
-    let meshes = model.meshes().iter().cloned().chain(takes[0].1.terrain.pieces().iter().map(mesh)).collect();
-    Ok(Model::new(skeleton, meshes, clips)?)
+    let clips = takes.iter().rev().map(clip).collect::<Result<_, _>>()?;
+    Ok(Model::new(Skeleton::new(joints)?, meshes, clips)?)
+}
+
+fn rigid_mesh(
+    name: &str,
+    points: impl Iterator<Item = Vec3>,
+    triangles: &[[u32; 3]],
+    color: [f32; 4],
+    joint: usize,
+) -> Mesh {
+    let mut mesh = Mesh::new(name, points.map(|point| SkinPoint::rigid(point, joint)).collect(), triangles.to_vec());
+    mesh.color = color;
+    mesh
+}
+
+/// How far a prop's first point has moved in each frame.
+fn travel_of_prop(take: &Take, prop: usize, joint: usize) -> Track {
+    let places = take.extras.iter().zip(&take.recording.samples).filter_map(|(extras, sample)| {
+        Some((sample.time as f32, Vec3::from(extras.props.get(prop)?.points.first()?.to_array())))
+    });
+    let (times, places): (Vec<f32>, Vec<Vec3>) = places.unzip();
+    Track::new(joint, times, Keys::Translation(places.iter().map(|&place| place - places[0]).collect()))
 }

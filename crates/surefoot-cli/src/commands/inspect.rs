@@ -38,10 +38,11 @@ struct Findings<'a> {
 impl Inspect {
     pub fn run(self) -> Result<()> {
         let model = self.character.load()?;
-        let humanoid = model.humanoid();
+        let humanoid = self.character.humanoid(&model)?;
         // Clips may help to find a creature's legs, but for a humanoid they would only take time.
         let clips = if humanoid.is_some() { &[] } else { model.clips() };
-        let findings = Findings { model: &model, humanoid, rig: model.rig_builder().with_clips(clips).build() };
+        let rig = self.character.setup(&model)?.rig(&model, clips).and_then(|rig| rig.require_legs().map(|()| rig));
+        let findings = Findings { model: &model, humanoid, rig };
         findings.rig_warnings().iter().for_each(terminal::warn);
         terminal::print(if self.json { format!("{:#}", findings.json()) } else { findings.text() })
     }

@@ -6,12 +6,14 @@ mod demo;
 mod inspect;
 mod pose;
 mod reach;
+mod rig;
 mod tween;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Demo(demo::Demo),
     Inspect(inspect::Inspect),
+    Rig(rig::RigCommand),
     Bake(bake::Bake),
     Reach(reach::Reach),
     Pose(pose::Pose),
@@ -24,6 +26,7 @@ impl Command {
         match self {
             Self::Demo(command) => command.run(),
             Self::Inspect(command) => command.run(),
+            Self::Rig(command) => command.run(),
             Self::Bake(command) => command.run(),
             Self::Reach(command) => command.run(),
             Self::Pose(command) => command.run(),

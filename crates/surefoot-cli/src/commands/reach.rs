@@ -137,7 +137,7 @@ impl Reach {
     }
 
     fn chain(&self, model: &Model) -> Result<Chain> {
-        let (skeleton, humanoid) = (model.skeleton(), model.humanoid());
+        let (skeleton, humanoid) = (model.skeleton(), self.character.humanoid(model)?);
         let find = |name: &str| {
             model
                 .find_joint(name)

@@ -83,10 +83,10 @@ impl Tween {
         let output = Output::new(&self.output, &[&[Format::Json], Format::OF_MOTION].concat())?;
         let mut model = self.character.load()?;
         let motion = self.motion(&self.shapes.load()?)?;
-        let mut puppet = files::puppet(&model)?;
+        let mut puppet = files::puppet(&self.character, &model)?;
         if puppet.root_joint().is_none() {
             model.add_root("root");
-            puppet = files::puppet(&model)?;
+            puppet = files::puppet(&self.character, &model)?;
         }
         let fitted = puppet.fit(&motion);
         warn_of_strain(&fitted, &puppet);

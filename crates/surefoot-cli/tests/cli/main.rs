@@ -5,6 +5,7 @@ mod demo;
 mod inspect;
 mod pose;
 mod reach;
+mod rig;
 mod sandbox;
 
 use std::process::Stdio;
@@ -15,7 +16,7 @@ use sandbox::Sandbox;
 fn it_has_a_version_examples_and_completions() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.succeeds("--version").trim(), concat!("surefoot ", env!("CARGO_PKG_VERSION")));
-    for command in ["", "demo", "inspect", "bake"] {
+    for command in ["", "demo", "inspect", "rig", "bake"] {
         assert!(sandbox.succeeds(&format!("{command} --help")).contains("Examples:\n  surefoot"), "{command}");
     }
     assert!(sandbox.succeeds("completions bash").contains("--no-ik"));

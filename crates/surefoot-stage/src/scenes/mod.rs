@@ -7,14 +7,17 @@ use surefoot_io::Model;
 use crate::levels::Terrain;
 use crate::quality::Quality;
 use crate::render::Extras;
-use crate::walk::{Mode, Recording, WalkError};
+use crate::walk::{Mode, Recording, Setup, WalkError};
 
 /// Frames a second, in every scene. A GIF plays every second one evenly.
 pub const FPS: f64 = 50.0;
 
 /// Every scene. The first is the default.
-pub const ALL: &[Scene] =
-    &[Scene { name: "course", about: "a walk over a slope, rocks and stairs", script: course::play }];
+pub const ALL: &[Scene] = &[Scene {
+    name: "course",
+    about: "a slope, rocks and stairs, a ball to watch, and a wall to lean on",
+    script: course::play,
+}];
 
 /// A level, and a script for a character in it.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +26,7 @@ pub struct Scene {
     pub name: &'static str,
     /// One line for a list.
     pub about: &'static str,
-    script: fn(&Model, Mode) -> Result<Take, SceneError>,
+    script: fn(&Model, &Setup, Mode) -> Result<Take, SceneError>,
 }
 
 /// One playing of a [`Scene`].
@@ -66,7 +69,12 @@ impl Scene {
 
     /// Plays it with a character of about a person's size in metres, whose clips are named as the mannequin's are.
     pub fn play(&self, model: &Model, mode: Mode) -> Result<Take, SceneError> {
-        (self.script)(model, mode)
+        self.play_with(model, &Setup::default(), mode)
+    }
+
+    /// As [`play`](Self::play), with the rig that `setup` asks for.
+    pub fn play_with(&self, model: &Model, setup: &Setup, mode: Mode) -> Result<Take, SceneError> {
+        (self.script)(model, setup, mode)
     }
 }
 

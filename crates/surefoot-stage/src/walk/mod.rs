@@ -12,6 +12,7 @@ mod plan;
 mod recording;
 mod root_motion;
 mod route;
+mod setup;
 #[cfg(test)]
 mod tests;
 
@@ -24,6 +25,7 @@ pub use plan::{Cue, Mode, Plan, Walk};
 pub use recording::{ROOT_NAME, Rays, Recording, Sample};
 pub use root_motion::RootMotion;
 pub use route::Route;
+pub use setup::{Setup, in_place};
 
 /// For each joint, whether it is one of `ancestors` or hangs from one.
 pub(crate) fn family(skeleton: &surefoot::Skeleton, ancestors: &[usize]) -> Vec<bool> {

@@ -3,8 +3,8 @@
 use surefoot::{Clip, Error, Rig, Transform, Vec3};
 use surefoot_io::Model;
 
-use super::RootMotion;
 use super::place::{bearing, level, raised, wrapped};
+use super::{RootMotion, Setup};
 
 /// A clip that travels further than this from the way that the character faces goes sideways or backwards on purpose.
 const STRAIGHT_AHEAD: f64 = 20.0_f64.to_radians();
@@ -24,14 +24,21 @@ pub struct Performer {
 }
 
 impl Performer {
-    /// Takes any travel out of `clip`, and builds the model's rig with that clip alone.
+    /// Takes any travel out of `clip`, and builds the model's rig with that clip alone, and with hands that leave
+    /// walls alone. Fails if it has no legs.
     pub fn new(model: &Model, clip: &Clip) -> Result<Self, Error> {
+        Self::with_setup(model, clip, &Setup::default().without_walls())
+    }
+
+    /// As [`new`](Self::new), with the rig that `setup` asks for.
+    pub fn with_setup(model: &Model, clip: &Clip, setup: &Setup) -> Result<Self, Error> {
         let (skeleton, pose) = (model.skeleton(), model.pose());
         let (clip, root_motion) = match RootMotion::split(skeleton, pose, clip)? {
             Some((in_place, motion)) => (in_place, Some(motion)),
             None => (clip.clone(), None),
         };
-        let rig = model.rig_builder().with_clips(std::slice::from_ref(&clip)).build()?;
+        let rig = setup.rig(model, std::slice::from_ref(&clip))?;
+        rig.require_legs()?;
         let [first, last] = [0.0, clip.duration()].map(|time| {
             let mut pose = pose.to_vec();
             clip.sample(time, &mut pose);

@@ -66,7 +66,7 @@ impl Format {
         schema["properties"]["version"] = json!({
             "description": "The format's version.", "type": "integer", "minimum": 1, "maximum": self.version, "default": 1,
         });
-        Node::of(&schema).with_short_numbers().to_text()
+        Node::of(&schema).canonical().to_text()
     }
 
     fn with_version(self, mut tree: Node) -> String {

@@ -50,13 +50,15 @@ impl Node {
     }
 
     /// Undoes the widening of `f32` that a `Value` does: 0.10000000149011612 becomes 0.1.
-    pub fn with_short_numbers(self) -> Self {
+    /// It also sorts the keys, whose order in a `Value` depends on what other crates ask of `serde_json`.
+    pub fn canonical(self) -> Self {
         match self {
             Self::Leaf(value) if value.is_f64() => Self::of(&value.as_f64().map(|number| number as f32)),
             Self::Leaf(value) => Self::Leaf(value),
-            Self::List(items) => Self::List(items.into_iter().map(Self::with_short_numbers).collect()),
-            Self::Object(entries) => {
-                Self::Object(entries.into_iter().map(|(key, node)| (key, node.with_short_numbers())).collect())
+            Self::List(items) => Self::List(items.into_iter().map(Self::canonical).collect()),
+            Self::Object(mut entries) => {
+                entries.sort_by(|a, b| a.0.cmp(&b.0));
+                Self::Object(entries.into_iter().map(|(key, node)| (key, node.canonical())).collect())
             }
         }
     }

@@ -13,6 +13,7 @@ pub(super) fn syntax(text: &str, error: &serde_json::Error) -> String {
         Some('/' | '#') => "\n  JSON has no comments; remove it",
         Some('\'' | '‘' | '“' | '”') => "\n  put text between plain double quotes",
         Some('\u{a0}') => "\n  that is a no-break space; use a plain one",
+        Some('`') => "\n  remove the lines of backticks round it",
         Some('N' | 'I') => "\n  numbers must be finite, and text needs double quotes",
         _ => "",
     };

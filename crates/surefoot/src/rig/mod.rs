@@ -1,49 +1,84 @@
 //! The behaviours of one kind of character, run in order.
 
+mod assemble;
 mod builder;
+mod clips;
+mod controls;
 mod crowd;
+mod debug;
+mod ease;
+mod fault;
+#[cfg(feature = "json")]
+mod file;
+mod follower;
 mod frame;
+mod goal;
+mod journal;
+mod parameters;
 mod report;
+mod settings;
+mod space;
 mod state;
+mod step;
+mod upper;
 
 pub use builder::RigBuilder;
+pub use clips::ClipWeights;
+pub use controls::{Effector, Weight};
 pub use crowd::Member;
+pub use debug::{Line, LineKind};
+pub(crate) use ease::{Ease, TOP_SPEED};
+pub(crate) use fault::{Fault, Locate};
+pub(crate) use follower::{Follower, Sought};
 pub use frame::Frame;
 pub(crate) use frame::{MAX_CLIPS, Playing};
-pub use report::{Report, Status};
+pub use goal::Goal;
+pub use parameters::{Parameter, Scope, Value, ValueKind};
+pub use report::{Event, EventKind, Report, Status};
+pub use settings::RigSettings;
+pub(crate) use space::{Bearings, Space, angle_about, limited, pointing, reoriented, smoothed_rate, soft_excess};
 pub use state::State;
 
+use self::assemble::Reads;
+use self::builder::Survey;
+use self::clips::Rule;
+use self::controls::Controls;
+use self::journal::Journal;
 use crate::feet::Feet;
-use crate::math::Width;
-use crate::{Humanoid, Skeleton, Transform, Vec3, World};
+use crate::gaze::Gaze;
+use crate::hands::Arm;
+use crate::{Chain, Error, Humanoid, Side, Skeleton, Transform, Vec3};
 
-/// Everything measured about one kind of character. It never changes, so all of that kind can share it.
+/// Everything measured and chosen for one kind of character. Stepping never changes it, so all of that kind can
+/// share it.
+///
+/// A step runs the feet, full-body reach, the gaze, the chains and the hands, in that order. The feet and the hands
+/// need no set-up; the others wait for a [target](State::set_target).
 #[derive(Clone, Debug)]
 pub struct Rig {
     skeleton: Skeleton,
-    humanoid: Option<Humanoid>,
-    feet: Feet,
-    /// The joints that a step writes.
-    written: Vec<usize>,
-    /// The joints that a step reads: those, and all above them.
-    read: Vec<usize>,
+    survey: Survey,
+    /// The settings as they were given, and with what was measured filled in.
+    given: RigSettings,
+    settings: RigSettings,
+    gaze: Option<Gaze>,
+    chains: Vec<Chain>,
+    arms: [Option<Arm>; 2],
+    /// A new character's weights and targets.
+    start: Controls,
+    rules: Vec<Rule>,
+    steps_of_clips: Vec<Option<usize>>,
+    parameters: Vec<Parameter>,
+    /// The joints that the feet write.
+    feet_joints: Vec<usize>,
+    reads: Reads,
+    journal_size: usize,
 }
 
 impl Rig {
     /// Starts a rig for this skeleton.
     pub fn builder(skeleton: &Skeleton) -> RigBuilder<'_> {
         RigBuilder::new(skeleton)
-    }
-
-    fn new(skeleton: Skeleton, humanoid: Option<Humanoid>, feet: Feet) -> Self {
-        let in_order = |mut joints: Vec<usize>| {
-            joints.sort_unstable();
-            joints.dedup();
-            joints
-        };
-        let written = in_order(feet.written_joints().collect());
-        let read = in_order(written.iter().flat_map(|&joint| skeleton.lineage(joint)).collect());
-        Self { skeleton, humanoid, feet, written, read }
     }
 
     /// The skeleton that it was built for.
@@ -53,98 +88,84 @@ impl Rig {
 
     /// Which joint is which part, if the character is a humanoid.
     pub fn humanoid(&self) -> Option<&Humanoid> {
-        self.humanoid.as_ref()
+        self.survey.humanoid.as_ref()
+    }
+
+    /// The settings that it was built from, with whatever has been [set](Self::set) since.
+    #[allow(clippy::misnamed_getters, reason = "the other field also holds what was measured")]
+    pub fn settings(&self) -> &RigSettings {
+        &self.given
+    }
+
+    fn feet(&self) -> Option<&Feet> {
+        self.survey.feet.as_ref().ok()
     }
 
     /// Each leg's joints, from hip to foot. A humanoid's left leg is first.
     pub fn legs(&self) -> impl ExactSizeIterator<Item = &[usize]> {
-        self.feet.legs()
+        let (count, mut legs) =
+            (self.feet().map_or(0, |feet| feet.legs().len()), self.feet().into_iter().flat_map(Feet::legs));
+        (0..count).map(move |_| legs.next().unwrap_or_default())
+    }
+
+    /// Fails, saying what to do, if the character has no legs. Such a rig still aims and reaches.
+    pub fn require_legs(&self) -> Result<(), Error> {
+        self.survey.feet.as_ref().map(drop).map_err(Error::clone)
     }
 
     /// The mean length of a leg from hip to ankle, in model units. Default lengths are shares of it.
+    /// With no legs, it is the size of the skeleton.
     pub fn leg_length(&self) -> f32 {
-        self.feet.leg_length()
+        self.survey.bearings.size
     }
 
     /// The direction in which the character faces at rest, in model space.
     pub fn facing(&self) -> Vec3 {
-        self.feet.facing()
+        self.survey.bearings.facing
+    }
+
+    /// A hand's joint, and the palm in that joint's space: the point and the axes that a [`Goal`] places.
+    /// `None` if that side has no arm with an elbow and a hand.
+    pub fn palm(&self, side: Side) -> Option<(usize, Transform)> {
+        self.arms[side as usize].as_ref().map(|arm| (arm.hand(), arm.palm()))
+    }
+
+    /// The joint that the gaze aims, such as the head. `None` if none was found or given.
+    pub fn gaze_joint(&self) -> Option<usize> {
+        self.gaze.as_ref().map(Gaze::aimer)
+    }
+
+    /// Each chain with its name, in the order that they are solved.
+    pub fn chains(&self) -> impl ExactSizeIterator<Item = (&str, &Chain)> {
+        self.given.chains.iter().map(|chain| chain.name.as_str()).zip(&self.chains)
+    }
+
+    /// The names of the clips that a [`Frame`] can name, by their indices. They are those that the builder was given,
+    /// or else those in the rig file.
+    pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.survey.clips.iter().map(|clip| clip.name.as_str())
     }
 
     /// The velocity at which a clip travels without sliding, in model space and model units a second.
     /// It is zero for a clip with no steps, and `None` for an unknown index.
     pub fn clip_velocity(&self, clip: usize) -> Option<Vec3> {
-        self.feet.clip_velocity(clip)
-    }
-
-    /// What the rig cannot do well for this character, one sentence each.
-    pub fn warnings(&self) -> Vec<String> {
-        self.feet.warnings(&self.skeleton)
+        let steps = *self.steps_of_clips.get(clip)?;
+        Some(steps.and_then(|steps| self.feet()?.clip_velocity(steps)).unwrap_or_default())
     }
 
     /// The state of a character that has not been stepped yet.
     pub fn new_state(&self) -> State {
-        let animated = vec![Transform::IDENTITY; self.written.len()];
-        State { id: 0, animated, has_stepped: false, feet: self.feet.new_state() }
-    }
-
-    /// Puts back the joints that the last step wrote. Call it before animating: an engine does not rewrite joints
-    /// that its clip leaves alone, and they would otherwise be adjusted again on top of the last frame.
-    pub fn restore(&self, state: &State, pose: &mut [Transform]) {
-        if state.has_stepped && self.fits(state, pose) {
-            for (&joint, animated) in self.written.iter().zip(&state.animated) {
-                pose[joint] = *animated;
-            }
-        }
-    }
-
-    /// Adjusts one character's animated `pose` in place. It never panics and never allocates.
-    pub fn step(&self, state: &mut State, pose: &mut [Transform], frame: &Frame, world: &dyn World) -> Report {
-        let mut report = Report::default();
-        let mut member = Member::new(state, pose, frame.clone(), &mut report);
-        if self.admit(&mut member) {
-            self.step_group(Width::One, &mut [member], world);
-        }
-        report
-    }
-
-    fn fits(&self, state: &State, pose: &[Transform]) -> bool {
-        pose.len() >= self.skeleton.joints().len()
-            && state.animated.len() == self.written.len()
-            && self.feet.fits(&state.feet)
-    }
-
-    /// Starts the member's report, and keeps its animated joints if it can be stepped.
-    fn admit(&self, member: &mut Member<'_>) -> bool {
-        let Member { state, pose, frame, report } = member;
-        let status = if !self.fits(state, pose) {
-            Status::Mismatched
-        } else if !frame.is_usable() || !self.read.iter().all(|&joint| pose[joint].is_finite()) {
-            Status::BadInput
-        } else {
-            for (&joint, animated) in self.written.iter().zip(&mut state.animated) {
-                *animated = pose[joint];
-            }
-            state.has_stepped = true;
-            Status::Stepped
-        };
-        **report = Report { status, ..Report::default() };
-        status == Status::Stepped
-    }
-
-    fn step_group(&self, width: Width, group: &mut [Member<'_>], world: &dyn World) {
-        self.feet.step(width, group, world);
-        for member in group {
-            self.discard_if_not_finite(member);
-        }
-    }
-
-    /// Finite input can still overflow, or flatten a leg with a scale of 0.
-    fn discard_if_not_finite(&self, member: &mut Member<'_>) {
-        if !self.written.iter().all(|&joint| member.pose[joint].is_finite()) {
-            self.restore(member.state, member.pose);
-            self.feet.reset(&mut member.state.feet);
-            member.report.status = Status::BadInput;
+        let mut feet = self.feet().map(Feet::new_state).unwrap_or_default();
+        feet.mode = self.given.feet_mode;
+        State {
+            id: 0,
+            controls: self.start.clone(),
+            fades: self.start.weights.iter().map(|&weight| Ease::at(weight)).collect(),
+            journal: Journal::new(self.journal_size),
+            motion: Default::default(),
+            feet,
+            upper: Default::default(),
+            chains: vec![Follower::default(); self.chains.len()],
         }
     }
 }

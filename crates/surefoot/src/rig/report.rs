@@ -1,6 +1,13 @@
 //! What one step did.
 
+use arrayvec::ArrayVec;
+
+use super::Effector;
 use crate::feet::FeetReport;
+use crate::{Reach, Side, Vec3};
+
+/// A report has room for this many events, and this many targets.
+const ROOM: usize = 16;
 
 /// Whether a step changed the pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -9,11 +16,39 @@ pub enum Status {
     /// The pose was adjusted.
     #[default]
     Stepped,
-    /// A number in the frame or the pose was not finite, `dt` was negative, or the root had no size.
-    /// The pose and the state are as they were.
+    /// A number in the frame, the pose or a target was not finite, `dt` was negative, the root had no size, or a
+    /// target was relative to a joint that does not exist. The pose and the state are as they were.
     BadInput,
     /// The pose is too short for the rig, or the state was made by another rig. Both are as they were.
     Mismatched,
+}
+
+/// What an [`Event`] tells of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// The foot of this leg, by its place in [`Rig::legs`](crate::Rig::legs), has landed.
+    FootPlanted(usize),
+    /// The foot of this leg has left the ground.
+    FootLifted(usize),
+    /// This hand has arrived on a wall.
+    HandTouched(Side),
+    /// This hand has left its wall.
+    HandReleased(Side),
+}
+
+/// Something that happened in a step, for a sound or a puff of dust.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// Where on the surface, in world space.
+    pub position: Vec3,
+    /// Out of the surface, in world space and of length 1.
+    pub normal: Vec3,
+    /// The id that the world gave in its [`Hit`](crate::Hit).
+    pub surface: u64,
 }
 
 /// What one step did to one character.
@@ -22,9 +57,34 @@ pub struct Report {
     pub(crate) status: Status,
     pub(crate) rays: u32,
     pub(crate) feet: FeetReport,
+    pub(crate) touching: [bool; 2],
+    pub(crate) gaze_error: Option<f32>,
+    events: ArrayVec<Event, ROOM>,
+    /// By their effectors' slots.
+    reaches: ArrayVec<(u32, Reach), ROOM>,
 }
 
 impl Report {
+    pub(crate) fn start(&mut self, status: Status) {
+        (self.status, self.rays, self.feet) = (status, 0, FeetReport::default());
+        (self.touching, self.gaze_error) = Default::default();
+        self.events.clear();
+        self.reaches.clear();
+    }
+
+    pub(crate) fn add_event(&mut self, event: Event) {
+        let _ = self.events.try_push(event);
+    }
+
+    pub(crate) fn forget_reaches_of_hands(&mut self) {
+        let hands = Side::BOTH.map(|side| Effector::Hand(side).slot());
+        self.reaches.retain(|(slot, _)| !hands.contains(&Some(*slot as usize)));
+    }
+
+    pub(crate) fn add_reach(&mut self, effector: Effector, reach: Reach) {
+        let _ = effector.slot().map(|slot| self.reaches.try_push((slot as u32, reach)));
+    }
+
     /// Whether the pose was changed.
     pub fn status(&self) -> Status {
         self.status
@@ -38,5 +98,26 @@ impl Report {
     /// What the feet did, and what they found ahead.
     pub fn feet(&self) -> &FeetReport {
         &self.feet
+    }
+
+    /// What happened in this step, up to 16 things.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Whether this hand is on a wall.
+    pub fn is_touching(&self, side: Side) -> bool {
+        self.touching[side as usize]
+    }
+
+    /// The angle between the gaze and its target, in radians. `None` if it has no target, or has given it up.
+    pub fn gaze_error(&self) -> Option<f32> {
+        self.gaze_error
+    }
+
+    /// How near a hand, a chain or a part in full-body reach came to its target, for the first 16 that have one.
+    pub fn reach(&self, effector: Effector) -> Option<Reach> {
+        let wanted = effector.slot()?;
+        self.reaches.iter().find(|&&(slot, _)| slot as usize == wanted).map(|&(_, reach)| reach)
     }
 }

@@ -1,17 +1,37 @@
 //! What one character remembers between frames.
 
-use crate::Transform;
+use super::controls::{Controls, REACHERS, Slot};
+use super::journal::Journal;
+use super::space::Motion;
+use super::{Ease, Effector, Follower, Goal, Weight};
 use crate::feet::{FeetMode, FeetState};
+use crate::gaze::Attention;
+use crate::hands::Hand;
 
 /// What one character remembers between frames. Make one with [`Rig::new_state`](crate::Rig::new_state).
 /// A clone that is given the same frames gives the same bits.
 #[derive(Debug, PartialEq)]
 pub struct State {
     pub(crate) id: u64,
-    /// The animated value of each joint that the rig writes, as of the last step.
-    pub(crate) animated: Vec<Transform>,
-    pub(crate) has_stepped: bool,
+    pub(crate) controls: Controls,
+    /// Each of the controls' weights on its way, with the clips' weights multiplied in.
+    pub(crate) fades: Vec<Ease<f32>>,
+    pub(crate) journal: Journal,
+    pub(crate) motion: Motion,
     pub(crate) feet: FeetState,
+    pub(crate) upper: Upper,
+    pub(crate) chains: Vec<Follower>,
+}
+
+/// What the behaviours after the feet remember, but for the chains.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Upper {
+    /// Whether any of them, or any chain, has the pose away from the clip.
+    pub is_awake: bool,
+    pub reach: [Follower; REACHERS.len()],
+    pub gaze: Attention,
+    pub hands: [Hand; 2],
 }
 
 impl State {
@@ -21,6 +41,7 @@ impl State {
     }
 
     /// Chooses how much work the feet do. The change is blended. Default [`FeetMode::Planned`].
+    /// In [`FeetMode::Cheap`] the hands do not look for walls either.
     pub fn set_feet_mode(&mut self, mode: FeetMode) {
         self.feet.mode = mode;
     }
@@ -28,19 +49,71 @@ impl State {
     /// Makes the next step start afresh, with no blend. Moves of more than about a leg's length do so by themselves.
     pub fn teleport(&mut self) {
         self.feet.forget_place();
+        self.motion.is_placed = false;
+    }
+
+    /// Fades a weight to `value`, which is kept from 0 to 1. Before the first step it takes that value at once.
+    /// NaN, or a leg or chain that the rig lacks, changes nothing.
+    pub fn set_weight(&mut self, weight: Weight, value: f32) {
+        self.controls.set_weight(weight, value);
+    }
+
+    /// Ends every fade, so that the next step has each weight as it was set.
+    pub fn finish_fades(&mut self) {
+        self.fades.iter_mut().zip(&self.controls.weights).for_each(|(fade, &weight)| *fade = Ease::at(weight));
+    }
+
+    /// The value that a weight was set to.
+    pub fn weight(&self, weight: Weight) -> f32 {
+        self.controls.weight(weight)
+    }
+
+    /// The value that a weight had in the last step, part way through any fade, and with the clips' weights in it.
+    pub fn faded_weight(&self, weight: Weight) -> f32 {
+        self.controls.index(weight).and_then(|index| self.fades.get(index)).map_or(0.0, Ease::value)
+    }
+
+    /// Gives the gaze, a hand, a chain or full-body reach a [`Goal`], or a point in world space, until it is changed
+    /// or cleared. Call it every frame for a target that moves. Taking one, and a leap to another, are smoothed.
+    pub fn set_target(&mut self, effector: Effector, goal: impl Into<Goal>) {
+        if let Some(slot) = self.controls.slot_mut(effector) {
+            *slot = Slot { goal: goal.into(), is_set: true };
+        }
+    }
+
+    /// Lets it return smoothly to the clip.
+    pub fn clear_target(&mut self, effector: Effector) {
+        if let Some(slot) = self.controls.slot_mut(effector) {
+            slot.is_set = false;
+        }
+    }
+
+    /// The target that it has been given, if any.
+    pub fn target(&self, effector: Effector) -> Option<Goal> {
+        self.controls.goal(effector).copied()
     }
 }
 
 impl Clone for State {
     fn clone(&self) -> Self {
-        Self { animated: self.animated.clone(), feet: self.feet.clone(), ..*self }
+        Self {
+            controls: self.controls.clone(),
+            fades: self.fades.clone(),
+            journal: self.journal.clone(),
+            feet: self.feet.clone(),
+            chains: self.chains.clone(),
+            ..*self
+        }
     }
 
     /// Allocates nothing between states of one rig, so it suits rollback.
     fn clone_from(&mut self, source: &Self) {
-        let Self { id, animated, has_stepped, feet } = source;
-        (self.id, self.has_stepped) = (*id, *has_stepped);
-        self.animated.clone_from(animated);
+        let Self { id, controls, fades, journal, motion, feet, upper, chains } = source;
+        (self.id, self.motion, self.upper) = (*id, *motion, *upper);
+        self.controls.clone_from(controls);
+        self.fades.clone_from(fades);
+        self.journal.clone_from(journal);
         self.feet.clone_from(feet);
+        self.chains.clone_from(chains);
     }
 }

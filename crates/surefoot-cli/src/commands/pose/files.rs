@@ -8,6 +8,8 @@ use surefoot::Part;
 use surefoot::posing::{HandShapes, Pose, Puppet};
 use surefoot_io::Model;
 
+use crate::character::CharacterArgs;
+
 use crate::terminal;
 
 /// A move of thousands of poses is smaller, in bytes.
@@ -29,9 +31,9 @@ impl ShapeArgs {
     }
 }
 
-pub fn puppet(model: &Model) -> Result<Puppet> {
+pub fn puppet(character: &CharacterArgs, model: &Model) -> Result<Puppet> {
     let label = model.label();
-    let humanoid = model.humanoid().ok_or_else(|| {
+    let humanoid = character.humanoid(model)?.ok_or_else(|| {
         anyhow!(
             "{label} cannot be posed, because it is not a humanoid\n  `surefoot inspect` shows what was found in it"
         )

@@ -92,7 +92,7 @@ impl Pose {
     }
 
     fn start(&self, model: &Model, shapes: &HandShapes) -> Result<Poser> {
-        let mut poser = Poser::new(&files::puppet(model)?);
+        let mut poser = Poser::new(&files::puppet(&self.character, model)?);
         if let Some(path) = &self.from {
             poser.set_pose(&files::pose(path, shapes)?);
         }

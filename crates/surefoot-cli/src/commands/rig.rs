@@ -1,0 +1,83 @@
+//! `surefoot rig`
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use surefoot::{Parameter, Rig, RigSettings, Scope, ValueKind};
+use surefoot_stage::walk::in_place;
+
+use crate::character::CharacterArgs;
+use crate::output::{Format, Output};
+use crate::setup::SetArgs;
+use crate::terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  surefoot rig knight.glb -o knight.rig.json
+  surefoot rig knight.glb --set hands.reach=0.8 --changes -o tweaks.json
+  surefoot rig mannequin --list";
+
+/// Write a character's rig file, with everything that was measured
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, mut_arg("character", |arg| arg.required(false).required_unless_present("schema")))]
+pub struct RigCommand {
+    #[command(flatten)]
+    character: Option<CharacterArgs>,
+
+    #[command(flatten)]
+    set: SetArgs,
+
+    /// Write only what --rig and --set have chosen, and nothing that was measured
+    #[arg(long, group = "what")]
+    changes: bool,
+
+    /// List every parameter instead, with its value, range, scope and meaning
+    #[arg(long, group = "what", conflicts_with = "output")]
+    list: bool,
+
+    /// Write the JSON Schema of rig files instead
+    #[arg(long, group = "what")]
+    schema: bool,
+
+    /// The .json file to write [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl RigCommand {
+    pub fn run(self) -> Result<()> {
+        let output = self.output.as_ref().map(|path| Output::new(path, &[Format::Json])).transpose()?;
+        let text = match self.character.as_ref().filter(|_| !self.schema) {
+            Some(character) => self.describe(character)?,
+            None => RigSettings::json_schema(),
+        };
+        let Some(Output { path, .. }) = output else { return terminal::print(text.trim_end()) };
+        surefoot_io::write_atomically(&path, text.as_bytes())?;
+        terminal::print(format_args!("wrote {}", path.display()))
+    }
+
+    fn describe(&self, character: &CharacterArgs) -> Result<String> {
+        let model = character.load()?;
+        let clips = model.clips().iter().map(|clip| in_place(&model, clip)).collect::<Result<Vec<_>, _>>()?;
+        let rig = self.set.apply(character.setup(&model)?).rig(&model, &clips)?;
+        rig.warnings().iter().for_each(terminal::warn);
+        match (self.list, self.changes) {
+            (true, _) => rig.parameters().iter().map(|parameter| entry(&rig, parameter)).collect(),
+            (false, true) => Ok(rig.settings().to_json()),
+            (false, false) => Ok(rig.to_json()),
+        }
+    }
+}
+
+fn entry(rig: &Rig, parameter: &Parameter) -> Result<String> {
+    let takes = match (parameter.kind(), parameter.range()) {
+        (ValueKind::Choice(words), _) => words.join(" | "),
+        (ValueKind::Whole, Some([low, high])) => format!("{} to {}", low as u32, high as u32),
+        (_, Some([low, high])) => format!("{low} to {}", (high * 100.0).floor() / 100.0),
+        (kind, None) => format!("{kind:?}").to_lowercase(),
+    };
+    let scope = if parameter.scope() == Scope::Character { "each character" } else { "the rig" };
+    let notes: Vec<&str> = [&takes, parameter.unit(), scope].into_iter().filter(|note| !note.is_empty()).collect();
+    let (name, help) = (parameter.name(), parameter.help());
+    Ok(format!("{name} = {}  ({})\n    {help}\n", rig.get(name)?, notes.join("; ")))
+}

@@ -1,0 +1,56 @@
+//! The options that shape a rig.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use surefoot_io::Model;
+use surefoot_stage::walk::Setup;
+
+/// Far more than the steps of a thousand clips take.
+const LARGEST_FILE: u64 = 1 << 28;
+
+/// The option that names a rig file.
+#[derive(clap::Args)]
+pub struct RigFileArgs {
+    /// A rig file: the joints, settings and weights that differ from detection, or all that `surefoot rig` wrote
+    #[arg(long, value_name = "FILE", display_order = 800)]
+    rig: Option<PathBuf>,
+}
+
+/// The option that sets named parameters.
+#[derive(clap::Args)]
+pub struct SetArgs {
+    /// Set a weight, a target or a setting, as in gaze.max_yaw=70deg. `surefoot rig CHARACTER --list` names them
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, display_order = 801)]
+    set: Vec<(String, String)>,
+}
+
+impl RigFileArgs {
+    pub fn is_given(&self) -> bool {
+        self.rig.is_some()
+    }
+
+    /// Reads the file, and checks it against the model.
+    pub fn load(&self, model: &Model) -> Result<Setup> {
+        let Some(path) = &self.rig else { return Ok(Setup::default()) };
+        let mut text = Vec::new();
+        std::fs::File::open(path)
+            .and_then(|file| std::io::Read::read_to_end(&mut std::io::Read::take(file, LARGEST_FILE), &mut text))
+            .with_context(|| format!("cannot read the rig file {}", path.display()))?;
+        let setup = Setup { file: Some(text), ..Setup::default() };
+        setup.rig(model, &[]).map_err(|error| anyhow!("{}: {error}", path.display()))?;
+        Ok(setup)
+    }
+}
+
+impl SetArgs {
+    pub fn apply(&self, setup: Setup) -> Setup {
+        Setup { parameters: self.set.clone(), ..setup }
+    }
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) =
+        text.split_once('=').ok_or("write a name, an equals sign and a value, as in gaze.weight=0.5")?;
+    Ok((name.trim().to_owned(), value.replace('\u{2212}', "-")))
+}

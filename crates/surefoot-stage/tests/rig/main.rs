@@ -1,0 +1,10 @@
+//! The whole rig, on the mannequin. With `SUREFOOT_CAST` set, on real characters too: see `cast`.
+
+mod behaviours;
+mod cast;
+mod file;
+mod gaze;
+mod hands;
+mod measure;
+mod parameters;
+mod running;

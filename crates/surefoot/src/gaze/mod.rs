@@ -1,0 +1,181 @@
+//! A line of joints, and any eyes, that share the turn towards a target.
+
+mod angles;
+mod attention;
+mod measure;
+mod settings;
+
+pub(crate) use attention::Attention;
+pub use settings::{GazeJoint, GazeSettings};
+
+use self::angles::{angles_of, direction_of, turn_by, wrapped};
+use self::attention::{Sight, View};
+use crate::math::{Affine, Lane};
+use crate::rig::{Goal, Space, angle_about, limited};
+use crate::{Quat, Transform, Vec3};
+
+/// The last joints, such as a neck and a head, keep up with the target. Those before them trail.
+const QUICK_JOINTS: usize = 2;
+/// Turning moves the head, which changes where the target lies. This many tries settle it to this angle.
+const TRIES: usize = 5;
+const CLOSE_ENOUGH: f32 = 2e-4;
+/// The share of their turn that the trailing joints make while a hand is on a wall. More would pull it off.
+const BRACED_TRUNK: f32 = 0.2;
+
+/// How hard the gaze tries in one frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    pub weight: f32,
+    /// From 0 to 1, as a hand goes out to a wall.
+    pub braced: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Link {
+    joint: usize,
+    weight: f32,
+    max_angle: f32,
+    hinge: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Eye {
+    link: Link,
+    /// In its own space.
+    forward: Vec3,
+}
+
+/// One kind of character's gaze.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Gaze {
+    settings: GazeSettings,
+    links: Vec<Link>,
+    eyes: Vec<Eye>,
+    aimer: usize,
+    /// In the aimer's space.
+    forward: Vec3,
+    up: Vec3,
+}
+
+/// A turn that the joints are sharing out.
+#[derive(Clone, Copy)]
+struct Sharing {
+    /// Where the aimer points now. Its yaw does not wrap.
+    angles: Vec3,
+    /// How much of the roll the last joint takes out.
+    level: f32,
+}
+
+impl Gaze {
+    pub fn written_joints(&self) -> impl Iterator<Item = usize> {
+        self.links.iter().chain(self.eyes.iter().map(|eye| &eye.link)).map(|link| link.joint)
+    }
+
+    pub fn aimer(&self) -> usize {
+        self.aimer
+    }
+
+    /// Where the line of sight starts and which way it goes, in near space.
+    pub fn line_of_sight(&self, space: &Space<'_>, pose: &[Transform]) -> (Vec3, Vec3) {
+        let aimer = space.joint(pose, self.aimer);
+        (aimer.transform_point(self.settings.offset), aimer.transform_vector(self.forward).normalize_or(space.forward))
+    }
+
+    /// Returns whether it has a target that it has not given up.
+    pub fn step(
+        &self,
+        attention: &mut Attention,
+        goal: Option<&Goal>,
+        effort: Effort,
+        space: &Space<'_>,
+        pose: &mut [Transform],
+    ) -> bool {
+        let (origin, direction) = self.line_of_sight(space, pose);
+        let sight = Sight { origin, angles: angles_of(direction, space) };
+        attention.follow(goal, &View { settings: &self.settings, space, pose, sight });
+        if attention.is_awake() {
+            let (parallax, weight) = (self.turn_links(attention, sight, effort, space, pose), effort.weight);
+            let direction = direction_of(sight.angles + (attention.eyes() + parallax) * weight, space);
+            self.turn_eyes(direction, attention.distance, attention.eyes_weight() * weight, space, pose);
+        }
+        attention.goal.is_some()
+    }
+
+    /// Returns what it added to the turn because the aimer moved.
+    fn turn_links(
+        &self,
+        attention: &Attention,
+        sight: Sight,
+        Effort { weight, braced }: Effort,
+        space: &Space<'_>,
+        pose: &mut [Transform],
+    ) -> Vec3 {
+        let (slow, quick) = self.links.split_at(self.links.len().saturating_sub(QUICK_JOINTS));
+        let presence = attention.presence.value();
+        let mut trunk = Sharing { angles: sight.angles, level: self.settings.level * presence * weight };
+        let trunk_goal = sight.angles + attention.body.value() * (weight * 1.0.mix(BRACED_TRUNK, braced));
+        for link in slow {
+            self.turn_link(link, trunk_goal, &mut trunk, space, pose);
+        }
+        let animated: [_; QUICK_JOINTS] = core::array::from_fn(|index| quick.get(index).map(|link| pose[link.joint]));
+        let mut parallax = Vec3::ZERO;
+        for _ in 0..TRIES {
+            let mut sharing = trunk;
+            quick.iter().zip(animated.iter().flatten()).for_each(|(link, animated)| pose[link.joint] = *animated);
+            for link in quick {
+                self.turn_link(link, sight.angles + (attention.head() + parallax) * weight, &mut sharing, space, pose);
+            }
+            let moved = self.line_of_sight(space, pose).0 - sight.origin;
+            let better = attention.parallax(moved, &self.settings, space) * presence;
+            if core::mem::replace(&mut parallax, better).distance(better) < CLOSE_ENOUGH {
+                break;
+            }
+        }
+        parallax
+    }
+
+    /// Turns one joint by its share of what is left between the aimer and the angles `goal`.
+    fn turn_link(&self, link: &Link, goal: Vec3, sharing: &mut Sharing, space: &Space<'_>, pose: &mut [Transform]) {
+        let parent = space.above(pose, link.joint);
+        let (to_parent, local) = (parent.inverse(), pose[link.joint]);
+        let aimer = space.through(pose, link.joint, self.aimer);
+        let aim = aimer.transform_vector(self.forward).normalize_or(self.forward);
+        let wanted = to_parent.transform_vector(direction_of(goal, space)).normalize_or(aim);
+
+        let turn = if let Some(hinge) = link.hinge {
+            let axis = local.transform_vector(hinge).normalize_or(hinge);
+            let angle = angle_about(axis, aim, wanted) * link.weight;
+            Quat::from_axis_angle(axis, angle.within(-link.max_angle, link.max_angle))
+        } else if self.links.last().is_some_and(|last| last.joint == link.joint) {
+            let rough = parent.localize_turn(turn_by(goal - sharing.angles, sharing.angles, space));
+            let exact = Quat::from_arc((rough * aim).normalize_or(wanted), wanted) * rough;
+            let upright =
+                to_parent.transform_vector(direction_of(goal + Vec3::Y * core::f32::consts::FRAC_PI_2, space));
+            let roll = angle_about(wanted, exact * aimer.transform_vector(self.up), upright);
+            let whole = Quat::from_axis_angle(wanted, roll * sharing.level) * exact;
+            limited(Quat::IDENTITY.slerp(whole, link.weight), link.max_angle)
+        } else {
+            let share = (goal - sharing.angles) * link.weight;
+            let share = share * (link.max_angle / share.length().at_least(1e-9)).at_most(1.0);
+            parent.localize_turn(turn_by(share, sharing.angles, space))
+        };
+        pose[link.joint].rotation = (turn * local.rotation).normalize();
+        sharing.angles += wrapped(angles_of(parent.transform_vector(turn * aim), space) - sharing.angles);
+    }
+
+    /// Turns each eye to the point that is `distance` along `direction` from the aimer.
+    fn turn_eyes(&self, direction: Vec3, distance: f32, weight: f32, space: &Space<'_>, pose: &mut [Transform]) {
+        for Eye { link, forward } in &self.eyes {
+            let point = self.line_of_sight(space, pose).0 + direction * distance;
+            let (local, rest) = (pose[link.joint], space.skeleton.joints()[link.joint].rest);
+            let ahead = Affine::from_transform(&rest).transform_vector(*forward).normalize_or(*forward);
+            let line = space.above(pose, link.joint).inverse().transform_point(point) - local.translation;
+            let turn = match link.hinge.map(|hinge| rest.transform_vector(hinge).normalize_or(hinge)) {
+                Some(axis) => Quat::from_axis_angle(axis, angle_about(axis, ahead, line)),
+                None => Quat::from_arc(ahead, line.normalize_or(ahead)),
+            };
+            let aimed = limited(turn, link.max_angle) * rest.rotation;
+            pose[link.joint].rotation = local.rotation.slerp(aimed, weight * link.weight);
+        }
+    }
+}

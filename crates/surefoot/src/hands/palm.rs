@@ -1,0 +1,187 @@
+//! Measuring a hand: its axes, its palm, and the shape in which it lies flat. Everything is in model space.
+
+use super::HandSettings;
+use super::measure::Flank;
+use crate::math::scalar::atan2;
+use crate::math::{Affine, Lane};
+use crate::{Part, Quat, SkinPoint, Transform, Vec3};
+
+/// Each hand has five fingers of three joints, thumb first, in this order in [`Part::ALL`].
+const FIRST_FINGER: [Part; 2] = [Part::LeftThumbMetacarpal, Part::RightThumbMetacarpal];
+/// Where nothing shows them, the distances from the wrist to the knuckles and to the palm's skin, in forearms.
+const USUAL_PALM: [f32; 2] = [0.38, 0.08];
+/// The furthest that a straightened finger tilts to touch the wall, in radians.
+const MAX_TILT: f32 = 0.5;
+
+pub(super) struct Survey<'a> {
+    flank: Flank<'a>,
+    arm: [usize; 3],
+    wrist: Vec3,
+    /// Thumb first. Each has the joints that were found, from the knuckle.
+    fingers: [Vec<usize>; 5],
+    skin: Vec<&'a SkinPoint>,
+    unbind: Vec<Affine>,
+    /// The rest pose, whose fingers are opened as the survey goes on.
+    pose: Vec<Transform>,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(flank: Flank<'a>, arm: [usize; 3], skin: &'a [SkinPoint]) -> Self {
+        let (skeleton, in_hand) = (flank.skeleton, flank.skeleton.subtree(arm[2]));
+        let is_hand = |joint: usize| in_hand.get(joint) == Some(&true);
+        let fingers = core::array::from_fn(|finger| {
+            let parts = &Part::ALL[FIRST_FINGER[flank.side] as usize + 3 * finger..][..3];
+            parts
+                .iter()
+                .filter_map(|&part| flank.part(part))
+                .filter(|&joint| is_hand(joint) && joint != arm[2])
+                .collect()
+        });
+        Self {
+            flank,
+            arm,
+            wrist: flank.at(arm[2]),
+            fingers,
+            skin: skin.iter().filter(|point| point.position.is_finite() && point.share(is_hand) > 0.5).collect(),
+            unbind: skeleton.model_affines(&[]).iter().map(Affine::inverse).collect(),
+            pose: skeleton.rest_pose(),
+        }
+    }
+
+    pub fn fill(mut self, settings: &mut HandSettings) {
+        let (skeleton, hand) = (self.flank.skeleton, self.arm[2]);
+        let (to_model, to_hand) = (skeleton.model_affine(&[], hand), self.unbind[hand]);
+        let given = |axis: Option<Vec3>| axis.map(|axis| to_model.transform_vector(axis).normalize_or(axis));
+        let knuckles = self.knuckles();
+        let forward = given(settings.forward).unwrap_or(knuckles.normalize_or(Vec3::X));
+        let up = given(settings.up).unwrap_or_else(|| self.back(forward)).across(forward);
+        let up = up.normalize_or(forward.any_perpendicular());
+
+        self.straighten_fingers(up);
+        let depth = self.palm_depth(up);
+        self.lay_fingers(up, depth);
+
+        let palm = self.wrist + forward * (0.55 * knuckles.length()) - up * depth;
+        let in_hand = skeleton.subtree(hand);
+        let is_finger = |&joint: &usize| {
+            in_hand[joint] && self.fingers.iter().flatten().any(|&finger| skeleton.is_under(finger, joint))
+        };
+        let open = (hand + 1..in_hand.len())
+            .filter(is_finger)
+            .map(|joint| (skeleton.unique_name(joint), self.pose[joint].rotation));
+        settings.fingers.get_or_insert_with(|| open.collect());
+        settings.forward.get_or_insert(to_hand.transform_vector(forward).normalize_or(forward));
+        settings.up.get_or_insert(to_hand.transform_vector(up).normalize_or(up));
+        settings.palm.get_or_insert(to_hand.transform_point(palm));
+    }
+
+    fn forearm(&self) -> Vec3 {
+        self.wrist - self.flank.at(self.arm[1])
+    }
+
+    /// The first joint of each finger but the thumb, from the wrist.
+    fn knuckle_joints(&self) -> Vec<Vec3> {
+        self.fingers[1..].iter().filter_map(|finger| Some(self.flank.at(*finger.first()?) - self.wrist)).collect()
+    }
+
+    /// From the wrist to the middle of the knuckles.
+    fn knuckles(&self) -> Vec3 {
+        let by_skin = || mean(self.skin.iter().map(|point| point.position - self.wrist));
+        let found =
+            mean(self.knuckle_joints()).or_else(by_skin).filter(|line| line.length() > 0.05 * self.forearm().length());
+        found.unwrap_or(self.forearm() * USUAL_PALM[0])
+    }
+
+    /// Roughly out of the back of the hand.
+    fn back(&self, forward: Vec3) -> Vec3 {
+        let (bearings, outward) = (self.flank.bearings, self.flank.outward(self.arm));
+        let handedness = outward.dot(bearings.up.cross(bearings.facing));
+        let knuckles = self.knuckle_joints();
+        if let [index, .., little] = knuckles[..] {
+            return (index - little).cross(forward) * handedness;
+        }
+        // At rest, palms face the floor or the thighs. A hand is thinnest from its palm to its back.
+        let usual = (bearings.up + outward).across(forward).normalize_or(forward.any_perpendicular());
+        let side = forward.cross(usual);
+        let middle = mean(self.skin.iter().map(|point| point.position)).unwrap_or_default();
+        let spread = self.skin.iter().map(|point| point.position - middle).fold(Vec3::ZERO, |sum, arm| {
+            let (a, b) = (arm.dot(usual), arm.dot(side));
+            sum + Vec3::new(b * b - a * a, -2.0 * a * b, a * a + b * b)
+        });
+        let is_flat = Vec3 { z: 0.0, ..spread }.length() > 0.25 * spread.z;
+        if is_flat { Quat::from_axis_angle(forward, 0.5 * atan2(spread.y, spread.x)) * usual } else { usual }
+    }
+
+    fn at(&self, joint: usize) -> Vec3 {
+        self.flank.skeleton.model_transform(&self.pose, joint).translation
+    }
+
+    /// The vertices that `counts` has most of, as they are now.
+    fn vertices(&self, counts: impl Fn(usize) -> bool) -> Vec<Vec3> {
+        let now = self.flank.skeleton.model_affines(&self.pose);
+        let moved = |point: &&SkinPoint| {
+            let shares =
+                point.joints.iter().zip(point.weights).filter(|&(&joint, weight)| joint < now.len() && weight > 0.0);
+            shares.fold(Vec3::ZERO, |sum, (&joint, weight)| {
+                sum + now[joint].transform_point(self.unbind[joint].transform_point(point.position)) * weight
+            })
+        };
+        self.skin.iter().filter(|point| point.share(&counts) > 0.5).map(moved).collect()
+    }
+
+    fn vertices_under(&self, top: usize) -> Vec<Vec3> {
+        let inside = self.flank.skeleton.subtree(top);
+        self.vertices(|joint| inside.get(joint) == Some(&true))
+    }
+
+    fn turn(&mut self, joint: usize, turn: Quat) {
+        let skeleton = self.flank.skeleton;
+        let parent = skeleton.joints()[joint].parent.map(|parent| skeleton.model_affine(&self.pose, parent));
+        let local = &mut self.pose[joint].rotation;
+        *local = (parent.unwrap_or_default().localize_turn(turn) * *local).normalize();
+    }
+
+    /// Turns each bone into the plane of the palm. The spread of the fingers stays.
+    fn straighten_fingers(&mut self, up: Vec3) {
+        for finger in self.fingers.clone() {
+            for (index, &joint) in finger.iter().enumerate() {
+                let child = || self.flank.skeleton.joints().iter().position(|other| other.parent == Some(joint));
+                let next = finger.get(index + 1).copied().or_else(child).map(|next| self.at(next));
+                let bone = next.map(|next| next - self.at(joint)).or_else(|| self.fingertip(joint));
+                let Some(bone) = bone.map(|bone| bone.normalize_or(up)) else { continue };
+                self.turn(joint, Quat::from_arc(bone, bone.across(up).normalize_or(bone)));
+            }
+        }
+    }
+
+    /// The way that a last bone points, from the near half of its skin to the far half. The joint itself is no guide,
+    /// as it may lie under the nail.
+    fn fingertip(&self, joint: usize) -> Option<Vec3> {
+        let (vertices, parent) = (self.vertices_under(joint), self.flank.skeleton.joints()[joint].parent?);
+        let (middle, along) = (mean(vertices.iter().copied())?, self.at(joint) - self.at(parent));
+        Some(mean(vertices.into_iter().filter(|&vertex| (vertex - middle).dot(along) > 0.0))? - middle)
+    }
+
+    /// How far the skin of the flat hand reaches below the wrist.
+    fn palm_depth(&self, up: Vec3) -> f32 {
+        let depths = self.vertices(|_| true).into_iter().map(|vertex| (self.wrist - vertex).dot(up));
+        depths.reduce(f32::at_least).unwrap_or(USUAL_PALM[1] * self.forearm().length())
+    }
+
+    /// Tilts each finger at its knuckle until it touches the plane that the palm lies on.
+    fn lay_fingers(&mut self, up: Vec3, depth: f32) {
+        for knuckle in self.fingers.clone().iter().filter_map(|finger| finger.first().copied()) {
+            let (pivot, vertices) = (self.at(knuckle), self.vertices_under(knuckle));
+            let Some(middle) = mean(vertices.iter().copied()) else { continue };
+            let along = (middle - pivot).across(up).normalize_or(up);
+            let room = |vertex: &Vec3| atan2((*vertex - self.wrist).dot(up) + depth, (*vertex - pivot).dot(along));
+            let tilt = vertices.iter().map(room).fold(MAX_TILT, f32::at_most).at_least(0.0);
+            self.turn(knuckle, Quat::from_axis_angle(up.cross(along).normalize_or(up), 0.9 * tilt));
+        }
+    }
+}
+
+fn mean(points: impl IntoIterator<Item = Vec3>) -> Option<Vec3> {
+    let (sum, count) = points.into_iter().fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}

@@ -1,0 +1,155 @@
+//! Making a rig from what was measured and what was chosen.
+
+use super::builder::Survey;
+use super::clips::Rule;
+use super::controls::Controls;
+use super::fault::unknown;
+use super::{Fault, Locate, Rig, RigSettings};
+use crate::gaze::Gaze;
+use crate::hands::{Arm, Flank, SIDES};
+use crate::posing::BodyReach;
+use crate::{Chain, ErrorKind, Skeleton};
+
+/// The joints that a step reads, which are checked before it starts. Each list holds the one before.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Reads {
+    pub feet: Vec<usize>,
+    /// While the hands only look for walls.
+    pub looking: Vec<usize>,
+    pub all: Vec<usize>,
+}
+
+impl Rig {
+    pub(super) fn assemble(skeleton: Skeleton, mut survey: Survey, given: RigSettings) -> Result<Self, Fault> {
+        if let Ok(feet) = &mut survey.feet {
+            feet.set_settings(given.feet.clone())?;
+        }
+        let (humanoid, bearings) = (survey.humanoid.as_ref(), &survey.bearings);
+        let planted: Vec<usize> = survey.feet.iter().flat_map(|feet| feet.legs().flatten().copied()).collect();
+        let mut settings = given.clone();
+        settings.gaze.measure(&skeleton, humanoid, bearings, &planted)?;
+        (0..2).for_each(|side| settings.hands.hand_mut(side).fill_from(survey.hands.hand(side)));
+
+        let arm = |side| Arm::new(Flank { skeleton: &skeleton, humanoid, bearings, side }, &settings.hands);
+        let (arms, gaze) = ([arm(0)?, arm(1)?], Gaze::new(&skeleton, &settings.gaze, bearings)?);
+        let chains = (0..given.chains.len()).map(|index| chain(&skeleton, &survey, &given, index));
+        let chains: Vec<Chain> = chains.collect::<Result<_, _>>()?;
+        let mut rig = Self {
+            start: Controls::new(survey.feet.as_ref().map_or(0, |feet| feet.legs().len()), chains.len()),
+            steps_of_clips: steps_of_clips(&survey),
+            feet_joints: survey.feet.iter().flat_map(|feet| feet.written_joints()).collect(),
+            rules: Vec::new(),
+            parameters: Vec::new(),
+            reads: Reads::default(),
+            journal_size: 0,
+            arms,
+            gaze,
+            chains,
+            skeleton,
+            survey,
+            given,
+            settings,
+        };
+        (rig.reads, rig.journal_size) = (rig.list_reads(), rig.written_joints().count());
+        rig.parameters = rig.list_parameters();
+        rig.start = rig.read_start()?;
+        rig.rules = rig.read_rules()?;
+        Ok(rig)
+    }
+
+    /// Each joint once for each behaviour that writes it.
+    fn written_joints(&self) -> impl Iterator<Item = usize> {
+        (self.feet_joints.iter().copied())
+            .chain(self.survey.reach.iter().flat_map(BodyReach::written_joints))
+            .chain(self.gaze.iter().flat_map(Gaze::written_joints))
+            .chain(self.chains.iter().flat_map(Chain::written_joints))
+            .chain(self.arms.iter().flatten().flat_map(Arm::written_joints))
+    }
+
+    fn list_reads(&self) -> Reads {
+        let with_ancestors = |joints: &mut dyn Iterator<Item = usize>| {
+            let mut joints: Vec<usize> = joints.flat_map(|joint| self.skeleton.lineage(joint)).collect();
+            joints.sort_unstable();
+            joints.dedup();
+            joints
+        };
+        let feet = || self.feet_joints.iter().copied();
+        Reads {
+            feet: with_ancestors(&mut feet()),
+            looking: with_ancestors(&mut feet().chain(self.arms.iter().flatten().map(Arm::hand))),
+            all: with_ancestors(&mut self.written_joints().chain(self.gaze.as_ref().map(Gaze::aimer))),
+        }
+    }
+
+    fn read_rules(&self) -> Result<Vec<Rule>, Fault> {
+        let mut rules = Vec::new();
+        for (index, entry) in self.given.clips.iter().enumerate() {
+            let span = [entry.from, entry.to.unwrap_or(f32::MAX)];
+            if !span.iter().all(|time| (0.0..=f32::MAX).contains(time)) {
+                let message = "from and to are seconds after the clip's first key, so neither can be negative";
+                return Err(Fault::new(format!("clips[{index}]"), ErrorKind::Setting, message));
+            }
+            for (name, &value) in &entry.weights {
+                let weight = self.find_weight(name, value).at(format!("clips[{index}].weights.{name}"))?;
+                let clips = self.survey.clips.iter().enumerate().filter(|(_, label)| label.name == entry.clip);
+                rules.extend(clips.map(|(clip, label)| Rule { clip, duration: label.duration, span, weight, value }));
+            }
+        }
+        Ok(rules)
+    }
+
+    /// What the rig cannot do well for this character, one sentence each.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = match &self.survey.feet {
+            Ok(feet) => feet.warnings(&self.skeleton),
+            Err(_) if self.gaze.is_some() || !self.chains.is_empty() => Vec::new(),
+            Err(error) => vec![error.to_string()],
+        };
+        let known = || self.survey.clips.iter().chain(&self.survey.stepped_clips).map(|label| label.name.as_str());
+        for clip in self.given.weighted_clips().filter(|&clip| !known().any(|name| name == clip)) {
+            warnings.push(format!("some weights are not used, because {}", unknown("clip", clip, known())));
+        }
+        for (label, _) in self.survey.clips.iter().zip(&self.steps_of_clips).filter(|(_, steps)| steps.is_none()) {
+            warnings.push(format!(
+                "the rig file has no steps for the clip {:?}, so they are learnt as it plays",
+                label.name
+            ));
+        }
+        let moves_feet = |joint: usize| self.legs().flatten().any(|&leg| self.skeleton.is_under(leg, joint));
+        if self.gaze.iter().flat_map(Gaze::written_joints).any(moves_feet) {
+            warnings
+                .push("the gaze turns a joint that carries a leg, so it moves the feet; start it higher".to_owned());
+        }
+        let is_armless = |side: &usize| self.arms[*side].is_none();
+        let asks = |side: &usize| *self.given.hands.hand(*side) != Default::default();
+        for side in (0..2).filter(is_armless).filter(asks).map(|side| SIDES[side]) {
+            warnings.push(format!("no {side} arm with an elbow and a hand was found; name one in hands.{side}.joints"));
+        }
+        warnings
+    }
+}
+
+/// For each of the host's clips, its place among the feet's steps.
+fn steps_of_clips(survey: &Survey) -> Vec<Option<usize>> {
+    let steps = &survey.stepped_clips;
+    let place = |(index, label): (usize, &super::clips::ClipLabel)| {
+        core::iter::once(index)
+            .chain(0..steps.len())
+            .find(|&place| steps.get(place).is_some_and(|ours| ours.is_like(label)))
+    };
+    survey.clips.iter().enumerate().map(place).collect()
+}
+
+fn chain(skeleton: &Skeleton, survey: &Survey, settings: &RigSettings, index: usize) -> Result<Chain, Fault> {
+    let (name, chain, place) =
+        (&settings.chains[index].name, &settings.chains[index].settings, format!("chains[{index}]"));
+    let is_taken = settings.chains[..index].iter().any(|other| other.name == *name);
+    if name.is_empty() || name.contains(['.', '=']) || is_taken {
+        let message = "each chain needs a name of its own, without a full stop or an equals sign";
+        return Err(Fault::new(format!("{place}.name"), ErrorKind::Setting, message));
+    }
+    for (key, joint) in [("from", Some(&chain.from)), ("to", Some(&chain.to)), ("mid", chain.mid.as_ref())] {
+        joint.map(|joint| skeleton.find(joint)).transpose().at(format!("{place}.{key}"))?;
+    }
+    Chain::build(skeleton, survey.humanoid.as_ref(), chain).at(place)
+}

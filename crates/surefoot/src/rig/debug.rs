@@ -1,0 +1,139 @@
+//! Lines that show what a step saw and planned.
+
+use core::cell::RefCell;
+
+use super::{Effector, Frame, Report, Rig, Space, State, Status};
+use crate::feet::FeetLine;
+use crate::{Hit, Ray, Transform, Vec3, World};
+
+/// The length of a normal, and of each arm of a cross, in sizes.
+const MARK: f32 = 0.06;
+
+/// What a [`Line`] shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LineKind {
+    /// A ray, as far as it went.
+    Ray,
+    /// The normal where a ray hit.
+    Hit,
+    /// The outline of a sole, where it is.
+    Sole,
+    /// The outline of a sole, where it will land.
+    Foothold,
+    /// The path of a foot to its foothold.
+    Swing,
+    /// The ground that has been traced ahead of a foot.
+    Ground,
+    /// A cross on a target, or on a hand's spot on a wall.
+    Target,
+    /// The line of sight.
+    Sight,
+}
+
+/// A line for the host to draw, in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// What it shows.
+    pub kind: LineKind,
+    /// Where it starts.
+    pub from: Vec3,
+    /// Where it ends.
+    pub to: Vec3,
+}
+
+/// A world that draws the rays that it is asked.
+struct Watched<'a> {
+    world: &'a dyn World,
+    draw: RefCell<&'a mut dyn FnMut(Line)>,
+    mark: f32,
+}
+
+impl Watched<'_> {
+    fn line(&self, kind: LineKind, from: Vec3, to: Vec3) {
+        (self.draw.borrow_mut())(Line { kind, from, to });
+    }
+
+    fn cross(&self, at: Vec3) {
+        for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
+            self.line(LineKind::Target, at - axis * self.mark, at + axis * self.mark);
+        }
+    }
+
+    fn ray(&self, ray: &Ray, hit: Option<&Hit>) {
+        let end = ray.point_at(hit.map_or(ray.length, |hit| hit.distance));
+        self.line(LineKind::Ray, ray.origin, end);
+        if let Some(hit) = hit {
+            self.line(LineKind::Hit, end, end - hit.normal * (self.mark * hit.normal.dot(ray.direction).signum()));
+        }
+    }
+}
+
+impl World for Watched<'_> {
+    fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
+        let hit = self.world.cast_ray(ray);
+        self.ray(ray, hit.as_ref());
+        hit
+    }
+
+    fn cast_rays(&self, rays: &[Ray], hits: &mut [Option<Hit>]) {
+        self.world.cast_rays(rays, hits);
+        rays.iter().zip(hits).for_each(|(ray, hit)| self.ray(ray, hit.as_ref()));
+    }
+
+    fn surface_transform(&self, surface: u64) -> Option<Transform> {
+        self.world.surface_transform(surface)
+    }
+}
+
+impl Rig {
+    /// As [`step`](Self::step), with the same bits, and calls `draw` with each ray, hit, foothold and target.
+    pub fn step_with_lines(
+        &self,
+        state: &mut State,
+        pose: &mut [Transform],
+        frame: &Frame,
+        world: &dyn World,
+        mut draw: impl FnMut(Line),
+    ) -> Report {
+        let mark = MARK * frame.root.transform_vector(self.survey.bearings.up).length() * self.leg_length();
+        let watched = Watched { world, draw: RefCell::new(&mut draw), mark };
+        let report = self.step(state, pose, frame, &watched);
+        if report.status == Status::Stepped {
+            self.draw_plans(
+                state,
+                pose,
+                &Space::new(&self.skeleton, &self.survey.bearings, frame, state.motion),
+                &watched,
+            );
+        }
+        report
+    }
+
+    fn draw_plans(&self, state: &State, pose: &[Transform], space: &Space<'_>, watched: &Watched<'_>) {
+        if let Some(feet) = self.feet() {
+            feet.debug_lines(&state.feet, |kind, from, to| watched.line(kind.into(), from, to));
+        }
+        let spots = state.upper.hands.iter().filter_map(|hand| Some(hand.contact?.point));
+        for point in state.controls.goals().map(|goal| goal.near(space, pose).position).chain(spots) {
+            watched.cross(space.origin + point);
+        }
+        if let Some((gaze, goal)) = self.gaze.as_ref().zip(state.controls.goal(Effector::Gaze)) {
+            let (origin, direction) = gaze.line_of_sight(space, pose);
+            let end = origin + direction * goal.near(space, pose).position.distance(origin);
+            watched.line(LineKind::Sight, space.origin + origin, space.origin + end);
+        }
+    }
+}
+
+impl From<FeetLine> for LineKind {
+    fn from(kind: FeetLine) -> Self {
+        match kind {
+            FeetLine::Sole => Self::Sole,
+            FeetLine::Foothold => Self::Foothold,
+            FeetLine::Swing => Self::Swing,
+            FeetLine::Ground => Self::Ground,
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! A rig as the text of a JSON file, and a state as bytes.
+
+mod chain;
+mod state;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use chain::ChainEntry;
+
+use super::builder::SavedFeet;
+use super::clips::ClipLabel;
+use super::{Fault, Locate, Rig, RigSettings};
+use crate::feet::{Feet, FeetMeasurements};
+use crate::json::Format;
+use crate::{Error, FeetSettings, Skeleton, Vec3};
+
+const FORMAT: Format = Format { name: "rig", version: 1 };
+
+/// What only the mesh and the clips can tell of the feet.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Measurements {
+    /// The feet's settings at the time. If they no longer agree, the feet are measured again.
+    under: Steering,
+    /// The clips whose steps are in `feet`, in the same order.
+    clips: Vec<ClipLabel>,
+    /// Left out for a character with no legs.
+    feet: Option<FeetMeasurements>,
+}
+
+/// The settings that steer how the feet are measured.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+struct Steering {
+    facing: Option<Vec3>,
+    floor_offset: Option<f32>,
+    legs: Vec<Vec<String>>,
+}
+
+impl Steering {
+    fn of(settings: &FeetSettings) -> Self {
+        Self { facing: settings.facing, floor_offset: settings.floor_offset, legs: settings.legs.clone() }
+    }
+}
+
+impl RigSettings {
+    /// Reads a rig file, in UTF-8 or in UTF-16 with a byte-order mark. An error gives its line and key.
+    pub fn from_json(file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        FORMAT.read(file.as_ref())
+    }
+
+    /// A rig file that holds only what differs from the defaults.
+    pub fn to_json(&self) -> String {
+        FORMAT.write_changes(self, &Self::default())
+    }
+
+    /// The JSON Schema of a rig file.
+    pub fn json_schema() -> String {
+        FORMAT.schema::<Self>()
+    }
+
+    pub(super) fn is_measured(&self) -> bool {
+        self.measured.is_some()
+    }
+
+    /// The feet that the file holds, unless they are out of date. Clips that it lacks are only worth measuring
+    /// afresh when there is a skin, as the soles would otherwise be lost.
+    pub(super) fn saved_feet(
+        &self,
+        skeleton: &Skeleton,
+        clips: &[ClipLabel],
+        has_skin: bool,
+    ) -> Result<Option<SavedFeet>, Fault> {
+        let Some(measured) = self.measured.as_ref().filter(|measured| measured.under == Steering::of(&self.feet))
+        else {
+            return Ok(None);
+        };
+        let is_known = |clip: &ClipLabel| measured.clips.iter().any(|known| known.is_like(clip));
+        if has_skin && !clips.iter().all(is_known) {
+            return Ok(None);
+        }
+        let feet = match measured.feet.clone() {
+            Some(feet) => Ok(Feet::from_measurements(skeleton, feet, self.feet.clone()).at("measured.feet")?),
+            None => Err(Error::new(
+                crate::ErrorKind::MissingPart,
+                "the rig file has no legs\n  name each leg's joints, from hip to foot, in the setting feet.legs",
+            )),
+        };
+        Ok(Some((feet, measured.clips.clone())))
+    }
+}
+
+impl Rig {
+    /// Builds a rig from a rig file and a skeleton alone. With a file from [`to_json`](Self::to_json) that is the
+    /// same rig again, and nothing is detected. To add a mesh or clips, use [`RigBuilder::with_json`](crate::RigBuilder::with_json).
+    pub fn from_json(skeleton: &Skeleton, file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Self::builder(skeleton).with_json(file)?.build()
+    }
+
+    /// A rig file with every setting and everything that was measured: joints, axes, soles, palms and each clip's
+    /// steps. For a file with only what was chosen, write the [`settings`](Self::settings).
+    pub fn to_json(&self) -> String {
+        let parts = self.humanoid().into_iter().flat_map(|humanoid| humanoid.parts());
+        let humanoid = parts.map(|(part, joint)| (part.name().to_owned(), Some(self.skeleton.unique_name(joint))));
+        let measured = Measurements {
+            under: Steering::of(&self.settings.feet),
+            clips: self.survey.stepped_clips.clone(),
+            feet: self.feet().map(|feet| feet.measurements(&self.skeleton)),
+        };
+        FORMAT.write(&RigSettings { humanoid: humanoid.collect(), measured: Some(measured), ..self.settings.clone() })
+    }
+}

@@ -1,0 +1,142 @@
+//! Following a goal exactly while it moves, and smoothly when it appears, leaps or goes.
+
+use super::Goal;
+use super::ease::Ease;
+use super::space::Space;
+use crate::math::scalar::atan2;
+use crate::{Quat, Transform, Vec3};
+
+/// A goal that moves further in a frame than the first, and the second a second, has leapt. In sizes, and in radians.
+const LEAP: [f32; 2] = [0.05, 5.0];
+const TWIST: [f32; 2] = [0.15, 12.0];
+/// Nothing is this many sizes long, so a goal that leaps from further away starts from here.
+const LONGEST_LEAP: f32 = 4.0;
+
+/// Where to reach in this frame, in near space.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sought {
+    pub position: Vec3,
+    /// With its own weight, if that is above 0.
+    pub orientation: Option<(Quat, f32)>,
+    pub pole: Option<(Vec3, f32)>,
+    pub openness: f32,
+    /// The [pace](Ease::pace) at which it is making up for a leap.
+    pub pace: f32,
+    pub weight: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Follower {
+    /// The last goal. It keeps an orientation or a pole that is still fading.
+    held: Goal,
+    presence: Ease<f32>,
+    /// The weights of the orientation, the pole and the open hand.
+    extras: [Ease<f32>; 3],
+    /// What is left of past leaps: shifts, and a turn as an axis times an angle.
+    shift: Ease<Vec3>,
+    pole_shift: Ease<Vec3>,
+    turn: Ease<Vec3>,
+}
+
+impl Follower {
+    pub fn is_awake(&self) -> bool {
+        !self.presence.is_at(0.0)
+    }
+
+    pub fn held_joint(&self) -> Option<usize> {
+        self.held.joint.filter(|_| self.is_awake())
+    }
+
+    pub fn presence(&self) -> f32 {
+        self.presence.value()
+    }
+
+    pub fn step(
+        &mut self,
+        goal: Option<&Goal>,
+        space: &Space<'_>,
+        pose: &[Transform],
+        half_life: f32,
+    ) -> Option<Sought> {
+        if goal.is_none() && !self.is_awake() {
+            return None;
+        }
+        let is_new = space.motion.is_first || !self.is_awake();
+        match goal {
+            Some(goal) if is_new => *self = Self { held: *goal, ..Self::default() },
+            Some(goal) => self.take(goal, space, pose),
+            None if is_new => *self = Self::default(),
+            None => self.bring_along(space),
+        }
+        let weight = self.presence.fade(f32::from(goal.is_some()), space.motion.is_first, half_life, space.dt);
+        if let Some(goal) = goal {
+            let wanted = [goal.orientation.is_some(), goal.pole.is_some(), goal.opens_hand];
+            for (extra, is_wanted) in self.extras.iter_mut().zip(wanted) {
+                extra.fade(f32::from(is_wanted), is_new, half_life, space.dt);
+            }
+        }
+        self.shift.decay(1e-5 * space.size, half_life, space.dt);
+        self.pole_shift.decay(1e-5 * space.size, half_life, space.dt);
+        self.turn.decay(1e-4, half_life, space.dt);
+        (weight > 0.0).then(|| self.sought(space, pose))
+    }
+
+    fn sought(&self, space: &Space<'_>, pose: &[Transform]) -> Sought {
+        let (near, [oriented, poled, openness]) = (self.held.near(space, pose), self.extras.map(|extra| extra.value()));
+        let turn = Quat::from_axis_angle(self.turn.value().normalize_or(Vec3::Y), self.turn.value().length());
+        Sought {
+            position: near.position + self.shift.value(),
+            orientation: near.orientation.filter(|_| oriented > 0.0).map(|orientation| (turn * orientation, oriented)),
+            pole: near.pole.filter(|_| poled > 0.0).map(|pole| (pole + self.pole_shift.value(), poled)),
+            openness,
+            pace: self.shift.pace(),
+            weight: self.presence.value(),
+        }
+    }
+
+    fn take(&mut self, goal: &Goal, space: &Space<'_>, pose: &[Transform]) {
+        let (old, new) = (self.held.near(space, pose), goal.near(space, pose));
+        let (changes_space, was_lost) = (self.held.joint != goal.joint, self.presence.lead() < 0.5);
+        let leap = |old: Vec3, new: Vec3| {
+            let (leap, least) = (old - new, space.size * (LEAP[0] + LEAP[1] * space.dt));
+            // A goal that keeps pace with the root has not leapt, however fast that goes.
+            let is_sudden = leap.length() > least && (leap + space.motion.moved).length() > least;
+            let longest = if changes_space || was_lost || is_sudden { LONGEST_LEAP * space.size } else { 0.0 };
+            if leap.length() > longest { leap.normalize_or(leap) * longest } else { leap }
+        };
+        self.shift.shift(leap(old.position, new.position));
+        self.pole_shift.shift(old.pole.zip(new.pole).map_or(Vec3::ZERO, |(old, new)| leap(old, new)));
+        if let Some((old, new)) = old.orientation.zip(new.orientation)
+            && (changes_space || was_lost || old.angle_to(new) > TWIST[0] + TWIST[1] * space.dt)
+        {
+            let back = old * new.inverse();
+            let angle = 2.0 * atan2(back.vector().length(), back.w.abs()) * back.w.signum();
+            self.turn.shift(back.vector().normalize_or(Vec3::Y) * angle);
+        }
+        let fading = if changes_space { Self::in_space_of(goal, &old, space, pose) } else { self.held };
+        self.held =
+            Goal { orientation: goal.orientation.or(fading.orientation), pole: goal.pole.or(fading.pole), ..*goal };
+    }
+
+    /// The orientation and pole of `near`, in the space that `goal` is given in.
+    fn in_space_of(goal: &Goal, near: &Goal, space: &Space<'_>, pose: &[Transform]) -> Goal {
+        let Some(joint) = goal.joint else { return Goal { pole: near.pole.map(|pole| pole + space.origin), ..*near } };
+        let inverse = space.joint(pose, joint).inverse();
+        let orientation = near.orientation.map(|orientation| super::space::reoriented(&inverse, orientation));
+        Goal { orientation, pole: near.pole.map(|pole| inverse.transform_point(pole)), ..*near }
+    }
+
+    /// A goal that has been let go comes along with the body, rather than dragging a limb behind it.
+    fn bring_along(&mut self, space: &Space<'_>) {
+        if self.held.joint.is_some() {
+            return;
+        }
+        let share = 1.0 - self.presence.lead();
+        let turn = Quat::IDENTITY.nlerp(space.motion.turned, share);
+        let carry = |point: Vec3| space.origin + turn * (point - space.origin + space.motion.moved * share);
+        let Goal { position, orientation, pole, .. } = &mut self.held;
+        (*position, *pole) = (carry(*position), pole.map(carry));
+        *orientation = orientation.map(|orientation| turn * orientation);
+    }
+}

@@ -1,0 +1,89 @@
+//! What a character looks at or reaches for.
+
+use super::space::{Space, pointing, reoriented};
+use crate::{Quat, Transform, Vec3};
+
+/// A target for the gaze, a hand, a chain or full-body reach. It is in world space, unless it is
+/// [relative to a joint](Self::relative_to).
+///
+/// For a hand, the position is that of the middle of the palm's skin. With the identity as its orientation, either
+/// hand has its fingers along +Y and its palm facing +Z, whatever its bones' axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub struct Goal {
+    pub(crate) position: Vec3,
+    pub(crate) orientation: Option<Quat>,
+    pub(crate) pole: Option<Vec3>,
+    pub(crate) joint: Option<usize>,
+    pub(crate) opens_hand: bool,
+}
+
+impl Goal {
+    /// A point, with no orientation and no pole.
+    pub const fn at(position: Vec3) -> Self {
+        Self { position, orientation: None, pole: None, joint: None, opens_hand: false }
+    }
+
+    /// An open hand, flat on a surface whose `normal` points out at it, with its fingers towards `fingers`.
+    pub fn palm_on(position: Vec3, normal: Vec3, fingers: Vec3) -> Self {
+        Self::at(position).with_orientation(pointing(-normal, fingers)).with_open_hand(true)
+    }
+
+    /// How the hand, or the chain's last joint, is turned. Default: as animated. The gaze ignores it.
+    pub const fn with_orientation(self, orientation: Quat) -> Self {
+        Self { orientation: Some(orientation), ..self }
+    }
+
+    /// A point that the elbow or the chain bends towards. Default: the side that it is animated on.
+    pub const fn with_pole(self, pole: Vec3) -> Self {
+        Self { pole: Some(pole), ..self }
+    }
+
+    /// Whether a hand opens its fingers. Default false, which leaves them as animated.
+    pub const fn with_open_hand(self, opens_hand: bool) -> Self {
+        Self { opens_hand, ..self }
+    }
+
+    /// Puts the position, orientation and pole in the space of the character's own joint of this index, as that joint
+    /// is in the same step. A hand that holds on to the other hand is therefore never a frame late.
+    pub const fn relative_to(self, joint: usize) -> Self {
+        Self { joint: Some(joint), ..self }
+    }
+
+    /// The point, in world space or in its joint's.
+    pub const fn position(&self) -> Vec3 {
+        self.position
+    }
+
+    pub(crate) fn is_usable(&self, joints: usize) -> bool {
+        self.position.is_finite()
+            && self.orientation.is_none_or(Quat::is_finite)
+            && self.pole.is_none_or(Vec3::is_finite)
+            && self.joint.is_none_or(|joint| joint < joints)
+    }
+
+    /// The same goal in near space.
+    pub(crate) fn near(&self, space: &Space<'_>, pose: &[Transform]) -> Self {
+        let orientation = self.orientation.map(Quat::normalize);
+        let Some(joint) = self.joint else {
+            let near = |point: Vec3| within_sight(point - space.origin, space);
+            return Self { position: near(self.position), orientation, pole: self.pole.map(near), ..*self };
+        };
+        let joint = space.joint(pose, joint);
+        let near = |point: Vec3| within_sight(joint.transform_point(point), space);
+        let orientation = orientation.map(|orientation| reoriented(&joint, orientation));
+        Self { position: near(self.position), orientation, pole: self.pole.map(near), joint: None, ..*self }
+    }
+}
+
+impl From<Vec3> for Goal {
+    fn from(position: Vec3) -> Self {
+        Self::at(position)
+    }
+}
+
+/// A point so far away that its square would overflow, brought nearer along its line.
+fn within_sight(point: Vec3, space: &Space<'_>) -> Vec3 {
+    let (far, horizon) = (point.x.abs() + point.y.abs() + point.z.abs(), 1e6 * space.size);
+    if far > horizon { point * (horizon / far) } else { point }
+}
