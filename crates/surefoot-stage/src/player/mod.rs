@@ -4,6 +4,7 @@
 mod animator;
 mod motor;
 mod outing;
+pub(crate) mod scripts;
 mod tour;
 mod yard;
 

@@ -1,6 +1,6 @@
 //! A player's time in the yard, recorded and measured.
 
-use surefoot::{Frame, Vec3};
+use surefoot::{FeetMode, Frame, Vec3};
 use surefoot_io::Model;
 
 use super::animator::Animator;
@@ -8,7 +8,7 @@ use super::{Controller, Input, Motor, Yard};
 use crate::quality::{Body, Meter};
 use crate::render::Extras;
 use crate::scenes::{FPS, SceneError, Take};
-use crate::walk::{Actor, Mode, Recording, Sample};
+use crate::walk::{Actor, Mode, Recording, Sample, Setup};
 
 /// How often a ticking controller moves, in hertz.
 const TICK_RATE: f64 = 64.0;
@@ -28,6 +28,8 @@ pub struct Outing {
     pub heading: f32,
     /// Default 10.
     pub seconds: f64,
+    /// The seconds between which the feet are in their cheap mode. Default: never.
+    pub cheap: Option<[f64; 2]>,
 }
 
 impl Default for Outing {
@@ -39,15 +41,21 @@ impl Default for Outing {
             start: Vec3::Y * 2.0,
             heading: 0.0,
             seconds: 10.0,
+            cheap: None,
         }
     }
 }
 
 impl Outing {
     /// Plays a model whose clips are named as the mannequin's are. `player` is asked for its input at each time.
-    pub fn play(&self, model: &Model, mut player: impl FnMut(f64, &Motor) -> Input) -> Result<Take, SceneError> {
+    pub fn play(
+        &self,
+        model: &Model,
+        setup: &Setup,
+        mut player: impl FnMut(f64, &Motor) -> Input,
+    ) -> Result<Take, SceneError> {
         let (mut yard, mut animator) = (Yard::new()?, Animator::new(model)?);
-        let rig = model.rig_builder().with_clips(&animator.clips).build()?;
+        let rig = setup.rig(model, &animator.clips)?;
         animator.speeds = [1, 2].map(|clip| rig.clip_velocity(clip).unwrap_or_default().length());
         let mut motor = Motor::new(self.controller, self.start, self.heading, &yard);
         let (mut actor, body) = (Actor::new(&rig, model.pose()), Body::of(model, &rig));
@@ -62,6 +70,8 @@ impl Outing {
                 yard.set_time(f64::from(ticks) / tick_rate)?;
                 motor.advance(&player(time, &motor), &yard, tick_rate.recip() as f32);
             }
+            let is_cheap = self.cheap.is_some_and(|[from, until]| (from..until).contains(&time));
+            actor.state.set_feet_mode(if is_cheap { FeetMode::Cheap } else { FeetMode::Planned });
             animator.advance(&motor, dt);
             actor.animate(&rig, |pose| animator.sample(pose));
             if self.mode != Mode::NoIk {

@@ -1,10 +1,11 @@
-//! Built-in scenes, shared by the command line, the tests and the benchmarks. Each has a file of its own.
+//! Built-in scenes, shared by the command line, the tests and the benchmarks.
 
 mod course;
 
 use surefoot_io::Model;
 
 use crate::levels::Terrain;
+use crate::player::scripts;
 use crate::quality::Quality;
 use crate::render::Extras;
 use crate::walk::{Mode, Recording, Setup, WalkError};
@@ -13,11 +14,32 @@ use crate::walk::{Mode, Recording, Setup, WalkError};
 pub const FPS: f64 = 50.0;
 
 /// Every scene. The first is the default.
-pub const ALL: &[Scene] = &[Scene {
-    name: "course",
-    about: "a slope, rocks and stairs, a ball to watch, and a wall to lean on",
-    script: course::play,
-}];
+pub const ALL: &[Scene] = &[
+    Scene {
+        name: "course",
+        about: "a slope, rocks and stairs, a ball to watch, and a wall to lean on",
+        script: course::play,
+    },
+    Scene { name: "stand", about: "standing across two stairs, and turning on the spot", script: scripts::stand },
+    Scene {
+        name: "steer",
+        about: "starting, curving, running, stopping and walking backwards",
+        script: scripts::steer,
+    },
+    Scene { name: "run", about: "a run up and down stairs", script: scripts::run },
+    Scene { name: "jump", about: "a jump on a ramp, and a fall from a deck", script: scripts::jump },
+    Scene { name: "ledge", about: "a walk with one foot over a drop", script: scripts::ledge },
+    Scene { name: "platform", about: "on and off a platform that slides and turns", script: scripts::platform },
+    Scene { name: "float", about: "stairs, on a capsule that floats", script: scripts::float },
+    Scene { name: "ramped", about: "stairs, on a capsule that rides invisible ramps", script: scripts::ramped },
+    Scene { name: "live", about: "stairs, with the rig told only the pose and the root", script: scripts::live },
+    Scene {
+        name: "distant",
+        about: "stairs, going up in the cheap mode and down in the planned one",
+        script: scripts::distant,
+    },
+    Scene { name: "tour", about: "a restless player in a yard", script: scripts::tour },
+];
 
 /// A level, and a script for a character in it.
 #[derive(Clone, Copy, Debug)]

@@ -61,7 +61,7 @@ impl Decision<'_> {
         let Self { state, frame, ground, .. } = self;
         let velocity = frame.velocity.map(|velocity| ground.to_world.inverse() * velocity / ground.unit);
         if self.is_first {
-            (state.hips, state.lean, state.lag) = Default::default();
+            (state.hips, state.lean, state.lag, state.playback) = Default::default();
             return state.root.start(velocity);
         }
         let mut carrier = Carry::default();
@@ -74,10 +74,8 @@ impl Decision<'_> {
         }
         state.root.measure(velocity, &carrier, frame.dt);
         // In the air the hips go with the root; on the ground they ignore its steps.
-        if !frame.airborne && state.footing != Footing::Airborne {
+        if state.footing != Footing::Airborne {
             state.hips.height += carrier.travel(-state.root.moved).y - state.root.moved.y;
-        } else if state.footing != Footing::Airborne {
-            state.hips.rate = 0.0;
         }
     }
 
@@ -124,8 +122,15 @@ impl Decision<'_> {
     fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut super::foot::Foot, &mut Situation<'_, '_>)) {
         let Self { feet, state, frame, ground, .. } = self;
         for (index, LegState { pose, foot, cadence, weights, .. }) in state.legs.iter_mut().enumerate() {
-            let beat: Beat<'_> =
-                state.playback.beat(index, &feet.clips).unwrap_or_else(|| cadence.beat(state.root.velocity.length()));
+            let distorted;
+            let beat = match (state.playback.beat(index, &feet.clips), state.root.distortion) {
+                (None, _) => cadence.beat(state.root.velocity.length()),
+                (Some(beat), None) => beat,
+                (Some(beat), Some(scale)) => {
+                    distorted = (beat.stride.scaled(scale), beat.leaving.scaled(scale));
+                    Beat { stride: &distorted.0, leaving: &distorted.1, anchor: beat.anchor.scaled(scale), ..beat }
+                }
+            };
             let (root, footing, hips) = (&state.root, state.footing, state.hips.height);
             let settings = &feet.settings;
             visit(

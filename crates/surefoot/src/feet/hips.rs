@@ -113,3 +113,20 @@ impl Course {
         Hips { height: to.height.within(-FURTHEST, FURTHEST), ..to }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn half_of_a_step_is_followed_in_a_half_life_at_any_frame_rate() {
+        let line = Spring { offset: 0.01, velocity: 0.0 };
+        let after = |hips: Hips, dt: f32| hips.follow(line, 0.0, 0.1, dt).finish();
+        for frames in [1, 2, 6, 24] {
+            let hips = (0..frames).fold(Hips::default(), |hips, _| after(hips, 0.1 / frames as f32));
+            assert!((hips.height - 0.005).abs() < 5e-5, "{frames} {hips:?}");
+            assert!((after(hips, 0.0).height - hips.height).abs() < 1e-8);
+            assert!((0.0099..=0.01).contains(&after(hips, 1.0).height));
+        }
+    }
+}

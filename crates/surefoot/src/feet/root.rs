@@ -40,6 +40,8 @@ pub(super) struct Root {
     pub heading: Quat,
     /// It includes the root's lean and any uneven scale.
     pub body_from_model: Affine,
+    /// That scale along body space's axes, if it is uneven or mirrored.
+    pub distortion: Option<Vec3>,
     /// How far the origin moved in this frame, and how far the heading turned.
     pub moved: Vec3,
     turned: f32,
@@ -72,6 +74,11 @@ impl Root {
         let linear = Transform::new(Vec3::ZERO, rotation).with_scale(root.scale / self.unit);
         let translation = -linear.transform_vector(body_to_model.translation);
         self.body_from_model = Affine::from_transform(&Transform { translation, ..linear });
+
+        self.distortion = (root.scale != Vec3::ONE * root.scale.x.abs()).then(|| {
+            let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|own| (heading.inverse() * axis(own)).dot(own) / self.unit);
+            Vec3::new(x, y, z)
+        });
 
         self.moved = to_ground * (origin - self.origin) / self.unit;
         self.turned = yaw_between(self.heading, heading);

@@ -50,7 +50,11 @@ impl Foot {
     fn follow_floor(&mut self, now: &Situation<'_, '_>, touch: Option<Touch>) {
         let is_airborne = now.footing == Footing::Airborne;
         let goal = touch.map_or(if is_airborne { -1.0 } else { 0.0 }, |touch| touch.height);
+        self.floor.offset += touch.map_or(0.0, |touch| touch.gradient.dot(self.velocity).within(-3.0, 3.0) * now.dt);
         let underside = now.hips + now.pose.gap.at_least(0.0);
+        if self.was_airborne && !is_airborne && self.floor.offset < now.hips {
+            self.floor = Spring { offset: now.hips, velocity: 0.0 };
+        }
         if is_airborne && self.floor.offset < underside {
             // Nothing rests on the floor, so it can go anywhere under the foot unseen.
             self.floor.offset = goal.at_most(underside);
@@ -68,7 +72,12 @@ impl Foot {
         let clear = now.hips.at_least(floor - gap);
         let height = match now.footing {
             Footing::Distant => floor,
-            Footing::Airborne => clear,
+            // Hips that take off from a crouch pick the feet up gradually.
+            Footing::Airborne => {
+                let width = (-now.hips).within(0.0, CLEAR_OF_FLOOR);
+                let overlap = (width - (now.hips - floor + gap).abs()).at_least(0.0);
+                clear + overlap * overlap / (4.0 * width).at_least(1e-6)
+            }
             Footing::Firm | Footing::Tumbling => floor.mix(clear, (gap / CLEAR_OF_FLOOR).eased()),
         };
         let nearness = 1.0 - ((height + gap - floor) / (2.0 * CLEAR_OF_FLOOR)).eased();
@@ -96,10 +105,10 @@ impl Foot {
         let travel = level(self.velocity) * LOOK_AHEAD;
         let leading = corners.into_iter().max_by(|a, b| a.dot(travel).total_cmp(&b.dot(travel)));
         let ahead = leading.filter(|_| travel.length() > 0.01).map(|corner| corner + travel);
+        let tilt = self.place.gradient();
         let mut touch = |offset: Vec3| {
             let touch = now.ground.touch(base + offset, above, below)?;
-            let is_walkable = touch.gradient.length() < 1.0;
-            Some(if is_walkable { Touch { height: touch.height - touch.gradient.dot(offset), ..touch } } else { touch })
+            Some(Touch { height: touch.height - tilt.dot(offset), ..touch })
         };
         let higher = |a: Touch, b: Touch| if b.height > a.height { b } else { a };
         let under = corners.into_iter().filter_map(&mut touch).reduce(higher);

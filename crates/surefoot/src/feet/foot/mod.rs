@@ -105,6 +105,7 @@ pub(super) struct Foot {
     retrace_in: f32,
     /// The ground under a loose foot.
     floor: Spring<f32>,
+    was_airborne: bool,
     /// This foot's part in the line that the hips follow, and its rate.
     pub support: Spring<f32>,
     reach: reach::Reach,
@@ -181,8 +182,12 @@ impl Foot {
             Action::Loose | Action::Planted | Action::Shuffling | Action::Braking if !planted => self.lift_off(now),
             _ => self.continue_swing(now),
         }
+        if self.action != Action::Loose {
+            self.unwind(now);
+        }
         self.slip = self.strayed(now.root, now.pose) * (now.weights.lock - 1.0);
         self.slip.y = if now.weights.lock < 1.0 { self.place.gradient().dot(self.slip) } else { 0.0 };
+        self.was_airborne = now.footing == Footing::Airborne;
         self.follow_support(now);
     }
 

@@ -105,6 +105,9 @@ impl Foot {
         if self.profile.is_complete() && self.next.is_some_and(|next| next.serves(wish)) {
             return false;
         }
+        if self.action == Action::Planted {
+            self.profile.move_up_to(self.place.point);
+        }
         let is_walking = now.beat.has_step && matches!(self.action, Action::Planted | Action::Striding);
         let stance_length = if is_walking { now.root.velocity.length() * now.beat.stance_time } else { 0.0 };
         let reach = now.settings.search_radius + now.settings.edge_margin + Search::uphill(stance_length);
@@ -182,7 +185,7 @@ impl Foot {
             touch: now.ground.touch(foothold.place.point, now.settings.max_step, now.settings.max_step),
             is_guess: false,
             slope: if run > 0.5 { way.y / run } else { foothold.place.gradient().dot(now.root.heading * Vec3::Z) },
-            rise: self.profile.rise(),
+            rise: self.profile.rise_between(self.hold.foothold.place.point, foothold.place.point),
             has_edges: self.profile.has_edges(),
         }
     }

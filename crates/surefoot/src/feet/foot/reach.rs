@@ -189,9 +189,7 @@ impl Foot {
             let needed = short_when_flat * short_when_flat / (short_when_flat + 0.004);
             raise = heel_raise(room * (needed / gain.at_least(0.01)).at_most(1.0));
         }
-        if self.action == Action::Striding
-            && self.next.is_some_and(|next| next.rise.is_none_or(|rise| rise > 0.0 && next.slope > 0.2))
-        {
+        if self.action == Action::Striding && self.next.is_some_and(|next| !next.has_edges || next.slope > STEEP) {
             let floor = place.point.y + place.gradient().dot(place.turn * stretch.ankle);
             let cramped = ((pose.hip.y - (hip.y - floor)) / CRAMPED).eased()
                 * ((FOLDED[0] - stretch.span / stretch.length) / (FOLDED[0] - FOLDED[1])).eased();

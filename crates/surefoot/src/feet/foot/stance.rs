@@ -44,7 +44,6 @@ impl Foot {
         if now.dt > 0.0 {
             self.velocity = rolled / now.dt;
         }
-        self.unwind(now);
         self.check_ground(now);
         if let Some(seat) = self.seat_needed(&self.place, now.pose) {
             self.seat = self.seat.mix(seat, closed_share(SEAT_HALF_LIFE, now.dt));
@@ -98,7 +97,7 @@ impl Foot {
         let chosen = self.hold.chosen();
         let twist = yaw_between(self.place.heading(), root.heading).abs();
         let strayed = (self.strayed(root, pose) - chosen).length();
-        if strayed > TOLERATED_WALKING[0] + 0.2 || twist > MOST_TWIST - 0.05 && !has_step {
+        if strayed > TOLERATED_WALKING[0] + 0.2 || twist > 0.9 * MOST_TWIST && !has_step {
             return 2.0;
         }
         // An animation that is moving the foot itself may be about to walk.
@@ -107,12 +106,12 @@ impl Foot {
         if is_stirring { 0.0 } else { (strayed / distance).at_least(twist / angle).at_least(fault).at_most(1.9) }
     }
 
-    fn unwind(&mut self, now: &Situation<'_, '_>) {
+    pub(super) fn unwind(&mut self, now: &Situation<'_, '_>) {
         let twist = yaw_between(self.place.heading(), now.root.heading);
         let most = MOST_TWIST * now.weights.lock;
-        let excess = twist - twist.within(-most, most);
-        if excess != 0.0 {
-            self.place.turn = (self.place.turn * yaw(excess)).normalize();
+        if twist.abs() > most {
+            let heading = now.root.heading * yaw(-twist.within(-most, most));
+            self.place.turn = (self.place.turn * self.place.heading().inverse() * heading).normalize();
         }
     }
 
@@ -131,6 +130,10 @@ impl Foot {
         }
         self.check_in = CHECK_INTERVAL;
         let touch = now.ground.touch(point, max_step, max_step);
+        if let Some(touch) = touch.filter(|touch| touch.surface != self.surface.id) {
+            // One surface has slid out from under the foot, or in.
+            self.surface = now.ground.surface(touch.surface);
+        }
         let moved = match (self.hold.touch, touch) {
             _ if is_left => f32::MAX,
             (Some(before), Some(now)) => now.height - before.height,

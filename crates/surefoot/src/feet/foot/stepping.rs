@@ -120,7 +120,8 @@ impl Foot {
         }
         let is_cut_short = self.action == Action::Striding && beat.planted;
         if is_cut_short && self.swing.seconds_left > COMMITTED {
-            let is_far = self.strayed(now.root, now.pose).length() > NEAR_ENOUGH;
+            let is_far =
+                self.strayed(now.root, now.pose).length() > NEAR_ENOUGH || self.velocity.length() > 2.0 * WALKING_OFF;
             return if is_far && !is_walking { self.shuffle(now) } else { self.brake(now) };
         }
         let seconds_left = match self.action {
@@ -136,7 +137,10 @@ impl Foot {
         self.follow_swing(now, seconds_left);
         if seconds_left <= 0.0 && beat.planted {
             self.land(now);
-        } else if self.strayed(now.root, now.pose).length() > LOST + 0.2 * now.root.velocity.length() {
+        } else if self.action == Action::Striding
+            && self.swing.phase() > TOO_LATE
+            && self.strayed(now.root, now.pose).length() > LOST + 0.2 * now.root.velocity.length()
+        {
             self.float(now);
         }
     }
@@ -181,9 +185,20 @@ impl Foot {
         }
         self.place.point.y += core::mem::take(&mut self.seat);
         let arch = if self.action == Action::Shuffling { SHUFFLE_ARCH } else { 0.0 };
+        let shortfall = (stride.at(first_phase).outline.gap() - now.pose.gap.at_least(0.0)).at_least(0.0);
         let edge_margin = now.settings.edge_margin;
-        let route =
-            Route { from: self.place, velocity: self.velocity, to, seconds, stride, first_phase, arch, edge_margin };
+        let route = Route {
+            from: self.place,
+            velocity: self.velocity,
+            to,
+            seconds,
+            speed: now.root.velocity.length(),
+            stride,
+            first_phase,
+            shortfall,
+            arch,
+            edge_margin,
+        };
         self.swing = Swing::plan(&route, &self.profile);
     }
 

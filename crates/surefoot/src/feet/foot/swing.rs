@@ -11,11 +11,16 @@ const KNOTS: usize = INNER + 2;
 const INTERVALS: f32 = (KNOTS - 1) as f32;
 /// A rise or a drop that needs more acceleration than this, in leg lengths a second squared, is given more time.
 const BRISK: f32 = 40.0;
+const HARDEST: f32 = 110.0;
 /// A knee moves about this many times as far as its foot rises.
 const KNEE_LEVERAGE: f32 = 1.8;
 /// A swing that climbs or drops this many leg lengths keeps all but this share of the clip's own lift.
 const STEEP_CLIMB: f32 = 0.4;
 const LIFT_SPARED: f32 = 0.85;
+/// In leg lengths a second.
+const EVEN_SPEED: f32 = 4.0;
+/// A foot that passes close under the hip accelerates the knee by this times the square of its speed past it.
+const WHIP: f32 = 2.5;
 /// A swing that drops less than this stays on one level.
 const FLAT: f32 = 0.1;
 /// The cosine of the angle within which a stride's outlines hold for the way that the foot really goes.
@@ -27,12 +32,23 @@ pub(super) struct Route<'a> {
     pub velocity: Vec3,
     pub to: Place,
     pub seconds: f32,
+    /// The root's.
+    pub speed: f32,
     pub stride: &'a Stride,
     /// How much of the stride's swing has already passed.
     pub first_phase: f32,
+    /// How much lower the pose has the foot now than the stride does, as it is when clips are blended.
+    pub shortfall: f32,
     /// Height to add at the middle, for a step that the animation does not lift.
     pub arch: f32,
     pub edge_margin: f32,
+}
+
+impl Route<'_> {
+    /// How much a steep swing eases in and out. The faster the body, the more even the foot's speed must be.
+    fn easing(&self) -> f32 {
+        (1.0 - self.speed / EVEN_SPEED).within(0.0, 0.6)
+    }
 }
 
 /// How far the forward motion waits for the foot to rise, and hurries so that it can drop. Each is from 0 to 2.
@@ -97,7 +113,9 @@ impl Swing {
             jolts[2 * knot / KNOTS] = jolt.at_least(jolts[2 * knot / KNOTS]);
         }
         let rate = 0.5 * INTERVALS / route.seconds;
-        jolts.map(|jolt| jolt * rate * rate)
+        let fastest = self.path.windows(3).map(|knots| level(knots[2] - knots[0]).length()).fold(0.0, f32::at_least);
+        let passing = (fastest * rate - route.speed).at_least(0.0);
+        jolts.map(|jolt| jolt * rate * rate + WHIP * passing * passing * steepness(route))
     }
 
     /// The clip's own progress and sway, between the two places, leaving at the present velocity and arriving at rest.
@@ -109,12 +127,16 @@ impl Swing {
         let left = left_of(level(span).normalize_or(Vec3::ZERO));
         let (first, last) = (route.stride.at(route.first_phase), route.stride.at(1.0));
         let spared = LIFT_SPARED * (span.y.abs() / STEEP_CLIMB).eased();
+        let steepness = steepness(route);
         let remaining = last.progress - first.progress;
         for (index, knot) in self.path.iter_mut().enumerate() {
             let time = index as f32 / INTERVALS;
             let animated = route.stride.at(route.first_phase.mix(1.0, timing.warp(time)));
             let progress =
                 if remaining > 0.1 { (animated.progress - first.progress) / remaining } else { time.eased() };
+            // A runner's foot hangs back and then whips through, which on stairs would be right under the hip.
+            let even = timing.warp(time);
+            let progress = progress.mix(even.mix(even.eased(), route.easing()), steepness);
             let sway = animated.sway - first.sway.mix(last.sway, progress);
             // Down over edges, the hull gives the drop its shape.
             let climbed = if has_edges && span.y < -FLAT { time.eased() } else { progress };
@@ -142,6 +164,9 @@ impl Swing {
             if !is_same_way {
                 outline = Outline::flat(route.stride.footprint.room.along(direction), outline.gap());
             }
+            outline.height = outline
+                .height
+                .map(|height| height - route.shortfall.at_most(outline.gap().at_least(0.0)) * (1.0 - time * time));
             // The margins close near both ends, where the foot is meant to touch.
             let margin = route.edge_margin * (5.0 * route.first_phase.mix(1.0, time).at_most(1.0 - time)).eased();
             let [before, after] =
@@ -152,7 +177,9 @@ impl Swing {
                 above: 0.6 * margin,
             };
             let place = Place { point: self.origin + self.path[inner + 1], turn: self.turn_at(time) };
-            profile.intrusion(&place, &outline, margins, f32::MAX) + outline.gap().at_most(0.0)
+            let needed = profile.intrusion(&place, &outline, margins, f32::MAX) + outline.gap().at_most(0.0);
+            // A plan made beside a riser gives up its margin rather than leap.
+            needed.at_most(0.5 * HARDEST * time * time * route.seconds * route.seconds)
         })
     }
 
@@ -215,6 +242,11 @@ impl Swing {
         self.path = self.path.map(|knot| by.turn * knot);
         self.turns = self.turns.map(|turn| (by.turn * turn).normalize());
     }
+}
+
+/// From 0 for a gentle climb or drop to 1 for one over several stairs.
+fn steepness(route: &Route<'_>) -> f32 {
+    ((route.to.point.y - route.from.point.y).abs() / STEEP_CLIMB - 1.0).eased()
 }
 
 /// Rises from rest at 0 to 1 in the middle, and comes back to rest at 1.

@@ -12,6 +12,7 @@ const SAMPLES_A_SECOND: f32 = 120.0;
 const MOST_SAMPLES: usize = 30_000;
 /// A foot within this of the lowest that it gets, in leg lengths, is on the floor.
 const LOW: f32 = 0.035;
+const TOUCHING: f32 = 0.012;
 /// Some clips carry the body on a foot that floats. It still counts, up to this height, if it does not rise quickly.
 const FLOATING: f32 = 0.065;
 /// Shares of the clip's speed. A stance must push as fast as the first somewhere, and lasts while it beats the second.
@@ -198,6 +199,9 @@ impl Track {
                 let before = push[(index + count - BRAKING_SAMPLES % count) % count];
                 push[index] < SURE && before - push[index] > BRAKING * BRAKING_SAMPLES as f32 * self.dt
             };
+            // And one that is still in the air and catching up with the floor has not landed.
+            let is_arriving = |&index: &usize| push[index] < SURE && self.poses[index].gap > self.floor + TOUCHING;
+            run.clone().map(|index| index % count).take_while(is_arriving).for_each(|index| contacts[index] = false);
             run.rev().map(|index| index % count).take_while(is_braking).for_each(|index| contacts[index] = false);
         }
         let stances = runs(&contacts, true);

@@ -12,7 +12,8 @@ const FASTEST_RATE: f32 = 8.0;
 const RATE_HALF_LIFE: f32 = 0.03;
 const HASTE_HALF_LIFE: f32 = 0.3;
 /// Clips with steps lead once they have this share of a blend: while the root stands, and once it moves.
-const LEADING_SHARE: [f32; 2] = [0.3, 0.001];
+/// Under a root that moves, they lead as soon as they start to fade in.
+const LEADING_SHARE: [f32; 2] = [0.3, 0.04];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -48,7 +49,15 @@ impl Playback {
         }
         let total: f32 = frame.clips.iter().map(|playing| playing.weight).sum();
         let stepping: f32 = self.playing.iter().flatten().map(|playing| playing.weight).sum();
-        self.leads = frame.contacts.is_none() && stepping > LEADING_SHARE[usize::from(speed > 0.0)] * total;
+        let is_fading_in = stepping > before.iter().flatten().map(|playing| playing.weight).sum();
+        let least = if speed <= 0.0 {
+            LEADING_SHARE[0]
+        } else if is_fading_in {
+            0.0
+        } else {
+            LEADING_SHARE[1]
+        };
+        self.leads = frame.contacts.is_none() && stepping > least * total;
 
         if self.leads {
             let own_speed =

@@ -89,6 +89,14 @@ impl Extent {
         self.high = [self.high[0].at_least(point.x), self.high[1].at_least(point.z)];
     }
 
+    fn scaled(&self, by: Vec3) -> Self {
+        let ([x, z], mut scaled) = ([by.x, by.z], Self::default());
+        for corner in [self.low, self.high] {
+            scaled.include(Vec3::new(corner[0] * x, 0.0, corner[1] * z));
+        }
+        scaled
+    }
+
     /// Its least and greatest distance along a level direction.
     pub fn along(&self, direction: Vec3) -> [f32; 2] {
         let [x, z] =
@@ -165,6 +173,10 @@ impl Stretch {
     pub fn of(pose: &LegPose, landing: Vec3) -> Self {
         let (hip, length, span) = (pose.hip, pose.length, pose.hip.distance(pose.ankle));
         Self { hip, ankle: pose.ankle - landing, ball: pose.ball - landing, length, span }
+    }
+
+    pub fn scaled(&self, by: Vec3) -> Self {
+        Self { hip: self.hip.scaled(by), ankle: self.ankle.scaled(by), ball: self.ball.scaled(by), ..*self }
     }
 
     /// How far the leg may be asked to reach: to where it starts to soften, or as far as the clip already has it.
@@ -245,6 +257,26 @@ impl Stride {
             footprint: Footprint::of(pose),
             landing: stretch,
             leaving: stretch,
+        }
+    }
+
+    /// The same step by a body that is scaled along its own axes.
+    pub fn scaled(&self, by: Vec3) -> Self {
+        let direction = self.direction.scaled(by);
+        let (along, aside) = (direction.length(), if by.x * by.z < 0.0 { -1.0 } else { 1.0 });
+        let knot = |knot: Knot| {
+            let outline = Outline { ahead: knot.outline.ahead.map(|ahead| ahead * along), ..knot.outline };
+            Knot { sway: knot.sway * aside, outline, ..knot }
+        };
+        Self {
+            knots: self.knots.map(knot),
+            direction: direction.normalize_or(Vec3::ZERO),
+            anchor: self.anchor.scaled(by),
+            landing_base: self.landing_base.scaled(by),
+            footprint: Footprint { sole: self.footprint.sole.scaled(by), room: self.footprint.room.scaled(by) },
+            landing: self.landing.scaled(by),
+            leaving: self.leaving.scaled(by),
+            ..*self
         }
     }
 

@@ -85,7 +85,10 @@ impl Search<'_> {
         } else {
             0.0
         };
-        let aim = animated + Self::uphill(self.stance_length) * (trend / STAIRS).within(-1.0, 1.0);
+        // The step onto a flight is long enough already.
+        let on_the_way = profile.trend(0.5 * animated, 0.5 * animated.at_least(TREND_REACH));
+        let slope = if trend > 0.0 { on_the_way.within(0.0, trend) } else { trend };
+        let aim = animated + Self::uphill(self.stance_length) * (slope / STAIRS).within(-1.0, 1.0);
         // A long stance has less reach to spare.
         let stiffness = COST_OF_MOVING * (1.0 + 2.0 * self.stance_length * self.stance_length) / 2.0;
         let cost_of_moving = |along: f32| {

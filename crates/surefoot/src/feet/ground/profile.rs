@@ -18,6 +18,7 @@ const EDGE: f32 = 0.015;
 /// Each halves the doubt about where an edge is.
 const EDGE_RAYS: u32 = 3;
 const HALF_A_FOOT: f32 = 0.12;
+const KEPT_BEHIND: f32 = 0.4;
 /// The most that one more sample of both rails can cost.
 const RAYS_A_SAMPLE: u32 = 2 * (1 + EDGE_RAYS);
 
@@ -78,6 +79,21 @@ impl Profile {
         (self.spacing, self.start) = (0.0, f32::MAX);
     }
 
+    /// Keeps the line, but measures from beside `point` and forgets what is well behind it.
+    pub fn move_up_to(&mut self, point: Vec3) {
+        let origin = Vertex { along: self.locate(point).0, height: point.y - self.origin.y, camber: 0.0 };
+        if origin.along < KEPT_BEHIND || !self.covers(origin.along, origin.along) {
+            return;
+        }
+        self.origin += self.direction * origin.along + Vec3::Y * origin.height;
+        (self.start, self.next, self.end) = (-KEPT_BEHIND, self.next - origin.along, self.end - origin.along);
+        for side in &mut self.sides {
+            side.rail.move_up(origin.along - KEPT_BEHIND, origin);
+            side.last.iter_mut().for_each(|last| last.vertex = last.vertex.relative_to(origin));
+            side.footing -= origin.height;
+        }
+    }
+
     pub fn extend_to(&mut self, end: f32) {
         self.end = self.end.at_least(end);
     }
@@ -124,17 +140,18 @@ impl Profile {
         self.sides.each_ref().map(|side| (side.offset, &side.rail))
     }
 
-    /// The mean height of the risers on the way, negative going down, if there are any.
-    pub fn rise(&self) -> Option<f32> {
+    /// The mean height of the risers on the way between two points, negative going down, if there are any.
+    pub fn rise_between(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        let way = self.locate(from).0..self.locate(to).0;
         let risers = self
             .sides
             .iter()
             .flat_map(|side| side.rail.edges())
-            .filter(|&(_, before, after)| before.at_most(after) > VOID);
+            .filter(|&(along, before, after)| way.contains(&along) && before.at_most(after) > VOID);
         let (net, total, count) = risers.fold((0.0, 0.0, 0.0), |(net, total, count), (_, before, after)| {
             (net + after - before, total + (after - before).abs(), count + 1.0)
         });
-        (count > 0.0).then(|| if net < -0.5 * total { -total / count } else { total / count })
+        (count > 0.0).then(|| if net < -0.05 * total { -total / count } else { total / count })
     }
 
     pub fn has_edges(&self) -> bool {

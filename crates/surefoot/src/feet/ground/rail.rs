@@ -20,6 +20,13 @@ pub(super) struct Vertex {
     pub camber: f32,
 }
 
+impl Vertex {
+    pub fn relative_to(self, origin: Self) -> Self {
+        let height = if self.height > VOID { self.height - origin.height } else { VOID };
+        Self { along: self.along - origin.along, height, ..self }
+    }
+}
+
 /// Vertices are in order. Two at the same distance are an edge: a riser, or a ledge.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -33,6 +40,9 @@ impl Rail {
     }
 
     pub fn push(&mut self, next: Vertex) {
+        if self.vertices.last().is_some_and(|last| last.along == next.along && last.height == next.height) {
+            return;
+        }
         if let [.., before, last] = self.vertices[..]
             && before.along < last.along
             && last.along < next.along
@@ -47,6 +57,16 @@ impl Rail {
             self.vertices.remove(0);
         }
         self.vertices.push(next);
+    }
+
+    /// Drops what is before `rear`, and measures from `origin` on.
+    pub fn move_up(&mut self, rear: f32, origin: Vertex) {
+        let first = self.at(rear);
+        if self.vertices.first().is_some_and(|vertex| vertex.along < rear) {
+            self.vertices.retain(|vertex| vertex.along > rear);
+            self.vertices.insert(0, first);
+        }
+        self.vertices.iter_mut().for_each(|vertex| *vertex = vertex.relative_to(origin));
     }
 
     pub fn vertices(&self) -> &[Vertex] {

@@ -1,0 +1,45 @@
+use surefoot_stage::mannequin::{self, DEFAULT_HEIGHT};
+use surefoot_stage::player::{Controller, Outing, Tour};
+use surefoot_stage::scenes;
+use surefoot_stage::walk::{Mode, Setup};
+
+use crate::character::assert_sound;
+
+/// A known shortfall: at a full run over stairs, four treads to a step, a knee passes the 140 m/s² of a pop.
+/// `known_leg_jolt` is what it reaches, so that it cannot get worse unseen. Every other limit holds.
+fn tour(controller: Controller, fps: f64, known_leg_jolt: f32) {
+    let (model, mut tour) = (mannequin::model(DEFAULT_HEIGHT).unwrap(), Tour::new(1));
+    let outing = Outing { controller, fps, seconds: 120.0, ..Outing::default() };
+    let mut quality = outing.play(&model, &Setup::default(), |time, motor| tour.input(time, motor)).unwrap().quality;
+    assert!(std::mem::take(&mut quality.leg_jolt) <= known_leg_jolt, "{controller:?}");
+    assert_sound(&quality, controller);
+}
+
+#[test]
+fn two_minutes_on_a_capsule_that_steps() {
+    tour(Controller::Stepping, 60.0, 165.0);
+}
+
+#[test]
+fn two_minutes_on_a_capsule_that_floats() {
+    tour(Controller::Floating, 60.0, 165.0);
+}
+
+#[test]
+fn two_minutes_on_ramp_colliders() {
+    tour(Controller::Ramped, 60.0, 165.0);
+}
+
+#[test]
+fn two_minutes_with_physics_at_64_hz_and_frames_at_144() {
+    tour(Controller::Ticking, 144.0, 290.0);
+}
+
+#[test]
+fn every_scene_is_better_with_ik() {
+    let model = mannequin::model(DEFAULT_HEIGHT).unwrap();
+    for scene in scenes::ALL {
+        let [off, on] = [Mode::NoIk, Mode::Clip].map(|mode| scene.play(&model, mode).unwrap().quality);
+        assert!(on.sink + on.slide < off.sink + off.slide && on.knee_flips == 0, "{}: {off}\n{on}", scene.name);
+    }
+}
