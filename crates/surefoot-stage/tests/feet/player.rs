@@ -32,7 +32,7 @@ fn two_minutes_on_ramp_colliders() {
 
 #[test]
 fn two_minutes_with_physics_at_64_hz_and_frames_at_144() {
-    tour(Controller::Ticking, 144.0, 290.0);
+    tour(Controller::Ticking, 144.0, 300.0);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! factor. So a hind leg closes like a pantograph, a spider's leg keeps its arch, and both can become straight.
 
 use crate::math::{Lane, Quats, Vec3s};
-use crate::solvers::TwoBone;
+use crate::solvers::soft_reach;
 
 /// The most joints of one leg that fold. Any more ride along.
 pub(super) const MOST_BENDS: usize = 6;
@@ -55,7 +55,7 @@ impl<L: Lane> Chain<L> {
         for &bone in &self.bones[1..=self.count] {
             animated += bone;
         }
-        let reach = self.softened(wanted, animated.length(), softness);
+        let reach = soft_reach(wanted / self.length, animated.length() / self.length, softness) * self.length;
         let (from, to) = (self.tautness(animated.length()), self.tautness(reach));
         let mut openness = (to / from).within(OPENNESS[0], OPENNESS[1]);
         for _ in 0..ROUNDS {
@@ -66,16 +66,6 @@ impl<L: Lane> Chain<L> {
             openness = L::select(is_sound, better, openness);
         }
         (self.folded(openness), reach)
-    }
-
-    /// It eases into being straight as two bones of the same length and `span` would.
-    #[inline(always)]
-    fn softened(&self, wanted: L, span: L, softness: L) -> L {
-        let zero = span.splat(0.0);
-        let out = ((self.length - span) * (self.length + span)).at_least(zero).root();
-        let (upper, lower) = (Vec3s::new(span, out, zero) * (zero + 0.5), Vec3s::new(span, -out, zero) * (zero + 0.5));
-        let limb = TwoBone { upper, lower, natural_side: upper, bends_one_way: false };
-        limb.solve(Vec3s::new(wanted, zero, zero), softness).tip.x
     }
 
     #[inline(always)]

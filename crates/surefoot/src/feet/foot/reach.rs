@@ -30,8 +30,12 @@ const COMFORTABLE: [f32; 2] = [0.3, 0.15];
 const NEAR_FLOOR: f32 = 0.08;
 /// Over a slope of more than this, a foot needs this much room under its hip, until it is this far ahead of it.
 const STEEP: f32 = 0.2;
-const PASSING_ROOM: f32 = 0.42;
+/// Going down and going up, when the other leg has less to spare.
+const PASSING_ROOM: [f32; 2] = [0.52, 0.42];
 const PASSED: f32 = 0.15;
+/// A leg that is leaving the ground straightens by this much beyond the clip's, and at least to this share.
+const FLEXING_SLACK: f32 = 0.015;
+const LEAST_FLEXING: f32 = 0.95;
 /// However far away the foot is, the hips come no lower than this share of the leg's reach above it.
 const LOWEST_HIPS: f32 = 0.5;
 /// The shortest time over which the line of support changes course, in seconds.
@@ -133,7 +137,7 @@ impl Foot {
             });
         };
         if beat.has_step && beat.planted && self.action == Action::Planted {
-            foresee(beat.leaving, &self.hold.foothold.place, beat.to_lift_off, 1.0);
+            foresee(&flexing(beat.leaving, settings), &self.hold.foothold.place, beat.to_lift_off, 1.0);
         }
         if let Some(next) = &self.next {
             match self.action {
@@ -156,14 +160,17 @@ impl Foot {
     /// The lowest that the body's floor can be when this foot passes under its hip on a flight of stairs, and the
     /// seconds until it does. Any lower, and the knee would fold up and whip round.
     pub fn headroom_to_pass(&self, now: &Situation<'_, '_>) -> Option<(f32, f32)> {
-        let next = self.next.as_ref().filter(|next| self.action == Action::Striding && next.slope.abs() > STEEP)?;
+        let next = self
+            .next
+            .as_ref()
+            .filter(|next| self.action == Action::Striding && !(-0.5 * STEEP..STEEP).contains(&next.slope))?;
         let (hip, way) = (now.root.heading * now.pose.hip, level(next.foothold.place.point - self.swing.origin));
         let has_passed = |&(seconds, _, point): &(f32, f32, Vec3)| {
             (point - hip - now.root.velocity * seconds).dot(way) > PASSED * way.length()
         };
         let (seconds, phase, point) =
             self.swing.ahead().find(has_passed).filter(|_| !has_passed(&(0.0, 0.0, self.place.point)))?;
-        Some((point.y + now.beat.stride.at(phase).ankle + PASSING_ROOM - hip.y, seconds))
+        Some((point.y + now.beat.stride.at(phase).ankle + PASSING_ROOM[usize::from(next.slope > 0.0)] - hip.y, seconds))
     }
 
     /// How far the body must trail its root for this foot to be within a comfortable reach.
@@ -180,7 +187,8 @@ impl Foot {
     /// Where the ankle goes, in body space, now that the hip is known to be at `hip` in ground space.
     pub fn goal(&self, pose: &LegPose, hip: Vec3, heading: Quat, settings: &FeetSettings) -> LegGoal {
         let (stretch, place) = (Stretch::of(pose, pose.base), self.shown());
-        let short = |raise: Quat| ankle(&stretch, &place, raise).distance(hip) - stretch.reach(settings.soft_reach);
+        let comfortable = flexing(&stretch, settings).reach(settings.soft_reach);
+        let short = |raise: Quat| ankle(&stretch, &place, raise).distance(hip) - comfortable;
         let (mut raise, short_when_flat) = (Quat::IDENTITY, short(Quat::IDENTITY));
         if short_when_flat > 0.0 && self.reach.heel > 1e-3 {
             let room = heel_room(&stretch, &place, hip, settings) * self.reach.heel;
@@ -206,6 +214,12 @@ impl Foot {
         }
         LegGoal { ankle: to_body * ankle, turn: to_body * place.turn * raise, heel_raise: raise }
     }
+}
+
+/// A knee that the clip has begun to bend for lift-off bends too, or it would go from straight to folding in a frame.
+fn flexing(stretch: &Stretch, settings: &FeetSettings) -> Stretch {
+    let most = (stretch.span + FLEXING_SLACK).at_least(LEAST_FLEXING * stretch.length) / (1.0 - settings.soft_reach);
+    Stretch { length: stretch.length.at_most(most), ..*stretch }
 }
 
 /// How much higher the hip could be and still reach the ankle.

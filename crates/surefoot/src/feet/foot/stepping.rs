@@ -26,7 +26,9 @@ const SHORTEST_BRAKING: f32 = 0.06;
 /// Faster than this, in leg lengths a second, the body needs every foot that the animation has put down.
 const WALKING_OFF: f32 = 0.35;
 /// A swing keeps this much of the clearance that its stride had, even if the animation fades to standing.
-const LEAST_CLEARANCE: f32 = 0.03;
+const LEAST_CLEARANCE: f32 = 0.025;
+/// How far a stride's few knots may be from the clip that they were taken from.
+const STRIDE_ERROR: f32 = 0.005;
 /// A foot this near to where a standing animation puts it down needs no more of a step.
 const NEAR_ENOUGH: f32 = 0.15;
 /// A foot that is this far from where the animation has it, in leg lengths, is not making the step that was expected.
@@ -206,13 +208,14 @@ impl Foot {
         self.swing.advance(now.dt, seconds_left);
         (self.place, self.velocity) = self.swing.present();
 
-        // The pose may not be the one that was expected.
+        // The pose may not be the one that was expected: it may reach further, or be fading to one that stands.
         let outline = Outline::of(now.pose, self.place.heading().inverse() * self.profile.direction);
-        let expected =
-            if self.action == Action::Striding { now.beat.stride.at(self.swing.phase()).outline.gap() } else { 0.0 };
-        let expected = expected.at_most(LEAST_CLEARANCE * (6.0 * (1.0 - self.swing.phase())).eased());
-        let clearance = if expected > outline.gap().at_least(0.0) { expected } else { outline.gap().at_most(0.0) };
-        let sunk = self.profile.intrusion(&self.place, &outline, Margins::default(), f32::MAX) + clearance;
+        let intrusion = self.profile.intrusion(&self.place, &outline, Margins::default(), f32::MAX);
+        let (gap, phase) = (outline.gap(), self.swing.phase());
+        let expected = if self.action == Action::Striding { now.beat.stride.at(phase).outline.gap() } else { 0.0 };
+        let expected = (expected - STRIDE_ERROR).within(0.0, LEAST_CLEARANCE) * (6.0 * (1.0 - phase)).eased();
+        let missing = (expected - gap).at_least(0.0) * (2.0 * expected / LEAST_CLEARANCE).eased();
+        let sunk = intrusion + gap.at_most(0.0).at_least((gap + missing).at_most(expected));
         let settled = self.seat * (1.0 - closed_share(RESCUE_HALF_LIFE, now.dt));
         self.seat = sunk.within(settled, self.seat + FASTEST_RESCUE * now.dt);
     }

@@ -24,7 +24,7 @@ const SURE: f32 = 0.55;
 const BRAKING: f32 = 4.0;
 const BRAKING_SAMPLES: usize = 5;
 /// A push shorter than this, in seconds, is a flick of the toes.
-const FLICK: f32 = 0.06;
+const FLICK: f32 = 0.1;
 /// A contact that pushes less than this share of a leg's longest is a scuff.
 const SCUFF: f32 = 0.3;
 /// A clip that travels slower than this, in leg lengths a second, stays where it is.
@@ -71,7 +71,9 @@ impl ClipSteps {
     pub fn find(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Self {
         let none = Self { duration: clip.duration(), ..Self::default() };
         let tracks = play(clip, skeleton, body);
-        let Some(guess) = rough_velocity(&tracks) else { return none };
+        let is_kneeless = !body.legs.iter().any(|leg| leg.has_knee());
+        let guess = rough_velocity(&tracks).or_else(|| stiff_velocity(&tracks).filter(|_| is_kneeless));
+        let Some(guess) = guess else { return none };
         let contacts: Vec<Vec<bool>> = tracks.iter().map(|track| track.contacts(guess)).collect();
         let bearing = || {
             tracks
@@ -166,6 +168,16 @@ fn rough_velocity(tracks: &[Track]) -> Option<Vec3> {
     // A clip that only shuffles has about as many votes each way.
     let decided = votes.length() > 0.15 * low().count() as f32;
     speeds.get(speeds.len() / 2).filter(|&&speed| decided && speed > SLOWEST).map(|&speed| direction * speed)
+}
+
+/// Legs with no knees cannot lift their feet, which skim forwards as much as they push. If they keep swinging against
+/// each other, they walk forwards.
+fn stiff_velocity(tracks: &[Track]) -> Option<Vec3> {
+    let [left, right, ..] = tracks else { return None };
+    let against = |(a, b): (Vec3, Vec3)| if a.z * b.z < 0.0 { a.z.abs().at_most(b.z.abs()) } else { 0.0 };
+    let mut speeds: Vec<f32> = left.velocities().zip(right.velocities()).map(against).collect();
+    speeds.sort_by(f32::total_cmp);
+    speeds.get(speeds.len() / 2).filter(|&&speed| speed > SLOWEST).map(|&speed| Vec3::Z * speed)
 }
 
 impl Track {

@@ -18,6 +18,9 @@ const EDGE: f32 = 0.015;
 /// Each halves the doubt about where an edge is.
 const EDGE_RAYS: u32 = 3;
 const HALF_A_FOOT: f32 = 0.12;
+/// This share of the difference between the rails is forgiven, up to the difference that twisted ground can explain.
+const TAPER: f32 = 0.25;
+const TWIST: f32 = 0.016;
 const KEPT_BEHIND: f32 = 0.4;
 /// The most that one more sample of both rails can cost.
 const RAYS_A_SAMPLE: u32 = 2 * (1 + EDGE_RAYS);
@@ -195,8 +198,8 @@ impl Profile {
         let outline = Outline { ahead, ..*outline };
         let (rear, front) = (ahead[0].at_most(ahead[1]) - margins.behind, ahead[3].at_least(ahead[2]) + margins.ahead);
 
-        let mut deepest = VOID;
-        for (offset, rail) in self.rails() {
+        let [right, left] = self.rails().map(|(offset, rail)| {
+            let mut deepest = VOID;
             let plane = place.point.y - self.origin.y + camber * (offset - beside) - slope * base;
             let mut meet = |along: f32, ground: f32, foot: f32| {
                 let above_plane = ground - plane - slope * along;
@@ -214,8 +217,10 @@ impl Profile {
                 let foot = outline.lowest_between(along - margins.ahead, along + margins.behind);
                 meet(along, before.at_least(after), foot - margins.above);
             }
-        }
-        deepest
+            deepest
+        });
+        // The rails run under the sole's widest part, and its heel and toes are narrower than that.
+        right.at_least(left) - (TAPER * (right - left).abs()).at_most(TAPER * TWIST)
     }
 
     /// The ground that was found, as lines.

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use crate::math::Lane;
 
 /// Enough for a stride over five treads, or over ground that bends at every sample.
-const MOST_VERTICES: usize = 32;
+const MOST_VERTICES: usize = 40;
 /// A vertex within this of the line between its neighbours, in leg lengths, adds nothing.
 const STRAIGHT: f32 = 0.0007;
 /// The height recorded where there is no ground within a step.
@@ -53,8 +53,14 @@ impl Rail {
             }
         }
         if self.vertices.is_full() {
-            // The far end is where the foot will stand, so the near end is given up.
-            self.vertices.remove(0);
+            // A long stride over rough ground needs both of its ends, so the slightest bend is given up.
+            let bend = |index: usize| {
+                let [before, at, after] = [index - 1, index, index + 1].map(|index| self.vertices[index]);
+                let on_line = before.height.mix(after.height, (at.along - before.along) / (after.along - before.along));
+                (before.along < at.along && at.along < after.along).then(|| (index, (on_line - at.height).abs()))
+            };
+            let slightest = (1..MOST_VERTICES - 1).filter_map(bend).min_by(|a, b| a.1.total_cmp(&b.1));
+            self.vertices.remove(slightest.map_or(0, |(index, _)| index));
         }
         self.vertices.push(next);
     }

@@ -1,15 +1,15 @@
 //! One character's decisions for one frame: from its animated legs to goals for its hips and ankles.
 
-use super::body::BodyGoal;
-use super::foot::{Action, Footing, Situation};
+mod carriage;
+
+use super::body::LegPose;
+use super::foot::{Action, Foot, Footing, Situation};
 use super::gait::Beat;
 use super::ground::Ground;
-use super::hips::Hips;
-use super::place::{Carry, Place};
+use super::place::Carry;
 use super::state::{FeetState, LegState};
 use super::{Feet, FeetMode, FeetReport};
-use crate::math::{Lane, Spring};
-use crate::{Frame, Member, Quat, Vec3, World};
+use crate::{Frame, Member, Vec3, World};
 
 /// A trunk that leans further than this cosine, or hips that are less than this many leg lengths over every foot, are
 /// not standing. The second of each pair is what it takes to stand again.
@@ -82,9 +82,8 @@ impl Decision<'_> {
     fn find_contacts(&mut self) {
         let Self { feet, state, frame, .. } = self;
         let was_tumbling = usize::from(state.footing == Footing::Tumbling);
-        let is_over = |(leg, rest): (&LegState, &super::body::LegPose)| {
-            leg.pose.hip.y - leg.pose.gap > OVER_FEET[was_tumbling] * rest.hip.y
-        };
+        let is_over =
+            |(leg, rest): (&LegState, &LegPose)| leg.pose.hip.y - leg.pose.gap > OVER_FEET[was_tumbling] * rest.hip.y;
         let is_standing = state.upright > UPRIGHT[was_tumbling] && state.legs.iter().zip(&feet.rest).any(is_over);
         state.footing = match state.mode {
             _ if frame.airborne => Footing::Airborne,
@@ -119,7 +118,7 @@ impl Decision<'_> {
     }
 
     /// Calls `visit` with each leg's index, foot and situation.
-    fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut super::foot::Foot, &mut Situation<'_, '_>)) {
+    fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut Foot, &mut Situation<'_, '_>)) {
         let Self { feet, state, frame, ground, .. } = self;
         for (index, LegState { pose, foot, cadence, weights, .. }) in state.legs.iter_mut().enumerate() {
             let distorted;
@@ -186,63 +185,6 @@ impl Decision<'_> {
             leg.has_changed = !self.is_first && leg.foot.is_supported() != (planted_before >> index & 1 == 1);
             if leg.has_changed && leg.foot.is_supported() {
                 self.state.carrier = index;
-            }
-        }
-    }
-
-    fn carry_hips(&mut self) {
-        let (balance, half_life, dt) = (&self.feet.balance, self.feet.settings.hips_half_life, self.frame.dt);
-        let (mut line, mut gradient) = (Spring::<f32>::default(), Vec3::ZERO);
-        for (leg, &leverage) in self.state.legs.iter().zip(&balance.leverage) {
-            line.offset += leg.foot.support.offset / self.state.legs.len() as f32;
-            line.velocity += leg.foot.support.velocity / self.state.legs.len() as f32;
-            gradient += leverage * leg.foot.support.offset;
-        }
-        let lean = Spring { offset: self.state.lean.offset - gradient, ..self.state.lean };
-        let lean = if self.is_first { Spring::default() } else { lean.decayed(0.5 * half_life, dt) };
-        self.state.lean = Spring { offset: gradient + lean.offset, ..lean };
-        let turn = Place::on_slope(Vec3::ZERO, Quat::IDENTITY, self.state.lean.offset).turn;
-        let FeetState { root, legs, lag, .. } = self.state;
-        let pull = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.pull(&leg.pose, root.heading));
-        lag.follow(pull / (legs.len() / 2).max(1) as f32, dt);
-        let shift = root.heading.inverse() * lag.offset() + balance.middle - turn * balance.middle;
-        self.state.goal = BodyGoal { turn, shift };
-
-        let body = self.state.goal;
-        if self.is_first {
-            let mut height = line.offset;
-            self.each_foot(|_, foot, now| {
-                foot.limit_hips(now, &body, |ceiling| {
-                    height = if ceiling.seconds > 0.0 { height } else { height.at_most(ceiling.height) }
-                });
-            });
-            self.state.hips = Hips { height, rate: 0.0 };
-        } else {
-            let mut course = self.state.hips.follow(line, self.state.root.velocity.length(), half_life, dt);
-            self.each_foot(|_, foot, now| {
-                foot.limit_hips(now, &body, |ceiling| course.stay_under(ceiling));
-                if let Some((height, seconds)) = foot.headroom_to_pass(now) {
-                    course.stay_over(height, seconds);
-                }
-            });
-            self.state.hips = course.finish();
-        }
-        self.state.goal.shift.y += self.state.hips.height;
-    }
-
-    fn set_goals(&mut self) {
-        let weight = self.state.weight();
-        let FeetState { root, goal, legs, .. } = self.state;
-        if weight < 1.0 {
-            *goal = BodyGoal { turn: Quat::IDENTITY.nlerp(goal.turn, weight), shift: goal.shift * weight };
-        }
-        for leg in legs {
-            leg.goal =
-                leg.foot.goal(&leg.pose, root.heading * goal.moved(leg.pose.hip), root.heading, &self.feet.settings);
-            if leg.weights.foot < 1.0 {
-                // A foot with less weight than the hips is carried along by them.
-                let carried = goal.moved(leg.pose.ankle).lerp(leg.pose.ankle, leg.weights.foot / weight);
-                leg.goal = leg.goal.weakened(carried, leg.weights.foot);
             }
         }
     }
