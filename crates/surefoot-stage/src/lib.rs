@@ -10,3 +10,8 @@ pub mod quality;
 pub mod render;
 pub mod scenes;
 pub mod walk;
+
+/// The README's program is compiled as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
