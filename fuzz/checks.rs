@@ -11,9 +11,8 @@ pub fn model(bytes: &[u8]) {
     assert!(!model.warnings().concat().contains(char::is_control));
     if let Some(clip) = model.clips().first().cloned() {
         clip.sample(0.5 * clip.duration(), &mut model.pose().to_vec());
-        _ = model.in_place(&clip);
         if let Ok(fitted) = model.fit_clip(&model, &clip) {
-            model.add_clip(fitted.clip);
+            model.replace_clip(0, fitted.clip);
         }
     }
     // A long clip makes a long file, rightly, and would only slow the search.

@@ -7,8 +7,7 @@ import sys
 import tomllib
 from pathlib import Path
 
-# OBJ files are levels, which `inspect` does not open.
-MODEL_SUFFIXES = {".glb", ".gltf", ".vrm", ".fbx", ".bvh"}
+MODEL_SUFFIXES = {".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".obj"}
 KNUCKLES = ["Proximal", "Intermediate", "Distal"]
 CENTRAL_PARTS = {"trunk": ["hips", "spine", "chest", "upperChest", "neck", "head"], "jaw": ["jaw"]}
 SIDED_PARTS = {

@@ -12,6 +12,8 @@ use crate::terminal;
 pub enum Format {
     Glb,
     Gltf,
+    Vrm,
+    Bvh,
     Gif,
     Png,
     Json,
@@ -31,6 +33,8 @@ impl Format {
         match self {
             Self::Glb => "glb",
             Self::Gltf => "gltf",
+            Self::Vrm => "vrm",
+            Self::Bvh => "bvh",
             Self::Gif => "gif",
             Self::Png => "png",
             Self::Json => "json",

@@ -5,8 +5,7 @@ mod memory;
 
 use std::time::Instant;
 
-use surefoot::{Joint, Skeleton, SkinPoint, Transform};
-use surefoot_io::{Level, Mesh, Model};
+use surefoot_io::{Level, Model};
 
 /// Squares along each side of the ground: 100,000 and 1,000,000 triangles.
 const SIDES: [usize; 2] = [224, 708];
@@ -56,12 +55,7 @@ fn obj(side: usize) -> Vec<u8> {
 }
 
 fn glb(obj: &[u8]) -> Vec<u8> {
-    let made = Level::from_bytes(obj).and_then(|level| {
-        let points = level.points().iter().map(|&point| SkinPoint::rigid(point, 0)).collect();
-        let skeleton = Skeleton::new([Joint::new("ground", None, Transform::IDENTITY)])?;
-        Model::new(skeleton, vec![Mesh::new("ground", points, level.triangles().to_vec())], Vec::new())?.to_glb()
-    });
-    made.expect("the level is sound")
+    Level::from_bytes(obj).and_then(|level| level.to_model()?.to_glb()).expect("the level is sound")
 }
 
 fn fbx(side: usize) -> Vec<u8> {

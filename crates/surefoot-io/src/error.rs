@@ -34,6 +34,8 @@ pub enum ErrorKind {
     UnknownJoint,
     /// A clip was made for another skeleton, and must be retargeted.
     DifferentSkeleton,
+    /// A file can only be a [`Level`](crate::Level), and was opened as a character.
+    NoSkeleton,
     /// A character lacks what a rig needs, such as legs.
     Rig,
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use surefoot::{MeshWorld, Vec3};
+use surefoot::{Joint, MeshWorld, Skeleton, SkinPoint, Transform, Vec3};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::linked::Links;
-use crate::{OpenOptions, disk, fbx, gltf, obj};
+use crate::{Mesh, Model, OpenOptions, disk, fbx, gltf, obj};
 
 /// Every triangle of a scene, in its world space.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +69,14 @@ impl Level {
     /// Indices into [`points`](Self::points), wound either way.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
+    }
+
+    /// These triangles as one mesh on one node, both called `level`, which can be saved.
+    pub fn to_model(&self) -> Result<Model, Error> {
+        let skeleton = Skeleton::new([Joint::new("level", None, Transform::IDENTITY)])?;
+        let points = self.points.iter().map(|&point| SkinPoint::rigid(point, 0)).collect();
+        Ok(Model::new(skeleton, vec![Mesh::new("level", points, self.triangles.clone())], Vec::new())?
+            .with_label("the level"))
     }
 
     /// Builds a world that answers rays from these triangles. Build it once, and keep it.

@@ -31,8 +31,8 @@ pub struct Bake {
     #[command(flatten)]
     character: CharacterArgs,
 
-    /// The clip to play, by its name or its index from 0
-    #[arg(long, value_name = "NAME_OR_INDEX")]
+    /// The clip to play, by its name or its index from 0, or from another file as FILE or FILE#NAME
+    #[arg(long, value_name = "CLIP")]
     clip: String,
 
     /// The level to walk on, with Y up [default: the plane y = 0]
@@ -90,7 +90,7 @@ impl Bake {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, Format::OF_MOTION)?;
         let mut model = self.character.load()?;
-        let clip = &model.clips()[model.find_clip(&self.clip)?];
+        let clip = &self.character.clip(&model, &self.clip)?;
         let level =
             self.world.as_ref().map(|path| Level::open_with(path, &self.character.open_options())).transpose()?;
         let mesh = level.as_ref().map(Level::world).transpose()?;

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 use surefoot::{Humanoid, Rig, Vec3};
-use surefoot_io::Model;
+use surefoot_io::{Level, Model};
 use surefoot_stage::walk::leg_joints;
 
-use crate::character::CharacterArgs;
+use crate::character::{CharacterArgs, Opened};
 use crate::terminal::{self, plain};
 
 /// Deeper joints are indented no further, so that a long chain prints in proportion to its length.
@@ -15,9 +15,10 @@ const DEEPEST_INDENT: usize = 24;
 const EXAMPLES: &str = "\
 Examples:
   surefoot inspect knight.glb
-  surefoot inspect mannequin:1.6 --json";
+  surefoot inspect mannequin:1.6 --json
+  surefoot inspect castle.obj";
 
-/// Show a character's joints and clips, and what was detected
+/// Show a character's joints and clips, and what was detected, or a level's size
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Inspect {
@@ -37,7 +38,10 @@ struct Findings<'a> {
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let model = self.character.load()?;
+        let model = match self.character.load_any()? {
+            Opened::Model(model) => model,
+            Opened::Level(level) => return terminal::print(self.describe_level(&level)),
+        };
         let humanoid = self.character.humanoid(&model)?;
         // Clips may help to find a creature's legs, but for a humanoid they would only take time.
         let clips = if humanoid.is_some() { &[] } else { model.clips() };
@@ -45,6 +49,36 @@ impl Inspect {
         let findings = Findings { model: &model, humanoid, rig };
         findings.rig_warnings().iter().for_each(terminal::warn);
         terminal::print(if self.json { format!("{:#}", findings.json()) } else { findings.text() })
+    }
+
+    fn describe_level(&self, level: &Level) -> String {
+        let extent = Extent::of(level.triangles().len(), level.points().iter().copied());
+        let json = json!({
+            "joints": [], "clips": [], "humanoid": null, "legs": [], "legLength": null, "facing": null,
+            "triangles": extent.triangles, "bounds": extent.bounds, "warnings": [],
+        });
+        if self.json { format!("{json:#}") } else { extent.lines().join("\n") }
+    }
+}
+
+/// How much mesh a file has, and the lowest and highest corners of the box round it.
+struct Extent {
+    triangles: usize,
+    bounds: Option<[[f64; 3]; 2]>,
+}
+
+impl Extent {
+    fn of(triangles: usize, points: impl Iterator<Item = Vec3>) -> Self {
+        let widen = |[low, high]: [[f64; 3]; 2], [point, _]: [[f64; 3]; 2]| {
+            [[0, 1, 2].map(|axis| low[axis].min(point[axis])), [0, 1, 2].map(|axis| high[axis].max(point[axis]))]
+        };
+        Self { triangles, bounds: points.map(|point| [rounded(point); 2]).reduce(widen) }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let corner = |[x, y, z]: [f64; 3]| format!("{x},{y},{z}");
+        let bounds = self.bounds.map(|[low, high]| format!("bounds: {} to {}", corner(low), corner(high)));
+        [format!("triangles: {}", self.triangles)].into_iter().chain(bounds).collect()
     }
 }
 
@@ -58,12 +92,18 @@ impl Findings<'_> {
         legs.iter().map(|leg| leg.iter().map(|&joint| self.name(joint)).collect()).collect()
     }
 
+    fn extent(&self) -> Extent {
+        let meshes = self.model.meshes();
+        let points = meshes.iter().flat_map(|mesh| &mesh.points).map(|point| point.position);
+        Extent::of(meshes.iter().map(|mesh| mesh.triangles.len()).sum(), points)
+    }
+
     fn rig_warnings(&self) -> Vec<String> {
         self.rig.as_ref().map(Rig::warnings).unwrap_or_default()
     }
 
     fn json(&self) -> Value {
-        let (model, rig) = (self.model, self.rig.as_ref().ok());
+        let (model, rig, extent) = (self.model, self.rig.as_ref().ok(), self.extent());
         let parts = |humanoid: &Humanoid| -> Map<String, Value> {
             humanoid.parts().map(|(part, joint)| (part.name().to_owned(), self.name(joint).into())).collect()
         };
@@ -77,12 +117,16 @@ impl Findings<'_> {
             "legs": self.legs().iter().map(|joints| json!({ "joints": joints })).collect::<Value>(),
             "legLength": rig.map(|rig| short(rig.leg_length())),
             "facing": rig.map(|rig| rounded(rig.facing())),
+            "triangles": extent.triangles,
+            "bounds": extent.bounds,
             "warnings": ([model.warnings(), &self.rig_warnings()].concat()),
         })
     }
 
     fn text(&self) -> String {
-        [self.joint_lines(), self.clip_lines(), self.detection_lines()].map(|lines| lines.join("\n")).join("\n\n")
+        [self.joint_lines(), self.clip_lines(), self.extent().lines(), self.detection_lines()]
+            .map(|lines| lines.join("\n"))
+            .join("\n\n")
     }
 
     /// The tree, each joint followed by those that hang from it.
@@ -138,6 +182,6 @@ fn short(number: f32) -> f64 {
     number.to_string().parse().unwrap_or(number.into())
 }
 
-fn rounded(direction: Vec3) -> [f64; 3] {
-    direction.to_array().map(|number| (f64::from(number) * 1e3).round() / 1e3 + 0.0)
+fn rounded(vector: Vec3) -> [f64; 3] {
+    vector.to_array().map(|number| (f64::from(number) * 1e3).round() / 1e3 + 0.0)
 }

@@ -2,6 +2,7 @@
 
 mod bake;
 mod completions;
+mod convert;
 mod demo;
 mod inspect;
 mod pose;
@@ -13,6 +14,7 @@ mod tween;
 pub enum Command {
     Demo(demo::Demo),
     Inspect(inspect::Inspect),
+    Convert(convert::Convert),
     Rig(rig::RigCommand),
     Bake(bake::Bake),
     Reach(reach::Reach),
@@ -26,6 +28,7 @@ impl Command {
         match self {
             Self::Demo(command) => command.run(),
             Self::Inspect(command) => command.run(),
+            Self::Convert(command) => command.run(),
             Self::Rig(command) => command.run(),
             Self::Bake(command) => command.run(),
             Self::Reach(command) => command.run(),

@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use surefoot::{
-    Chain, ChainSettings, Humanoid, Joint, Part, ReachStatus, Skeleton, Solver, Target, Tip, Transform, Vec3,
-};
+use surefoot::{Chain, ChainSettings, Humanoid, Part, ReachStatus, Solver, Target, Tip, Transform, Vec3};
 use surefoot_io::Model;
 use surefoot_stage::draw::{Color, Mark};
 use surefoot_stage::render::{self, Extras, Shot};
@@ -20,9 +18,6 @@ const EXAMPLES: &str = "\
 Examples:
   surefoot reach mannequin --from rightUpperArm --to rightHand --target -0.1,1.5,0.4 -o arm.png
   surefoot reach lizard.glb --from tail1 --to tail9 --solver fabrik --target 0,0.7,-0.5 --pole 0,0,-2 -o tail.glb";
-
-/// A chain that spans less than this share of its posed span at rest has no rest pose to measure.
-const COLLAPSED: f32 = 1e-3;
 
 const BEFORE: Color = [0.25, 0.25, 0.28, 0.8];
 const AFTER: Color = [0.95, 0.3, 0.02, 1.0];
@@ -169,7 +164,7 @@ impl Reach {
                 terminal::warn(format_args!("--{flag} does nothing without --solver {}", user.name()));
             }
         }
-        let skeleton = &measurable_skeleton(model, ends)?;
+        let skeleton = model.skeleton();
         Ok(match &humanoid {
             Some(humanoid) => Chain::for_humanoid(skeleton, humanoid, &settings)?,
             None => Chain::new(skeleton, &settings)?,
@@ -224,21 +219,6 @@ impl Reach {
         }
         marks.into_iter().map(Mark::through).collect()
     }
-}
-
-/// A skin without bind matrices rests with all its joints at one point. Then the nodes' own pose stands in for that.
-fn measurable_skeleton(model: &Model, ends: [usize; 2]) -> Result<Skeleton> {
-    let skeleton = model.skeleton();
-    let span = |pose: &[Transform]| {
-        let [root, tip] = ends.map(|end| skeleton.model_transform(pose, end).translation);
-        root.distance(tip)
-    };
-    if span(&[]) > span(model.pose()) * COLLAPSED {
-        return Ok(skeleton.clone());
-    }
-    let posed =
-        skeleton.joints().iter().zip(model.pose()).map(|(joint, &local)| Joint::new(&joint.name, joint.parent, local));
-    Ok(Skeleton::new(posed)?)
 }
 
 fn solver() -> impl TypedValueParser<Value = Solver> {

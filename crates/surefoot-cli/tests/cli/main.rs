@@ -1,6 +1,7 @@
 //! Runs the command as a user would. Each subcommand has a file of its own.
 
 mod bake;
+mod convert;
 mod demo;
 mod inspect;
 mod pose;

@@ -100,6 +100,33 @@ pub(crate) fn write_clip(document: &mut Document, clip: &Clip, node_of_joint: &[
     (!channels.is_empty()).then(|| json!({"name": clip.name(), "channels": channels, "samplers": samplers}))
 }
 
+/// The animation at `index` of `source`, with the `written` channels in the place of those that moved nodes.
+pub(crate) fn with_other_channels(
+    written: Option<Value>,
+    name: &str,
+    source: &Document,
+    index: usize,
+) -> Option<Value> {
+    let list = |key: &str| written.as_ref().and_then(|written| written[key].as_array().cloned()).unwrap_or_default();
+    let (mut channels, mut samplers) = (list("channels"), list("samplers"));
+    let mut animation = source.json["animations"][index].clone();
+    for (place, channel) in source.get("animations", index).ok()?.children("channels").enumerate() {
+        let moves_no_node = matches!(channel.required_child("target").and_then(target), Ok(None));
+        let sampler = channel.required("sampler").ok().and_then(|sampler| animation["samplers"].get(sampler));
+        if let Some(sampler) = sampler.filter(|_| moves_no_node) {
+            let mut channel = animation["channels"][place].clone();
+            channel["sampler"] = samplers.len().into();
+            channels.push(channel);
+            samplers.push(sampler.clone());
+        }
+    }
+    (!channels.is_empty()).then(|| {
+        (animation["name"], animation["channels"], animation["samplers"]) =
+            (name.into(), channels.into(), samplers.into());
+        animation
+    })
+}
+
 /// glTF wants every time later than the one before.
 fn increasing(times: &[f32], delay: f32) -> Vec<f32> {
     let later = |earliest: &mut f32, &time: &f32| {

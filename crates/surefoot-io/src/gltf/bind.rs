@@ -57,7 +57,7 @@ pub(crate) fn read_skins(reader: &Reader, nodes: &Nodes) -> Result<Vec<Skin>> {
 /// joints wins. Other nodes keep their own transforms.
 pub(crate) fn rest_pose(nodes: &Nodes, skins: &[Skin]) -> Vec<Transform> {
     let mut bound: Vec<Option<DAffine3>> = vec![None; nodes.pose.len()];
-    let mut skins: Vec<&Skin> = skins.iter().collect();
+    let mut skins: Vec<&Skin> = skins.iter().filter(|skin| skin.has_bind_pose()).collect();
     skins.sort_by_key(|skin| (skin.holder.is_none(), std::cmp::Reverse(skin.joints.len())));
     for skin in skins {
         let binds = skin.binds(nodes);
@@ -82,6 +82,11 @@ pub(crate) fn rest_pose(nodes: &Nodes, skins: &[Skin]) -> Vec<Transform> {
 }
 
 impl Skin {
+    /// Without matrices, each vertex is in its joint's own space, which says nothing of where the joints stood.
+    fn has_bind_pose(&self) -> bool {
+        self.inverse_binds.iter().any(|inverse| *inverse != DAffine3::IDENTITY)
+    }
+
     /// Each joint in the space of the vertices, parents first.
     fn binds(&self, nodes: &Nodes) -> Vec<(usize, DAffine3)> {
         let all = self.joints.iter().zip(&self.inverse_binds);

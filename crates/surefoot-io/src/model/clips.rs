@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
-use surefoot::{Clip, Keys, Track};
+use surefoot::{Clip, Keys, Track, Transform};
 
-use super::Model;
+use super::{Model, Origin};
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::{printable, quoted};
 
@@ -59,12 +59,23 @@ impl Model {
         let clip = self.completed(clip);
         let twin = self.clips.iter().position(|other| other.name() == clip.name() && !clip.name().is_empty());
         if let Some(index) = twin {
-            (self.clips[index], self.stored.animations[index]) = (clip, None);
+            (self.clips[index], self.stored.animations[index]) = (clip, Origin::Added);
             return index;
         }
         self.clips.push(clip);
-        self.stored.animations.push(None);
+        self.stored.animations.push(Origin::Added);
         self.clips.len() - 1
+    }
+
+    /// Puts an edited clip in the place of the one at `index`, if there is one, and gives the old one. Whatever else
+    /// the file's animation held, such as morph weights, is still saved with it.
+    pub fn replace_clip(&mut self, index: usize, clip: Clip) -> Option<Clip> {
+        let clip = self.completed(clip);
+        let origin = self.stored.animations.get_mut(index)?;
+        if let Origin::Stored(animation) = *origin {
+            *origin = Origin::Edited(animation);
+        }
+        Some(std::mem::replace(&mut self.clips[index], clip))
     }
 
     /// Takes a clip out, if there is one at `index`. Later clips move down by one.
@@ -77,16 +88,12 @@ impl Model {
 
     /// For each property in which the pose is not the rest pose, its joint and its one key.
     pub(super) fn held_keys(&self) -> Vec<(usize, Keys)> {
-        let mut held = Vec::new();
-        for (index, (joint, own)) in self.skeleton.joints().iter().zip(&self.pose).enumerate() {
-            let keys = [
-                (own.translation != joint.rest.translation).then(|| Keys::Translation(vec![own.translation])),
-                (own.rotation != joint.rest.rotation).then(|| Keys::Rotation(vec![own.rotation])),
-                (own.scale != joint.rest.scale).then(|| Keys::Scale(vec![own.scale])),
-            ];
-            held.extend(keys.into_iter().flatten().map(|keys| (index, keys)));
-        }
-        held
+        differences(&self.pose, &self.skeleton.rest_pose())
+    }
+
+    /// A clip that was made over the rest pose, with the tracks that keep it the same over the pose.
+    pub(crate) fn completed_at_rest(&self, clip: Clip) -> Clip {
+        holding(clip, &differences(&self.skeleton.rest_pose(), &self.pose))
     }
 
     /// A clip that fits the skeleton, and gives the same result over the pose as over the rest pose.
@@ -100,6 +107,20 @@ impl Model {
             &self.held_keys(),
         )
     }
+}
+
+/// For each property in which `pose` is not `other`, its joint and its key in `pose`.
+fn differences(pose: &[Transform], other: &[Transform]) -> Vec<(usize, Keys)> {
+    let mut held = Vec::new();
+    for (index, (own, other)) in pose.iter().zip(other).enumerate() {
+        let keys = [
+            (own.translation != other.translation).then(|| Keys::Translation(vec![own.translation])),
+            (own.rotation != other.rotation).then(|| Keys::Rotation(vec![own.rotation])),
+            (own.scale != other.scale).then(|| Keys::Scale(vec![own.scale])),
+        ];
+        held.extend(keys.into_iter().flatten().map(|keys| (index, keys)));
+    }
+    held
 }
 
 /// A clip with those of the `held` keys that it has no track for, placed at its start.

@@ -3,7 +3,6 @@
 mod clips;
 mod open;
 mod save;
-mod travel;
 
 use std::fmt;
 use std::sync::Arc;
@@ -37,8 +36,17 @@ struct Stored {
     nodes: Vec<usize>,
     /// Each joint's transform in the document.
     pose: Vec<Transform>,
-    /// Each clip's animation, if the document has it.
-    animations: Vec<Option<usize>>,
+    /// Where each clip is from.
+    animations: Vec<Origin>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    /// This animation of the document.
+    Stored(usize),
+    /// That, with other tracks. Its channels that move no node still stand.
+    Edited(usize),
+    Added,
 }
 
 impl Model {
@@ -55,7 +63,7 @@ impl Model {
             document: Arc::new(gltf::describe(&skeleton, &meshes)),
             nodes: (0..count).collect(),
             pose: pose.clone(),
-            animations: vec![None; clips.len()],
+            animations: vec![Origin::Added; clips.len()],
         };
         let (label, deforming) = ("the character".to_owned(), (0..count).collect());
         let meshes = Arc::new(meshes);

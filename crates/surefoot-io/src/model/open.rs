@@ -6,7 +6,7 @@ use std::sync::Arc;
 use surefoot::{Joint, Skeleton};
 
 use super::clips::holding;
-use super::{Model, Stored};
+use super::{Model, Origin, Stored};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::gltf::{self, Document, Nodes, Reader};
@@ -54,7 +54,7 @@ impl Model {
             }
             Format::Obj => {
                 let message = "an OBJ file has no skeleton\n  use it as a level, or give a glTF, VRM, FBX or BVH file";
-                Err(Error::new(ErrorKind::Unsupported, message))
+                Err(Error::new(ErrorKind::NoSkeleton, message))
             }
         }
     }
@@ -74,7 +74,7 @@ impl Model {
         deforming.sort_unstable();
         deforming.dedup();
         let avatar = gltf::read_avatar(&document, &nodes);
-        let animations = (0..clips.len()).map(Some).collect();
+        let animations = (0..clips.len()).map(Origin::Stored).collect();
         let stored = Stored { document: Arc::new(document), nodes: nodes.node, pose: nodes.pose.clone(), animations };
         let (label, meshes) = ("the file".to_owned(), Arc::new(meshes));
         let mut model =

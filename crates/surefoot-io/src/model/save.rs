@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use surefoot::{Clip, Keys, Track};
 
-use super::Model;
+use super::{Model, Origin};
 use crate::error::{Error, ErrorKind, Result};
 use crate::gltf::{self, Document};
 use crate::text::listed;
@@ -68,7 +68,7 @@ impl Model {
                 ),
             ]);
         } else {
-            let added = self.clips.iter().zip(&self.stored.animations).filter(|(_, stored)| stored.is_none());
+            let added = self.clips.iter().zip(&self.stored.animations).filter(|(_, origin)| **origin == Origin::Added);
             let mut empty = added.map(|(clip, _)| clip).filter(|clip| clip.tracks().is_empty());
             losses.push(("glTF holds no clip that moves nothing", names(&mut empty)));
         }
@@ -114,13 +114,17 @@ impl Model {
         let mut document = Document::clone(&self.stored.document);
         let mut animated = vec![false; self.pose.len()];
         let mut animations: Vec<Value> = Vec::new();
-        for (clip, stored) in self.clips.iter().zip(&self.stored.animations) {
-            if let Some(index) = stored {
+        for (clip, &origin) in self.clips.iter().zip(&self.stored.animations) {
+            if let Origin::Stored(index) = origin {
                 animations.push(document.json["animations"][index].take());
-            } else {
-                animations.extend(gltf::write_clip(&mut document, clip, &self.stored.nodes));
-                clip.tracks().iter().for_each(|track| animated[track.joint] = true);
+                continue;
             }
+            let written = gltf::write_clip(&mut document, clip, &self.stored.nodes);
+            animations.extend(match origin {
+                Origin::Edited(index) => gltf::with_other_channels(written, clip.name(), &self.stored.document, index),
+                _ => written,
+            });
+            clip.tracks().iter().for_each(|track| animated[track.joint] = true);
         }
         document.json["animations"] = animations.into();
         for (joint, local) in self.pose.iter().enumerate() {

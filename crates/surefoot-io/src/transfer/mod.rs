@@ -1,12 +1,14 @@
-//! Clips in files of their own, moved to a character with the same skeleton.
+//! Clips in files of their own, moved to a character.
 
 mod file;
 mod pairing;
+mod stance;
 mod tracks;
 
 pub use file::ClipFile;
 
-use surefoot::Clip;
+use surefoot::posing::Puppet;
+use surefoot::{Clip, Humanoid};
 
 use crate::Model;
 use crate::error::{Error, ErrorKind, Result};
@@ -24,6 +26,45 @@ pub struct FittedClip {
 }
 
 impl Model {
+    /// A clip of `source`, made to play on this model in the best way that there is: [fitted](Self::fit_clip) if the
+    /// skeletons are the same, else retargeted if both are humanoids, else [fitted loosely](Self::fit_clip_loosely).
+    ///
+    /// `humanoid` is this model's map: its [own](Self::humanoid), or one that was corrected.
+    pub fn adapt_clip(&self, humanoid: Option<&Humanoid>, source: &Model, clip: &Clip) -> Result<FittedClip, Error> {
+        match self.fit_clip(source, clip) {
+            Err(error) if error.kind() == ErrorKind::DifferentSkeleton => {}
+            fitted => return fitted,
+        }
+        if let Some((ours, theirs)) = humanoid.and_then(|ours| Some((ours, source.humanoid()?))) {
+            return self.retarget(ours, source, &theirs, clip);
+        }
+        let mut fitted = self.fit_clip_loosely(source, clip).map_err(|error| {
+            let creature = if humanoid.is_none() { self.label() } else { source.label() };
+            let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
+            let advice = "cannot be retargeted: export the clip on the character's own skeleton";
+            Error::new(error.kind(), format!("{cause}\n  {creature} is not a humanoid, so it {advice}"))
+        })?;
+        let name = quoted(clip.name());
+        fitted.warnings.push(format!("clip {name} is for other proportions, so feet may not land where they did"));
+        Ok(fitted)
+    }
+
+    fn retarget(&self, ours: &Humanoid, source: &Model, theirs: &Humanoid, clip: &Clip) -> Result<FittedClip> {
+        let name = quoted(clip.name());
+        let retargeted = || -> Result<Clip> {
+            let player = Puppet::new(&stance::standing(source, theirs, clip)?, theirs, &source.skin_points())?;
+            Ok(Puppet::new(self.skeleton(), ours, &self.skin_points())?.retarget(&player, clip)?)
+        };
+        let clip = retargeted().map_err(|error| {
+            let message = format!("cannot retarget clip {name} of {} to {}: {error}", source.label(), self.label());
+            Error::new(ErrorKind::DifferentSkeleton, message)
+        })?;
+        let (theirs, ours) = (source.label(), self.label());
+        let warning =
+            format!("clip {name} of {theirs} was retargeted to {ours}, so only the parts of a humanoid move in it");
+        Ok(FittedClip { clip: self.completed_at_rest(clip), warnings: vec![warning] })
+    }
+
     /// A clip of `source`, made to play on this model. Joints are matched by name, ignoring namespaces.
     ///
     /// The two may differ in units, in the nodes around their skeletons, and in joints that only one has. If their

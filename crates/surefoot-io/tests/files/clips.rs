@@ -1,6 +1,7 @@
 //! Finding clips, and taking them from other files.
 
-use surefoot::{Clip, Interpolation, Joint, Keys, Quat, Skeleton, SkinPoint, Track, Transform, Vec3};
+use serde_json::json;
+use surefoot::{Clip, Joint, Keys, Quat, Skeleton, SkinPoint, Track, Transform, Vec3};
 use surefoot_io::{ClipFile, ErrorKind, Mesh, Model, OpenOptions};
 
 use crate::support::*;
@@ -123,24 +124,19 @@ fn other_skeletons_are_told_apart_with_the_reason() {
 }
 
 #[test]
-fn travel_is_taken_out_and_the_sway_stays() {
-    let sway = |x: f32, z: f32| Vec3::new(x, 0.95, z);
-    let slope = Vec3::Z * 1.5;
-    let linear =
-        Track::new(0, vec![1.0, 2.0, 3.0], Keys::Translation(vec![sway(0.0, 0.0), sway(0.05, 1.5), sway(0.0, 3.0)]));
-    let far = [sway(0.0, 20.0), sway(0.05, 21.5), sway(0.0, 23.0)].map(|key| [slope, key, slope]);
-    let cubic =
-        Track::new(0, linear.times.clone(), Keys::Translation(far.concat())).with_interpolation(Interpolation::Cubic);
-    for track in [linear, cubic] {
-        let source = Model::new(person_skeleton(), Vec::new(), vec![Clip::new("walk", vec![track]).unwrap()]).unwrap();
-        for mut model in [fitted(in_armature(), &source), source] {
-            let (clip, velocity) = model.in_place(&model.clips()[0]).unwrap();
-            assert_near(velocity, slope);
-            assert_eq!(model.in_place(&clip).unwrap(), (clip.clone(), Vec3::ZERO));
-            model.add_clip(clip);
-            for (time, x) in [(0.0, 0.0), (0.5, 0.025), (1.0, 0.05), (2.0, 0.0)] {
-                assert!(position_at(&model, time, "Hips").distance(sway(x, 0.0)) < 1e-3);
-            }
-        }
-    }
+fn replaced_clip_keeps_its_morph_weights() {
+    let mut file = Gltf::triangle();
+    let (weights, places) = (file.floats("SCALAR", &[0.0, 1.0]), file.floats("VEC3", &[0.0, 0.0, 0.0, 0.0, 0.0, 5.0]));
+    file.animate(0, "translation", places);
+    let times = file.json["animations"][0]["samplers"][0]["input"].clone();
+    let mut add = |list: &str, item| file.json["animations"][0][list].as_array_mut().unwrap().push(item);
+    add("samplers", json!({"input": times, "output": weights}));
+    add("channels", json!({"sampler": 1, "target": {"node": 0, "path": "weights"}}));
+    let mut model = file.model().unwrap();
+    let grown = Track::new(0, vec![0.0], Keys::Scale(vec![Vec3::ONE * 2.0]));
+    assert!(model.replace_clip(0, Clip::new("grown", vec![grown]).unwrap()).is_some());
+    let animation = &saved_json(&model)["animations"][0];
+    let paths: Vec<_> = animation["channels"].as_array().unwrap().iter().map(|it| &it["target"]["path"]).collect();
+    assert_eq!(paths, ["scale", "weights"]);
+    assert_eq!((&animation["name"], &animation["samplers"][1]["output"]), (&json!("grown"), &json!(weights)));
 }

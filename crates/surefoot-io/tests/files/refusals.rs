@@ -16,18 +16,18 @@ fn holds(bytes: &[u8], part: &[u8]) -> bool {
 
 #[test]
 fn what_is_not_a_model_is_called_by_its_name() {
-    let files: [(&[u8], &str); 7] = [
+    let files: [(&[u8], &str); 6] = [
         (b"", "empty"),
         (b"PK\x03\x04", "zip"),
         (b"version https://git-lfs.github.com/spec/v1", "git lfs pull"),
         (b"<html>", "not glTF, VRM, FBX, BVH or OBJ"),
         (b"{}", "JSON, but not glTF"),
         (b"{\"asset\": {\"version\": \"1.0\"}}", "export it as glTF 2.0"),
-        (b"v 0 0 0", "use it as a level"),
     ];
     for (bytes, words) in files {
         assert_eq!(refused(Model::from_bytes(bytes), words).kind(), ErrorKind::Unsupported);
     }
+    assert_eq!(refused(Model::from_bytes(b"v 0 0 0"), "use it as a level").kind(), ErrorKind::NoSkeleton);
 }
 
 #[test]

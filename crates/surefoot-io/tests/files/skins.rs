@@ -133,3 +133,15 @@ fn rigid_part_follows_its_node_and_faces_out_when_mirrored() {
     assert_near((b - a).cross(c - a), -Vec3::Z);
     assert_near(mesh.normals.as_ref().unwrap()[0], -Vec3::Z);
 }
+
+#[test]
+fn skin_without_bind_matrices_rests_as_its_nodes_stand() {
+    let mut file = leg(Mat4::IDENTITY, [Mat4::IDENTITY, rise(1.0), rise(-0.5), Mat4::IDENTITY]);
+    file.json["skins"] = json!([{"joints": [1, 2]}]);
+    let model = file.model().unwrap();
+    assert_eq!(model.skeleton().rest_pose(), model.pose());
+    // Each vertex is in the space of its joints, which stand at heights 1 and 0.5.
+    for (point, expected) in skinned(&model, model.pose()).into_iter().zip([2.0, 1.25, 0.5]) {
+        assert!((point.y - expected).abs() < 1e-5, "{point:?}");
+    }
+}

@@ -19,7 +19,7 @@ mod tests;
 pub use actor::Actor;
 pub use capsule::{Capsule, floor};
 pub use error::WalkError;
-pub use performer::{Performer, leg_joints};
+pub use performer::{Performer, leg_joints, own_velocity};
 pub use place::Place;
 pub use plan::{Cue, Mode, Plan, Walk};
 pub use recording::{ROOT_NAME, Rays, Recording, Sample};

@@ -78,9 +78,7 @@ impl Performer {
     /// The clip's own velocity in model space, or `None` if it goes nowhere.
     pub fn velocity(&self) -> Option<Vec3> {
         let of_root = self.root_motion.as_ref().map(|motion| raised(motion.mean_velocity(), 0.0));
-        of_root
-            .or(self.rig.clip_velocity(0))
-            .filter(|velocity| velocity.length() > SLOWEST_TRAVEL * self.rig.leg_length())
+        of_root.or(self.rig.clip_velocity(0)).filter(|&velocity| is_travel(&self.rig, velocity))
     }
 
     /// The direction, in model space, to lay along a path: the facing, unless the clip strafes or goes backwards.
@@ -89,6 +87,15 @@ impl Performer {
         let astray = |travel: &Vec3| wrapped(bearing(level(*travel)) - bearing(level(facing))).abs() > STRAIGHT_AHEAD;
         self.velocity().filter(astray).unwrap_or(facing)
     }
+}
+
+/// The velocity that the feet give one of a rig's clips, in model space, or `None` if it goes nowhere.
+pub fn own_velocity(rig: &Rig, clip: usize) -> Option<Vec3> {
+    rig.clip_velocity(clip).filter(|&velocity| is_travel(rig, velocity))
+}
+
+fn is_travel(rig: &Rig, velocity: Vec3) -> bool {
+    velocity.length() > SLOWEST_TRAVEL * rig.leg_length()
 }
 
 /// Each leg's joints, from hip to foot.

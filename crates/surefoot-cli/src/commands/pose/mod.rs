@@ -38,8 +38,8 @@ pub struct Pose {
     #[command(flatten)]
     character: CharacterArgs,
 
-    /// Start from a frame of this clip, given by its name or its index from 0
-    #[arg(long, value_name = "NAME_OR_INDEX", conflicts_with = "from")]
+    /// Start from a frame of this clip, given by its name or its index from 0, or as FILE or FILE#NAME
+    #[arg(long, value_name = "CLIP", conflicts_with = "from")]
     clip: Option<String>,
 
     /// That frame's time in seconds [default: 0]
@@ -97,7 +97,7 @@ impl Pose {
             poser.set_pose(&files::pose(path, shapes)?);
         }
         if let Some(name) = &self.clip {
-            let (clip, time) = (&model.clips()[model.find_clip(name)?], self.time.unwrap_or(0.0) as f32);
+            let (clip, time) = (self.character.clip(model, name)?, self.time.unwrap_or(0.0) as f32);
             // A time that was copied from a listing may be rounded up.
             let is_inside = (0.0..=clip.duration() + 0.01).contains(&time);
             ensure!(is_inside, "the clip has no frame at {time} s\n  give a --time from 0 to {:.2}", clip.duration());
