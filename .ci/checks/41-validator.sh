@@ -17,4 +17,9 @@ for source in mannequin ../shared/data/{cesium-man,draco-cesium-man,mannequiny,r
     target/release/surefoot bake "$source" --clip 0 --seconds 1 -o "$copy" >/dev/null
     pairs+=("$source" "$copy")
 done
+for source in ../shared/data/{fbx-ozz-pab/arnaud.fbx,vrm0-crimsom/Crimsom.vrm,robot-expressive/RobotExpressive.glb}; do
+    copy=$out/merged-$(basename "$source").glb
+    target/release/surefoot convert "$source" --clip ../shared/data/fbx-ozz-pab/walk.fbx --in-place -o "$copy" >/dev/null
+    pairs+=("$source" "$copy")
+done
 target/validator/node_modules/.bin/tsx .ci/files/validate.ts "${pairs[@]}"
