@@ -1,7 +1,5 @@
 //! Inverse kinematics for game characters.
 
-#![allow(dead_code, unused_imports)]
-
 mod clip;
 mod error;
 mod feet;

@@ -17,17 +17,17 @@ fn tour(controller: Controller, fps: f64, known_leg_jolt: f32) {
 
 #[test]
 fn two_minutes_on_a_capsule_that_steps() {
-    tour(Controller::Stepping, 60.0, 165.0);
+    tour(Controller::Stepping, 60.0, 160.0);
 }
 
 #[test]
 fn two_minutes_on_a_capsule_that_floats() {
-    tour(Controller::Floating, 60.0, 165.0);
+    tour(Controller::Floating, 60.0, 160.0);
 }
 
 #[test]
 fn two_minutes_on_ramp_colliders() {
-    tour(Controller::Ramped, 60.0, 165.0);
+    tour(Controller::Ramped, 60.0, 160.0);
 }
 
 #[test]

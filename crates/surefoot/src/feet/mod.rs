@@ -25,7 +25,7 @@ pub(crate) use measurements::FeetMeasurements;
 pub use report::FeetReport;
 pub use settings::{FeetMode, FeetSettings};
 pub(crate) use state::FeetState;
-pub(crate) use watch::{FeetLine, Footstep};
+pub(crate) use watch::FeetLine;
 
 use self::balance::Balance;
 use self::body::{BendLegs, Body, LegPose, ReadLegs};
@@ -70,10 +70,6 @@ impl Feet {
             clips,
             rest,
         }
-    }
-
-    pub fn settings(&self) -> &FeetSettings {
-        &self.settings
     }
 
     /// The settings that steer measuring, which are the facing, the floor offset and the legs, are not applied again.

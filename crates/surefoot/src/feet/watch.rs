@@ -48,9 +48,4 @@ impl Feet {
             leg.foot.draw(rest, &mut |kind, from, to| line(kind, self.in_world(state, from), self.in_world(state, to)));
         }
     }
-
-    /// The joints that whatever moves the hips afterwards must hold still.
-    pub fn pins(&self) -> impl Iterator<Item = usize> {
-        self.legs().filter_map(|joints| joints.last().copied())
-    }
 }

@@ -70,12 +70,6 @@ macro_rules! vector_algebra {
                 (self - other).length()
             }
 
-            /// The point `amount` of the way to `other`.
-            #[inline(always)]
-            pub fn lerp(self, other: Self, amount: $number) -> Self {
-                self + (other - self) * amount
-            }
-
             /// The same direction with length 1, or `fallback` if this has no length.
             #[inline(always)]
             pub fn normalize_or(self, fallback: Self) -> Self {
@@ -184,6 +178,12 @@ impl Vec3 {
     pub const Y: Self = Self::new(0.0, 1.0, 0.0);
     /// (0, 0, 1).
     pub const Z: Self = Self::new(0.0, 0.0, 1.0);
+
+    /// The point `amount` of the way to `other`.
+    #[inline(always)]
+    pub fn lerp(self, other: Self, amount: f32) -> Self {
+        self + (other - self) * amount
+    }
 
     /// Whether no coordinate is infinite or NaN.
     #[inline]

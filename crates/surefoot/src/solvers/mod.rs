@@ -27,4 +27,4 @@ pub(crate) use limit::{Freedom, LimitShape};
 pub use reach::{Reach, ReachStatus};
 pub use settings::{ChainSettings, Solver, Tip};
 pub use target::Target;
-pub(crate) use two_bone::{Bend, TwoBone, soft_reach};
+pub(crate) use two_bone::{TwoBone, soft_reach};

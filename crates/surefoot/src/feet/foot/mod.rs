@@ -178,7 +178,8 @@ impl Foot {
                 self.take_hold(now, 2.0 * now.settings.edge_margin);
             }
             Action::Loose if self.is_too_late(now) => self.float(now),
-            Action::Planted if planted => self.stand(now),
+            // A walk that fades in at the very end of a swing leaves no time to make it.
+            Action::Planted if planted || now.beat.to_landing < stepping::COMMITTED => self.stand(now),
             Action::Loose | Action::Planted | Action::Shuffling | Action::Braking if !planted => self.lift_off(now),
             _ => self.continue_swing(now),
         }

@@ -114,8 +114,13 @@ impl Foot {
         let [rear, front] = wish.footprint.room.along(wish.aim.turn.inverse() * self.profile.direction);
         let ((aim, aim_beside), (_, foot_beside)) =
             (self.profile.locate(wish.aim.point), self.profile.locate(self.place.point));
-        // A trace that is under way is worth finishing, unless it has become useless.
-        let corridor = if self.profile.is_complete() { CORRIDOR } else { 4.0 * CORRIDOR };
+        let corridor = match (self.profile.is_complete(), &self.next) {
+            // A trace that is under way is worth finishing, unless it has become useless.
+            (false, _) => 4.0 * CORRIDOR,
+            // A new step goes on along the last one's line only if that is still its own.
+            (true, None) => 0.2 * CORRIDOR,
+            (true, Some(_)) => CORRIDOR,
+        };
         if aim_beside.abs().at_least(0.5 * foot_beside.abs()) < corridor
             && self.profile.starts_before(aim + rear - 0.5 * reach)
         {

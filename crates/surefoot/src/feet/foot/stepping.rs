@@ -14,7 +14,7 @@ use crate::math::{Lane, closed_share};
 const TOO_LATE: f32 = 0.7;
 const TOO_HARD: f32 = 100.0;
 /// With fewer seconds than this to go, the plan stands.
-const COMMITTED: f32 = 0.12;
+pub(super) const COMMITTED: f32 = 0.12;
 /// How hard a foot may be steered towards a new aim, in leg lengths a second squared.
 const STEERING: f32 = 50.0;
 /// A step that the animation does not make takes this many seconds, and is lifted by this many leg lengths.

@@ -14,11 +14,13 @@ const TRIAL_SPACING: f32 = 0.015;
 const CARRYING: f32 = 0.02;
 /// Ground that rises this far above the sole's plane is a riser.
 const RISER: f32 = 0.025;
+const BEYOND_RAILS: f32 = 0.01;
 /// No foot tilts further than this gradient: about 42°.
 const STEEPEST: f32 = 0.9;
 /// The slope of stairs, and how far a stance of a leg's length moves up them.
 const STAIRS: f32 = 0.57;
 const UPHILL: f32 = 0.18;
+const SHORT_STANCE: f32 = 0.7;
 /// The ground this far each way from a foothold gives its trend.
 const TREND_REACH: f32 = 0.55;
 /// A foot that comes down past a riser wants this much more room behind it, so that it can start to drop sooner.
@@ -87,7 +89,12 @@ impl Search<'_> {
         };
         // The step onto a flight is long enough already.
         let on_the_way = profile.trend(0.5 * animated, 0.5 * animated.at_least(TREND_REACH));
-        let slope = if trend > 0.0 { on_the_way.within(0.0, trend) } else { trend };
+        let slope = if trend > 0.0 {
+            on_the_way.within(0.0, trend)
+        } else {
+            // Short steps down have reach to spare, and look as if they fall if the feet hang back.
+            trend * ((self.stance_length - SHORT_STANCE) / (1.0 - SHORT_STANCE)).eased()
+        };
         let aim = animated + Self::uphill(self.stance_length) * (slope / STAIRS).within(-1.0, 1.0);
         // A long stance has less reach to spare.
         let stiffness = COST_OF_MOVING * (1.0 + 2.0 * self.stance_length * self.stance_length) / 2.0;
@@ -152,18 +159,19 @@ fn fit(profile: &Profile, along: f32, span: &Span) -> Fit {
     // The rails give the camber if the ground between them is smooth. Otherwise one of them is on a higher tread.
     let across = (left.0 - right.0) / (rails[1].0 - rails[0].0).at_least(1e-3);
     let is_smooth = across > left.1.at_most(right.1) - 0.1 && across < left.1.at_least(right.1) + 0.1;
-    let camber = if is_smooth {
-        across
-    } else if left.0 > right.0 {
-        left.1
-    } else {
-        right.1
-    }
-    .within(-STEEPEST, STEEPEST);
-    let height = (right.0 - camber * rails[0].0).at_least(left.0 - camber * rails[1].0);
+    let (higher, outwards) = if left.0 > right.0 { (left.1, 1.0) } else { (right.1, -1.0) };
+    let camber = if is_smooth { across } else { higher.within(across.at_most(0.0), across.at_least(0.0)) };
+    let camber = camber.within(-STEEPEST, STEEPEST);
+    // On the flank of a rock, the ground goes on rising under the part of the sole that is outside the rail.
+    let flank = ((higher - camber) * outwards).within(0.0, 2.0);
+    let height = (right.0 - camber * rails[0].0).at_least(left.0 - camber * rails[1].0) + BEYOND_RAILS * flank;
 
     let mut fit = Fit { along, height, slope, camber, fault: 0.0 };
-    fit.fault = if height > 0.5 * VOID { fault(profile, &fit, span) } else { COST_OF_NO_GROUND };
+    fit.fault = if height > 0.5 * VOID {
+        fault(profile, &fit, span) + COST_OF_STEEPNESS * flank * flank
+    } else {
+        COST_OF_NO_GROUND
+    };
     fit
 }
 
@@ -204,7 +212,8 @@ fn fault(profile: &Profile, fit: &Fit, span: &Span) -> f32 {
         }
     }
     let overhang = (1.0 - carried / (2.0 * (front - rear)).at_least(1e-3)).at_least(0.0);
-    let steepness = (fit.slope * fit.slope + fit.camber * fit.camber - 0.4).at_least(0.0);
+    // An ankle rolls less readily than it flexes.
+    let steepness = (fit.slope * fit.slope + 2.5 * fit.camber * fit.camber - 0.4).at_least(0.0);
     COST_OF_OVERHANG * overhang * overhang
         + COST_OF_CROWDING * crowding
         + COST_OF_LATE_DROP * late_drop * late_drop
