@@ -29,7 +29,7 @@ fn play(outing: Outing, model: &Model, setup: &Setup, inputs: &[(f64, Input)]) -
 
 pub(crate) fn stand(model: &Model, setup: &Setup, mode: Mode) -> Played {
     let turns = [(1.5, go(FRAC_PI_2, 0.0)), (3.5, go(0.0, 0.0)), (5.5, go(-FRAC_PI_2, 0.0)), (7.5, go(-PI + 0.1, 0.0))];
-    play(from(0.0, 3.9, FRAC_PI_2, mode), model, setup, &turns)
+    play(from(0.0, 8.9, FRAC_PI_2, mode), model, setup, &turns)
 }
 
 pub(crate) fn steer(model: &Model, setup: &Setup, mode: Mode) -> Played {
