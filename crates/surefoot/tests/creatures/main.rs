@@ -88,7 +88,7 @@ fn a_backward_walk_does_not_turn_an_animal_round() {
 #[test]
 fn a_snake_has_no_legs() {
     let joint = |index: usize| Joint::new("", index.checked_sub(1), Transform::from_translation(Vec3::Z));
-    let error = Rig::builder(&Skeleton::new((0..20).map(joint)).unwrap()).build().unwrap_err();
+    let error = Rig::builder(&Skeleton::new((0..20).map(joint)).unwrap()).build().unwrap().require_legs().unwrap_err();
     assert!(error.to_string().contains("no legs"), "{error}");
 }
 
