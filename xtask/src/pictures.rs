@@ -31,7 +31,7 @@ const CAMERA: &str = "--angle 62,8 --size 280x330";
 const STANCE: &str = "--move hips=0,-0.11,0 --turn hips=0,-30,0 --move leftFoot=0.04,0.11,0.24 \
     --move rightFoot=-0.1,0.11,-0.22 --turn leftFoot=0,15,0 --turn rightFoot=0,-15,0 --pin leftFoot \
     --pin rightFoot --turn spine=10,0,0 --turn head=0,28,0 --move leftHand=-0.02,0.53,0.3 \
-    --move rightHand=0.08,0.5,0.3 --swivel leftArm=-25 --swivel rightArm=-35 --hand left=fist \
+    --move rightHand=0.02,0.5,0.36 --swivel leftArm=-25 --swivel rightArm=-5 --hand left=fist \
     --hand right=fist";
 const PUNCH: &str = "--move hips=0,-0.02,0.1 --turn hips=0,40,0 --turn spine=4,25,0 --turn head=-8,-60,0 \
     --reach rightHand=0,1.36,0.89 --reach leftHand=0.16,1.27,0.42 --extend rightArm=98 \
