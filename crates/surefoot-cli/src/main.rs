@@ -2,6 +2,7 @@
 
 mod character;
 mod commands;
+mod input;
 mod output;
 mod picture;
 mod setup;

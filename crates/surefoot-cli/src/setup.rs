@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
 use surefoot_io::Model;
 use surefoot_stage::walk::Setup;
+
+use crate::input;
 
 /// Far more than the steps of a thousand clips take.
 const LARGEST_FILE: u64 = 1 << 28;
@@ -33,11 +35,7 @@ impl RigFileArgs {
     /// Reads the file, and checks it against the model.
     pub fn load(&self, model: &Model) -> Result<Setup> {
         let Some(path) = &self.rig else { return Ok(Setup::default()) };
-        let mut text = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| std::io::Read::read_to_end(&mut std::io::Read::take(file, LARGEST_FILE), &mut text))
-            .with_context(|| format!("cannot read the rig file {}", path.display()))?;
-        let setup = Setup { file: Some(text), ..Setup::default() };
+        let setup = Setup { file: Some(input::read(path, LARGEST_FILE)?), ..Setup::default() };
         setup.rig(model, &[]).map_err(|error| anyhow!("{}: {error}", path.display()))?;
         Ok(setup)
     }

@@ -32,6 +32,10 @@ pub enum ErrorKind {
 }
 
 impl Error {
+    /// Advice for a character whose legs were not found.
+    pub(crate) const HOW_TO_NAME_LEGS: &str =
+        r#"name each leg's joints in a rig file, as in {"feet":{"legs":[["hip","knee","foot"]]}}"#;
+
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into() }
     }

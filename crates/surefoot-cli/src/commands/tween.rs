@@ -90,6 +90,7 @@ impl Tween {
         }
         let fitted = puppet.fit(&motion);
         warn_of_strain(&fitted, &puppet);
+        warn_of_late_boxes(&motion);
         match output.format {
             Format::Json => surefoot_io::write_atomically(&output.path, motion.to_json().as_bytes())?,
             Format::Gif | Format::Png => self.draw(&model, &fitted, &output)?,
@@ -165,6 +166,16 @@ fn warn_of_strain(fitted: &FittedMove, puppet: &Puppet) {
         let part = limb.end().name();
         terminal::warn(format_args!(
             "{part} is held {distance:.3} from where the pose at {time} s has it\n  if it should move, unpin it in one of the two poses"
+        ));
+    }
+}
+
+fn warn_of_late_boxes(motion: &Move) {
+    let end = motion.duration();
+    for MoveBox { name, times: [from, to], .. } in motion.boxes().iter().filter(|active| active.times[1] > end) {
+        let outcome = if *from > end { "is never active" } else { "is cut short" };
+        terminal::warn(format_args!(
+            "the box {name:?}, from {from} to {to} s, {outcome}, because the move ends at {end} s\n  give times from 0 to {end}"
         ));
     }
 }

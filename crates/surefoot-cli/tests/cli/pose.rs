@@ -1,6 +1,6 @@
 //! `pose` and `tween`.
 
-use surefoot::Vec3;
+use surefoot::{Part, Vec3};
 use surefoot_io::Model;
 
 use crate::sandbox::{Sandbox, figure};
@@ -89,6 +89,8 @@ fn faults_are_named() {
         ("pose mannequin --from typo.json", "\"fist\""),
         ("pose mannequin --reach leftToes=0,0,0", "cannot reach"),
         ("pose mannequin --clip walk --time 99", "no frame at 99"),
+        ("pose mannequin --from missing.json", "missing.json: there is no such file\n  check the path"),
+        ("pose mannequin --shapes .", "it is a folder"),
         ("pose stump.glb", "not a humanoid"),
         ("tween mannequin a.json@0 a.json", "has no time"),
         ("tween mannequin a.json@0 a.json@0", "both at 0"),
@@ -96,5 +98,34 @@ fn faults_are_named() {
     ] {
         let message = sandbox.fails(&format!("{line} -o out.json"));
         assert!(message.contains(words) && !sandbox.path("out.json").exists(), "{line}: {message}");
+    }
+}
+
+#[test]
+fn drop_says_which_way_the_body_went() {
+    for (height, words) in [(0.3, "drop: fell by 0.3000"), (-0.3, "drop: rose by 0.3000")] {
+        let report = Sandbox::new().succeeds(&format!("pose mannequin --move hips=0,{height},0 --drop -o a.json"));
+        assert!(report.contains(words), "{report}");
+    }
+}
+
+#[test]
+fn requests_that_do_nothing_are_warned_of() {
+    let sandbox = Sandbox::new();
+    let fingers = &Part::ALL[Part::RightThumbMetacarpal as usize..][..15];
+    let fingers: Vec<String> = fingers.iter().map(|part| format!("{:?}: null", part.name())).collect();
+    sandbox.write("mitten.json", &format!(r#"{{"humanoid": {{{}}}}}"#, fingers.join(",")));
+    sandbox.write("a.json", "{}");
+    let (pose, tween) = ("pose mannequin --rig mitten.json", "tween mannequin a.json@0 a.json@0.5 -o b.json --box");
+    for (command, flags, words) in [
+        (pose, "--hand right=fist -o b.json", "right hand has no finger joints"),
+        (pose, "--hand-sheet -o b.png", "looks the same"),
+        (pose, "--hand left=fist -o b.json", ""),
+        (tween, "hit=head@1,2", "never active"),
+        (tween, "hit=head@0.4,2", "cut short"),
+        (tween, "hit=head@0,0.5", ""),
+    ] {
+        let warnings = sandbox.warnings(&format!("{command} {flags}"));
+        assert!(warnings.contains(words) && warnings.is_empty() == words.is_empty(), "{flags}: {warnings}");
     }
 }

@@ -69,5 +69,30 @@ fn every_command_takes_a_rig_file_and_names_its_faults() {
         let error = sandbox.fails(&format!("{command} --rig bad.json"));
         assert!(error.contains("bad.json: line 2, at humanoid.head") && error.contains("\"head\""), "{error}");
     }
-    assert!(sandbox.fails("inspect mannequin --rig missing.json").contains("missing.json"));
+    assert!(sandbox.fails("inspect mannequin --rig missing.json").contains("missing.json: there is no such file"));
+}
+
+#[test]
+fn measurements_of_another_character_are_warned_of() {
+    let sandbox = Sandbox::new();
+    sandbox.succeeds("rig mannequin -o rig.json");
+    let warnings =
+        |character| sandbox.warnings(&format!("bake {character} --clip idle --seconds 0.1 --rig rig.json -o out.glb"));
+    assert!(warnings("mannequin:1.2").contains("measured on legs"));
+    assert_eq!(warnings("mannequin"), "");
+}
+
+#[test]
+fn the_advice_for_no_legs_is_a_rig_file_that_works() {
+    let sandbox = Sandbox::new();
+    sandbox.save_stump("stump.glb", "stump");
+    sandbox.succeeds("rig stump.glb -o stump.json");
+    for options in ["", "--rig stump.json"] {
+        let advice = sandbox.warnings(&format!("rig stump.glb {options}"));
+        let file = &advice[advice.find('{').unwrap()..=advice.rfind('}').unwrap()];
+        let file = file.replace("hip", "leftUpperLeg").replace("knee", "leftLowerLeg").replace("foot", "leftFoot");
+        sandbox.write("legs.json", &file);
+        let list = sandbox.succeeds("rig mannequin --rig legs.json --list");
+        assert!(list.contains("feet.0.weight") && !list.contains("feet.1.weight"));
+    }
 }

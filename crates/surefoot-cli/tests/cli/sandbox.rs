@@ -33,6 +33,12 @@ impl Sandbox {
         String::from_utf8(self.command(line).assert().success().get_output().stdout.clone()).unwrap()
     }
 
+    /// The warnings that it prints as it succeeds.
+    #[track_caller]
+    pub fn warnings(&self, line: &str) -> String {
+        String::from_utf8(self.command(line).assert().success().get_output().stderr.clone()).unwrap()
+    }
+
     /// The error that it prints, which must be no panic.
     #[track_caller]
     pub fn fails(&self, line: &str) -> String {

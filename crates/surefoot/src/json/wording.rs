@@ -28,6 +28,10 @@ pub(super) fn meaning(message: &str) -> String {
             return format!("there is no {noun} \"{}\"\n  the closest names are: {closest}", printable(name));
         }
     }
+    // A type that looks a name up itself has already worded its error, on two lines.
+    if let Some((fault, advice)) = message.rsplit_once("\n  ").filter(|_| message.starts_with("there is no ")) {
+        return format!("{}\n  {}", printable(fault), printable(advice));
+    }
     if let Some(key) = message.strip_prefix("missing field ") {
         return format!("the key {} is missing", key.replace('`', "\""));
     }

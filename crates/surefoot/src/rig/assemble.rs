@@ -10,6 +10,9 @@ use crate::hands::{Arm, Flank, SIDES};
 use crate::posing::BodyReach;
 use crate::{Chain, ErrorKind, Skeleton};
 
+/// Leg lengths that differ by less than this share are taken to be one character's.
+const SAME_LEGS: f32 = 0.01;
+
 /// The joints that a step reads, which are checked before it starts. Each list holds the one before.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Reads {
@@ -105,6 +108,7 @@ impl Rig {
             Err(_) if self.gaze.is_some() || !self.chains.is_empty() => Vec::new(),
             Err(error) => vec![error.to_string()],
         };
+        warnings.extend(self.warning_of_other_legs());
         let known = || self.survey.clips.iter().chain(&self.survey.stepped_clips).map(|label| label.name.as_str());
         for clip in self.given.weighted_clips().filter(|&clip| !known().any(|name| name == clip)) {
             warnings.push(format!("some weights are not used, because {}", unknown("clip", clip, known())));
@@ -126,6 +130,21 @@ impl Rig {
             warnings.push(format!("no {side} arm with an elbow and a hand was found; name one in hands.{side}.joints"));
         }
         warnings
+    }
+
+    /// Saved measurements fit only the character that they were taken from.
+    fn warning_of_other_legs(&self) -> Option<String> {
+        let (feet, rest) = (self.feet()?, self.skeleton.model_affines(&[]));
+        let bone = |ends: &[usize]| rest[ends[0]].origin.distance(rest[ends[1]].origin);
+        // A leg of fewer joints may end where its mesh does, which the skeleton cannot tell.
+        let lengths = feet.legs().map(|leg| (leg.len() >= 3).then(|| leg.windows(2).map(bone).sum::<f32>()));
+        let (saved, own) = (feet.leg_length(), lengths.sum::<Option<f32>>()? / feet.legs().len() as f32);
+        ((saved - own).abs() > SAME_LEGS * own).then(|| {
+            format!(
+                "the rig file was measured on legs {saved:.3} long, but this character's are {own:.3}, so its feet \
+                 may slide; write a rig file for this character"
+            )
+        })
     }
 }
 

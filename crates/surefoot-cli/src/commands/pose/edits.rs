@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use surefoot::posing::{HandShapes, Handle, Limb, Poser, Side, find_part};
+use surefoot::posing::{HandShapes, Handle, Limb, Poser, Puppet, Side, find_part};
 use surefoot::{Part, Target, Vec3};
 
-use crate::values;
+use crate::{terminal, values};
 
 #[derive(Clone)]
 enum Edit {
@@ -147,18 +147,32 @@ impl Edit {
                 let miss = (poser.set_extension(limb, extension)? - extension).abs();
                 return Ok(Some(format!("extend {}: missed by {miss:.1}%", limb.name())));
             }
-            Self::Drop => return Ok(Some(format!("drop: fell by {:.4}", poser.drop_to_ground()))),
+            Self::Drop => {
+                let fall = poser.drop_to_ground();
+                return Ok(Some(format!("drop: {} by {:.4}", if fall < 0.0 { "rose" } else { "fell" }, fall.abs())));
+            }
             Self::Pin(limb, is_pinned) => {
                 poser.limb(limb).ok_or_else(|| anyhow!("the character has no {} to pin", limb.end().name()))?;
                 poser.set_pins(poser.pins().with(limb, is_pinned));
             }
             Self::Swivel(limb, degrees) => poser.set_swivel(limb, degrees.to_radians())?,
-            Self::Hand(side, ref name) => poser.set_hand(side, shapes.find(name)?),
+            Self::Hand(side, ref name) => {
+                poser.set_hand(side, shapes.find(name)?);
+                warn_if_fingerless(poser.puppet(), side, "--hand does not change how it looks");
+            }
             Self::Stretch => poser.set_stretchy(true),
             Self::Mirror => poser.mirror(),
             Self::Reach(part, target) => return Ok(reach(poser, &[(part, target)])?.pop()),
         }
         Ok(None)
+    }
+}
+
+pub fn warn_if_fingerless(puppet: &Puppet, side: Side, consequence: &str) {
+    let is_finger =
+        |name: &str| ["Thumb", "Index", "Middle", "Ring", "Little"].iter().any(|&word| name.starts_with(word));
+    if !puppet.humanoid().parts().any(|(part, _)| part.name().strip_prefix(side.name()).is_some_and(is_finger)) {
+        terminal::warn(format_args!("the character's {} hand has no finger joints, so {consequence}", side.name()));
     }
 }
 

@@ -1,16 +1,14 @@
 //! What `pose` and `tween` both read.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow};
 use surefoot::Part;
 use surefoot::posing::{HandShapes, Pose, Puppet};
 use surefoot_io::Model;
 
 use crate::character::CharacterArgs;
-
-use crate::terminal;
+use crate::{input, terminal};
 
 /// A move of thousands of poses is smaller, in bytes.
 const LARGEST_FILE: u64 = 64 << 20;
@@ -55,10 +53,5 @@ pub fn pose(path: &Path, shapes: &HandShapes) -> Result<Pose> {
 }
 
 pub fn read<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, surefoot::Error>) -> Result<T> {
-    let (mut bytes, context) = (Vec::new(), || format!("cannot read {}", path.display()));
-    std::fs::File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .with_context(context)?;
-    ensure!(bytes.len() as u64 <= LARGEST_FILE, "{} is too large to hold poses", path.display());
-    parse(&bytes).with_context(context)
+    parse(&input::read(path, LARGEST_FILE)?).with_context(|| format!("cannot read {}", path.display()))
 }

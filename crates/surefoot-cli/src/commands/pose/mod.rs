@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use surefoot::Transform;
-use surefoot::posing::{HandShapes, Poser};
+use surefoot::posing::{HandShapes, Poser, Side};
 use surefoot_io::Model;
 use surefoot_stage::render::{self, Shot};
 
@@ -26,7 +26,7 @@ head, leftFoot and rightHand. Points and offsets are in the file's world space.
 Examples:
   surefoot pose mannequin --pin leftFoot --pin rightFoot --move hips=0,-0.2,0 --hand left=fist -o crouch.json
   surefoot pose knight.glb --from crouch.json --drop --reach rightHand=-0.2,0,0.4 -o pick-up.png
-  surefoot pose knight.glb --clip Walk --time 0.3 --turn head=0,40,0 -o glance.glb";
+  surefoot pose knight.glb --clip Walking_A --time 0.3 --turn head=0,40,0 -o glance.glb";
 
 /// From here a pose shows both its width and its depth. In degrees, round and up.
 const THREE_QUARTERS: [f64; 2] = [45.0, 10.0];
@@ -110,6 +110,7 @@ impl Pose {
 
     fn picture(&self, model: &Model, poser: &Poser, shapes: &HandShapes) -> Result<Vec<u8>> {
         if self.hand_sheet {
+            edits::warn_if_fingerless(poser.puppet(), Side::Right, "every shape on the sheet looks the same");
             return overlay::hand_sheet(model, poser.puppet(), shapes);
         }
         let mut extras = overlay::pins(poser);

@@ -65,10 +65,7 @@ pub(super) fn check_count(legs: usize) -> Result<(), Error> {
         1..=MAX_LEGS => return Ok(()),
         _ => format!("{legs} legs were found, and {MAX_LEGS} is the most"),
     };
-    Err(Error::new(
-        ErrorKind::MissingPart,
-        format!("{fault}\n  name each leg's joints, from hip to foot, in the setting feet.legs"),
-    ))
+    Err(Error::new(ErrorKind::MissingPart, format!("{fault}\n  {}", Error::HOW_TO_NAME_LEGS)))
 }
 
 /// Each joint must hang from the one before it, except that a foot may hang from outside the leg.

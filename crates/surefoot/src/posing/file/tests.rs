@@ -70,6 +70,18 @@ fn faults_are_named_with_the_closest_names() {
 }
 
 #[test]
+fn advice_has_its_own_line_and_names_from_the_file_stay_plain() {
+    for text in
+        [r#"{"parts": {"haed": [0, 0, 0]}}"#, r#"{"pins": ["head"]}"#, r#"{"pins": ["a\n  \u001b, expected b"]}"#]
+    {
+        let message = read(text).unwrap_err();
+        let (fault, advice) = message.split_once('\n').unwrap();
+        assert!(fault.contains("there is no ") && advice.starts_with("  the closest names are: \""), "{message}");
+        assert!(!fault.contains(char::is_control) && !advice.contains(char::is_control), "{message}");
+    }
+}
+
+#[test]
 fn own_shapes_fit_either_hand_and_survive_their_file() {
     let mut shapes = HandShapes::new();
     shapes.add_json(r#"{"shapes": {"hook": {"rightIndexDistal": [0, 0, 1.25]}}}"#).unwrap();

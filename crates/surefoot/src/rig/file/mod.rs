@@ -83,7 +83,7 @@ impl RigSettings {
             Some(feet) => Ok(Feet::from_measurements(skeleton, feet, self.feet.clone()).at("measured.feet")?),
             None => Err(Error::new(
                 crate::ErrorKind::MissingPart,
-                "the rig file has no legs\n  name each leg's joints, from hip to foot, in the setting feet.legs",
+                format!("the rig file has no legs\n  {}", Error::HOW_TO_NAME_LEGS),
             )),
         };
         Ok(Some((feet, measured.clips.clone())))
