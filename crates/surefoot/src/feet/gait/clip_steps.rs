@@ -29,6 +29,8 @@ const FLICK: f32 = 0.1;
 const SCUFF: f32 = 0.3;
 /// A clip that travels slower than this, in leg lengths a second, stays where it is.
 const SLOWEST: f32 = 0.15;
+/// A loop that leaves out its last frame jumps by less than this, in leg lengths.
+const WIDEST_SEAM: f32 = 0.35;
 /// A shorter break in a contact than this, in seconds, is a stumble in the keys.
 const SHORTEST_SWING: f32 = 0.09;
 
@@ -124,6 +126,10 @@ impl ClipSteps {
         let (step, next) = (&steps[(after + steps.len() - 1) % steps.len()], &steps[after % steps.len()]);
         let since_lift_off = if after == 0 { time + self.duration } else { time } - step.lift_off;
         let since_landing = since_lift_off - step.stride.swing_time;
+        if since_landing > step.stride.stance_time + SHORTEST_SWING {
+            // This is by the seam of a take that does not loop.
+            return None;
+        }
         let (pace, early) = (1.0 / rate, next.dawdle * haste);
         let beat = if since_landing < 0.0 {
             Beat::swinging(&step.stride, since_lift_off, pace)
@@ -255,7 +261,17 @@ impl Track {
             let dawdle = self.dawdle(contacts, velocity, swing.start);
             Step { lift_off: swing.start as f32 * self.dt, dawdle, stride }
         };
-        runs(contacts, false).into_iter().map(step).collect()
+        let loops = self
+            .poses
+            .first()
+            .zip(self.poses.last())
+            .is_some_and(|(first, last)| first.ankle.distance(last.ankle) < WIDEST_SEAM);
+        let is_whole = |step: &Step| {
+            loops
+                || step.lift_off > 0.0
+                    && step.lift_off + step.stride.swing_time + step.stride.stance_time < (count as f32 - 0.5) * self.dt
+        };
+        runs(contacts, false).into_iter().map(step).filter(is_whole).collect()
     }
 }
 
