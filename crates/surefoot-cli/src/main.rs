@@ -17,7 +17,7 @@ const EXAMPLES: &str = "\
 Examples:
   surefoot demo
   surefoot inspect knight.glb
-  surefoot bake knight.glb --clip Walk --world level.obj --path \"0,0,0 0,0,8\" -o walk.glb";
+  surefoot bake knight.glb --clip Walking_A --world level.obj --path \"0,0,0 0,0,8\" -o walk.glb";
 
 /// Inverse kinematics for game characters
 #[derive(Parser)]

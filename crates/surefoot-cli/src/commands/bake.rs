@@ -20,7 +20,7 @@ use crate::values::{self, Points};
 const EXAMPLES: &str = "\
 Examples:
   surefoot bake mannequin --clip walk --path \"0,0,0 0,0,4 -3,0,4\" -o corner.gif
-  surefoot bake knight.glb --clip Walk --world castle.obj --path \"2,0,-1 2,3,9\" -o climb.glb
+  surefoot bake knight.glb --clip Walking_A --world castle.obj --path \"2,0,-1 2,3,9\" -o climb.glb
   surefoot bake knight.glb --clip Idle --world castle.obj --hands --look 2,1.8,3 -o lean.gif
   surefoot bake capture.glb --clip 0 --world hills.obj --view feet --span 2,3 -o steps.png";
 
