@@ -35,7 +35,7 @@ CAPTURE = "bvh-pymo/AV_8Walk_Meredith_HVHA_Rep1.bvh"
 # The feet do not meet these limits, as docs/files.md says. They are printed as OVER, and do not fail the check.
 SHORTFALLS = {
     *(f"{packed}: as its twin, with IK" for packed, _, _ in TWINS),
-    *(f"{CAPTURE}: {label}" for label in ("sink", "hover", "slide")),
+    f"{CAPTURE}: slide",
 }
 
 
