@@ -1,10 +1,5 @@
 //! What goes wrong in a running game, with every behaviour at work.
 
-#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
-
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use surefoot::{
     ChainSettings, Effector, Frame, Goal, LineKind, Member, Part, Report, Side, Status, Transform, Vec3, Weight,
 };
@@ -219,39 +214,17 @@ fn damaged_or_foreign_state_is_refused() {
     assert!(CAST[0].rig.load_state(&bytes).unwrap_err().to_string().contains("another kind of character"));
 }
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: every call is passed on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises hold for this call too.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: as above.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 #[test]
 fn stepping_setting_and_rolling_back_allocate_nothing() {
     let mut game = busy(&CAST[0]);
     let mut saved = game.actor.state.clone();
-    let before = ALLOCATIONS.get();
-    for _ in 0..90 {
-        game.rig.set_for(&mut game.actor.state, "gaze.weight", 0.9).unwrap();
-        saved.clone_from(&game.actor.state);
-        game.step();
-        game.rig.step_with_lines(&mut saved, &mut game.animated, &Frame::new(game.root, DT), &game.room, |_| {});
-    }
-    assert_eq!(ALLOCATIONS.get(), before);
+    let allocations = allocation_counter::measure(|| {
+        for _ in 0..90 {
+            game.rig.set_for(&mut game.actor.state, "gaze.weight", 0.9).unwrap();
+            saved.clone_from(&game.actor.state);
+            game.step();
+            game.rig.step_with_lines(&mut saved, &mut game.animated, &Frame::new(game.root, DT), &game.room, |_| {});
+        }
+    });
+    assert_eq!(allocations.count_total, 0);
 }
