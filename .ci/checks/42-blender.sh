@@ -1,11 +1,8 @@
 #!/usr/bin/env bash
 # Blender imports our bakes, as glTF and as BVH, with their joints where we put them.
 set -euo pipefail
-if ! command -v blender >/dev/null; then
-    as_root=$([ "$(id -u)" = 0 ] || echo sudo)
-    $as_root apt-get update -qq
-    $as_root apt-get install -qq --yes --no-install-recommends blender python3-numpy >/dev/null
-fi
+source .ci/install.sh
+install_packages blender python3-numpy
 cargo build --locked --package surefoot-io --example pose_file
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
