@@ -6,12 +6,17 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use fearless_simd::prelude::*;
 
+use super::gather::{Rows, columns_of, rows_of};
+
 /// The most lanes that any instruction set has.
 pub(crate) const MAX_LANES: usize = 16;
 
 /// One truth value in each lane.
 pub(crate) trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
     fn any(self) -> bool;
+    /// Bit `n` is lane `n`.
+    #[allow(dead_code)]
+    fn bits(self) -> u32;
 }
 
 /// One number in each lane.
@@ -33,6 +38,10 @@ pub(crate) trait Lane:
     fn splat(self, value: f32) -> Self;
     /// `value(lane)` in each lane. `self` only proves that the instruction set exists.
     fn gather(self, value: impl FnMut(usize) -> f32) -> Self;
+    /// As four `gather`s, of the first number of `row(lane)`, its second and so on, but by vector loads.
+    fn load_rows(self, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
+    /// Undoes `load_rows`.
+    fn rows(columns: [Self; 4]) -> Rows;
     fn lane(&self, index: usize) -> f32;
     fn root(self) -> Self;
     fn magnitude(self) -> Self;
@@ -79,6 +88,10 @@ impl Mask for bool {
     fn any(self) -> bool {
         self
     }
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.into()
+    }
 }
 
 impl Lane for f32 {
@@ -92,6 +105,16 @@ impl Lane for f32 {
     #[inline(always)]
     fn gather(self, mut value: impl FnMut(usize) -> f32) -> Self {
         value(0)
+    }
+    #[inline(always)]
+    fn load_rows(self, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        row(0)
+    }
+    #[inline(always)]
+    fn rows(columns: [Self; 4]) -> Rows {
+        let mut rows = [[0.0; 4]; MAX_LANES];
+        rows[0] = columns;
+        rows
     }
     #[inline(always)]
     fn lane(&self, _: usize) -> f32 {
@@ -174,6 +197,10 @@ impl<S: Simd> Mask for WideMask<S> {
     fn any(self) -> bool {
         self.0.any_true()
     }
+    #[inline(always)]
+    fn bits(self) -> u32 {
+        self.0.to_bitmask() as u32
+    }
 }
 
 impl<S: Simd> Lane for Wide<S> {
@@ -187,6 +214,15 @@ impl<S: Simd> Lane for Wide<S> {
     #[inline(always)]
     fn gather(self, value: impl FnMut(usize) -> f32) -> Self {
         Self(<S::f32s as SimdBase<S>>::from_fn(self.0.token(), value))
+    }
+    #[inline(always)]
+    fn load_rows(self, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
+        let [x, y, z, w] = columns_of(self.0.token(), row);
+        [Self(x), Self(y), Self(z), Self(w)]
+    }
+    #[inline(always)]
+    fn rows([x, y, z, w]: [Self; 4]) -> Rows {
+        rows_of::<S>([x.0, y.0, z.0, w.0])
     }
     #[inline(always)]
     fn lane(&self, index: usize) -> f32 {
@@ -227,6 +263,17 @@ impl Width {
     /// The widest instruction set that this processor has.
     pub fn widest() -> Self {
         Self::Simd(fearless_simd::Level::new())
+    }
+
+    /// One at a time, and every instruction set that this processor has.
+    #[cfg(test)]
+    pub fn all() -> Vec<Self> {
+        use fearless_simd::Level;
+        let mut levels = vec![Level::baseline()];
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        levels.extend(Level::new().as_avx2().map(Level::Avx2));
+        levels.push(Level::new());
+        levels.into_iter().map(Self::Simd).chain([Self::One]).collect()
     }
 
     pub fn run(self, batch: impl Batch) {

@@ -120,7 +120,7 @@ impl Chain {
 
 #[inline(always)]
 fn gather<'a, L: Lane>(zero: L, local: &impl Fn(usize, usize) -> &'a Transform, joint: usize) -> Transforms<L> {
-    Transforms::gather(zero, |lane| *local(lane, joint))
+    Transforms::load(zero, |lane| local(lane, joint))
 }
 
 #[inline(always)]
