@@ -4,6 +4,7 @@
 //! every SIMD width. Each type has a private twin, such as `Vec3s<L>`, that holds one value in each lane of `L`.
 
 mod affine;
+mod convert;
 mod gather;
 mod lane;
 mod quat;
