@@ -1,147 +1,146 @@
-//! A crowd of mannequins, each on its own line and at its own point in the stride.
+//! A crowd that Surefoot steps.
 
-use std::time::{Duration, Instant};
+use anyhow::{Result, ensure};
+use surefoot::{Effector, Frame, Member, Report, Rig, State, Status, Transform, Vec3, World};
 
-use anyhow::{Context, Result};
-use surefoot::{Frame, Member, Report, Vec3, World};
-use surefoot_stage::mannequin;
-use surefoot_stage::walk::{Actor, Capsule, Performer, Route};
-
-use crate::hills::REACH;
+use crate::figure::{Cycle, DT, Figure};
+use crate::ground::surface;
 use crate::race::Contender;
+use crate::walkers::{Walker, scatter};
 
-const DT: f64 = 1.0 / 60.0;
-const FRAMES_IN_A_ROUND: usize = 15;
-/// Lines that each walker follows, one after another. Each is many seconds long.
-const LINES: usize = 64;
-
-/// What is the same for every way of stepping.
-pub struct Walkers {
-    performer: Performer,
-    walkers: Vec<Walker>,
-}
-
-struct Walker {
-    route: Route,
-    start: Capsule,
-    /// Seconds into the clip at which it starts.
-    phase: f64,
-}
+/// Frames that are stepped before any counts, so that every foot has landed once.
+pub const SETTLING_FRAMES: usize = 70;
+/// A planted foot's ankle or toes are within this many metres of their height on level ground.
+const ON_THE_GROUND: f32 = 0.03;
+/// The rest bridge a hollow, or are rolling over their toes' tips.
+const SHARE_ON_THE_GROUND: f32 = 0.95;
 
 #[derive(Clone, Copy)]
 pub enum Stepping {
-    Batched,
     OneAtATime,
+    Batched,
+    InParallel,
+}
+
+/// What a crowd is made of.
+#[derive(Clone, Copy)]
+pub struct Cast<'a> {
+    pub figure: &'a Figure,
+    pub rig: &'a Rig,
+    pub cycle: &'a Cycle,
+    pub world: &'a (dyn World + Sync),
+    pub stepping: Stepping,
+    /// In model space.
+    pub targets: &'a [(Effector, Vec3)],
 }
 
 pub struct Crowd<'a> {
-    shared: &'a Walkers,
-    world: &'a dyn World,
-    stepping: Stepping,
-    actors: Vec<Actor>,
-    capsules: Vec<Capsule>,
+    cast: Cast<'a>,
+    walkers: Vec<Walker>,
+    states: Vec<State>,
+    /// End to end.
+    poses: Vec<Transform>,
     frames: Vec<Frame>,
     reports: Vec<Report>,
-    time: f64,
-    rays: u64,
-    steps: u64,
 }
 
-impl Walkers {
-    pub fn new(count: usize, world: &dyn World) -> Result<Self> {
-        let model = mannequin::model(mannequin::DEFAULT_HEIGHT)?;
-        let performer = Performer::new(&model, &model.clips()[model.find_clip("walk")?])?;
-        let mut rng = fastrand::Rng::with_seed(1);
-        let mut walker = || {
-            let mut anywhere = || (2.0 * rng.f32() - 1.0) * 0.95 * REACH;
-            let path: Vec<Vec3> = (0..=LINES).map(|_| Vec3::new(anywhere(), 0.0, anywhere())).collect();
-            let speed = f64::from(mannequin::WALK_SPEED) * (0.85 + 0.25 * rng.f64());
-            Ok(Walker {
-                route: Route::new(&path, speed, performer.forward()).context("a walker has nowhere to go")?,
-                start: Capsule::new(path[0], performer.rig().leg_length(), world)?,
-                phase: rng.f64() * f64::from(performer.clip().duration()),
-            })
-        };
-        let walkers = (0..count).map(|_| walker()).collect::<Result<_>>()?;
-        Ok(Self { performer, walkers })
+impl<'a> Cast<'a> {
+    /// Batches of walkers that run only their feet.
+    pub fn walking(figure: &'a Figure, world: &'a (dyn World + Sync)) -> Self {
+        Self { figure, rig: &figure.feet_rig, cycle: &figure.walk, world, stepping: Stepping::Batched, targets: &[] }
     }
-}
 
-impl<'a> Crowd<'a> {
-    pub fn new(shared: &'a Walkers, world: &'a dyn World, stepping: Stepping) -> Self {
-        let Walkers { performer, walkers } = shared;
-        Self {
-            shared,
-            world,
-            stepping,
-            actors: vec![Actor::new(performer.rig(), performer.pose()); walkers.len()],
-            capsules: walkers.iter().map(|walker| walker.start).collect(),
+    /// A crowd that has settled into its stride.
+    pub fn crowd(self, count: usize) -> Result<Crowd<'a>> {
+        let mut crowd = Crowd {
+            cast: self,
+            walkers: scatter(count, self.cycle),
+            states: vec![self.rig.new_state(); count],
+            poses: self.cycle.poses[0].repeat(count),
             frames: Vec::new(),
-            reports: vec![Report::default(); walkers.len()],
-            time: 0.0,
-            rays: 0,
-            steps: 0,
-        }
+            reports: vec![Report::default(); count],
+        };
+        (0..SETTLING_FRAMES).try_for_each(|_| crowd.play().map(drop))?;
+        Ok(crowd)
+    }
+}
+
+impl Crowd<'_> {
+    /// Plays a frame, and returns the mean of its rays.
+    pub fn play(&mut self) -> Result<f64> {
+        self.prepare();
+        let count = self.work()?;
+        Ok(self.reports.iter().map(|report| f64::from(report.rays())).sum::<f64>() / count as f64)
     }
 
-    pub fn mean_rays(&self) -> f64 {
-        self.rays as f64 / self.steps as f64
+    pub fn poses(&self) -> &[Transform] {
+        &self.poses
     }
 
-    pub fn has_the_poses_of(&self, other: &Self) -> bool {
-        self.actors.iter().zip(&other.actors).all(|(ours, theirs)| ours.pose == theirs.pose)
+    fn joints(&self) -> usize {
+        self.cast.figure.skeleton.joints().len()
     }
 
-    /// The game's part of a frame, which is not timed.
-    fn move_and_animate(&mut self) -> Result<()> {
-        let Walkers { performer, walkers } = self.shared;
-        self.time += DT;
-        self.frames.clear();
-        for ((walker, actor), capsule) in walkers.iter().zip(&mut self.actors).zip(&mut self.capsules) {
-            let (place, velocity) = (walker.route.place(self.time), walker.route.velocity(self.time));
-            capsule.move_to(place.position, self.world)?;
-            let clip_time = (self.time + walker.phase).rem_euclid(performer.clip().duration().into()) as f32;
-            actor.animate(performer.rig(), |pose| performer.clip().sample(clip_time, pose));
-            let frame = Frame::new(place.root(capsule.origin().y), DT as f32).with_clip(0, clip_time);
-            self.frames.push(frame.with_velocity(Vec3::new(velocity.x as f32, 0.0, velocity.y as f32)));
-        }
-        Ok(())
-    }
-
-    fn step(&mut self) {
-        let rig = self.shared.performer.rig();
-        let all = self.actors.iter_mut().zip(&self.frames).zip(&mut self.reports);
-        match self.stepping {
-            Stepping::Batched => rig.step_crowd(
-                all.map(|((actor, frame), report)| {
-                    Member::new(&mut actor.state, &mut actor.pose, frame.clone(), report)
-                }),
-                self.world,
-            ),
-            Stepping::OneAtATime => {
-                all.for_each(|((actor, frame), report)| {
-                    *report = rig.step(&mut actor.state, &mut actor.pose, frame, self.world)
-                });
+    fn check_planted_feet(&self) -> Result<()> {
+        let (figure, rest) = (self.cast.figure, self.cast.figure.skeleton.rest_pose());
+        let (mut planted, mut grounded) = (0.0, 0.0);
+        for ((pose, walker), report) in self.poses.chunks(self.joints()).zip(&self.walkers).zip(&self.reports) {
+            let is_down = |&joint: &usize| {
+                let place = walker.root.transform_point(figure.place(pose, joint));
+                (place.y - surface(place.x, place.z).0 - figure.place(&rest, joint).y).abs() < ON_THE_GROUND
+            };
+            for (_, joints) in figure.legs.iter().enumerate().filter(|(leg, _)| report.feet().is_planted(*leg)) {
+                planted += 1.0;
+                grounded += f32::from(joints[2..].iter().any(is_down));
             }
         }
+        ensure!(planted >= 0.8 * self.walkers.len() as f32, "Surefoot has planted only {planted} feet");
+        ensure!(grounded >= SHARE_ON_THE_GROUND * planted, "{grounded} of {planted} planted feet are on the ground");
+        Ok(())
     }
 }
 
 impl Contender for Crowd<'_> {
-    fn round(&mut self) -> Result<(Duration, usize)> {
-        let mut time = Duration::ZERO;
-        for _ in 0..FRAMES_IN_A_ROUND {
-            self.move_and_animate()?;
-            let start = Instant::now();
-            self.step();
-            time += start.elapsed();
-            self.rays += self.reports.iter().map(|report| u64::from(report.rays())).sum::<u64>();
-            self.steps += self.reports.len() as u64;
+    /// It writes every joint, as ozz's sampling does, so there is nothing to restore.
+    fn prepare(&mut self) {
+        let (Cast { cycle, targets, .. }, joints) = (self.cast, self.joints());
+        self.frames.clear();
+        for ((walker, state), pose) in self.walkers.iter_mut().zip(&mut self.states).zip(self.poses.chunks_mut(joints))
+        {
+            walker.advance();
+            pose.copy_from_slice(&cycle.poses[walker.frame]);
+            for &(effector, point) in targets {
+                state.set_target(effector, walker.root.transform_point(point));
+            }
+            let frame = Frame::new(walker.root, DT).with_clip(cycle.clip, walker.frame as f32 * DT);
+            self.frames.push(frame.with_velocity(walker.velocity()));
         }
-        Ok((time, FRAMES_IN_A_ROUND * self.actors.len()))
     }
 
-    fn start_counting(&mut self) {
-        (self.rays, self.steps) = (0, 0);
+    fn work(&mut self) -> Result<usize> {
+        let (Cast { rig, world, stepping, .. }, joints) = (self.cast, self.joints());
+        let all = self.states.iter_mut().zip(self.poses.chunks_mut(joints)).zip(&self.frames).zip(&mut self.reports);
+        let member = |(((state, pose), frame), report)| Member::new(state, pose, Frame::clone(frame), report);
+        match stepping {
+            Stepping::Batched => rig.step_crowd(all.map(member), world),
+            Stepping::InParallel => rig.step_crowd_in_parallel(all.map(member), world),
+            Stepping::OneAtATime => {
+                all.for_each(|(((state, pose), frame), report)| *report = rig.step(state, pose, frame, world));
+            }
+        }
+        Ok(self.walkers.len())
+    }
+
+    fn check(&self) -> Result<()> {
+        ensure!(self.reports.iter().all(|report| report.status() == Status::Stepped), "Surefoot refused a character");
+        for &(effector, _) in self.cast.targets {
+            let is_met = |report: &Report| match effector {
+                Effector::Gaze => report.gaze_error().is_some_and(|angle| angle < 0.1),
+                _ => report.reach(effector).is_some_and(|reach| reach.distance < 0.01),
+            };
+            let met = self.reports.iter().filter(|report| is_met(report)).count();
+            ensure!(met == self.reports.len(), "{effector:?} is on its target for only {met} characters");
+        }
+        self.check_planted_feet()
     }
 }

@@ -1,42 +1,94 @@
-//! Surefoot's benchmarks.
+//! Surefoot beside its peers.
 
+mod costs;
 mod crowd;
-mod hills;
+mod fabrik;
+mod feet;
+mod figure;
+mod ground;
+mod limb;
+mod ozz;
 mod race;
+mod results;
+mod solving;
+mod walkers;
 
-use anyhow::{Result, ensure};
-use clap::Parser;
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
 
-use crowd::{Crowd, Stepping, Walkers};
+use figure::Figure;
+use race::Plan;
+use results::Results;
 
-/// Steps a walking crowd over a mesh level, batched and one at a time
+/// Checks the answers of Surefoot and its peers, and then times them in turns. The last line is JSON
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Options {
-    /// How many characters walk
-    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    /// What to measure [default: everything]
+    keys: Vec<Key>,
+
+    /// How many characters or chains are in a batch
+    #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u32).range(16..=20_000))]
     characters: u32,
 
-    /// How many turns each way of stepping gets
-    #[arg(long, default_value_t = 24, value_parser = clap::value_parser!(u32).range(1..=200))]
-    rounds: u32,
+    /// How many turns each side gets
+    #[arg(long, default_value_t = 60, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    turns: u32,
+
+    /// Only check the answers, on a few characters, in a build that is not optimised
+    #[arg(long, conflicts_with_all = ["characters", "turns", "avx2"])]
+    check: bool,
+
+    /// Build Surefoot without AVX-512
+    #[arg(long)]
+    avx2: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum Key {
+    /// Two-bone solves, alone and in a batch
+    #[value(alias = "limb_batch")]
+    Limb,
+    /// Chains of 10 joints, alone and in a batch
+    #[value(alias = "fabrik_batch")]
+    Fabrik,
+    /// A walking crowd's feet on analytic ground
+    Feet,
+    /// The same on a mesh
+    FeetMesh,
+    /// That crowd on two threads
+    Threads,
+    /// The rays of walking and of standing
+    #[value(aliases = ["rays_walking", "rays_standing"])]
+    Rays,
+    /// A crowd ten times the size
+    Scaling,
+    /// The whole rig, and full-body reach
+    Rig,
+    /// The bytes of each character
+    Memory,
 }
 
 fn main() -> Result<()> {
-    let Options { characters, rounds } = Options::parse();
-    let (world, triangles) = hills::world()?;
-    let walkers = Walkers::new(characters as usize, &world)?;
-    let [mut batched, mut single] =
-        [Stepping::Batched, Stepping::OneAtATime].map(|way| Crowd::new(&walkers, &world, way));
-    let [batched_time, single_time] = race::run([&mut batched, &mut single], rounds)?;
-    ensure!(batched.has_the_poses_of(&single), "a batch gave other poses than one character at a time");
-
-    println!(
-        "{characters} mannequins walking on {triangles} triangles at 60 Hz; medians of {rounds} interleaved rounds"
-    );
-    println!("for each character and frame:");
-    println!("  batched        {batched_time:7.0} ns  {:5.2} rays", batched.mean_rays());
-    println!("  one at a time  {single_time:7.0} ns  {:5.2} rays", single.mean_rays());
-    println!("a batch is {:.2} times as fast, with the same poses", single_time / batched_time);
+    let Options { keys, characters, turns, check, avx2 } = Options::parse();
+    let plan = if check { Plan::CHECK } else { Plan { characters: characters as usize, turns } };
+    rayon_core::ThreadPoolBuilder::new().num_threads(2).use_current_thread().build_global()?;
+    let (figure, mesh) = (Figure::new()?, ground::mesh()?);
+    let results = &mut Results::new(plan, avx2);
+    for key in Key::value_variants().iter().filter(|key| keys.is_empty() || keys.contains(key)) {
+        match key {
+            Key::Limb => limb::compare(&figure, plan, results)?,
+            Key::Fabrik => fabrik::compare(plan, results)?,
+            Key::Feet => feet::on_analytic_ground(&figure, plan, results)?,
+            Key::FeetMesh => feet::on_mesh(&figure, &mesh, plan, results)?,
+            Key::Threads => feet::on_two_threads(&figure, &mesh, plan, results)?,
+            Key::Rays => costs::rays(&figure, &mesh, plan, results)?,
+            Key::Scaling => costs::scaling(&figure, &mesh, plan, results)?,
+            Key::Rig => costs::whole_rig(&figure, &mesh, plan, results)?,
+            Key::Memory => costs::memory(&figure, results),
+        }
+    }
+    results.finish();
     Ok(())
 }

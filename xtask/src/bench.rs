@@ -1,8 +1,26 @@
 //! `cargo xtask bench`
 
-use crate::shell::{cargo, run};
+use std::fs;
+use std::path::Path;
 
-/// Build the benchmarks in benches/ and run them
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{cargo, root, run};
+
+const OZZ: &str = "ozz-animation-rs";
+/// A package whose only use is to make cargo fetch ozz.
+const FETCHER: &str = r#"
+[workspace]
+[package]
+name = "fetcher"
+edition = "2024"
+[lib]
+path = "lib.rs"
+[dependencies]
+ozz-animation-rs = { version = "=0.11.0", default-features = false }
+"#;
+
+/// Run Surefoot beside its peers
 #[derive(clap::Args)]
 #[command(disable_help_flag = true)]
 pub struct Bench {
@@ -12,10 +30,42 @@ pub struct Bench {
 }
 
 impl Bench {
-    pub fn run(self) -> anyhow::Result<()> {
-        // One target folder for both workspaces, so that what they share is built once.
-        let mut command =
-            cargo(&["run", "--release", "--manifest-path", "benches/Cargo.toml", "--target-dir", "target"]);
+    pub fn run(self) -> Result<()> {
+        let peers = root().join("target/peers");
+        if !peers.join(OZZ).join("Cargo.toml").exists() {
+            patch_ozz(&peers).context("could not make a patched copy of ozz")?;
+        }
+        let has = |flag: &str| self.options.iter().any(|option| option == flag);
+        let profile = if has("--check") { "dev" } else { "release" };
+        let mut command = cargo(&["run", "--profile", profile, "--manifest-path", "benches/Cargo.toml"]);
+        // ozz uses unstable Rust. Build scripts notice that, so a shared target folder would be rebuilt at every turn.
+        command.env("RUSTC_BOOTSTRAP", "1").args(["--target-dir", "target/benches"]);
+        if has("--avx2") {
+            let flags = r#"profile.release.package.fearless_simd.rustflags=["--cfg", "disable_dispatch_avx512"]"#;
+            command.args(["-Zprofile-rustflags", "--config", flags]);
+        }
         run(command.arg("--").args(self.options))
     }
+}
+
+/// Makes a copy of ozz in `peers` that today's Rust can build.
+fn patch_ozz(peers: &Path) -> Result<()> {
+    let fetcher = peers.join("fetcher");
+    fs::create_dir_all(&fetcher)?;
+    fs::write(fetcher.join("Cargo.toml"), FETCHER)?;
+    fs::write(fetcher.join("lib.rs"), "")?;
+    run(cargo(&["vendor", "--quiet", "--respect-source-config", "vendor"]).current_dir(&fetcher))?;
+
+    let copy = fetcher.join("vendor").join(OZZ);
+    let (math, library) = (copy.join("src/math.rs"), copy.join("src/lib.rs"));
+    let source = fs::read_to_string(&math)?;
+    ensure!(source.matches(".to_int()").count() == 4, "{} lacks the four calls to `to_int`", math.display());
+    fs::write(&math, source.replace(".to_int()", ".to_simd()"))?;
+    // Cargo hides a dependency's warnings only if it comes from a registry.
+    fs::write(&library, format!("#![allow(warnings)]\n{}", fs::read_to_string(&library)?))?;
+    if peers.join(OZZ).exists() {
+        fs::remove_dir_all(peers.join(OZZ))?;
+    }
+    fs::rename(copy, peers.join(OZZ))?;
+    Ok(fs::remove_dir_all(fetcher)?)
 }

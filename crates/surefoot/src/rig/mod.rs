@@ -14,6 +14,8 @@ mod follower;
 mod frame;
 mod goal;
 mod journal;
+#[cfg(feature = "rayon")]
+mod parallel;
 mod parameters;
 mod report;
 mod settings;
