@@ -1,6 +1,9 @@
 //! Chores for Surefoot's developers. Each has a file of its own.
 
 mod bench;
+mod c_header;
+mod c_package;
+mod c_test;
 mod pictures;
 mod shell;
 
@@ -11,12 +14,18 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Chore {
     Bench(bench::Bench),
+    HeaderC(c_header::HeaderC),
+    InstallC(c_package::InstallC),
     Pictures(pictures::Pictures),
+    TestC(c_test::TestC),
 }
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(chore) => chore.run(),
+        Chore::HeaderC(chore) => chore.run(),
+        Chore::InstallC(chore) => chore.run(),
         Chore::Pictures(chore) => chore.run(),
+        Chore::TestC(chore) => chore.run(),
     }
 }

@@ -1,0 +1,34 @@
+
+#include <string.h>
+
+static const SfSkin mannequin_skin = {
+    .size = sizeof(SfSkin),
+    .count = sizeof mannequin_positions / (3 * sizeof(float)),
+    .positions = mannequin_positions,
+    .joints = mannequin_indices,
+    .weights = mannequin_weights,
+    .joint_type = SF_UINT16,
+};
+
+static const SfClip mannequin_walk = {
+    .size = sizeof(SfClip),
+    .name = "walk",
+    .tracks = mannequin_tracks,
+    .track_count = sizeof mannequin_tracks / sizeof(SfTrack),
+};
+
+// A checksum of every pose that has been drawn.
+static unsigned mannequin_drawn;
+
+static inline void mannequin_rest(SfTransform *pose) { memcpy(pose, mannequin_bind, sizeof mannequin_bind); }
+
+// Writes a frame of the walk, and gives its time.
+static inline float mannequin_animate(int tick, SfTransform *pose) {
+    memcpy(pose, mannequin_frames[tick % MANNEQUIN_FRAMES], sizeof mannequin_frames[0]);
+    return (float)(tick % MANNEQUIN_FRAMES) * MANNEQUIN_DT;
+}
+
+static inline void mannequin_draw(const SfTransform *pose) {
+    for (size_t byte = 0; byte < MANNEQUIN_JOINTS * sizeof *pose; byte++)
+        mannequin_drawn = (mannequin_drawn ^ ((const unsigned char *)pose)[byte]) * 16777619u;
+}

@@ -1,0 +1,104 @@
+//! What a rig is built from.
+
+mod skeleton;
+
+mod skin;
+
+mod clip;
+
+use std::ffi::{c_char, c_void};
+
+use surefoot::{ChainSettings, Rig, RigBuilder, SkinPoint};
+
+use self::clip::SfClip;
+use self::skeleton::SfSkeleton;
+use self::skin::SfSkin;
+use crate::boundary::{Growable, array, sized, sized_array, text};
+use crate::conventions::{SfConventions, Space};
+use crate::error::{Result, SfResult};
+use crate::joints::Layout;
+use crate::parameters::value_in;
+
+/// A line of joints that reaches for a target. Its other settings are the parameters `chains.NAME.*`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SfChain {
+    pub size: usize,
+    pub name: *const c_char,
+    /// The name of its root joint.
+    pub from: *const c_char,
+    /// The name of its tip joint.
+    pub to: *const c_char,
+}
+
+/// What is known about one kind of character. Only the skeleton is needed. Whatever is not given is measured.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct SfRigDef {
+    pub size: usize,
+    /// Null for glTF's.
+    pub conventions: *const SfConventions,
+    pub skeleton: *const SfSkeleton,
+    /// The meshes that soles, palms and boxes are fitted to. Without them, those are estimated from the joints.
+    pub skins: *const SfSkin,
+    pub skin_count: usize,
+    /// The clips whose steps are to be found. With none, the rig has those of the rig file.
+    pub clips: *const SfClip,
+    pub clip_count: usize,
+    /// The contents of a rig file, and their length in bytes.
+    pub json: *const c_void,
+    pub json_length: usize,
+    /// Added to those of the rig file.
+    pub chains: *const SfChain,
+    pub chain_count: usize,
+    /// Parameters of any scope, each as "name=value" in the host's terms. They are applied last.
+    pub settings: *const *const c_char,
+    pub setting_count: usize,
+}
+
+impl Growable for SfChain {}
+impl Growable for SfRigDef {}
+
+pub(crate) unsafe fn build(def: *const SfRigDef) -> Result<(Rig, Layout, Vec<SkinPoint>)> {
+    let def = sized(def, "def")?;
+    let (skeleton, layout) = skeleton::read(def.skeleton, Space::of(def.conventions)?)?;
+    let mut skin = Vec::new();
+    for (index, mesh) in sized_array(def.skins, def.skin_count, "def.skins")?.enumerate() {
+        skin.extend(mesh?.points(&layout).map_err(|error| error.within(format_args!("skin {index}")))?);
+    }
+    let mut clips = Vec::new();
+    for (index, clip) in sized_array(def.clips, def.clip_count, "def.clips")?.enumerate() {
+        clips.push(clip?.read(&layout).map_err(|error| error.within(format_args!("clip {index}")))?);
+    }
+
+    let mut builder = Rig::builder(&skeleton).with_skin(&skin).with_clips(&clips);
+    if !def.json.is_null() || def.json_length > 0 {
+        builder = builder.with_json(array(def.json.cast::<u8>(), def.json_length, "def.json")?)?;
+    }
+    for chain in sized_array(def.chains, def.chain_count, "def.chains")? {
+        let SfChain { name, from, to, .. } = chain?;
+        let ends = ChainSettings::new(text(from, "a chain's from")?, text(to, "a chain's to")?);
+        builder = builder.with_chain(text(name, "a chain's name")?, ends);
+    }
+    let settings = array(def.settings, def.setting_count, "def.settings")?;
+    Ok((with_settings(builder, settings, &layout.space)?.build()?, layout, skin))
+}
+
+unsafe fn with_settings<'a>(
+    builder: RigBuilder<'a>,
+    settings: &[*const c_char],
+    space: &Space,
+) -> Result<RigBuilder<'a>> {
+    if settings.is_empty() {
+        return Ok(builder);
+    }
+    // Only a rig can tell which of its parameters are points, directions or lengths.
+    let rig = builder.clone().build()?;
+    settings.iter().try_fold(builder, |builder, &setting| {
+        let setting = text(setting, "a setting")?;
+        let fault = || SfResult::SfErrorSetting.because(format!("the setting {setting:?} is not name=value"));
+        let (name, value) = setting.split_once('=').ok_or_else(fault)?;
+        let parameter = rig.parameter(name.trim())?;
+        Ok(builder.with_parameter(parameter.name(), value_in(parameter, parameter.parse(value)?, space).to_string()))
+    })
+}

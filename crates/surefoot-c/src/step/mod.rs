@@ -1,0 +1,13 @@
+//! One frame, for one character or a crowd.
+
+mod world;
+
+mod frame;
+
+mod single;
+
+mod crowd;
+
+mod report;
+
+mod rounds;

@@ -1,0 +1,101 @@
+//! `cargo xtask test-c`
+
+use std::fs::read_to_string;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::c_header;
+use crate::c_package::{example, install, reference, source};
+use crate::shell::{root, run};
+
+const STRICT: &str = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror";
+
+/// Install the C package, and test it as a C and C++ host. It needs Linux, CMake, GCC, Clang and valgrind
+#[derive(clap::Args)]
+pub struct TestC {
+    /// Also time a crowd, and count its batches of rays
+    #[arg(long)]
+    measure: bool,
+}
+
+impl TestC {
+    pub fn run(self) -> Result<()> {
+        for tool in ["cmake", "gcc", "g++", "clang", "valgrind"] {
+            run(Command::new(tool).arg("--version").stdout(Stdio::null()))
+                .with_context(|| format!("install {tool}"))?;
+        }
+        c_header::check()?;
+        let work = root().join("target").join("c");
+        if work.exists() {
+            std::fs::remove_dir_all(&work)?;
+        }
+        // Moved after it is installed, as an unpacked download would be.
+        let prefix = work.join("a prefix");
+        install(&work.join("installed"))?;
+        std::fs::rename(work.join("installed"), &prefix)?;
+
+        compile_header(&prefix.join("include").join("surefoot.h"))?;
+        check_manual(&example(&prefix))?;
+        build(&example(&prefix), &work.join("example"), &prefix)?;
+        check_example(&work.join("example").join("walk"))?;
+
+        let tests = work.join("tests");
+        build(&source("tests/c"), &tests, &prefix)?;
+        run(under_valgrind(&tests.join("with_shared")).current_dir(reference()))?;
+        run(Command::new(tests.join("with_static")).current_dir(reference()))?;
+        if self.measure {
+            run(Command::new(tests.join("measure")).current_dir(reference()))?;
+        }
+        Ok(())
+    }
+}
+
+/// Clang stands in for MSVC, with its ABI and its `dllimport`.
+fn compile_header(header: &Path) -> Result<()> {
+    let msvc = "--target=x86_64-pc-windows-msvc -ffreestanding -DSF_SHARED";
+    for (compiler, target) in [("gcc", ""), ("clang", ""), ("clang", msvc)] {
+        for language in ["-x c -std=c99 -Wstrict-prototypes", "-x c++ -std=c++17"] {
+            let flags = [STRICT, target, language, "-fsyntax-only /dev/null -include"].join(" ");
+            run(Command::new(compiler).args(flags.split_whitespace()).arg(header))?;
+        }
+    }
+    Ok(())
+}
+
+fn check_manual(example: &Path) -> Result<()> {
+    let manual = read_to_string(root().join("docs").join("c.md"))?;
+    for (language, file) in [("c", "walk.c"), ("cmake", "CMakeLists.txt")] {
+        let block = manual.split(&format!("```{language}\n")).nth(1).and_then(|rest| rest.split("```").next());
+        let text = read_to_string(example.join(file))?;
+        ensure!(block == Some(&text), "the first {language} block of docs/c.md is not the example's {file}");
+    }
+    Ok(())
+}
+
+fn build(project: &Path, folder: &Path, prefix: &Path) -> Result<()> {
+    let mut configure = Command::new("cmake");
+    configure.arg("-S").arg(project).arg("-B").arg(folder).arg(format!("-DCMAKE_PREFIX_PATH={}", prefix.display()));
+    configure.args([format!("-DCMAKE_C_FLAGS=-std=c99 {STRICT}"), format!("-DCMAKE_CXX_FLAGS=-std=c++17 {STRICT}")]);
+    run(configure.arg("--no-warn-unused-cli").stdout(Stdio::null()))?;
+    run(Command::new("cmake").arg("--build").arg(folder).args(["--parallel", "2"]).stdout(Stdio::null()))
+}
+
+fn under_valgrind(program: &Path) -> Command {
+    let mut command = Command::new("valgrind");
+    let leaks = ["--leak-check=full", "--show-leak-kinds=all", "--errors-for-leak-kinds=all"];
+    command.args(["--quiet", "--error-exitcode=1"]).args(leaks).arg(program);
+    command
+}
+
+fn check_example(program: &Path) -> Result<()> {
+    let output = under_valgrind(program).stderr(Stdio::inherit()).output()?;
+    let (printed, expected) = (String::from_utf8(output.stdout)?, read_to_string(reference().join("walk.txt"))?);
+    print!("{printed}");
+    ensure!(output.status.success(), "the example failed under valgrind");
+    ensure!(printed.contains("the clip's steps"), "the example's feet fell back to live mode");
+    ensure!(printed.contains("0.18 m up"), "the example did not climb its step");
+    ensure!(printed == expected, "the example differs from Rust, which gives:\n{expected}");
+    Ok(())
+}
