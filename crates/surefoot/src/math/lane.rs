@@ -262,7 +262,8 @@ pub(crate) enum Width {
 impl Width {
     /// The widest instruction set that this processor has.
     pub fn widest() -> Self {
-        Self::Simd(fearless_simd::Level::new())
+        // With no optimisation, an inlined kernel has a stack frame of up to 4 MB, which overflows a spawned thread.
+        if cfg!(unoptimised) { Self::One } else { Self::Simd(fearless_simd::Level::new()) }
     }
 
     /// One at a time, and every instruction set that this processor has.
