@@ -1,6 +1,7 @@
 //! Chores for Surefoot's developers. Each has a file of its own.
 
 mod bench;
+mod bevy;
 mod c_header;
 mod c_package;
 mod c_test;
@@ -17,6 +18,7 @@ enum Chore {
     HeaderC(c_header::HeaderC),
     InstallC(c_package::InstallC),
     Pictures(pictures::Pictures),
+    TestBevy(bevy::TestBevy),
     TestC(c_test::TestC),
 }
 
@@ -26,6 +28,7 @@ fn main() -> anyhow::Result<()> {
         Chore::HeaderC(chore) => chore.run(),
         Chore::InstallC(chore) => chore.run(),
         Chore::Pictures(chore) => chore.run(),
+        Chore::TestBevy(chore) => chore.run(),
         Chore::TestC(chore) => chore.run(),
     }
 }

@@ -1,0 +1,48 @@
+//! What characters stand on and touch: marked meshes, and avian3d's colliders.
+
+#[cfg(feature = "avian3d")]
+mod avian;
+mod meshes;
+
+use bevy_ecs::prelude::*;
+use surefoot::{Hit, Ray, Transform};
+
+pub use self::meshes::Ground;
+pub(crate) use self::meshes::{Meshes, place_meshes};
+use crate::Crowd;
+use crate::placement::Placement;
+
+struct Level<'a, 'w, 's, Colliders> {
+    meshes: &'a Meshes,
+    cast_at_colliders: Colliders,
+    placement: &'a Placement<'w, 's>,
+}
+
+impl<Colliders: Fn(&Ray) -> Option<Hit>> surefoot::World for Level<'_, '_, '_, Colliders> {
+    fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
+        nearer(self.meshes.cast_ray(ray), (self.cast_at_colliders)(ray))
+    }
+
+    fn surface_transform(&self, surface: u64) -> Option<Transform> {
+        self.placement.world(Entity::try_from_bits(surface)?)
+    }
+}
+
+fn nearer(a: Option<Hit>, b: Option<Hit>) -> Option<Hit> {
+    a.into_iter().chain(b).min_by(|a, b| a.distance.total_cmp(&b.distance))
+}
+
+pub(crate) fn step_on_ground(
+    mut crowd: Crowd,
+    meshes: Res<Meshes>,
+    placement: Placement,
+    #[cfg(feature = "avian3d")] mut colliders: avian::Colliders,
+) {
+    #[cfg(feature = "avian3d")]
+    colliders.find_bodies(crowd.iter(), &placement);
+    #[cfg(feature = "avian3d")]
+    let cast_at_colliders = |ray: &Ray| colliders.cast_ray(ray, &placement);
+    #[cfg(not(feature = "avian3d"))]
+    let cast_at_colliders = |_: &Ray| None;
+    crowd.step(&Level { meshes: &meshes, cast_at_colliders, placement: &placement });
+}

@@ -1,0 +1,135 @@
+//! A tree of entities as a skeleton and its skinned points.
+
+use bevy_asset::Assets;
+use bevy_ecs::entity::EntityHashMap;
+use bevy_ecs::prelude::*;
+use bevy_math::{Affine3A, Vec3};
+use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
+use bevy_mesh::{Mesh, Mesh3d, VertexAttributeValues};
+use bevy_transform::components::Transform;
+use surefoot::{Error, Joint, Skeleton, SkinPoint};
+
+use super::Source;
+use super::bind_pose::{Node, Skin, in_model, rest_pose};
+use crate::placement::to_runtime;
+
+/// What a rig is measured from. A glTF scene gives the joints and the model space that its file has in every other
+/// front end, so one rig file serves all.
+#[derive(Debug)]
+pub(crate) struct Figure {
+    pub skeleton: Skeleton,
+    pub skin: Vec<SkinPoint>,
+    /// Each joint's `Name`, and how many earlier siblings have the same.
+    labels: Vec<(Option<Name>, usize)>,
+}
+
+/// A mesh, and the joint that is or holds its entity.
+struct Part<'a> {
+    mesh: &'a Mesh,
+    holder: usize,
+    in_holder: Affine3A,
+    skin: Option<Skin>,
+}
+
+impl Figure {
+    /// Reads the entities below `model`, which is in `scene`. The meshes are in the assets of `world`.
+    pub fn read(source: Source, scene: &World, model: Entity, world: &World) -> Result<Self, Error> {
+        // Bevy gives each primitive of a glTF node an entity of its own.
+        let is_primitive = |entity: Entity| {
+            matches!(source, Source::Scene(_))
+                && scene.get::<Mesh3d>(entity).is_some()
+                && children(scene, entity).is_empty()
+        };
+        let (mut entities, mut nodes, mut labels, mut primitives) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let mut waiting: Vec<_> = children(scene, model).iter().rev().map(|&top| (top, model, None)).collect();
+        while let Some((entity, above, parent)) = waiting.pop() {
+            let Some(&local) = scene.get::<Transform>(entity) else { continue };
+            if let Some(holder) = parent.filter(|_| is_primitive(entity)) {
+                primitives.push((entity, holder, local.compute_affine()));
+                continue;
+            }
+            let name = scene.get::<Name>(entity);
+            let twins = namesakes(scene, above, name).take_while(|&sibling| sibling != entity).count();
+            waiting.extend(children(scene, entity).iter().rev().map(|&child| (child, entity, Some(nodes.len()))));
+            primitives.push((entity, nodes.len(), Affine3A::IDENTITY));
+            entities.push(entity);
+            nodes.push(Node { parent, local });
+            labels.push((name.cloned(), twins));
+        }
+
+        let joint_of: EntityHashMap<usize> = entities.into_iter().zip(0..).collect();
+        let parts = primitives.into_iter().filter_map(|(entity, holder, in_holder)| {
+            let mesh = world.get_resource::<Assets<Mesh>>()?.get(scene.get::<Mesh3d>(entity)?)?;
+            let skin =
+                scene.get::<SkinnedMesh>(entity).and_then(|skinned| read_skin(skinned, holder, &joint_of, world));
+            Some(Part { mesh, holder, in_holder, skin })
+        });
+        let parts: Vec<Part> = parts.collect();
+        let rest = rest_pose(&nodes, parts.iter().filter_map(|part| part.skin.as_ref()));
+        let placed = in_model(&rest);
+        let skin = parts.iter().flat_map(|part| part.points(&placed)).collect();
+        let joints = rest.iter().zip(&labels);
+        let joints = joints
+            .map(|(node, (name, _))| Joint::new(name_in_file(name.as_ref()), node.parent, to_runtime(&node.local)));
+        Ok(Self { skeleton: Skeleton::new(joints)?, skin, labels })
+    }
+
+    /// Each joint's entity in the copy of the figure that is below `model`, if it is there.
+    pub fn find_joints(&self, world: &World, model: Entity) -> Vec<Option<Entity>> {
+        let mut found: Vec<Option<Entity>> = Vec::with_capacity(self.labels.len());
+        for (joint, (name, twins)) in self.skeleton.joints().iter().zip(&self.labels) {
+            let parent = joint.parent.map_or(Some(model), |parent| found[parent]);
+            found.push(parent.and_then(|parent| namesakes(world, parent, name.as_ref()).nth(*twins)));
+        }
+        found
+    }
+}
+
+fn children(world: &World, parent: Entity) -> &[Entity] {
+    world.get::<Children>(parent).map_or(&[], |children| children)
+}
+
+fn namesakes<'a>(world: &'a World, parent: Entity, name: Option<&'a Name>) -> impl Iterator<Item = Entity> + 'a {
+    children(world, parent).iter().copied().filter(move |&child| world.get::<Name>(child) == name)
+}
+
+/// Bevy makes up a name for a node that has none.
+fn name_in_file(name: Option<&Name>) -> &str {
+    let is_made_up = |name: &&str| name.strip_prefix("GltfNode").is_some_and(|index| index.parse::<u32>().is_ok());
+    name.map(Name::as_str).filter(|name| !is_made_up(name)).unwrap_or_default()
+}
+
+fn read_skin(skinned: &SkinnedMesh, holder: usize, joint_of: &EntityHashMap<usize>, world: &World) -> Option<Skin> {
+    let inverses = world.get_resource::<Assets<SkinnedMeshInverseBindposes>>()?.get(&skinned.inverse_bindposes)?;
+    let joints = skinned.joints.iter().zip(inverses.iter());
+    let joints = joints.map(|(joint, &inverse)| Some((*joint_of.get(joint)?, Affine3A::from_mat4(inverse))));
+    Some(Skin { holder, joints: joints.collect::<Option<_>>()? })
+}
+
+impl Part<'_> {
+    /// Its vertices, with the joints at `rest` in model space. A mesh that only the renderer holds has none.
+    fn points(&self, rest: &[Affine3A]) -> Vec<SkinPoint> {
+        use VertexAttributeValues::{Float32x3, Float32x4, Uint16x4};
+
+        let Ok(Float32x3(positions)) = self.mesh.try_attribute(Mesh::ATTRIBUTE_POSITION) else { return Vec::new() };
+        let positions = positions.iter().copied().map(Vec3::from);
+        let [slots, weights] =
+            [Mesh::ATTRIBUTE_JOINT_INDEX, Mesh::ATTRIBUTE_JOINT_WEIGHT].map(|it| self.mesh.try_attribute(it));
+        let (Some(skin), Ok(Uint16x4(slots)), Ok(Float32x4(weights))) = (&self.skin, slots, weights) else {
+            let to_model = rest[self.holder] * self.in_holder;
+            return positions
+                .map(|position| SkinPoint::rigid(to_model.transform_point3(position).into(), self.holder))
+                .collect();
+        };
+        let pulls: Vec<_> = skin.joints.iter().map(|&(joint, inverse)| (joint, rest[joint] * inverse)).collect();
+        let skinned = |(position, (slots, &weights)): (Vec3, (&[u16; 4], &[f32; 4]))| {
+            let (mut joints, mut sum, total) = ([self.holder; 4], Vec3::ZERO, weights.iter().sum::<f32>());
+            for index in (0..4).filter(|&index| weights[index] > 0.0) {
+                let (joint, to_model) = pulls.get(usize::from(slots[index]))?;
+                (joints[index], sum) = (*joint, sum + to_model.transform_point3(position) * weights[index]);
+            }
+            (total > 0.0).then(|| SkinPoint::new((sum / total).into(), joints, weights))
+        };
+        positions.zip(slots.iter().zip(weights)).filter_map(skinned).collect()
+    }
+}

@@ -1,0 +1,56 @@
+//! Surefoot for Bevy: feet that plan their steps, hands that meet walls and a head that follows what it sees.
+//!
+//! Add [`SurefootPlugin`], and put [`Surefoot`] beside a glTF scene's `WorldAssetRoot`. Once the scene is ready the
+//! entity gains a [`Character`], and its joints are adjusted in every frame, after Bevy has animated them.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Give it something to stand on | avian3d's colliders, with the feature `avian3d`, or meshes marked [`Ground`] |
+//! | Look or reach | [`Targets`] |
+//! | Fade a behaviour, or jump | [`Weights`], [`Locomotion`] |
+//! | Hold a pose or play a move | [`Posed`], [`MovePlayer`] |
+//! | Hear footsteps | [`Contact`] |
+//! | Use another physics engine | [`Crowd`] |
+
+mod assets;
+mod bind;
+mod character;
+mod controls;
+#[cfg(feature = "gizmos")]
+mod gizmos;
+mod ground;
+mod kind;
+mod placement;
+mod playing;
+mod plugin;
+mod posing;
+mod step;
+mod targets;
+
+pub use assets::{MoveAsset, PoseAsset, RigAsset};
+pub use bind::{RigError, Surefoot};
+pub use character::Character;
+pub use controls::{Locomotion, Weights};
+#[cfg(feature = "gizmos")]
+pub use gizmos::SurefootGizmos;
+pub use ground::Ground;
+pub use plugin::{SurefootPlugin, SurefootSystems};
+pub use posing::{MovePlayer, Posed};
+pub use step::{Contact, Crowd, DebugLines};
+/// The runtime. Its vectors and rotations convert to and from Bevy's with `into`.
+pub use surefoot;
+pub use targets::{Target, Targets};
+
+/// What most games use.
+pub mod prelude {
+    pub use surefoot::{EventKind, Part, Side};
+
+    pub use crate::{
+        Character, Contact, DebugLines, Ground, Locomotion, MovePlayer, Posed, Surefoot, SurefootPlugin,
+        SurefootSystems, Target, Targets, Weights,
+    };
+}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;

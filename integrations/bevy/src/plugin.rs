@@ -1,0 +1,78 @@
+//! The plugin, and the order of its systems.
+
+use bevy_app::{AnimationSystems, App, Plugin, PostUpdate};
+use bevy_ecs::prelude::*;
+use bevy_transform::TransformSystems;
+use surefoot::posing::HandShapes;
+
+use crate::{
+    Contact, DebugLines, Ground, Locomotion, MovePlayer, Posed, RigError, Surefoot, Targets, Weights, assets, bind,
+    character, controls, ground, kind, playing, posing, step, targets,
+};
+
+/// Adjusts the pose of every entity that has a [`Surefoot`]. Add it after `DefaultPlugins`.
+#[derive(Debug)]
+pub struct SurefootPlugin {
+    hand_shapes: HandShapes,
+}
+
+impl Default for SurefootPlugin {
+    fn default() -> Self {
+        Self { hand_shapes: HandShapes::new() }
+    }
+}
+
+impl SurefootPlugin {
+    /// The hand shapes that pose and move files can name. Default: the built-in ones.
+    pub fn with_hand_shapes(self, hand_shapes: HandShapes) -> Self {
+        Self { hand_shapes }
+    }
+}
+
+/// The plugin's systems, which run in this order in `PostUpdate`.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SurefootSystems {
+    /// Before `AnimationSystems`: takes back the last frame's adjustments, and finds a rig for each new character.
+    Restore,
+    /// After `AnimationSystems`: reads joints, roots, clips and targets. Whatever moves them must run before this.
+    Read,
+    /// Before `TransformSystems::Propagate`: steps the characters, writes their joints and sends each [`Contact`].
+    Step,
+}
+
+impl Plugin for SurefootPlugin {
+    fn build(&self, app: &mut App) {
+        use SurefootSystems::{Read, Restore, Step};
+
+        assets::register(app, &self.hand_shapes);
+        kind::register(app);
+        app.add_message::<Contact>()
+            .init_resource::<ground::Meshes>()
+            .register_type::<(Surefoot, RigError, Targets, Weights, Locomotion, Posed, MovePlayer, Ground, DebugLines)>(
+            )
+            .configure_sets(PostUpdate, Restore.before(AnimationSystems))
+            .configure_sets(
+                PostUpdate,
+                (Read, Step).chain().after(AnimationSystems).before(TransformSystems::Propagate),
+            );
+
+        let restore = (character::restore_joints, bind::release_characters, bind::bind_characters);
+        let read = (
+            character::read_joints,
+            controls::read_controls,
+            posing::apply_posing,
+            playing::read_clips,
+            targets::read_targets,
+        );
+        let step = (ground::step_on_ground, character::write_joints, step::send_contacts);
+        app.add_systems(PostUpdate, restore.chain().in_set(Restore))
+            .add_systems(PostUpdate, (read.chain(), ground::place_meshes).in_set(Read))
+            .add_systems(PostUpdate, step.chain().in_set(Step));
+    }
+
+    #[cfg(feature = "gizmos")]
+    fn finish(&self, app: &mut App) {
+        crate::gizmos::register(app);
+    }
+}

@@ -1,0 +1,11 @@
+//! The plugin in an app with no window, whose time is stepped by hand.
+
+mod aiming;
+mod faults;
+mod gait;
+mod game;
+mod ground;
+mod lifecycle;
+mod manual;
+mod posing;
+mod stairs;

@@ -1,0 +1,34 @@
+//! `cargo xtask test-bevy`
+
+use std::path::{PathBuf, absolute};
+
+use crate::shell::{cargo, run};
+
+/// Test the Bevy plugin in an app with no window
+#[derive(clap::Args)]
+pub struct TestBevy {
+    /// In place of the usual tests, walk this .glb character, which is in metres and faces +Z, over the stairs
+    #[arg(long, value_name = "FILE", requires = "clip")]
+    character: Option<PathBuf>,
+    /// The name of its walk
+    #[arg(long, value_name = "NAME", requires = "character")]
+    clip: Option<String>,
+    /// Walk it again with this file from `surefoot rig`, which must load unchanged
+    #[arg(long, value_name = "FILE", requires = "character")]
+    rig: Option<PathBuf>,
+}
+
+impl TestBevy {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut command = cargo(&["test", "--manifest-path", "integrations/bevy/Cargo.toml", "--features", "avian3d"]);
+        let (Some(character), Some(clip)) = (self.character, self.clip) else {
+            return run(command.args(["--", "--nocapture"]));
+        };
+        // Cargo starts the tests in another folder.
+        command.env("SUREFOOT_CHARACTER", absolute(character)?).env("SUREFOOT_CLIP", clip);
+        if let Some(rig) = self.rig {
+            command.env("SUREFOOT_RIG", absolute(rig)?);
+        }
+        run(command.args(["--test", "headless", "--", "--ignored", "--nocapture"]))
+    }
+}
