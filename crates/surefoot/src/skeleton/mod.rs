@@ -106,7 +106,7 @@ impl Skeleton {
     }
 
     /// The joint's name if that finds it, or else its path.
-    pub(crate) fn unique_name(&self, joint: usize) -> String {
+    pub fn unique_name(&self, joint: usize) -> String {
         let name = &self.joints[joint].name;
         if !name.is_empty() && self.find(name) == Ok(joint) { name.clone() } else { self.path(joint) }
     }
@@ -148,7 +148,7 @@ impl Skeleton {
     }
 
     /// The joint itself, then its parent, and so on to the top.
-    pub(crate) fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> + '_ {
+    pub fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> + '_ {
         core::iter::successors((joint < self.joints.len()).then_some(joint), |&index| self.joints[index].parent)
     }
 
@@ -160,7 +160,7 @@ impl Skeleton {
     }
 
     /// Whether `joint` is `ancestor` or hangs from it.
-    pub(crate) fn is_under(&self, joint: usize, ancestor: usize) -> bool {
+    pub fn is_under(&self, joint: usize, ancestor: usize) -> bool {
         self.lineage(joint).any(|index| index == ancestor)
     }
 

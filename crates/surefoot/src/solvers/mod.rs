@@ -22,8 +22,8 @@ mod two_bone;
 
 pub use chain::Chain;
 pub use flat::Fabrik2d;
-pub use limit::JointLimit;
-pub(crate) use limit::{Freedom, LimitShape};
+pub(crate) use limit::Freedom;
+pub use limit::{JointLimit, LimitShape};
 pub use reach::{Reach, ReachStatus};
 pub use settings::{ChainSettings, Solver, Tip};
 pub use target::Target;

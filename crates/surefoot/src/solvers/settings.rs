@@ -157,6 +157,17 @@ impl ChainSettings {
         self
     }
 
+    /// Removes the limit that was given under this name.
+    pub fn without_limit(mut self, joint: &str) -> Self {
+        self.limits.retain(|(name, _)| name != joint);
+        self
+    }
+
+    /// The same settings between other joints, less the middle joint, limits and damping, which named the old ones.
+    pub fn with_ends(self, from: impl Into<String>, to: impl Into<String>) -> Self {
+        Self { from: from.into(), to: to.into(), mid: None, limits: Vec::new(), damping: Vec::new(), ..self }
+    }
+
     /// The share of its turn that one joint withholds under [`Solver::Ccd`], from 0, free, to 1, rigid. Default 0.
     pub fn with_damping(mut self, joint: impl Into<String>, damping: f32) -> Self {
         self.damping.push((joint.into(), damping));
@@ -166,6 +177,11 @@ impl ChainSettings {
     /// See [`with_solver`](Self::with_solver).
     pub fn solver(&self) -> Solver {
         self.solver
+    }
+
+    /// Each limit that was given, with its joint's name. Of several for one joint, the last counts.
+    pub fn limits(&self) -> impl Iterator<Item = (&str, JointLimit)> {
+        self.limits.iter().map(|(joint, limit)| (joint.as_str(), *limit))
     }
 
     #[inline(always)]

@@ -24,11 +24,16 @@ pub struct JointLimit {
     pub(crate) axes: Quat,
 }
 
-/// Its axes are of length 1, or 0 if they were given without a direction.
+/// What a [`JointLimit`] was made from. Its axes are of length 1, or 0 if they were given without a direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum LimitShape {
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the arguments of the constructors")]
+pub enum LimitShape {
+    /// See [`JointLimit::hinge`].
     Hinge { axis: Vec3, min: f32, max: f32 },
+    /// See [`JointLimit::cone`].
     Cone { axis: Vec3, swing: f32, min_twist: f32, max_twist: f32 },
+    /// See [`JointLimit::per_axis`].
     PerAxis { min: Vec3, max: Vec3 },
 }
 
@@ -87,6 +92,21 @@ impl JointLimit {
     /// Turns the limit's axes, for a joint whose own X, Y and Z do not suit it. Default: no turn.
     pub fn with_axes(self, axes: Quat) -> Self {
         Self { axes, ..self }
+    }
+
+    /// Its kind, its axis and its angles.
+    pub fn shape(&self) -> LimitShape {
+        self.shape
+    }
+
+    /// See [`with_neutral`](Self::with_neutral).
+    pub fn neutral(&self) -> Quat {
+        self.neutral
+    }
+
+    /// See [`with_axes`](Self::with_axes).
+    pub fn axes(&self) -> Quat {
+        self.axes
     }
 
     /// The allowed local rotation that is nearest to `rotation`, for a joint whose local rotation at rest is `rest`.
