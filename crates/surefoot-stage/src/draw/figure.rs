@@ -1,5 +1,6 @@
 //! A character, ready to be posed and drawn.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -14,21 +15,31 @@ const JOINT: Color = [0.02, 0.03, 0.06, 1.0];
 
 /// A model with its textures decoded. Make it once, and pose it every frame.
 pub struct Figure<'a> {
-    model: &'a Model,
+    model: Cow<'a, Model>,
     /// From model space at rest to each joint's own.
     unbind: Vec<Mat4>,
     /// For each mesh, everything about its shape that no pose changes.
     shapes: Vec<Shape>,
-    extremes: Vec<&'a SkinPoint>,
+    extremes: Vec<SkinPoint>,
 }
 
 impl<'a> Figure<'a> {
     /// A texture that cannot be decoded is left out.
     pub fn new(model: &'a Model) -> Self {
+        Self::of(Cow::Borrowed(model))
+    }
+
+    /// As [`new`](Self::new), for whoever has nowhere else to keep the model.
+    pub fn owning(model: Model) -> Self {
+        Self::of(Cow::Owned(model))
+    }
+
+    fn of(model: Cow<'a, Model>) -> Self {
         let mut decoded = HashMap::new();
-        let mut texture = |mesh: &'a Mesh| {
+        let mut texture = |mesh: &Mesh| {
             let (bytes, places) = mesh.texture.as_ref().zip(mesh.uvs.as_ref())?;
-            let texture = decoded.entry(bytes).or_insert_with(|| Texture::decode(bytes).map(Arc::new)).clone()?;
+            let decode = || Texture::decode(bytes).map(Arc::new);
+            let texture = decoded.entry(bytes.clone()).or_insert_with(decode).clone()?;
             Some((texture, places.iter().copied().map(Vec2::from).collect()))
         };
         let shapes = (model.meshes().iter())
@@ -36,7 +47,32 @@ impl<'a> Figure<'a> {
             .collect();
         let rest = model.skeleton().model_matrices(&[]);
         let unbind = rest.iter().map(|matrix| Mat4::from_cols_array_2d(matrix).inverse()).collect();
-        Self { model, unbind, shapes, extremes: extremes(model) }
+        Self { extremes: extremes(&model), model, unbind, shapes }
+    }
+
+    /// What it draws.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The joint that most moves the nearest skin on a ray, among the [`shapes`](Self::shapes) of some pose.
+    pub fn joint_on_ray(&self, posed: &[Shape], origin: Vec3, direction: Vec3) -> Option<usize> {
+        let hits = self.model.meshes().iter().zip(posed).filter_map(|(mesh, shape)| {
+            let (triangle, distance) = shape.cast_ray(origin, direction)?;
+            Some((distance, joint_of_face(mesh, mesh.triangles[triangle])?))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, joint)| joint)
+    }
+
+    /// The faces of those shapes that go with chosen joints, in another colour. Their points are the very same.
+    pub fn patches(&self, posed: &[Shape], is_chosen: &[bool], color: Color) -> Vec<Shape> {
+        let patch = |(mesh, shape): (&Mesh, &Shape)| {
+            let belongs =
+                |face: &[u32; 3]| joint_of_face(mesh, *face).and_then(|joint| is_chosen.get(joint)) == Some(&true);
+            let triangles: Arc<[[u32; 3]]> = mesh.triangles.iter().copied().filter(belongs).collect();
+            (!triangles.is_empty()).then(|| Shape { triangles, color, texture: None, ..shape.clone() })
+        };
+        self.model.meshes().iter().zip(posed).filter_map(patch).collect()
     }
 
     /// The meshes in `pose`, with the model's origin at `root`. A model with no mesh gets solid bones.
@@ -102,19 +138,27 @@ impl<'a> Figure<'a> {
 }
 
 /// For each joint, the points that it moves most which lie furthest each way along each axis.
-fn extremes(model: &Model) -> Vec<&SkinPoint> {
+fn extremes(model: &Model) -> Vec<SkinPoint> {
     const WAYS: [Vec3; 6] = [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z];
     let mut furthest: Vec<Option<[&SkinPoint; 6]>> = vec![None; model.skeleton().joints().len()];
     for point in model.meshes().iter().flat_map(|mesh| &mesh.points) {
-        let strongest =
-            (1..4).fold(0, |best, slot| if point.weights[slot] > point.weights[best] { slot } else { best });
-        for (best, way) in furthest[point.joints[strongest]].get_or_insert([point; 6]).iter_mut().zip(WAYS) {
+        for (best, way) in furthest[strongest_joint(point)].get_or_insert([point; 6]).iter_mut().zip(WAYS) {
             if vector(point.position - best.position).dot(way) > 0.0 {
                 *best = point;
             }
         }
     }
-    furthest.into_iter().flatten().flatten().collect()
+    furthest.into_iter().flatten().flatten().copied().collect()
+}
+
+fn strongest_joint(point: &SkinPoint) -> usize {
+    point.joints[(1..4).fold(0, |best, slot| if point.weights[slot] > point.weights[best] { slot } else { best })]
+}
+
+/// The joint that most of a face's corners go with.
+fn joint_of_face(mesh: &Mesh, face: [u32; 3]) -> Option<usize> {
+    let [a, b, c] = face.map(|corner| mesh.points.get(corner as usize).map(strongest_joint));
+    if b == c { b } else { a }
 }
 
 fn blend(skin: &[Mat4], point: &SkinPoint) -> Mat4 {

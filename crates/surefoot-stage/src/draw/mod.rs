@@ -80,6 +80,13 @@ impl Mark {
         Self { ends: [at.into().into(); 2], color, width: 9.0, through: false }
     }
 
+    /// The twelve edges of a box.
+    pub fn edges(shape: &surefoot::posing::OrientedBox, color: Color) -> impl Iterator<Item = Self> + use<> {
+        let corners = shape.corners();
+        let ends = (0..8).flat_map(|from| [1, 2, 4].map(|bit| (from, from | bit))).filter(|(from, to)| from != to);
+        ends.map(move |(from, to)| Self::line(corners[from], corners[to], color).with_width(1.5))
+    }
+
     /// The same, at another width in pixels.
     pub fn with_width(self, width: f32) -> Self {
         Self { width, ..self }

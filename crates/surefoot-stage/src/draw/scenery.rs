@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::shape::crossing;
 use super::{Shape, vector};
 use crate::levels::Terrain;
 
@@ -23,13 +24,8 @@ impl Scenery {
 
     /// Whether any face lies between two points.
     pub fn blocks(&self, from: Vec3, to: Vec3) -> bool {
-        let line = to - from;
-        self.shapes.iter().flat_map(Shape::faces).any(|(_, corners)| {
-            let [a, b, c] = corners.map(|corner| corner - from);
-            let normal = (b - a).cross(c - a);
-            let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(line) * normal.dot(line));
-            sides.iter().all(|&side| side >= 0.0) && (0.0..1.0).contains(&(normal.dot(a) / normal.dot(line)))
-        })
+        let faces = self.shapes.iter().flat_map(Shape::faces);
+        faces.filter_map(|(_, corners)| crossing(corners, from, to - from)).any(|along| along < 1.0)
     }
 }
 

@@ -47,6 +47,12 @@ impl Shape {
         Self { points, triangles: triangles.collect(), normals: Some(normals), color, texture: None }
     }
 
+    /// The first triangle on a ray, and how many `direction`s along it is.
+    pub fn cast_ray(&self, origin: Vec3, direction: Vec3) -> Option<(usize, f32)> {
+        let hits = self.faces().filter_map(|(index, corners)| Some((index, crossing(corners, origin, direction)?)));
+        hits.min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     /// The index and the corners of each triangle that can be drawn.
     pub fn faces(&self) -> impl Iterator<Item = (usize, [Vec3; 3])> + '_ {
         let point = |corner: u32| self.points.get(corner as usize).copied().filter(|point| point.is_finite());
@@ -55,4 +61,13 @@ impl Shape {
             .enumerate()
             .filter_map(move |(index, &[a, b, c])| Some((index, [point(a)?, point(b)?, point(c)?])))
     }
+}
+
+/// How many `line`s from `from` a triangle is crossed, if it lies ahead.
+pub(super) fn crossing(corners: [Vec3; 3], from: Vec3, line: Vec3) -> Option<f32> {
+    let [a, b, c] = corners.map(|corner| corner - from);
+    let normal = (b - a).cross(c - a);
+    let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(line) * normal.dot(line));
+    let along = normal.dot(a) / normal.dot(line);
+    (sides.iter().all(|&side| side >= 0.0) && (0.0..f32::INFINITY).contains(&along)).then_some(along)
 }

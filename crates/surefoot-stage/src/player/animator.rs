@@ -10,6 +10,9 @@ use crate::scenes::SceneError;
 /// Seconds to fade into the jump, and out of it.
 const FADE: [f32; 2] = [0.15, 0.25];
 
+/// In seconds. A clip that is a single pose has no length to divide by.
+const SHORTEST_CYCLE: f32 = 1e-3;
+
 pub(super) struct Animator {
     /// Idle, walk, run and jump, in the rig's order.
     pub clips: Vec<Clip>,
@@ -29,8 +32,13 @@ impl Animator {
     pub fn new(model: &Model) -> Result<Self, SceneError> {
         let clip = |name| Ok(model.clips()[model.find_clip(name)?].clone());
         let clips = ["idle", "walk", "run", "jump"].into_iter().map(clip).collect::<Result<_, SceneError>>()?;
+        Ok(Self::with_clips(model, clips))
+    }
+
+    /// The jump is timed as the mannequin's is.
+    pub fn with_clips(model: &Model, clips: Vec<Clip>) -> Self {
         let layer = model.pose().to_vec();
-        Ok(Self {
+        Self {
             clips,
             speeds: [1.0, 2.0],
             idle_time: 0.0,
@@ -39,13 +47,13 @@ impl Animator {
             jump_fade: 0.0,
             playing: Default::default(),
             layer,
-        })
+        }
     }
 
     pub fn advance(&mut self, motor: &Motor, dt: f32) {
         let ([walk, run], speed) = (self.speeds, motor.travel.length());
         let (moving, running) = ((speed / walk).min(1.0), ((speed - walk) / (run - walk)).clamp(0.0, 1.0));
-        let [walk_time, run_time] = [1, 2].map(|clip| self.clips[clip].duration());
+        let [walk_time, run_time] = [1, 2].map(|clip| self.clips[clip].duration().max(SHORTEST_CYCLE));
         // With no clip for walking backwards, games play the walk in reverse.
         let way = if motor.travel.z < -0.7 * speed { -1.0 } else { 1.0 };
         self.cycle = (self.cycle + way * dt / (walk_time + (run_time - walk_time) * running)).rem_euclid(1.0);
@@ -65,7 +73,7 @@ impl Animator {
         let jumping = self.jump_fade * self.jump_fade * (3.0 - 2.0 * self.jump_fade);
         let grounded = 1.0 - jumping;
         self.playing = [
-            (self.idle_time % self.clips[0].duration(), grounded * (1.0 - moving)),
+            (self.idle_time % self.clips[0].duration().max(SHORTEST_CYCLE), grounded * (1.0 - moving)),
             (self.cycle * walk_time, grounded * moving * (1.0 - running)),
             (self.cycle * run_time, grounded * running),
             (self.jump_time, jumping),

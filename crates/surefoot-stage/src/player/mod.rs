@@ -2,12 +2,14 @@
 //! controller, in a yard of stairs, slopes, ledges and a moving platform. Lengths are in metres, and Y is up.
 
 mod animator;
+mod avatar;
 mod motor;
 mod outing;
 pub(crate) mod scripts;
 mod tour;
 mod yard;
 
+pub use avatar::Avatar;
 pub use motor::{Controller, Input, Motor};
 pub use outing::Outing;
 pub use tour::Tour;

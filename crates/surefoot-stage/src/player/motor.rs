@@ -17,6 +17,9 @@ const STEP: f32 = 0.35;
 /// How high a floating capsule rides, and how stiff its spring is.
 const RIDE_HEIGHT: f32 = 0.15;
 const RIDE_RATE: f32 = 14.0;
+/// The rays that feel for walls: how many go round, and how high, which clears any stairs within a body's radius.
+const FEELERS: u32 = 12;
+const FEELER_HEIGHT: f32 = 0.6;
 
 /// The ways in which games keep a character on the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +64,7 @@ pub struct Motor {
     /// The height of a floating root, and its rate.
     ride: (f32, f32),
     carrier: Option<(u64, Transform)>,
+    radius: f32,
 }
 
 impl Motor {
@@ -75,10 +79,16 @@ impl Motor {
             climb: 0.0,
             ride: (0.0, 0.0),
             carrier: None,
+            radius: 0.0,
         };
         motor.settle(motor.ground(yard), 100.0);
         motor.ride.0 = motor.position.y;
         motor
+    }
+
+    /// The same, kept this far from walls and sliding along them. Default 0, at which it stops dead against them.
+    pub fn with_radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
     }
 
     /// From model space to world space.
@@ -99,7 +109,10 @@ impl Motor {
         if self.airborne.is_none() {
             self.steer(input, dt);
         }
-        let next = self.position + self.velocity() * dt;
+        let mut next = self.position + self.velocity() * dt;
+        if self.radius > 0.0 {
+            next = self.clear_of_walls(ground, next);
+        }
         let is_blocked = height_under(ground, next + Vec3::Y * 2.0, 2.0 - STEP).is_some();
         (self.position, self.travel) = if is_blocked { (self.position, Vec3::ZERO) } else { (next, self.travel) };
 
@@ -129,6 +142,22 @@ impl Motor {
         self.heading += (turn * 10.0 * dt).clamp(-most, most);
         let change = Quat::from_axis_angle(Vec3::Y, input.drift) * Vec3::Z * input.speed - self.travel;
         self.travel += change * (ACCELERATION * dt / change.length().max(1e-6)).min(1.0);
+    }
+
+    /// Pushes `place` out of any wall within the radius, and drops the travel into that wall.
+    fn clear_of_walls(&mut self, ground: &dyn World, mut place: Vec3) -> Vec3 {
+        for feeler in 0..FEELERS {
+            let way = Quat::from_axis_angle(Vec3::Y, TAU * feeler as f32 / FEELERS as f32) * Vec3::Z;
+            let ray = Ray::new(place + Vec3::Y * FEELER_HEIGHT, way, self.radius / (PI / FEELERS as f32).cos());
+            let Some(hit) = ground.cast_ray(&ray).filter(|hit| hit.normal.y.abs() < 0.5) else { continue };
+            let into = Vec3 { y: 0.0, ..hit.normal * hit.normal.dot(way).signum() }.normalize_or(way);
+            let depth = self.radius - hit.distance * into.dot(way);
+            if depth > 0.0 {
+                let own = Quat::from_axis_angle(Vec3::Y, -self.heading) * into;
+                (place, self.travel) = (place - into * depth, self.travel - own * self.travel.dot(own).max(0.0));
+            }
+        }
+        place
     }
 
     fn ride_carrier(&mut self, ground: &dyn World) {

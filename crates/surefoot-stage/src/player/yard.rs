@@ -39,8 +39,31 @@ impl Yard {
 
     /// The yard at time 0.
     pub fn new() -> Result<Self, SceneError> {
+        Self::beside(Terrain::new())
+    }
+
+    /// The yard with more to try: a corner of walls, rocks, kerbs and a steeper slope.
+    pub fn furnished() -> Result<Self, SceneError> {
+        let extras = Terrain::new()
+            .wall(-4.25..-4.0, -2.0..2.5, 2.2)
+            .wall(-4.0..-2.0, 2.25..2.5, 2.2)
+            .wall(-2.0..-1.75, 5.0..8.0, 3.2)
+            .rocks(-6.0..-3.5, 4.0..8.0, 0.58, 0.16, 3)
+            .kerbs(-2.0..2.0, -7.0..-3.5, 3, 0.12)
+            .ramp(-6.5..-3.5, 9.0..11.0, [0.0, 1.0])
+            .ramp(-6.5..-3.5, 11.0..13.0, [1.0, 0.0]);
+        Self::beside(extras)
+    }
+
+    /// Any level in place of the yard, with no terrain to draw and no platform.
+    pub fn of_level(world: MeshWorld) -> Self {
+        let (terrain, platform) = Default::default();
+        Self { terrain, ramped: world.clone(), world, platform, platform_place: Transform::IDENTITY }
+    }
+
+    fn beside(extras: Terrain) -> Result<Self, SceneError> {
         let top = RISE * TREADS as f32;
-        let terrain = Terrain::new()
+        let terrain = extras
             .floor(40.0)
             .stairs(STAIRS_X, UP_FROM..UP_FROM + FLIGHT, TREADS, RISE, RISE)
             .block(STAIRS_X, UP_FROM + FLIGHT..DOWN_FROM, top)
@@ -65,6 +88,9 @@ impl Yard {
 
     /// Slides and turns the platform to where it is at `seconds`.
     pub fn set_time(&mut self, seconds: f64) -> Result<(), SceneError> {
+        if self.platform.1.is_empty() {
+            return Ok(());
+        }
         let sway = Vec3::X * (0.6 * (0.9 * seconds).sin() as f32);
         self.platform_place =
             Transform::new(Self::PLATFORM + sway, Quat::from_axis_angle(Vec3::Y, 0.25 * seconds as f32));

@@ -7,7 +7,7 @@ use surefoot::{Transform, Vec3, World};
 use super::body::Foot;
 use super::clearance::{Clearance, clearance};
 use super::stance::{Contact, Gait};
-use super::{Quality, SETTLING, frames_around, quantile, worst};
+use super::{Instant, Quality, SETTLING, frames_around, quantile, worst};
 
 // Lengths are in metres.
 /// Points within this of the foot's lowest are in contact too.
@@ -91,22 +91,25 @@ impl FootMeter {
         self.readings[frame].slip = last.touching.iter().map(slip).reduce(f32::min).unwrap_or(f32::NAN);
     }
 
-    fn sink(&self, times: &[f64]) -> f32 {
+    /// Each frame that is judged, and the depth in it.
+    fn sinks(&self, times: &[f64]) -> impl Iterator<Item = (usize, f32)> {
         let own =
             |frame| worst(self.contacts[frames_around(times, frame, EXCUSED)].iter().map(|contact| -contact.height));
         let judged = (0..self.readings.len()).filter(|&frame| times[frame] >= SETTLING);
-        worst(judged.map(|frame| -self.readings[frame].gap - own(frame)))
+        judged.map(move |frame| (frame, -self.readings[frame].gap - own(frame)))
     }
 
     fn hover(&self, frame: usize) -> f32 {
         self.readings[frame].gap - self.contacts[frame].height.max(0.0)
     }
 
-    fn slide(&self, stance: Range<usize>, gait: &Gait) -> f32 {
-        let frames: Vec<usize> = (stance.start..stance.end - 1).collect();
-        let stepping =
-            |&frame: &usize| gait.is_standing(frame) && self.hover(frame).max(self.hover(frame + 1)) > LIFTED;
-        worst(frames.split(stepping).map(|planted| planted.iter().map(|&frame| self.readings[frame].slip).sum()))
+    /// Each frame of a stance, and the slip so far.
+    fn slides(&self, stance: Range<usize>, gait: &Gait) -> impl Iterator<Item = (usize, f32)> {
+        (stance.start..stance.end - 1).scan(0.0, move |slip, frame| {
+            let is_stepping = gait.is_standing(frame) && self.hover(frame).max(self.hover(frame + 1)) > LIFTED;
+            *slip = if is_stepping { 0.0 } else { *slip + self.readings[frame].slip };
+            Some((frame, *slip))
+        })
     }
 
     /// In the frame in which the clip has the most of the foot on the floor.
@@ -116,15 +119,33 @@ impl FootMeter {
     }
 }
 
-pub(super) fn judge(feet: &[FootMeter], times: &[f64], quality: &mut Quality) {
+/// The feet that were seen in every frame, and when they bear weight.
+fn with_gait<'a>(feet: &'a [FootMeter], times: &'a [f64]) -> (Vec<&'a FootMeter>, Gait<'a>) {
     let feet: Vec<&FootMeter> = feet.iter().filter(|foot| foot.contacts.len() == times.len()).collect();
     let gait = Gait::new(&feet.iter().map(|foot| foot.contacts.as_slice()).collect::<Vec<_>>(), times);
-    let mut hovers = Vec::new();
+    (feet, gait)
+}
+
+pub(super) fn trace(feet: &[FootMeter], times: &[f64]) -> Vec<Instant> {
+    let ((feet, gait), mut trace) = (with_gait(feet, times), vec![Instant::default(); times.len()]);
     for foot in feet {
-        quality.sink = worst([quality.sink, foot.sink(times)]);
+        for (frame, sink) in foot.sinks(times) {
+            trace[frame].sink = worst([trace[frame].sink, sink]);
+        }
+        for (frame, slide) in gait.stances(&foot.contacts).into_iter().flat_map(|stance| foot.slides(stance, &gait)) {
+            trace[frame].slide = worst([trace[frame].slide, slide]);
+        }
+    }
+    trace
+}
+
+pub(super) fn judge(feet: &[FootMeter], times: &[f64], quality: &mut Quality) {
+    let ((feet, gait), mut hovers) = (with_gait(feet, times), Vec::new());
+    for foot in feet {
+        quality.sink = worst(foot.sinks(times).map(|(_, sink)| sink).chain([quality.sink]));
         for stance in gait.stances(&foot.contacts) {
             hovers.extend(stance.clone().map(|frame| foot.hover(frame)));
-            quality.slide = worst([quality.slide, foot.slide(stance.clone(), &gait)]);
+            quality.slide = worst(foot.slides(stance.clone(), &gait).map(|(_, slide)| slide).chain([quality.slide]));
             quality.unsupported = worst([quality.unsupported, foot.unsupported(stance)]);
             quality.stances += 1;
         }

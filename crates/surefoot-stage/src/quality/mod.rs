@@ -52,6 +52,15 @@ pub struct Quality {
     pub stances: usize,
 }
 
+/// The worst foot in one frame. The greatest of each over a walk is its figure in [`Quality`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Instant {
+    /// How deep it is inside the ground.
+    pub sink: f32,
+    /// How far it has slipped since it began to bear weight.
+    pub slide: f32,
+}
+
 /// Measures a walk frame by frame, so that the world may move between frames.
 #[derive(Debug)]
 pub struct Meter<'a> {
@@ -94,11 +103,19 @@ impl<'a> Meter<'a> {
 
     /// The figures for all the frames so far.
     pub fn finish(&self) -> Quality {
-        let times: Vec<f64> = self.times.iter().map(|time| time - self.times[0]).collect();
-        let mut quality = Quality::default();
+        let (times, mut quality) = (self.elapsed(), Quality::default());
         foot::judge(&self.feet, &times, &mut quality);
         self.legs.judge(self.body, &times, &mut quality);
         quality
+    }
+
+    /// Sink and slide in each of the frames so far.
+    pub fn trace(&self) -> Vec<Instant> {
+        foot::trace(&self.feet, &self.elapsed())
+    }
+
+    fn elapsed(&self) -> Vec<f64> {
+        self.times.iter().map(|time| time - self.times[0]).collect()
     }
 }
 

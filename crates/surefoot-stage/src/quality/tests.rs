@@ -134,3 +134,19 @@ fn slide_is_taken_against_the_surface_while_standing_too() {
     assert_near(slide(true), 0.0, 1e-3);
     assert!(slide(false) > 1.0);
 }
+
+#[test]
+fn trace_peaks_at_the_figures_and_only_where_the_fault_is() {
+    let body = tripod();
+    let mut meter = Meter::new(&body);
+    for frame in 0..240 {
+        let mut sample = walking(f64::from(frame) / 60.0, 1.0);
+        sample.root.translation += Vec3::new(1e-3, -2e-4, 0.0) * (frame - 120).max(0) as f32;
+        meter.observe(&sample, &floor);
+    }
+    let (trace, quality) = (meter.trace(), meter.finish());
+    assert!(trace[..120].iter().all(|instant| instant.sink + instant.slide < 1e-4));
+    assert!(quality.sink > 0.02 && quality.slide > 0.02, "{quality}");
+    assert_eq!(worst(trace.iter().map(|instant| instant.sink)), quality.sink);
+    assert_eq!(worst(trace.iter().map(|instant| instant.slide)), quality.slide);
+}

@@ -1,14 +1,14 @@
 //! A walk over a slope, rocks and stairs, watching a ball, that ends with both hands on a wall.
 
-use surefoot::{Clip, Effector, Frame, Ray, Transform, Vec3, World};
+use surefoot::{Clip, Effector, Ray, Vec3, World};
 use surefoot_io::Model;
 
-use super::{FPS, SceneError, Take};
+use super::{FPS, SceneError, Script, Take};
 use crate::draw::{Color, Shape};
-use crate::levels::{Course, GOING, demo_course};
+use crate::levels::{GOING, demo_course};
 use crate::quality::{Body, Quality};
 use crate::render::Extras;
-use crate::walk::{Actor, Cue, Mode, Performer, Plan, Recording, Setup, Walk};
+use crate::walk::{Actor, Cue, Mode, Performer, Plan, Recording, Setup, Walk, WalkError};
 
 /// In metres: people shorten their step for stairs.
 const STEP: f32 = 1.5 * GOING;
@@ -21,26 +21,24 @@ const BALL_RADIUS: f32 = 0.07;
 const BALL_COLOR: Color = [0.9, 0.12, 0.08, 1.0];
 
 pub(super) fn play(model: &Model, setup: &Setup, mode: Mode) -> Result<Take, SceneError> {
-    let Course { terrain, path } = demo_course();
+    let terrain = demo_course().terrain;
     let world = terrain.level()?.world()?;
     let performer = Performer::with_setup(model, &model.clips()[model.find_clip("walk")?], setup)?;
     let (rig, idle) = (performer.rig(), &model.clips()[model.find_clip("idle")?]);
-    let speed = 2.0 * STEP / performer.clip().duration();
-    let mut plan = Walk { path, speed: Some(speed.into()), seconds: None, fps: FPS }.plan(&performer, &world)?;
-    let wall = add_stop(&mut plan, performer.clip(), &world);
+    let script = Script::course(&performer, Some(idle), Script::stair_speed(performer.clip(), 1.0), 1.0, &world)?;
 
-    let (mut actor, mut ball) = (Actor::new(rig, performer.pose()), Ball { wall, ground: 0.0 });
+    let mut actor = Actor::new(rig, performer.pose());
     let (mut samples, mut extras) = (Vec::new(), Vec::new());
-    for cue in &plan.cues {
-        let (walking, centre) = ((cue.velocity.length() / speed).min(1.0), ball.fly(cue, plan.dt));
-        actor.animate(rig, |pose| blend(pose, [(idle, cue.time as f32), (performer.clip(), cue.clip_time)], walking));
-        actor.state.set_target(Effector::Gaze, centre);
+    for beat in &script.beats {
+        actor.animate(rig, |pose| script.animate(beat, pose));
+        beat.ball.into_iter().for_each(|ball| actor.state.set_target(Effector::Gaze, ball));
         if mode != Mode::NoIk {
-            actor.step(rig, &frame(cue, plan.dt, walking, mode), &world);
+            actor.step(rig, &script.frame(beat, mode), &world);
         }
-        if cue.time >= 0.0 {
-            samples.push(actor.sample(cue.time, cue.root));
-            extras.push(Extras { props: vec![Shape::ball(centre, BALL_RADIUS, BALL_COLOR)], ..Extras::default() });
+        if beat.cue.time >= 0.0 {
+            samples.push(actor.sample(beat.cue.time, beat.cue.root));
+            let props = beat.ball.map(|ball| Script::ball(ball, 1.0)).into_iter().collect();
+            extras.push(Extras { props, ..Extras::default() });
         }
     }
     let recording = Recording { samples, rays: actor.rays() };
@@ -48,23 +46,55 @@ pub(super) fn play(model: &Model, setup: &Setup, mode: Mode) -> Result<Take, Sce
     Ok(Take { terrain, extras, recording, quality })
 }
 
-/// As [`Cue::frame`], with the walk as only a share of the pose. The rig need not know the idle, which has no steps.
-fn frame(cue: &Cue, dt: f32, walking: f32, mode: Mode) -> Frame {
-    let frame = Frame::new(cue.root, dt);
-    if mode == Mode::Live {
-        return frame;
+impl Script {
+    /// A walk at `speed` over the [`demo_course`], which `world` holds at `scale` units to the metre.
+    /// With an `idle` to stand in, it goes on to the wall and stops.
+    pub fn course(
+        performer: &Performer,
+        idle: Option<&Clip>,
+        speed: f32,
+        scale: f32,
+        world: &dyn World,
+    ) -> Result<Self, WalkError> {
+        let path = demo_course().path.into_iter().map(|point| point * scale).collect();
+        let mut plan = Walk { path, speed: Some(speed.into()), seconds: None, fps: FPS }.plan(performer, world)?;
+        let wall = wall_ahead(&plan, scale, world);
+        if idle.is_some() {
+            add_stop(&mut plan, performer.clip(), wall - STANDOFF * scale);
+        }
+        let mut script = Self { idle: idle.cloned(), ..Self::new(performer.clip(), plan) };
+        let mut ball = Ball { wall: wall / scale, ground: 0.0 };
+        for beat in &mut script.beats {
+            let Cue { time, root, velocity, .. } = beat.cue;
+            beat.share = (velocity.length() / speed).min(1.0);
+            beat.ball = Some(ball.fly(root.translation / scale, time as f32, script.dt) * scale);
+        }
+        Ok(script)
     }
-    let blend = frame.with_blended_clip(0, cue.clip_time, walking).with_blended_clip(usize::MAX, 0.0, 1.0 - walking);
-    blend.with_velocity(cue.velocity)
+
+    /// The speed at which a walk takes the course's stairs well, at `scale` units to the metre.
+    pub fn stair_speed(walk: &Clip, scale: f32) -> f32 {
+        2.0 * STEP * scale / walk.duration()
+    }
+
+    /// The ball of a [`Beat`](super::Beat), to draw at `scale` units to the metre.
+    pub fn ball(centre: Vec3, scale: f32) -> Shape {
+        Shape::ball(centre, BALL_RADIUS * scale, BALL_COLOR)
+    }
 }
 
-/// Carries a walk along +Z on to the wall ahead, where it stops and stands. Returns that wall's Z.
-fn add_stop(plan: &mut Plan, walk: &Clip, world: &dyn World) -> f32 {
-    let Some(&(mut cue)) = plan.cues.last() else { return 0.0 };
-    let ahead = Ray::new(cue.root.translation + Vec3::Y, Vec3::Z, 2.0);
-    let wall = ahead.point_at(world.cast_ray(&ahead).map_or(ahead.length, |hit| hit.distance)).z;
+/// The Z of the wall beyond the end of a walk along +Z.
+fn wall_ahead(plan: &Plan, scale: f32, world: &dyn World) -> f32 {
+    let end = plan.cues.last().map_or(Vec3::ZERO, |cue| cue.root.translation);
+    let ahead = Ray::new(end + Vec3::Y * scale, Vec3::Z, 2.0 * scale);
+    ahead.point_at(world.cast_ray(&ahead).map_or(ahead.length, |hit| hit.distance)).z
+}
+
+/// Carries a walk along +Z on to `stop`, where it stands.
+fn add_stop(plan: &mut Plan, walk: &Clip, stop: f32) {
+    let Some(&(mut cue)) = plan.cues.last() else { return };
     let speed = cue.velocity.z;
-    let until_stopped = (wall - STANDOFF - cue.root.translation.z) / speed + 0.5 * BRAKING;
+    let until_stopped = (stop - cue.root.translation.z) / speed + 0.5 * BRAKING;
     for frame in 1..=((until_stopped + STANDING) / plan.dt) as usize {
         cue.velocity = Vec3::Z * (speed * eased((until_stopped - frame as f32 * plan.dt) / BRAKING));
         cue.root.translation += cue.velocity * plan.dt;
@@ -72,20 +102,9 @@ fn add_stop(plan: &mut Plan, walk: &Clip, world: &dyn World) -> f32 {
         cue.clip_time = (cue.clip_time + plan.dt).rem_euclid(walk.duration());
         plan.cues.push(cue);
     }
-    wall
 }
 
-/// Samples two clips at their own times, `amount` of the way from the first to the second.
-fn blend(pose: &mut [Transform], [(first, early), (second, late)]: [(&Clip, f32); 2], amount: f32) {
-    let mut other = pose.to_vec();
-    first.sample_looped(early, &mut other);
-    second.sample(late, pose);
-    if amount < 0.999 {
-        pose.iter_mut().zip(other).for_each(|(local, other)| *local = other.lerp(local, amount));
-    }
-}
-
-/// A ball that weaves ahead of the character, and moves aside at the wall.
+/// A ball that weaves ahead of the character, and moves aside at the wall. It flies in metres.
 struct Ball {
     wall: f32,
     /// The height of the ground, without its steps.
@@ -93,8 +112,7 @@ struct Ball {
 }
 
 impl Ball {
-    fn fly(&mut self, cue: &Cue, dt: f32) -> Vec3 {
-        let (root, time) = (cue.root.translation, cue.time as f32);
+    fn fly(&mut self, root: Vec3, time: f32, dt: f32) -> Vec3 {
         self.ground += (root.y - self.ground) * (1.0 - (-dt / 0.3).exp());
         let free = Vec3::new(0.8 * (1.1 * time).sin(), 1.5 + 0.25 * (1.7 * time).sin(), 0.75);
         let aside = Vec3::new(-0.9, 0.5 * free.y + 0.3, 0.1);

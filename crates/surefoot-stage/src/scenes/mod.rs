@@ -1,6 +1,9 @@
 //! Built-in scenes, shared by the command line, the tests and the benchmarks.
 
 mod course;
+mod script;
+
+pub use script::{Beat, Script};
 
 use surefoot_io::Model;
 
