@@ -7,6 +7,7 @@ mod c_package;
 mod c_test;
 mod pictures;
 mod shell;
+mod studio;
 
 use clap::Parser;
 
@@ -20,6 +21,7 @@ enum Chore {
     Pictures(pictures::Pictures),
     TestBevy(bevy::TestBevy),
     TestC(c_test::TestC),
+    TestStudio(studio::TestStudio),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -30,5 +32,6 @@ fn main() -> anyhow::Result<()> {
         Chore::Pictures(chore) => chore.run(),
         Chore::TestBevy(chore) => chore.run(),
         Chore::TestC(chore) => chore.run(),
+        Chore::TestStudio(chore) => chore.run(),
     }
 }

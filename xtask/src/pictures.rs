@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 
-use crate::shell::{root, run, surefoot};
+use crate::shell::{cargo, root, run, surefoot};
 
 /// Each picture in docs/images, and the `surefoot` command that makes it, less its `-o`.
 #[rustfmt::skip]
@@ -39,6 +39,14 @@ const PUNCH: &str = "--move hips=0,-0.02,0.1 --turn hips=0,40,0 --turn spine=4,2
 const KICK: &str = "--unpin rightFoot --move hips=0.08,0.07,0.17 --turn hips=-22,35,0 --turn head=15,-30,0 \
     --reach rightFoot=0,1.25,1 --extend rightLeg=96 --turn rightFoot=10,0,0";
 
+/// Each picture of the studio, and the arguments that make it, less its `--screenshot`.
+const STUDIO: &[(&str, &[&str])] = &[
+    ("studio-rig.png", &["--time=7.6"]),
+    ("studio-play.png", &["--mode=play", "--time=2.4"]),
+    ("studio-pose.png", &["docs/examples/jab.surefoot", "--mode=pose", "--time=0.3"]),
+    ("studio-sandbox.png", &["--mode=sandbox", "--time=1"]),
+];
+
 /// Make the pictures in docs/images again
 #[derive(clap::Args)]
 pub struct Pictures {
@@ -54,9 +62,17 @@ impl Pictures {
         let poses = POSES.iter().map(|&(name, flags)| {
             (name, ["pose", "mannequin"].into_iter().chain(flags.iter().flat_map(|flags| flags.split(' '))).collect())
         });
-        let all = PICTURES.iter().map(|&(name, arguments)| (name, arguments.to_vec())).chain(poses);
-        let chosen: Vec<_> = all.filter(|(name, _)| name.contains(&only)).collect();
+        let of_command = PICTURES.iter().map(|&(name, arguments)| (name, arguments.to_vec())).chain(poses);
+        let of_command = of_command.map(|(name, arguments)| (name, surefoot(&arguments), "-o"));
+        let of_studio = STUDIO.iter().map(|&(name, arguments)| {
+            (
+                name,
+                cargo(&[&["run", "--quiet", "--package", "surefoot-studio", "--"], arguments].concat()),
+                "--screenshot",
+            )
+        });
+        let chosen: Vec<_> = of_command.chain(of_studio).filter(|(name, ..)| name.contains(&only)).collect();
         anyhow::ensure!(!chosen.is_empty(), "no picture's name contains {only:?}");
-        chosen.into_iter().try_for_each(|(name, arguments)| run(surefoot(&arguments).arg("-o").arg(folder.join(name))))
+        chosen.into_iter().try_for_each(|(name, mut command, flag)| run(command.arg(flag).arg(folder.join(name))))
     }
 }

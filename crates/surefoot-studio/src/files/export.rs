@@ -1,0 +1,98 @@
+//! The files that a game, or the `surefoot` command, takes.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use surefoot::posing::Puppet;
+use surefoot::{Clip, Rig};
+use surefoot_io::{Model, write_atomically};
+use surefoot_stage::walk::in_place;
+
+use crate::work::Desk;
+
+/// Keys a second in an exported clip.
+const FPS: f32 = 60.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    Rig,
+    MeasuredRig,
+    Pose,
+    Move,
+    Clip,
+}
+
+impl Export {
+    pub const ALL: [Self; 5] = [Self::Rig, Self::MeasuredRig, Self::Pose, Self::Move, Self::Clip];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Rig => "Export the rig",
+            Self::MeasuredRig => "Export the rig with its measurements",
+            Self::Pose => "Export the pose",
+            Self::Move => "Export the move",
+            Self::Clip => "Export the move's clip",
+        }
+    }
+
+    pub fn extensions(self) -> &'static [&'static str] {
+        if self == Self::Clip { &["glb", "gltf", "bvh"] } else { &["json"] }
+    }
+
+    /// The name to suggest, without its extension.
+    pub fn stem(self, desk: &Desk) -> String {
+        let (character, motion) = (desk.character.name(), desk.document.move_name.replace(['/', '\\'], "-"));
+        match self {
+            Self::Rig | Self::MeasuredRig => format!("{character}.rig"),
+            Self::Pose => "pose".to_owned(),
+            Self::Move => motion,
+            Self::Clip => format!("{character}-{motion}"),
+        }
+    }
+
+    pub fn is_possible(self, desk: &Desk) -> bool {
+        !matches!(self, Self::Move | Self::Clip) || !desk.document.keys.is_empty()
+    }
+
+    /// Returns whatever the format could not hold.
+    pub fn write(self, desk: &Desk, path: &Path) -> Result<Vec<String>> {
+        let text = match self {
+            Self::Rig => desk.document.rig.to_json(),
+            Self::MeasuredRig => measured_rig(desk)?.to_json(),
+            Self::Pose => desk.document.pose.to_json(),
+            Self::Move => desk.document.motion()?.to_json(),
+            Self::Clip => return write_clip(desk, path),
+        };
+        write_atomically(path, text.as_bytes())?;
+        Ok(Vec::new())
+    }
+}
+
+fn measured_rig(desk: &Desk) -> Result<Rig> {
+    let model = desk.character.model();
+    let clips: Vec<Clip> = model.clips().iter().map(|clip| in_place(model, clip)).collect::<Result<_, _>>()?;
+    Ok(desk.setup().rig(model, &clips)?)
+}
+
+fn write_clip(desk: &Desk, path: &Path) -> Result<Vec<String>> {
+    let mut model = desk.character.model().clone();
+    let humanoid = desk.rig.humanoid().context("only a humanoid can play a move")?;
+    let puppet = |model: &Model, humanoid| Puppet::new(model.skeleton(), humanoid, &model.skin_points());
+    let mut measured = puppet(&model, humanoid)?;
+    // The pivot's travel needs a joint above the hips. A new one comes first, and moves the others along.
+    if measured.root_joint().is_none() {
+        model.add_root("root");
+        let moved = surefoot::Humanoid::from_parts(humanoid.parts().map(|(part, joint)| (part, joint + 1)));
+        measured = Puppet::new(model.skeleton(), &moved, &model.skin_points())?;
+    }
+    let motion = desk.document.motion()?;
+    ensure!(motion.duration() > 0.0, "the move has no length\n  add a key at a later time");
+    let clip = measured.fit(&motion).bake(FPS)?;
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bvh")) {
+        write_atomically(path, model.to_bvh(Some(&clip))?.as_bytes())?;
+        return Ok(Vec::new());
+    }
+    model.add_clip(clip);
+    model.save(path)?;
+    Ok(model.losses(path))
+}

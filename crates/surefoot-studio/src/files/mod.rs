@@ -1,0 +1,284 @@
+//! Opening and saving, and every question that goes with them. Open work is replaced only once its successor has
+//! loaded, and only with leave if it is unsaved.
+
+mod browser;
+mod export;
+mod load;
+mod project;
+mod prompts;
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+use std::task::Poll;
+
+use anyhow::{Context as _, Result, anyhow};
+use eframe::egui::{Context, ViewportCommand};
+use surefoot_io::OpenOptions;
+use surefoot_stage::walk::Setup;
+
+use crate::job::Job;
+use crate::work::{Desk, Document};
+use browser::Browser;
+pub use export::Export;
+use load::Loaded;
+pub use load::Role;
+
+pub struct Files {
+    options: OpenOptions,
+    has_system_dialogs: bool,
+    /// Where dialogs start.
+    folder: PathBuf,
+    project: Option<PathBuf>,
+    rig_file: Option<PathBuf>,
+    /// The document as its files have it.
+    saved: Document,
+    waiting: VecDeque<(PathBuf, Role)>,
+    loading: Option<(PathBuf, Job<Result<Loaded>>)>,
+    question: Option<Question>,
+    /// What unsaved work is holding up.
+    leaving: Option<Leaving>,
+    may_close: bool,
+}
+
+/// What a file is being chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Open(Role),
+    SaveProject,
+    Export(Export),
+}
+
+enum Question {
+    Failure(String),
+    Unsaved,
+    /// A file with clips and no mesh may be either.
+    CharacterOrClips(PathBuf),
+    Path(Errand, Browser),
+}
+
+enum Leaving {
+    Quit,
+    /// For other work, and the project that it is from.
+    For(Box<Desk>, Option<PathBuf>),
+}
+
+impl Files {
+    pub fn new(options: OpenOptions) -> Self {
+        Self {
+            options,
+            has_system_dialogs: false,
+            folder: std::env::current_dir().unwrap_or_default(),
+            project: None,
+            rig_file: None,
+            saved: Document::default(),
+            waiting: VecDeque::new(),
+            loading: None,
+            question: None,
+            leaving: None,
+            may_close: false,
+        }
+    }
+
+    /// Prefers the desktop's file dialogs to the studio's own. On Linux they are served over the session bus.
+    pub fn use_system_dialogs(&mut self) {
+        self.has_system_dialogs = !cfg!(target_os = "linux") || std::env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some();
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.loading.is_some() || !self.waiting.is_empty() && !self.is_asking()
+    }
+
+    pub fn loading_name(&self) -> Option<String> {
+        self.loading.as_ref().map(|(path, _)| file_name(path))
+    }
+
+    pub fn is_unsaved(&self, desk: &Desk) -> bool {
+        !desk.document.is_same_work(&self.saved)
+    }
+
+    /// The name of what is open, with a star if it is unsaved.
+    pub fn caption(&self, desk: &Desk) -> String {
+        let file = self.project.as_ref().or(self.rig_file.as_ref()).map(|path| format!(" · {}", file_name(path)));
+        format!(
+            "{}{}{}",
+            desk.character.name(),
+            file.unwrap_or_default(),
+            if self.is_unsaved(desk) { " *" } else { "" }
+        )
+    }
+
+    pub fn show(&mut self, context: &Context, desk: &mut Desk) {
+        let dropped = context.input(|input| input.raw.dropped_files.clone());
+        self.waiting.extend(dropped.iter().map(|file| (file.path().to_owned(), Role::Any)));
+        if context.input(|input| input.viewport().close_requested()) && !self.may_close && self.is_unsaved(desk) {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.leave(Leaving::Quit, desk);
+        }
+        if !self.is_asking() {
+            self.carry_on_loading(desk).unwrap_or_else(|error| self.show_failure(&error));
+        }
+        prompts::drop_target(context);
+        self.ask(context, desk);
+        if self.may_close {
+            context.send_viewport_cmd(ViewportCommand::Close);
+        }
+    }
+
+    pub fn show_failure(&mut self, error: &anyhow::Error) {
+        (self.question, self.leaving) = (Some(Question::Failure(format!("{error:#}"))), None);
+    }
+
+    /// Opens a file before there is a window.
+    pub fn open_now(&mut self, desk: &mut Desk, path: &Path, role: Role) -> Result<()> {
+        let loaded = load::load(path, role, &desk.character, &self.options)?;
+        self.take(loaded, path, desk)?;
+        self.saved = desk.document.clone();
+        desk.history = crate::work::History::new(&desk.document);
+        Ok(())
+    }
+
+    fn carry_on_loading(&mut self, desk: &mut Desk) -> Result<()> {
+        if let Some((path, mut job)) = self.loading.take() {
+            match job.poll() {
+                Poll::Pending => self.loading = Some((path, job)),
+                Poll::Ready(loaded) => {
+                    self.take(loaded.ok_or_else(|| anyhow!("cannot read {}", path.display()))??, &path, desk)?;
+                }
+            }
+        } else if let Some((path, role)) = self.waiting.pop_front() {
+            let (source, character, options) = (path.clone(), desk.character.clone(), self.options.clone());
+            self.loading = Some((path, Job::spawn(move |_| load::load(&source, role, &character, &options))));
+        }
+        Ok(())
+    }
+
+    fn take(&mut self, loaded: Loaded, path: &Path, desk: &mut Desk) -> Result<()> {
+        let (name, stem) = (file_name(path), path.file_stem().unwrap_or_default().to_string_lossy());
+        let unfit = || format!("{name} does not fit {}", desk.character.name());
+        let mut notice = format!("Opened {name}");
+        match loaded {
+            Loaded::Character(character) => {
+                let next = Desk::with(*character, Document::default(), desk.site.clone())?;
+                self.leave(Leaving::For(Box::new(next), None), desk);
+            }
+            Loaded::Project(next) => self.leave(Leaving::For(next, Some(path.to_owned())), desk),
+            Loaded::CharacterOrClips => self.question = Some(Question::CharacterOrClips(path.to_owned())),
+            Loaded::Clips(character) => {
+                let first = desk.character.model().clips().len();
+                desk.update_character(*character);
+                desk.clip = first;
+            }
+            Loaded::Level(site) => desk.set_site(Some(*site)),
+            Loaded::Rig(file) => {
+                let (context, was_saved) = (unfit(), desk.document.rig == self.saved.rig);
+                desk.rebuild(&Setup { file: Some(file), ..Setup::default() }).context(context)?;
+                desk.refusals.clear();
+                self.rig_file = Some(path.to_owned());
+                if was_saved && self.project.is_none() {
+                    self.saved.rig = desk.document.rig.clone();
+                }
+            }
+            Loaded::Posing(kind, file) => {
+                let added =
+                    kind.read_into(&mut desk.document, &stem, &file).with_context(|| format!("cannot read {name}"));
+                notice = format!("{notice}: {}", added?);
+            }
+        }
+        if !self.is_asking() {
+            desk.notice = notice;
+        }
+        self.remember_folder(path);
+        Ok(())
+    }
+
+    fn remember_folder(&mut self, file: &Path) {
+        if let Some(folder) = std::path::absolute(file).ok().as_deref().and_then(Path::parent) {
+            self.folder = folder.to_owned();
+        }
+    }
+
+    /// Goes back to the mannequin.
+    pub fn start_afresh(&mut self, desk: &mut Desk) {
+        match Desk::new() {
+            Ok(next) => self.leave(Leaving::For(Box::new(next), None), desk),
+            Err(error) => self.show_failure(&error),
+        }
+    }
+
+    fn leave(&mut self, leaving: Leaving, desk: &mut Desk) {
+        self.leaving = Some(leaving);
+        if self.is_unsaved(desk) { self.question = Some(Question::Unsaved) } else { self.finish_leaving(desk) }
+    }
+
+    fn finish_leaving(&mut self, desk: &mut Desk) {
+        match self.leaving.take() {
+            Some(Leaving::Quit) => self.may_close = true,
+            Some(Leaving::For(next, project)) => {
+                desk.replace(*next);
+                (self.project, self.rig_file, self.saved) = (project, None, desk.document.clone());
+            }
+            None => {}
+        }
+    }
+
+    /// Writes the project. Someone who opened a rig file, and has changed only the rig, means that file.
+    pub fn save(&mut self, desk: &mut Desk) {
+        let is_rig_alone =
+            desk.document.is_same_work(&Document { rig: desk.document.rig.clone(), ..self.saved.clone() });
+        match (self.project.clone(), self.rig_file.clone().filter(|_| is_rig_alone)) {
+            (Some(path), _) => self.run(Errand::SaveProject, path, desk),
+            (None, Some(path)) => self.run(Errand::Export(Export::Rig), path, desk),
+            (None, None) => self.choose(Errand::SaveProject, desk),
+        }
+    }
+
+    /// Asks for a file, and then runs the errand.
+    pub fn choose(&mut self, errand: Errand, desk: &mut Desk) {
+        let browser = Browser::new(errand.request(desk), &self.folder);
+        match self.has_system_dialogs.then(|| browser.ask_system()).flatten() {
+            Some(Some(path)) => self.run(errand, path, desk),
+            Some(None) => self.leaving = None,
+            None => self.question = Some(Question::Path(errand, browser)),
+        }
+    }
+
+    fn run(&mut self, errand: Errand, path: PathBuf, desk: &mut Desk) {
+        let written = match errand {
+            Errand::Open(role) => return self.waiting.push_back((path, role)),
+            Errand::SaveProject => project::save(desk, &path).map(|()| Vec::new()),
+            Errand::Export(export) => export.write(desk, &path),
+        };
+        match written {
+            Ok(losses) => desk.notice = [vec![format!("Saved {}", file_name(&path))], losses].concat().join(". "),
+            Err(error) => return self.show_failure(&error),
+        }
+        self.remember_folder(&path);
+        match errand {
+            Errand::SaveProject => (self.project, self.saved) = (Some(path), desk.document.clone()),
+            Errand::Export(Export::Rig) if self.project.is_none() => {
+                (self.rig_file, self.saved.rig) = (Some(path), desk.document.rig.clone());
+            }
+            _ => {}
+        }
+        self.finish_leaving(desk);
+    }
+}
+
+impl Errand {
+    fn request(self, desk: &Desk) -> browser::Request {
+        let (title, extensions, stem) = match self {
+            Self::Open(role) => (role.title(), role.extensions(), None),
+            Self::SaveProject => ("Save the project", &[project::EXTENSION][..], Some(desk.character.name())),
+            Self::Export(export) => (export.title(), export.extensions(), Some(export.stem(desk))),
+        };
+        browser::Request { title, extensions, new_name: stem.map(|stem| format!("{stem}.{}", extensions[0])) }
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

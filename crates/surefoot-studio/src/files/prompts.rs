@@ -1,0 +1,95 @@
+//! The questions that opening and saving put to the user.
+
+use eframe::egui::{self, Align2, Button, Context, FontId, Id, LayerId, Modal, Order, Ui};
+
+use super::browser::Outcome;
+use super::{Files, Question, Role, file_name};
+use crate::work::Desk;
+use crate::{theme, widgets};
+
+impl Files {
+    pub(super) fn ask(&mut self, context: &Context, desk: &mut Desk) {
+        let Some(mut question) = self.question.take() else { return };
+        let frame = egui::Frame::popup(&context.global_style()).inner_margin(18).corner_radius(8);
+        let id = Id::unique(("question", std::mem::discriminant(&question)));
+        let modal = Modal::new(id).frame(frame).show(context, |ui| {
+            ui.set_width(460.0);
+            ui.spacing_mut().item_spacing.y = 8.0;
+            self.put(&mut question, ui, desk)
+        });
+        if !modal.inner && context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)) {
+            self.leaving = None;
+        } else if !modal.inner {
+            self.question = Some(question);
+        }
+    }
+
+    /// Returns whether it was answered.
+    fn put(&mut self, question: &mut Question, ui: &mut Ui, desk: &mut Desk) -> bool {
+        match question {
+            Question::Failure(message) => {
+                let text = format!("{}\n\nYour open work is as it was.", widgets::sentences(message));
+                choice(ui, "That did not work", &text, &["OK"]).is_some()
+            }
+            Question::Unsaved => {
+                let text = format!("Your changes to {} will be lost unless you save them.", desk.character.name());
+                let answer = choice(ui, "Save your work?", &text, &["Save", "Discard", "Cancel"]);
+                match answer {
+                    Some(0) => self.save(desk),
+                    Some(1) => self.finish_leaving(desk),
+                    Some(_) => self.leaving = None,
+                    None => {}
+                }
+                answer.is_some()
+            }
+            Question::CharacterOrClips(path) => {
+                let (title, add) = (format!("{} has no mesh", file_name(path)), "Add its clips");
+                let text = format!("Its clips can play on {}, or it can open as a skeleton.", desk.character.name());
+                let answer = choice(ui, &title, &text, &[add, "Open the skeleton", "Cancel"]);
+                if let Some(&role) = answer.and_then(|answer| [Role::Clips, Role::Main].get(answer)) {
+                    self.waiting.push_front((path.clone(), role));
+                }
+                answer.is_some()
+            }
+            Question::Path(errand, browser) => {
+                match browser.show(ui) {
+                    Outcome::Chosen(path) => self.run(*errand, path, desk),
+                    Outcome::Cancelled => self.leaving = None,
+                    Outcome::Undecided => return false,
+                }
+                true
+            }
+        }
+    }
+}
+
+fn choice(ui: &mut Ui, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
+    ui.heading(title);
+    ui.label(text);
+    buttons(ui, answers)
+}
+
+/// A row of answers, of which the first is the usual one.
+pub(super) fn buttons(ui: &mut Ui, answers: &[&str]) -> Option<usize> {
+    ui.add_space(4.0);
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        for (index, answer) in answers.iter().enumerate() {
+            if ui.add(Button::new(*answer).selected(index == 0).min_size(egui::vec2(84.0, 26.0))).clicked() {
+                chosen = Some(index);
+            }
+        }
+    });
+    chosen
+}
+
+/// Covers the window while a file is held over it.
+pub fn drop_target(context: &Context) {
+    if context.input(|input| !input.raw.hovered_files.is_empty()) {
+        let (painter, rect) =
+            (context.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))), context.content_rect());
+        let text = "Drop a character, clips, a level, a rig, a pose, a move or a project";
+        painter.rect_filled(rect, 0.0, theme::SCRIM);
+        painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(22.0), theme::TEXT);
+    }
+}

@@ -1,0 +1,298 @@
+//! Rig mode: the character plays a clip over some ground, while its rig is tuned.
+
+mod chains;
+mod fields;
+mod inspector;
+mod limits;
+mod plot;
+mod rehearsal;
+mod targets;
+
+use eframe::egui::{Align2, Key, Rect, Ui, vec2};
+use surefoot::{Vec3, World};
+use surefoot_stage::draw::{DrawList, Mark};
+use surefoot_stage::scenes::{FPS, Script};
+
+use super::{Aim, Framing, Mode};
+use crate::theme;
+use crate::viewport::overlays::Overlays;
+use crate::viewport::{self, Gizmo, Gpu, Posed, View};
+use crate::widgets::{self, Transport};
+use crate::work::{Desk, Revision};
+use inspector::{Inspector, Tab};
+use plot::Plot;
+use rehearsal::{Ground, Rehearsal, Staging};
+
+pub struct RigMode {
+    pub rehearsal: Option<Rehearsal>,
+    transport: Transport,
+    pub framing: Framing,
+    /// What the rehearsal was made from.
+    seen: Option<(Revision, Staging)>,
+    staging: Staging,
+    inspector: Inspector,
+    pub plot: Plot,
+    overlays: Overlays,
+    /// Over the targets, by their place in the list.
+    gizmo: Gizmo<usize>,
+    /// The value that the target being dragged had.
+    grabbed: Option<(String, surefoot::Value)>,
+    tool: Tool,
+    is_comparing: bool,
+    dt: f32,
+}
+
+/// What a click in the viewport does.
+#[derive(Clone, Debug, PartialEq)]
+enum Tool {
+    Select,
+    /// With its first joint, once that has been clicked.
+    Chain(Option<usize>),
+    Path(Vec<Vec3>),
+}
+
+impl Default for RigMode {
+    fn default() -> Self {
+        Self {
+            rehearsal: None,
+            transport: Transport::new(FPS.recip() as f32, true),
+            framing: Framing::new(-1.2, 0.22, 1.25),
+            seen: None,
+            staging: Staging::default(),
+            inspector: Inspector::default(),
+            plot: Plot::default(),
+            overlays: Overlays::default(),
+            gizmo: Gizmo::default(),
+            grabbed: None,
+            tool: Tool::Select,
+            is_comparing: false,
+            dt: 0.0,
+        }
+    }
+}
+
+impl Mode for RigMode {
+    fn update(&mut self, desk: &mut Desk, dt: f32) {
+        self.catch_up(desk);
+        self.transport.advance(dt);
+        self.plot.poll();
+        self.dt = dt;
+    }
+
+    fn inspector(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let (Some(rehearsal), was_picking) = (&self.rehearsal, self.is_picking()) else { return };
+        self.inspector.show(ui, desk, rehearsal, &mut self.tool);
+        // Nobody can click the joints of a character that is walking.
+        if self.is_picking() && !was_picking {
+            self.transport.seek(self.transport.time);
+        }
+    }
+
+    fn timeline(&mut self, ui: &mut Ui, _: &mut Desk) {
+        ui.horizontal(|ui| {
+            self.transport.buttons(ui, &self.transport.clock());
+            Plot::key(ui);
+        });
+        let ruler = self.transport.ruler(ui, plot::HEIGHT, 1.0);
+        self.plot.show(ui, &ruler, &self.transport);
+        ruler.playhead(ui, self.transport.time);
+    }
+
+    fn viewport(&mut self, ui: &mut Ui, desk: &mut Desk, mut gpu: Option<&mut Gpu>) {
+        self.catch_up(desk);
+        let whole = ui.available_rect_before_wrap();
+        let (left, right) = whole.split_left_right_at_fraction(0.5);
+        let Some(mut rehearsal) = self.rehearsal.take() else { return };
+        let is_smooth = rehearsal.seek(&desk.rig, self.transport.index()) && self.transport.is_playing;
+        self.framing.orbit.follow(rehearsal.root().translation, is_smooth.then_some(self.dt));
+        if super::is_pressed(ui, Key::Escape) && !self.gizmo.is_dragging() {
+            desk.selection.bone = desk.selection.bone.filter(|_| self.tool != Tool::Select);
+            self.tool = Tool::Select;
+        }
+        let rect = if self.is_comparing { right.with_min_x(right.left() + 1.0) } else { whole };
+        self.show_with_ik(ui, desk, &rehearsal, rect, gpu.as_deref_mut());
+        if self.is_comparing {
+            self.show_without_ik(ui, desk, &rehearsal, left.with_max_x(left.right() - 1.0), gpu);
+        }
+        viewport::toolbar(ui, whole, |ui| self.tools(ui, desk));
+        self.rehearsal = Some(rehearsal);
+        if self.is_stale(desk) {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn transport(&mut self) -> &mut Transport {
+        &mut self.transport
+    }
+
+    fn hint(&self) -> &'static str {
+        "Drag to orbit · Shift-drag to pan · Wheel to zoom · Click to select a bone · Space pauses"
+    }
+
+    fn frame(&mut self) {
+        self.framing.wanted = Some(Aim::Selection);
+    }
+}
+
+impl RigMode {
+    pub fn is_measuring(&self) -> bool {
+        self.plot.is_measuring()
+    }
+
+    fn is_picking(&self) -> bool {
+        self.tool != Tool::Select
+    }
+
+    fn is_stale(&self, desk: &Desk) -> bool {
+        self.seen.as_ref().is_none_or(|(revision, staging)| *revision != desk.revision || *staging != self.staging)
+    }
+
+    fn catch_up(&mut self, desk: &mut Desk) {
+        if !self.is_stale(desk) {
+            return;
+        }
+        let seen = self.seen.take();
+        if seen.as_ref().is_none_or(|(revision, _)| revision.subject != desk.revision.subject) {
+            *self = Self { overlays: std::mem::take(&mut self.overlays), ..Self::default() };
+        }
+        self.staging.follow_site(desk);
+        let is_same_stage =
+            seen.is_some_and(|(revision, staging)| revision.stage == desk.revision.stage && staging == self.staging);
+        match &mut self.rehearsal {
+            Some(rehearsal) if is_same_stage => rehearsal.restart(),
+            _ => {
+                self.rehearsal =
+                    Rehearsal::new(desk, &self.staging).inspect_err(|error| desk.notice = format!("{error:#}")).ok()
+            }
+        }
+        if let Some(rehearsal) = &self.rehearsal {
+            self.transport.set_length(rehearsal.duration());
+            self.plot.measure(desk, rehearsal.stage.clone(), is_same_stage);
+        }
+        self.seen = Some((desk.revision, self.staging.clone()));
+    }
+
+    fn tools(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        self.framing.tools(ui, desk);
+        self.overlays.menu(ui);
+        widgets::toggle(
+            ui,
+            "IK off | on",
+            &mut self.is_comparing,
+            "Show the clip as it is, beside what the rig makes of it",
+        );
+        ui.separator();
+        for (ground, name, help) in
+            Ground::CHOICES.into_iter().filter(|(it, ..)| *it != Ground::Level || desk.site.is_some())
+        {
+            if widgets::tool(ui, name, self.staging.ground == ground, help).clicked() {
+                (self.staging.ground, self.staging.path) = (ground, Vec::new());
+            }
+        }
+        let is_drawing = matches!(self.tool, Tool::Path(_));
+        if widgets::tool(
+            ui,
+            if is_drawing { "Finish path" } else { "Draw path" },
+            is_drawing,
+            "Click points on the ground to walk through",
+        )
+        .clicked()
+        {
+            self.toggle_path_tool();
+        }
+    }
+
+    fn toggle_path_tool(&mut self) {
+        if let Tool::Path(points) = std::mem::replace(&mut self.tool, Tool::Select) {
+            (self.staging.path, self.transport.time, self.transport.is_playing) = (points, 0.0, true);
+        } else {
+            self.tool = Tool::Path(Vec::new());
+            self.transport.seek(self.transport.time);
+        }
+    }
+
+    fn show_with_ik(&mut self, ui: &Ui, desk: &mut Desk, rehearsal: &Rehearsal, rect: Rect, gpu: Option<&mut Gpu>) {
+        let character = desk.character.clone();
+        let posed = Posed::new(&character, rehearsal.root(), &rehearsal.actor.pose);
+        self.framing.aim(&posed, desk);
+        let mut view = View::new(ui, "Viewport", rect, &self.framing.orbit);
+        let shown = if self.is_picking() { Vec::new() } else { targets::list(desk, rehearsal, &self.inspector) };
+        let mut controls = targets::controls(&shown);
+        for action in self.gizmo.interact(&view, &controls) {
+            targets::act(action, &shown, &mut controls, &mut self.grabbed, desk);
+        }
+        view.navigate(&mut self.framing.orbit, !self.gizmo.is_dragging());
+
+        let mut list = scene(&view, &posed, desk, rehearsal);
+        posed.draw(&mut list, desk.shows_bones || matches!(self.tool, Tool::Chain(_)));
+        self.overlays.draw(&rehearsal.lines, &mut list);
+        if let Some(chain) = self.inspector.shown_chain(desk).filter(|_| !self.is_picking()) {
+            chains::draw(desk, chain, rehearsal, &posed, &mut list);
+        }
+        let pointed = self.use_tool(ui, &view, &posed, desk, rehearsal, &mut list);
+        posed.mark_selection(&view, &mut list, desk, pointed);
+        self.gizmo.paint(ui, &view, &controls);
+        view.show(&list, gpu);
+        if self.is_comparing {
+            view.tag(rect.center_top() + vec2(0.0, 44.0), Align2::CENTER_TOP, "IK on", plot::ON);
+        }
+        if let Some(warning) = rehearsal.stage.script.warnings.first().filter(|_| !self.is_picking()) {
+            view.banner(&widgets::sentences(warning), theme::WARNING);
+        }
+    }
+
+    fn show_without_ik(&mut self, ui: &Ui, desk: &Desk, rehearsal: &Rehearsal, rect: Rect, gpu: Option<&mut Gpu>) {
+        let posed = Posed::new(&desk.character, rehearsal.root(), &rehearsal.animated);
+        let mut view = View::new(ui, "Viewport with IK off", rect, &self.framing.orbit);
+        view.navigate(&mut self.framing.orbit, true);
+        let mut list = scene(&view, &posed, desk, rehearsal);
+        posed.draw(&mut list, desk.shows_bones);
+        view.show(&list, gpu);
+        view.tag(rect.center_top() + vec2(0.0, 44.0), Align2::CENTER_TOP, "IK off", plot::OFF);
+    }
+
+    /// Returns the bone under the pointer.
+    fn use_tool(
+        &mut self,
+        ui: &Ui,
+        view: &View,
+        posed: &Posed,
+        desk: &mut Desk,
+        rehearsal: &Rehearsal,
+        list: &mut DrawList,
+    ) -> Option<usize> {
+        match &mut self.tool {
+            Tool::Select if self.gizmo.is_hot() => None,
+            Tool::Select => super::pick_bone(view, posed, desk),
+            Tool::Chain(first) => {
+                let (pointed, made) = chains::pick(first, view, posed, desk, rehearsal, list);
+                if let Some(chain) = made {
+                    (self.tool, self.inspector.tab, self.inspector.chain) = (Tool::Select, Tab::Chains, chain);
+                }
+                pointed
+            }
+            Tool::Path(points) => {
+                let ray = view.hover().map(|pointer| view.lens.ray(pointer));
+                let pointed = ray.and_then(|ray| Some(ray.point_at(rehearsal.stage.world().cast_ray(&ray)?.distance)));
+                points.extend(pointed.filter(|_| view.response.clicked()));
+                let (path, color) =
+                    (points.iter().copied().chain(pointed).collect::<Vec<_>>(), theme::linear(theme::CHOSEN));
+                let lines = path.windows(2).map(|ends| Mark::line(ends[0], ends[1], color));
+                list.marks.extend(lines.chain(path.iter().map(|&point| Mark::dot(point, color))).map(Mark::through));
+                view.banner("Click points on the ground, then press Enter. Escape cancels.", theme::TEXT);
+                if super::is_pressed(ui, Key::Enter) {
+                    self.toggle_path_tool();
+                }
+                None
+            }
+        }
+    }
+}
+
+/// The ground and the ball.
+fn scene(view: &View, posed: &Posed, desk: &Desk, rehearsal: &Rehearsal) -> DrawList {
+    let mut list = view.list(posed.size(), &rehearsal.stage.scenery);
+    list.bodies.extend(rehearsal.ball(&desk.rig).map(|ball| Script::ball(ball, desk.scale())));
+    list.cutaway = rehearsal.stage.is_level().then(|| rehearsal.root().translation.y + 1.1 * posed.size());
+    list
+}

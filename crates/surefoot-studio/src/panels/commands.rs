@@ -1,0 +1,122 @@
+//! What menus and shortcuts do.
+
+use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
+
+use crate::app::Studio;
+use crate::files::{Errand, Role};
+use crate::modes::ModeKind;
+use crate::work::Desk;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Command {
+    New,
+    Choose(Errand),
+    Save,
+    Quit,
+    Undo,
+    Redo,
+    Frame,
+    ShowBones,
+    Keys,
+    Mode(ModeKind),
+    PlayOrPause,
+    /// In Play mode the key is the character's.
+    PlayOrJump,
+    Step(f32),
+}
+
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const PLAIN: Modifiers = Modifiers::NONE;
+
+/// Those with Shift come first, since egui would also match them to the same key without it.
+const SHORTCUTS: [(Modifiers, Key, Command); 21] = [
+    (CTRL_SHIFT, Key::S, Command::Choose(Errand::SaveProject)),
+    (CTRL_SHIFT, Key::Z, Command::Redo),
+    (CTRL, Key::N, Command::New),
+    (CTRL, Key::O, Command::Choose(Errand::Open(Role::Any))),
+    (CTRL, Key::S, Command::Save),
+    (CTRL, Key::Q, Command::Quit),
+    (CTRL, Key::Z, Command::Undo),
+    (CTRL, Key::Y, Command::Redo),
+    (PLAIN, Key::F, Command::Frame),
+    (PLAIN, Key::B, Command::ShowBones),
+    (PLAIN, Key::F1, Command::Keys),
+    (PLAIN, Key::Num1, Command::Mode(ModeKind::Rig)),
+    (PLAIN, Key::Num2, Command::Mode(ModeKind::Play)),
+    (PLAIN, Key::Num3, Command::Mode(ModeKind::Pose)),
+    (PLAIN, Key::Num4, Command::Mode(ModeKind::Sandbox)),
+    (PLAIN, Key::P, Command::PlayOrPause),
+    (PLAIN, Key::Space, Command::PlayOrJump),
+    (PLAIN, Key::Comma, Command::Step(-1.0)),
+    (PLAIN, Key::Period, Command::Step(1.0)),
+    (PLAIN, Key::Home, Command::Step(-f32::MAX)),
+    (PLAIN, Key::End, Command::Step(f32::MAX)),
+];
+
+impl Command {
+    /// The shortcut that was just pressed. While text is being typed, only those for files count.
+    pub fn typed(context: &Context) -> Option<Self> {
+        let is_typing = context.text_edit_focused();
+        let is_free = |command: Self| !is_typing || matches!(command, Self::Choose(_) | Self::Save | Self::Quit);
+        let is_pressed = |modifiers: Modifiers, key| {
+            context.input(|input| input.key_pressed(key) && input.modifiers.matches_logically(modifiers))
+        };
+        let pressed =
+            SHORTCUTS.into_iter().find(|&(modifiers, key, command)| is_free(command) && is_pressed(modifiers, key));
+        pressed.map(|(.., command)| command)
+    }
+
+    pub fn shortcut(self) -> Option<KeyboardShortcut> {
+        let found = SHORTCUTS.into_iter().find(|&(.., command)| command == self);
+        found.map(|(modifiers, key, _)| KeyboardShortcut::new(modifiers, key))
+    }
+
+    pub fn name(self) -> String {
+        match self {
+            Self::Choose(Errand::Open(role)) => format!("{}…", role.title()),
+            Self::Choose(Errand::Export(export)) => format!("{}…", export.title()),
+            Self::Choose(Errand::SaveProject) => "Save as…".into(),
+            Self::New => "New, with the mannequin".into(),
+            Self::Save => "Save".into(),
+            Self::Quit => "Quit".into(),
+            Self::Undo => "Undo".into(),
+            Self::Redo => "Redo".into(),
+            Self::Frame => "Frame the selection".into(),
+            Self::ShowBones => "Show or hide the bones".into(),
+            Self::Keys => "Mouse and keys".into(),
+            Self::Mode(mode) => mode.name().into(),
+            Self::PlayOrPause | Self::PlayOrJump => "Play or pause".into(),
+            Self::Step(_) => "Step".into(),
+        }
+    }
+
+    pub fn is_possible(self, desk: &Desk) -> bool {
+        match self {
+            Self::Undo => desk.history.can_undo(),
+            Self::Redo => desk.history.can_redo(),
+            Self::Choose(Errand::Export(export)) => export.is_possible(desk),
+            _ => true,
+        }
+    }
+
+    pub fn run(self, studio: &mut Studio, context: &Context) {
+        let (desk, files, mode) = (&mut studio.desk, &mut studio.files, studio.modes.get(studio.mode));
+        match self {
+            Self::New => files.start_afresh(desk),
+            Self::Choose(errand) => files.choose(errand, desk),
+            Self::Save => files.save(desk),
+            Self::Quit => context.send_viewport_cmd(ViewportCommand::Close),
+            Self::Undo => desk.undo(),
+            Self::Redo => desk.redo(),
+            Self::Frame => mode.frame(),
+            Self::ShowBones => desk.shows_bones ^= true,
+            Self::Keys => studio.shows_keys ^= true,
+            Self::Mode(kind) => studio.mode = kind,
+            Self::PlayOrJump if studio.mode == ModeKind::Play && mode.transport().is_playing => {}
+            Self::PlayOrPause | Self::PlayOrJump => mode.transport().toggle(),
+            Self::Step(frames) => mode.transport().step(frames),
+        }
+        context.request_repaint();
+    }
+}

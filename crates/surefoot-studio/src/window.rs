@@ -1,0 +1,33 @@
+//! The desktop window.
+
+use anyhow::{Result, anyhow};
+use eframe::egui;
+
+use crate::app::Studio;
+use crate::theme;
+use crate::viewport::{Gpu, gpu};
+
+impl eframe::App for Studio {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}
+
+pub fn run(mut studio: Studio) -> Result<()> {
+    let viewport = egui::ViewportBuilder::default()
+        .with_inner_size(theme::WINDOW)
+        .with_min_inner_size([1000.0, 600.0])
+        .with_icon(egui::IconData::default())
+        .with_drag_and_drop(true);
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let create = |context: &eframe::CreationContext| {
+        theme::apply(&context.egui_ctx);
+        studio.gpu = context.wgpu_render_state.clone().map(Gpu::new);
+        studio.files.use_system_dialogs();
+        Ok(Box::new(studio) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Surefoot Studio", options, Box::new(create)).map_err(|error| match error {
+        eframe::Error::Wgpu(error) => gpu::no_adapter(error),
+        _ => anyhow!("cannot open a window: {error}\n  start it on a desktop, or draw a picture with --screenshot"),
+    })
+}

@@ -1,0 +1,95 @@
+//! Everything that can be edited, as plain data.
+
+use surefoot::RigSettings;
+use surefoot::posing::{HandShapes, Move, MoveBox, MoveKey, Pose};
+use surefoot_stage::mannequin::DEFAULT_HEIGHT;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub rig: RigSettings,
+    /// The mannequin's, in metres.
+    pub height: f32,
+    /// The one being worked on.
+    pub pose: Pose,
+    pub library: Vec<NamedPose>,
+    pub shapes: HandShapes,
+    pub move_name: String,
+    /// In order of time.
+    pub keys: Vec<MoveKey>,
+    pub boxes: Vec<MoveBox>,
+    /// It can be undone, but is never saved.
+    pub sandbox: Sandbox,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedPose {
+    pub name: String,
+    pub pose: Pose,
+}
+
+/// A flat chain. Points are in chain lengths from its root.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sandbox {
+    pub bones: u32,
+    /// The turn at each joint before solving, in radians.
+    pub curl: f32,
+    pub target: [f32; 2],
+    pub pole: [f32; 2],
+    pub has_pole: bool,
+    pub is_textbook: bool,
+    /// How far each joint may bend either way, in radians.
+    pub limit: Option<f32>,
+}
+
+impl Default for Document {
+    fn default() -> Self {
+        Self {
+            rig: RigSettings::default(),
+            height: DEFAULT_HEIGHT,
+            pose: Pose::new(),
+            library: Vec::new(),
+            shapes: HandShapes::new(),
+            move_name: "move".to_owned(),
+            keys: Vec::new(),
+            boxes: Vec::new(),
+            sandbox: Sandbox::default(),
+        }
+    }
+}
+
+impl Default for Sandbox {
+    fn default() -> Self {
+        let (target, pole) = ([0.62, 0.1], [0.55, 0.7]);
+        Self { bones: 6, curl: -0.1, target, pole, has_pole: false, is_textbook: true, limit: None }
+    }
+}
+
+impl Document {
+    /// Whether the two would be saved alike.
+    pub fn is_same_work(&self, other: &Self) -> bool {
+        *self == Self { sandbox: self.sandbox, ..other.clone() }
+    }
+
+    pub fn motion(&self) -> Result<Move, surefoot::Error> {
+        Move::new(&self.move_name, self.keys.clone(), self.boxes.clone())
+    }
+
+    pub fn set_motion(&mut self, motion: &Move) {
+        (self.keys, self.boxes) = (motion.keys().to_vec(), motion.boxes().to_vec());
+        if !motion.name().is_empty() {
+            motion.name().clone_into(&mut self.move_name);
+        }
+    }
+
+    /// Adds a pose to the library, under a name that no other has.
+    pub fn keep_pose(&mut self, name: &str, pose: Pose) {
+        let name = unused_name(name, |name| self.library.iter().any(|kept| kept.name == name));
+        self.library.push(NamedPose { name, pose });
+    }
+}
+
+/// `name`, or else `name 2`, `name 3` and so on.
+pub fn unused_name(name: &str, is_used: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{name} {number}"));
+    std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_used(name)).unwrap_or_default()
+}

@@ -1,0 +1,15 @@
+//! What is open, and what has been done to it. Every mode works on the one [`Desk`].
+
+mod character;
+mod desk;
+mod document;
+mod history;
+mod selection;
+mod site;
+
+pub use character::{Character, Gait};
+pub use desk::{Desk, Revision};
+pub use document::{Document, NamedPose, Sandbox, unused_name};
+pub use history::History;
+pub use selection::Selection;
+pub use site::Site;
