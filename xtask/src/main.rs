@@ -8,6 +8,7 @@ mod c_test;
 mod pictures;
 mod shell;
 mod studio;
+mod web;
 
 use clap::Parser;
 
@@ -16,22 +17,28 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Chore {
     Bench(bench::Bench),
+    BuildWeb(web::BuildWeb),
     HeaderC(c_header::HeaderC),
     InstallC(c_package::InstallC),
     Pictures(pictures::Pictures),
+    Playground(web::Playground),
     TestBevy(bevy::TestBevy),
     TestC(c_test::TestC),
     TestStudio(studio::TestStudio),
+    TestWeb(web::TestWeb),
 }
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(chore) => chore.run(),
+        Chore::BuildWeb(chore) => chore.run(),
         Chore::HeaderC(chore) => chore.run(),
         Chore::InstallC(chore) => chore.run(),
         Chore::Pictures(chore) => chore.run(),
+        Chore::Playground(chore) => chore.run(),
         Chore::TestBevy(chore) => chore.run(),
         Chore::TestC(chore) => chore.run(),
         Chore::TestStudio(chore) => chore.run(),
+        Chore::TestWeb(chore) => chore.run(),
     }
 }

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# The npm package, packed and installed, works in Node and in Chromium, with real characters too.
+set -euo pipefail
+source .ci/install.sh
+install_packages chromium
+SUREFOOT_WASM_TOOLCHAIN=$(rust_for wasm32-unknown-unknown 1.96.0)
+export SUREFOOT_WASM_TOOLCHAIN SUREFOOT=$PWD/target/release/surefoot
+
+cargo xtask test-web \
+    --character ../shared/data/m2m-human/human-base-animations.glb Walk_Loop \
+    --character ../shared/data/mannequiny/mannequiny-0.3.0.glb walk
+npm run --silent --prefix crates/surefoot-web/package lint
+# The workspace's own lint leaves this program out. The flags are those that it was just built with.
+cargo clippy --locked --package xtask --bin web-bindgen --features wasm-bindgen-cli-support \
+    --config profile.dev.opt-level=0 --target-dir target/web/bindgen -- -D warnings

@@ -1,0 +1,14 @@
+/** What both entry points export. */
+
+export { FLAT_KEYS, PARTS } from "../wasm/names.js";
+export { Box } from "./box.js";
+export { Snapshot } from "./character.js";
+export { Crowd } from "./crowd.js";
+export type { Quat, Transform, Vec3 } from "./math.js";
+export { init } from "./module.js";
+export { type Handle, type Limb, type LimbControls, type Miss, type Pin, Poser, type ReachTarget } from "./poser.js";
+export { addHandShapes, blendPoses, flatHand, flatPose, handShapes, Move, mirrorPose, type Pose } from "./poses.js";
+export type { CharacterEvent, EventType, Line, Report } from "./report.js";
+export type { RigClip, RigSettings } from "./rig.js";
+export type * from "./types.js";
+export { Hit, MeshWorld, Ray, type RayCallback, type World } from "./world.js";

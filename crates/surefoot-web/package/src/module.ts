@@ -1,0 +1,77 @@
+/** Loading the WebAssembly module, and owning what lives in it. */
+
+import instantiate from "../wasm/surefoot.js";
+
+let memory: WebAssembly.Memory | undefined;
+let loading: Promise<void> | undefined;
+
+/**
+ * Loads the WebAssembly module. Await it once, before anything else; later calls do nothing.
+ *
+ * @param source Where `surefoot/surefoot.wasm` is served, or its bytes. Default: a copy that is embedded in a script,
+ * which needs no help from a bundler but is a larger download.
+ */
+export function init(source?: string | URL | Response | BufferSource | WebAssembly.Module): Promise<void> {
+  loading ??= load(source).catch((cause: unknown) => {
+    loading = undefined;
+    throw new Error(`could not load Surefoot's module, which needs WebAssembly with SIMD: ${cause}`, { cause });
+  });
+  return loading;
+}
+
+async function load(source: Parameters<typeof init>[0]): Promise<void> {
+  memory = (await instantiate({ module_or_path: source ?? (await embedded()) })).memory;
+}
+
+async function embedded(): Promise<BufferSource> {
+  const text = atob((await import("../wasm/embedded.js")).default);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  return bytes;
+}
+
+/** The module's memory. Fails, saying what to do, until it is loaded. */
+export function requireModule(): WebAssembly.Memory {
+  if (!memory) throw new Error("Surefoot is not loaded yet\n  call `await init()` first");
+  return memory;
+}
+
+/** While the module waits for the answer to a ray, the rig and its characters are borrowed. */
+export const step = { isRunning: false };
+
+export function requireNoStep(): void {
+  if (step.isRunning) throw new Error("a ray callback cannot use a rig, a character or a crowd\n  wait for `update`");
+}
+
+/** An object in the module. The garbage collector frees it in the end, if `dispose` does not. */
+export class Owned<Raw extends { free(): void }> {
+  readonly #noun: string;
+  #raw: Raw | undefined;
+
+  constructor(noun: string, make: () => Raw) {
+    requireModule();
+    requireNoStep();
+    this.#noun = noun;
+    this.#raw = make();
+  }
+
+  get isDisposed(): boolean {
+    return this.#raw === undefined;
+  }
+
+  get raw(): Raw {
+    requireNoStep();
+    return this.rawDuringStep;
+  }
+
+  get rawDuringStep(): Raw {
+    if (!this.#raw) throw new Error(`this ${this.#noun} has been disposed of`);
+    return this.#raw;
+  }
+
+  dispose(): void {
+    requireNoStep();
+    this.#raw?.free();
+    this.#raw = undefined;
+  }
+}

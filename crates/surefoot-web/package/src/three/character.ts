@@ -1,0 +1,145 @@
+/** A three.js model whose feet, hands and gaze are adjusted. */
+
+import {
+  AdditiveAnimationBlendMode,
+  type AnimationAction,
+  type AnimationClip,
+  type AnimationMixer,
+  LoopPingPong,
+  type Object3D,
+} from "three";
+import { Character as CoreCharacter } from "../character.js";
+import type { Move } from "../poses.js";
+import type { Effector, Goal, Part, Vec3Like } from "../types.js";
+import type { RayCallback, World } from "../world.js";
+import { Bones } from "./bones.js";
+import { toAnimationClip } from "./clips.js";
+import { Follower, type FollowOptions } from "./follower.js";
+import { characterModels, Ground } from "./ground.js";
+import { matchNodes } from "./nodes.js";
+import { WorldPlace } from "./place.js";
+import { Rig, type RigOptions } from "./rig.js";
+
+export type { FollowOptions };
+
+export interface CharacterOptions extends RigOptions {
+  /** The mixer that plays its clips. Without one, its steps are learnt from its poses. */
+  readonly mixer?: AnimationMixer | null | undefined;
+  /** Objects, which become a `Ground` of its own; a `Ground` to share; or your own answers to rays. Default: none. */
+  readonly ground?: Object3D | readonly Object3D[] | World | RayCallback | null | undefined;
+  /** The rig of another copy of the same model, in place of measuring this one by the other options. */
+  readonly rig?: Rig | undefined;
+}
+
+/** Move the model and update its mixer as usual, and then call `update`, which reads both and adjusts its bones. */
+export class Character extends CoreCharacter {
+  declare readonly rig: Rig;
+  /** The model. Its place in the world is the root. */
+  readonly object: Object3D;
+  /** The object for each of the rig's joints. */
+  readonly bones: readonly Object3D[];
+  /** With `null`, `clipTimes` and `clipWeights` are left for you to fill in. */
+  mixer: AnimationMixer | null;
+  readonly #bones: Bones;
+  readonly #joints: ReadonlyMap<Object3D, number>;
+  readonly #place = new WorldPlace();
+  /** In the order of the rig's effectors. */
+  readonly #followers: (Follower | undefined)[];
+  readonly #ownGround: Ground | undefined;
+
+  /** `object` is a loaded model, such as `gltf.scene`. */
+  constructor(object: Object3D, options: CharacterOptions = {}) {
+    const { rig = new Rig(object, options), mixer = null, ground = null } = options;
+    super(rig);
+    this.object = object;
+    this.bones = matchNodes(object, rig.joints);
+    this.mixer = mixer;
+    this.id = object.id;
+    this.#bones = new Bones(this.bones);
+    this.#joints = new Map(this.bones.map((bone, index) => [bone, index]));
+    this.#followers = rig.effectors.map(() => undefined);
+    characterModels.add(object);
+    if (isObjects(ground)) this.ground = this.#ownGround = new Ground(...[ground].flat());
+    else this.ground = ground;
+  }
+
+  /** The bone that plays a part of a humanoid, if any does. */
+  getBone(part: Part): Object3D | undefined {
+    const joint = this.rig.humanoid[part];
+    return joint === undefined ? undefined : this.bones[joint];
+  }
+
+  /** Makes an object the target, wherever it goes, until another is set or it is cleared. */
+  follow(effector: Effector, object: Object3D, options: FollowOptions = {}): this {
+    this.#followers[this.rig.findEffector(effector)] = new Follower(object, options);
+    return this;
+  }
+
+  override setTarget(effector: Effector, target: Vec3Like | Goal): this {
+    if ("isObject3D" in target) throw new TypeError("an Object3D is no point\n  give it to `follow` instead");
+    this.#followers[this.rig.findEffector(effector)] = undefined;
+    return super.setTarget(effector, target);
+  }
+
+  override clearTarget(effector: Effector): this {
+    this.#followers[this.rig.findEffector(effector)] = undefined;
+    return super.clearTarget(effector);
+  }
+
+  /** A move as a clip for this model's mixer, with `fps` keys a second. */
+  bake(move: Move, fps = 30): AnimationClip {
+    const isFoundByName = (bone: Object3D): boolean =>
+      /^[^\s[\].:/]+$/.test(bone.name) && this.object.getObjectByName(bone.name) === bone;
+    const names = this.bones.map((bone) => (isFoundByName(bone) ? bone.name : bone.uuid));
+    return toAnimationClip(this.own(move).bake(fps), names);
+  }
+
+  /** Puts the bones back as they were animated. Updates need no such call; use it before exporting or cloning. */
+  restore(): this {
+    this.#bones.read(this.animated);
+    this.#bones.write(this.animated, this.animated);
+    return this;
+  }
+
+  /** Puts the bones back, and frees its memory. */
+  override dispose(): void {
+    if (!this.owned.isDisposed) this.restore();
+    this.#ownGround?.dispose();
+    super.dispose();
+  }
+
+  protected override readHost(): void {
+    this.#place.update(this.object);
+    this.root.copy(this.#place);
+    this.#bones.read(this.animated);
+    if (this.mixer) this.#readMixer(this.mixer);
+    for (let index = 0; index < this.#followers.length; index++) {
+      const follower = this.#followers[index];
+      if (follower) super.setTarget(this.rig.effectors[index], follower.update(this.#joints));
+    }
+  }
+
+  protected override writeHost(): void {
+    this.#bones.write(this.animated, this.adjusted);
+  }
+
+  #readMixer(mixer: AnimationMixer): void {
+    const { animations, firstKeys } = this.rig;
+    for (let clip = 0; clip < animations.length; clip++) {
+      const action = mixer.existingAction(animations[clip], this.object) ?? mixer.existingAction(animations[clip]);
+      this.clipWeights[clip] = 0;
+      if (!action || !showsSteps(action)) continue;
+      this.clipWeights[clip] = action.getEffectiveWeight();
+      this.clipTimes[clip] = Math.max(action.time - firstKeys[clip], 0);
+    }
+  }
+}
+
+/** An action that plays to and fro does not tell which way it is going. */
+function showsSteps(action: AnimationAction): boolean {
+  return action.isScheduled() && action.blendMode !== AdditiveAnimationBlendMode && action.loop !== LoopPingPong;
+}
+
+function isObjects(ground: CharacterOptions["ground"]): ground is Object3D | readonly Object3D[] {
+  return Array.isArray(ground) || (typeof ground === "object" && ground !== null && "isObject3D" in ground);
+}

@@ -1,0 +1,8 @@
+/** Surefoot for three.js. */
+
+export * from "../common.js";
+export { Character, type CharacterOptions, type FollowOptions } from "./character.js";
+export { Ground } from "./ground.js";
+export { CharacterHelper } from "./helper.js";
+export { createMannequin } from "./mannequin.js";
+export { Rig, type RigOptions } from "./rig.js";

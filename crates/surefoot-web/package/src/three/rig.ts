@@ -1,0 +1,51 @@
+/** A rig, measured from a three.js model. */
+
+import type { AnimationClip, Mesh, Object3D } from "three";
+import { Rig as CoreRig, type RigSettings } from "../rig.js";
+import type { Joint, Part } from "../types.js";
+import { type Places, restPlaces, restTransform } from "./bind.js";
+import { readClips } from "./clips.js";
+import { isMesh, isSkinnedMesh, jointName, listNodes } from "./nodes.js";
+import { readSkin } from "./skin.js";
+
+export interface RigOptions extends RigSettings {
+  /** The in-place clips whose steps are to be found, such as `gltf.animations`. Default: the model's `animations`. */
+  readonly animations?: readonly AnimationClip[] | undefined;
+  /** Each part's bone, such as a VRM file declares, in place of detection. */
+  readonly humanoid?: Readonly<Partial<Record<Part, Object3D>>> | undefined;
+}
+
+/** Everything measured and chosen for one model. All of its copies can share it. */
+export class Rig extends CoreRig {
+  /** The clips that it knows, in the order of `clips`. */
+  readonly animations: readonly AnimationClip[];
+  /** @internal When each one's first key is, which is where the runtime's clock starts. */
+  readonly firstKeys: Float64Array;
+
+  /** Measures a model, such as `gltf.scene`. Its own transform is left out, so it may already be in place. */
+  constructor(model: Object3D, { animations = model.animations, humanoid = {}, file, parameters }: RigOptions = {}) {
+    if (!model.isObject3D) throw new TypeError("a rig is built from an Object3D\n  give `gltf.scene`, not `gltf`");
+    const nodes = listNodes(model);
+    const joints = new Map(nodes.map((node, index) => [node, index]));
+    const meshes: Mesh[] = [];
+    model.traverse((node) => isMesh(node) && meshes.push(node));
+    const rest = restPlaces(model, meshes.filter(isSkinnedMesh));
+    const skin = meshes.flatMap((mesh) => readSkin(mesh, joints, rest));
+    const clips = readClips(model, animations, joints);
+    const parts = Object.entries(humanoid).map(([part, bone]) => {
+      if (!joints.has(bone)) throw new Error(`the bone that was given for ${part} is not under the model`);
+      return [part, joints.get(bone)];
+    });
+    const skeleton = nodes.map((node) => toJoint(node, joints, rest));
+    super({ joints: skeleton, skin, clips, humanoid: Object.fromEntries(parts), file, parameters });
+    this.animations = [...animations];
+    this.firstKeys = Float64Array.from(clips, ({ tracks }) =>
+      tracks.length > 0 ? Math.min(...tracks.map((track) => track.times[0])) : 0,
+    );
+  }
+}
+
+function toJoint(node: Object3D, joints: ReadonlyMap<Object3D, number>, rest: Places): Joint {
+  const parent = (node.parent ? joints.get(node.parent) : undefined) ?? null;
+  return { name: jointName(node), parent, rest: restTransform(node, rest) };
+}

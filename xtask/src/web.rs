@@ -1,0 +1,129 @@
+//! `cargo xtask build-web`, `playground` and `test-web`
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{cargo, root, run};
+
+const TARGET: &str = "wasm32-unknown-unknown";
+/// Names the `bin` folder of a toolchain that has the target, for machines whose own has not.
+const TOOLCHAIN: &str = "SUREFOOT_WASM_TOOLCHAIN";
+
+/// Build the npm package, and pack it into target/web
+#[derive(clap::Args)]
+pub struct BuildWeb {}
+
+/// Serve the web playground on this machine
+#[derive(clap::Args)]
+pub struct Playground {
+    /// The port on 127.0.0.1
+    #[arg(long, default_value_t = 8080)]
+    port: u16,
+}
+
+/// Install the packed npm package in an empty project, and test it in Node and in headless Chromium
+///
+/// CHROMIUM names the browser, if it is not on the path. SUREFOOT names a built `surefoot` command, to save building one.
+#[derive(clap::Args)]
+pub struct TestWeb {
+    /// A humanoid .glb to send up the stairs as well as the mannequin, and the name of its walk
+    #[arg(long, num_args = 2, value_names = ["FILE", "CLIP"])]
+    character: Vec<String>,
+}
+
+impl BuildWeb {
+    pub fn run(self) -> Result<()> {
+        build_package()?;
+        run(npm(&["pack", "--silent", "--pack-destination"]).arg(output()))
+    }
+}
+
+impl Playground {
+    pub fn run(self) -> Result<()> {
+        build_package()?;
+        run(npm(&["run", "--silent", "playground", "--"]).arg(self.port.to_string()))
+    }
+}
+
+impl TestWeb {
+    pub fn run(self) -> Result<()> {
+        let mut test = npm(&["run", "--silent", "test", "--"]);
+        test.arg(output());
+        for character in self.character.chunks(2) {
+            let file = &character[0];
+            test.arg(Path::new(file).canonicalize().with_context(|| format!("could not find {file}"))?);
+            test.arg(&character[1]);
+        }
+        BuildWeb {}.run()?;
+        run(test.env("SUREFOOT", surefoot_command()?))
+    }
+}
+
+fn output() -> PathBuf {
+    root().join("target/web")
+}
+
+fn package() -> PathBuf {
+    root().join("crates/surefoot-web/package")
+}
+
+fn npm(arguments: &[&str]) -> Command {
+    let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    command.current_dir(package()).args(arguments);
+    command
+}
+
+/// The tests load the characters and rig files that the command writes.
+fn surefoot_command() -> Result<PathBuf> {
+    if let Some(path) = env::var_os("SUREFOOT") {
+        return Ok(std::path::absolute(path)?);
+    }
+    run(&mut cargo(&["build", "--release", "--package", "surefoot-cli", "--target-dir", "target"]))?;
+    Ok(root().join("target/release/surefoot"))
+}
+
+fn build_package() -> Result<()> {
+    npm(&["--version"]).output().context("could not start npm\n  install Node.js 20 or newer")?;
+    let module = build_module()?;
+    // It runs for a second, so optimising it would only cost time.
+    let mut bindgen =
+        cargo(&["run", "--package", "xtask", "--bin", "web-bindgen", "--config", "profile.dev.opt-level=0"]);
+    bindgen.args(["--features", "wasm-bindgen-cli-support", "--target-dir"]).arg(output().join("bindgen"));
+    run(bindgen.arg("--").arg(module).arg(package().join("wasm")))?;
+    run(&mut npm(&["ci", "--silent", "--no-audit", "--no-fund", "--prefer-offline"]))?;
+    run(&mut npm(&["run", "--silent", "build"]))
+}
+
+fn build_module() -> Result<PathBuf> {
+    let mut build = wasm_cargo()?;
+    build.args(["build", "--release", "--package", "surefoot-web", "--target", TARGET, "--target-dir"]).arg(output());
+    // A module that is published should not hold the paths of the machine that built it.
+    let homes = [env::home_dir(), Some(root())].into_iter().flatten();
+    let mut flags: Vec<String> = homes.map(|home| format!("--remap-path-prefix={}=", home.display())).collect();
+    flags.push("-Ctarget-feature=+simd128".to_owned());
+    run(build.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")))?;
+    Ok(output().join(TARGET).join("release/surefoot_web.wasm"))
+}
+
+/// A cargo that can build for the web: the one that the environment names, or else ours.
+fn wasm_cargo() -> Result<Command> {
+    let (mut command, mut rustc) = (cargo(&[]), PathBuf::from("rustc"));
+    if let Some(folder) = env::var_os(TOOLCHAIN) {
+        let folder = std::path::absolute(folder)?;
+        rustc = folder.join("rustc");
+        command = Command::new(folder.join("cargo"));
+        command.current_dir(root()).env("RUSTC", &rustc);
+    }
+    let answer = Command::new(&rustc).args(["--print", "target-libdir", "--target", TARGET]).output();
+    let answer = answer.with_context(|| format!("could not start {}", rustc.display()))?;
+    ensure!(
+        Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir(),
+        "{} cannot build for {TARGET}\n  run `rustup target add {TARGET}`, or set {TOOLCHAIN} to the bin folder of a \
+         toolchain that can",
+        rustc.display()
+    );
+    Ok(command)
+}
