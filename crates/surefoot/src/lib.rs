@@ -10,6 +10,7 @@ mod json;
 mod math;
 mod names;
 pub mod posing;
+mod prefetch;
 mod rig;
 mod skeleton;
 mod solvers;

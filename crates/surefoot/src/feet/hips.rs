@@ -1,7 +1,6 @@
 //! Carries the body along a smooth line through its supports, and under every ceiling that its legs set.
 
-use super::foot::Ceiling;
-use crate::math::{Lane, Spring};
+use crate::math::{Bounded, Lane, Mask, Spring, Twin, twins};
 
 /// The hips accelerate no harder than this, in leg lengths a second squared: a little less than they would fall.
 const HARDEST: f32 = 11.0;
@@ -14,103 +13,124 @@ const URGENT: f32 = 0.6;
 /// A ceiling is met over at least this many seconds.
 const SHORTEST_APPROACH: f32 = 0.09;
 /// A ceiling further off than this, in seconds, leaves the legs free to straighten first.
-const HORIZON: f32 = 0.45;
+pub(super) const HORIZON: f32 = 0.45;
 /// They come no further than this below their supports. Past that, a foot slides.
 const DEEPEST: f32 = 0.45;
 /// However far the root leaps, the hips stay within this many leg lengths of it.
 const FURTHEST: f32 = 1.0;
 
-/// The height of the body's own floor in ground space, and its rate.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Hips {
-    pub height: f32,
-    pub rate: f32,
+twins! {
+    /// The height of the body's own floor in ground space, and its rate.
+    pub(super) struct Hips, HipsLanes {
+        pub height: f32,
+        pub rate: f32,
+    }
 }
 
 /// One frame's choice of where the hips go.
 #[derive(Clone, Copy)]
-pub(super) struct Course {
-    from: Hips,
+pub(super) struct Course<L: Lane> {
+    from: HipsLanes<L>,
     /// What the line and the distant ceilings ask for, then the least that floors allow, and the most that urgent
     /// ceilings do.
-    to: Hips,
-    least: Option<Hips>,
-    must: Option<Hips>,
-    line: Spring<f32>,
-    hardest: f32,
-    dt: f32,
+    to: HipsLanes<L>,
+    least: HipsLanes<L>,
+    must: HipsLanes<L>,
+    /// The lowest of the line and the present ceilings, which is where hips start.
+    start: L,
+    line: Spring<L>,
+    hardest: L,
+    dt: L,
 }
 
-impl Hips {
-    fn slower(self, other: Self) -> Self {
-        if other.rate < self.rate { other } else { self }
+impl<L: Lane> HipsLanes<L> {
+    #[inline(always)]
+    fn slow_to(&mut self, other: Self, applies: L::Mask) {
+        *self = Hips::choose(applies & other.rate.below(self.rate), &other, self);
     }
 
-    fn faster(self, other: Self) -> Self {
-        if other.rate > self.rate { other } else { self }
+    #[inline(always)]
+    fn hurry_to(&mut self, other: Self, applies: L::Mask) {
+        *self = Hips::choose(applies & other.rate.above(self.rate), &other, self);
     }
+}
 
+impl<L: Lane> Course<L> {
     /// Heads for `line`, which is the height of the supports and its rate. `speed` is the root's.
-    pub fn follow(self, line: Spring<f32>, speed: f32, half_life: f32, dt: f32) -> Course {
+    #[inline(always)]
+    pub fn new(from: HipsLanes<L>, line: Spring<L>, speed: L, half_life: f32, dt: L) -> Self {
         // A runner's hips are livelier, and any hips rise briskly from a deep crouch.
-        let vigour = 1.0 + ((speed - WALKING) / (RUNNING - WALKING)).within(0.0, 1.0) * RUNNING_VIGOUR;
-        let half_life = half_life / (vigour + ((line.offset - self.height) / DEEPEST).eased());
+        let vigour = ((speed - WALKING) * (1.0 / (RUNNING - WALKING))).within(0.0, 1.0) * RUNNING_VIGOUR + 1.0;
+        let crouch = ((line.offset - from.height) * (1.0 / DEEPEST)).eased();
+        let half_life = dt.splat(half_life.at_least(1e-6)) / (vigour + crouch);
         let gap =
-            Spring { offset: self.height - (line.offset - line.velocity * dt), velocity: self.rate - line.velocity };
-        let gap = gap.decayed(half_life, dt);
-        let to = Self { height: line.offset + gap.offset, rate: line.velocity + gap.velocity };
-        Course { from: self, to, least: None, must: None, line, hardest: HARDEST * vigour, dt }
+            Spring { offset: from.height - (line.offset - line.velocity * dt), velocity: from.rate - line.velocity };
+        let gap = gap.decayed_in_lanes(half_life, dt);
+        Self {
+            from,
+            to: HipsLanes { height: line.offset + gap.offset.settled(), rate: line.velocity + gap.velocity.settled() },
+            least: HipsLanes { rate: dt.splat(f32::MIN), ..from },
+            must: HipsLanes { rate: dt.splat(f32::MAX), ..from },
+            start: line.offset,
+            line,
+            hardest: vigour * HARDEST,
+            dt,
+        }
     }
-}
 
-impl Course {
-    /// Goes no higher than the gentlest curve that arrives at `ceiling` in time.
-    pub fn stay_under(&mut self, ceiling: Ceiling) {
-        if ceiling.seconds > HORIZON {
-            return;
-        }
-        let height = ceiling.height.at_least(self.line.offset + self.line.velocity * ceiling.seconds - DEEPEST);
-        let next = self.towards(height, ceiling.rate.unwrap_or(self.line.velocity), ceiling.seconds);
-        let fall = self.from.height + self.from.rate * ceiling.seconds - height;
-        let can_wait = ceiling.seconds > SHORTEST_APPROACH
-            && 2.0 * fall < URGENT * self.hardest * ceiling.seconds * ceiling.seconds;
-        if can_wait {
-            self.to = self.to.slower(next)
-        } else {
-            self.must = Some(self.must.map_or(next, |must| must.slower(next)))
-        }
+    #[inline(always)]
+    pub fn line_rate(&self) -> L {
+        self.line.velocity
+    }
+
+    /// Goes no higher than the gentlest curve that is at `ceiling` in `seconds`, moving at `rate`.
+    #[inline(always)]
+    pub fn stay_under(&mut self, applies: L::Mask, ceiling: L, seconds: L, rate: L) {
+        self.start = L::select(applies & !seconds.over(0.0), self.start.at_most(ceiling), self.start);
+        let height = ceiling.at_least(self.line.offset + self.line.velocity * seconds - DEEPEST);
+        let next = self.towards(height, rate, seconds);
+        let fall = self.from.height + self.from.rate * seconds - height;
+        let can_wait = seconds.over(SHORTEST_APPROACH) & (fall * 2.0).below(self.hardest * URGENT * seconds * seconds);
+        self.to.slow_to(next, applies & can_wait);
+        self.must.slow_to(next, applies & !can_wait);
     }
 
     /// Stays above `height` until `seconds` from now, for as long as every ceiling can wait.
-    pub fn stay_over(&mut self, height: f32, seconds: f32) {
-        let next = self.towards(height, self.line.velocity, seconds);
-        self.least = Some(self.least.map_or(next, |least| least.faster(next)));
+    #[inline(always)]
+    pub fn stay_over(&mut self, applies: L::Mask, height: L, seconds: L) {
+        if applies.any() {
+            self.least.hurry_to(self.towards(height, self.line.velocity, seconds), applies);
+        }
     }
 
     /// One frame along the cubic that is at `goal` in `seconds`, moving at `last_rate`.
-    fn towards(&self, goal: f32, last_rate: f32, seconds: f32) -> Hips {
-        let (Hips { height, rate }, dt) = (self.from, self.dt);
-        let delay = (SHORTEST_APPROACH - seconds).at_least(0.0);
+    #[inline(always)]
+    fn towards(&self, goal: L, last_rate: L, seconds: L) -> HipsLanes<L> {
+        let (HipsLanes { height, rate }, dt) = (self.from, self.dt);
+        let delay = (-seconds + SHORTEST_APPROACH).no_less_than(0.0);
         let seconds = seconds + delay + dt;
         let mean_rate = (goal + last_rate * delay - height) / seconds;
         let (square, cube, u) =
-            (3.0 * mean_rate - 2.0 * rate - last_rate, rate + last_rate - 2.0 * mean_rate, dt / seconds);
-        Hips {
+            (mean_rate * 3.0 - rate * 2.0 - last_rate, rate + last_rate - mean_rate * 2.0, dt / seconds);
+        HipsLanes {
             height: height + (rate + (square + cube * u) * u) * dt,
-            rate: rate + (2.0 * square + 3.0 * cube * u) * u,
+            rate: rate + (square * 2.0 + cube * 3.0 * u) * u,
         }
     }
 
-    pub fn finish(self) -> Hips {
+    /// Hips that are in their first frame take their place at once.
+    #[inline(always)]
+    pub fn finish(self, is_first: L::Mask) -> HipsLanes<L> {
         let (Self { from, mut to, dt, .. }, most) = (self, self.hardest * self.dt);
-        to = self.least.map_or(to, |least| to.faster(least));
-        to = self.must.map_or(to, |must| to.slower(must));
-        if (to.rate - from.rate).abs() > most {
-            to.rate = to.rate.within(from.rate - most, from.rate + most);
-            to.height = from.height + (from.rate + to.rate) * 0.5 * dt;
+        to.hurry_to(self.least, !is_first);
+        to.slow_to(self.must, !is_first);
+        let rate = to.rate.between(from.rate - most, from.rate + most);
+        let limited = HipsLanes { height: from.height + (from.rate + rate) * 0.5 * dt, rate };
+        let to = Hips::choose((to.rate - from.rate).magnitude().above(most), &limited, &to);
+        HipsLanes {
+            height: L::select(is_first, self.start, to.height.within(-FURTHEST, FURTHEST)).settled(),
+            rate: to.rate.only_if(!is_first).settled(),
         }
-        Hips { height: to.height.within(-FURTHEST, FURTHEST), ..to }
     }
 }
 
@@ -121,7 +141,8 @@ mod tests {
     #[test]
     fn half_of_a_step_is_followed_in_a_half_life_at_any_frame_rate() {
         let line = Spring { offset: 0.01, velocity: 0.0 };
-        let after = |hips: Hips, dt: f32| hips.follow(line, 0.0, 0.1, dt).finish();
+        let after =
+            |hips: Hips, dt: f32| Hips::from_lane(&Course::new(hips.alone(), line, 0.0, 0.1, dt).finish(false), 0);
         for frames in [1, 2, 6, 24] {
             let hips = (0..frames).fold(Hips::default(), |hips, _| after(hips, 0.1 / frames as f32));
             assert!((hips.height - 0.005).abs() < 5e-5, "{frames} {hips:?}");

@@ -1,7 +1,8 @@
 //! Feet that choose their footholds ahead, stay put on them, and clear the ground between them.
 //!
-//! A step reads the legs of a group of characters in SIMD lanes, decides for each character in turn, and bends the
-//! legs in lanes again. Inside, lengths are in leg lengths, in the spaces that `body` and `root` describe.
+//! A step takes a group of characters through its stages. What all of them work out in every frame runs in SIMD lanes;
+//! what branches, or asks the world, runs for each in turn. Inside, lengths are in leg lengths, in the spaces that
+//! `body` and `root` describe.
 
 mod balance;
 mod body;
@@ -17,6 +18,7 @@ mod place;
 mod report;
 mod root;
 mod settings;
+mod stage;
 mod state;
 mod watch;
 
@@ -29,7 +31,10 @@ pub(crate) use watch::FeetLine;
 
 use self::balance::Balance;
 use self::body::{BendLegs, Body, LegPose, ReadLegs};
-use self::gait::{Cadence, ClipSteps};
+use self::decide::{CarryBody, FollowRoot};
+use self::foot::{LookAhead, SeatFeet};
+use self::gait::{Cadence, ClipSteps, Smoothing};
+use self::stage::Stage;
 use self::state::LegState;
 use crate::math::Width;
 use crate::{Clip, Error, Humanoid, Member, Quat, Skeleton, SkinPoint, Vec3, World};
@@ -79,25 +84,30 @@ impl Feet {
         Ok(())
     }
 
-    /// It may reorder `members`.
-    pub fn step(&self, width: Width, members: &mut [Member<'_>], world: &dyn World) {
-        let mut active = 0;
-        for index in 0..members.len() {
-            let Member { state, frame, .. } = &mut members[index];
-            let has_weight = state.feet.weight() > 0.0;
-            state.feet.is_placed &=
-                has_weight & state.feet.root.follow(frame, &self.body.to_model, self.ground_to_world);
-            if has_weight {
-                members.swap(active, index);
-                active += 1;
-            }
+    /// It may reorder `members`. The memory of the `next` group is fetched meanwhile, a little at a time.
+    pub fn step(&self, width: Width, members: &mut [Member<'_>], next: &[Member<'_>], world: &dyn World) {
+        let (members, mut smoothing) = (with_weight(members), Smoothing::PAUSED);
+        let upcoming = |index: usize| next.get(index).map_or(&[][..], |member| &member.state.feet.legs);
+
+        FollowRoot { feet: self, world }.run_all(width, members);
+        ReadLegs(&self.body).run_all(width, members);
+        for (index, member) in members.iter_mut().enumerate() {
+            upcoming(index).iter().for_each(LegState::prefetch);
+            self.decide(member, world, |decision| decision.find_contacts(&mut smoothing));
         }
-        let members = &mut members[..active];
-        width.run(ReadLegs { body: &self.body, members });
-        for member in members.iter_mut() {
-            self.decide(member, world);
+        LookAhead(self).run_all(width, members);
+        for (index, member) in members.iter_mut().enumerate() {
+            upcoming(index).iter().for_each(|leg| leg.foot.prefetch());
+            self.decide(member, world, |decision| decision.move_feet(width));
         }
-        width.run(BendLegs { body: &self.body, soft_reach: self.settings.soft_reach, members });
+        SeatFeet { legs: self.rest.len() }.run_all(width, members);
+        for (index, member) in members.iter_mut().enumerate() {
+            upcoming(index).iter().for_each(|leg| leg.foot.prefetch_way());
+            self.decide(member, world, |decision| decision.finish_moves(width));
+        }
+        CarryBody { feet: self, world }.run_all(width, members);
+        BendLegs { body: &self.body, soft_reach: self.settings.soft_reach }.run_all(width, members);
+        members.iter_mut().for_each(|member| member.report.feet = self.report(&member.state.feet));
     }
 
     pub fn new_state(&self) -> FeetState {
@@ -153,6 +163,22 @@ impl Feet {
         );
         if names.is_empty() { Vec::new() } else { vec![warning] }
     }
+}
+
+/// Those whose feet have any weight, which are moved to the front. The others will start afresh.
+fn with_weight<'a, 'b>(members: &'a mut [Member<'b>]) -> &'a mut [Member<'b>] {
+    let mut count = 0;
+    for index in 0..members.len() {
+        if members[index].state.feet.weight() > 0.0 {
+            if count < index {
+                members.swap(count, index);
+            }
+            count += 1;
+        } else {
+            members[index].state.feet.forget_place();
+        }
+    }
+    &mut members[..count]
 }
 
 fn ground_to_world(body: &Body, settings: &FeetSettings) -> Quat {

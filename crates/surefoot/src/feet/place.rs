@@ -1,18 +1,32 @@
 //! A piece of floor that a foot rides on.
 
-use crate::math::Lane;
+use crate::math::{Bounded, Lane, Quats, Twin, Vec3s, twins};
 use crate::{Quat, Vec3};
 
 /// The cosine of the steepest tilt that slopes are worked out for. Walls would divide by zero.
 const STEEPEST: f32 = 0.2;
 
-/// A point with a tilt and a heading, in ground space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Place {
-    pub point: Vec3,
-    /// Takes body space's axes to it.
-    pub turn: Quat,
+twins! {
+    /// A point with a tilt and a heading, in ground space.
+    pub(super) struct Place, Places {
+        pub point: Vec3,
+        /// Takes body space's axes to it.
+        pub turn: Quat,
+    }
+}
+
+impl<L: Lane> Places<L> {
+    /// How much its plane climbs for each unit along X and Z.
+    #[inline(always)]
+    pub fn gradient(&self) -> Vec3s<L> {
+        self.turn.y_axis().gradient()
+    }
+
+    /// Its turn about Y, without the tilt.
+    #[inline(always)]
+    pub fn heading(&self) -> Quats<L> {
+        Quats::about_y(self.turn.y, self.turn.w)
+    }
 }
 
 impl Place {
@@ -22,14 +36,12 @@ impl Place {
         Self { point, turn: Quat::from_arc_or_about(Vec3::Y, normal, Vec3::X) * heading }
     }
 
-    /// How much its plane climbs for each unit along X and Z.
     pub fn gradient(&self) -> Vec3 {
-        gradient_of(self.turn * Vec3::Y)
+        self.alone().gradient().lane(0)
     }
 
-    /// Its turn about Y, without the tilt.
     pub fn heading(&self) -> Quat {
-        Quat::new(0.0, self.turn.y, 0.0, self.turn.w).normalize()
+        self.alone().heading().lane(0)
     }
 
     pub fn carry(&mut self, by: &Carry) {
@@ -57,27 +69,72 @@ impl Carry {
     }
 }
 
+impl<L: Lane> Vec3s<L> {
+    /// How much the plane with this normal climbs for each unit along X and Z.
+    #[inline(always)]
+    pub(super) fn gradient(self) -> Self {
+        let fall = -self.y.no_less_than(STEEPEST);
+        Self::new(self.x / fall, fall.splat(0.0), self.z / fall)
+    }
+
+    /// Without its height.
+    #[inline(always)]
+    pub(super) fn level(self) -> Self {
+        Self { y: self.y.splat(0.0), ..self }
+    }
+
+    /// The level direction to the left of this level direction.
+    #[inline(always)]
+    pub(super) fn left(self) -> Self {
+        Self::new(self.z, self.y.splat(0.0), -self.x)
+    }
+}
+
+impl<L: Lane> Quats<L> {
+    /// The turn about Y that has its two coordinates in this ratio, or none if both are 0.
+    #[inline(always)]
+    fn about_y(y: L, w: L) -> Self {
+        let (squared, zero) = (y * y + w * w, y.splat(0.0));
+        let (shrink, has_length) = (y.splat(1.0) / squared.root(), squared.over(1e-30));
+        Self::new(zero, (y * shrink).only_if(has_length), zero, L::select(has_length, w * shrink, y.splat(1.0)))
+    }
+
+    /// A turn about Y of about `angle` radians: within 5% up to a radian, and never more than half a turn.
+    #[inline(always)]
+    pub(super) fn yaw(angle: L) -> Self {
+        Self::about_y(angle * 0.5, (angle * angle * (1.0 / 12.0)).rest())
+    }
+
+    /// `self * other`, for two turns about Y alone.
+    #[inline(always)]
+    pub(super) fn after_yaw(self, other: Self) -> Self {
+        Self { y: other.y * self.w + self.y * other.w, w: self.w * other.w - self.y * other.y, ..self }
+    }
+
+    /// About the angle of the turn about Y from this heading to another: twice the sine of half of it.
+    #[inline(always)]
+    pub(super) fn yaw_to(self, to: Self) -> L {
+        let twice = (self.w * to.y - self.y * to.w) * 2.0;
+        L::select((self.w * to.w + self.y * to.y).under(0.0), -twice, twice)
+    }
+}
+
 pub(super) fn gradient_of(normal: Vec3) -> Vec3 {
-    level(normal) / -normal.y.at_least(STEEPEST)
+    normal.alone().gradient().lane(0)
 }
 
-/// A vector without its height.
 pub(super) fn level(vector: Vec3) -> Vec3 {
-    Vec3 { y: 0.0, ..vector }
+    vector.alone().level().lane(0)
 }
 
-/// The level direction to the left of a level direction.
 pub(super) fn left_of(direction: Vec3) -> Vec3 {
-    Vec3::new(direction.z, 0.0, -direction.x)
+    direction.alone().left().lane(0)
 }
 
-/// A turn about Y of about `angle` radians: within 5% up to a radian, and never more than half a turn.
 pub(super) fn yaw(angle: f32) -> Quat {
-    Quat::new(0.0, angle * 0.5, 0.0, 1.0 - angle * angle * (1.0 / 12.0)).normalize()
+    Quats::yaw(angle).lane(0)
 }
 
-/// About the angle of the turn about Y from one heading to another: twice the sine of half of it.
 pub(super) fn yaw_between(from: Quat, to: Quat) -> f32 {
-    let sine = from.w * to.y - from.y * to.w;
-    if from.w * to.w + from.y * to.y < 0.0 { -2.0 * sine } else { 2.0 * sine }
+    from.alone().yaw_to(to.alone())
 }

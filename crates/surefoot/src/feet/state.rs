@@ -2,13 +2,14 @@
 
 use super::FeetMode;
 use super::body::{BodyGoal, LegGoal, LegPose};
-use super::foot::{Foot, Footing};
-use super::gait::{Cadence, Playback};
+use super::foot::{Foot, Footing, Outlook};
+use super::gait::{Beat, Cadence, ClipSteps, Playback, Stretch, Stride};
 use super::hips::Hips;
 use super::lag::Lag;
 use super::root::Root;
 use crate::Vec3;
-use crate::math::{Lane, Spring};
+use crate::math::{Affine, Lane, Spring};
+use crate::prefetch::prefetch_front;
 
 /// How much of a foot's adjustment, and of its lock, is applied. Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,16 +27,40 @@ impl Default for Weights {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(super) struct LegState {
+    // What every frame uses comes first, so that it shares cache lines.
     pub weights: Weights,
+    pub is_supported: bool,
     /// The foot landed or lifted in the last step.
     pub has_changed: bool,
-    pub pose: LegPose,
-    pub goal: LegGoal,
-    pub foot: Foot,
     /// Whether the cadence saw the last frame. It rests while a clip leads.
     pub is_live: bool,
+    pub beat: Beat,
+    pub pose: LegPose,
+    pub outlook: Outlook,
+    pub goal: LegGoal,
+    pub foot: Foot,
     pub cadence: Cadence,
+}
+
+impl LegState {
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch_front(self, core::mem::offset_of!(Self, foot));
+    }
+
+    /// The swing that is under way or to come, for the leg of this index.
+    #[inline]
+    pub fn stride<'a>(&'a self, index: usize, clips: &'a [ClipSteps]) -> &'a Stride {
+        self.beat.stride(index, clips).unwrap_or(&self.cadence.stride)
+    }
+
+    /// The leg at the end of the present stance.
+    #[inline]
+    pub fn leaving<'a>(&'a self, index: usize, clips: &'a [ClipSteps]) -> &'a Stretch {
+        &self.beat.present_stride(index, clips).unwrap_or(&self.cadence.stride).leaving
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -44,7 +69,10 @@ pub(crate) struct FeetState {
     pub mode: FeetMode,
     /// The last frame can be carried on from.
     pub(super) is_placed: bool,
+    /// The last step had no frame to carry on from.
+    pub(super) is_first: bool,
     pub(super) root: Root,
+    pub(super) body_from_model: Affine,
     pub(super) playback: Playback,
     pub(super) footing: Footing,
     /// The cosine of the trunk's lean.

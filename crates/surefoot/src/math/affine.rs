@@ -7,6 +7,7 @@ use super::{Lane, Quat, Quats, Transform, Transforms, Vec3, Vec3s};
 /// Where the three axes and the origin of a space are in another.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(crate) struct Affine {
     pub x: Vec3,
     pub y: Vec3,
@@ -16,6 +17,7 @@ pub(crate) struct Affine {
 
 /// One [`Affine`] in each lane.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Affines<L> {
     pub x: Vec3s<L>,
     pub y: Vec3s<L>,
@@ -109,22 +111,5 @@ impl Affine {
 impl Default for Affine {
     fn default() -> Self {
         Self::IDENTITY
-    }
-}
-
-impl<L: Lane> Affines<L> {
-    #[inline(always)]
-    pub fn gather(like: L, value: impl Fn(usize) -> Affine) -> Self {
-        Self {
-            x: Vec3s::gather(like, |i| value(i).x),
-            y: Vec3s::gather(like, |i| value(i).y),
-            z: Vec3s::gather(like, |i| value(i).z),
-            origin: Vec3s::gather(like, |i| value(i).origin),
-        }
-    }
-
-    #[inline(always)]
-    pub fn lane(&self, index: usize) -> Affine {
-        Affine { x: self.x.lane(index), y: self.y.lane(index), z: self.z.lane(index), origin: self.origin.lane(index) }
     }
 }

@@ -4,6 +4,7 @@
 //! every SIMD width. Each type has a private twin, such as `Vec3s<L>`, that holds one value in each lane of `L`.
 
 mod affine;
+mod bounds;
 mod convert;
 mod gather;
 mod lane;
@@ -11,14 +12,17 @@ mod quat;
 pub(crate) mod scalar;
 mod spring;
 mod transform;
+mod twin;
 mod vector;
 
 pub(crate) use affine::{Affine, Affines};
+pub(crate) use bounds::Bounded;
 pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Width};
 pub use quat::Quat;
 pub(crate) use quat::Quats;
 pub(crate) use spring::{Spring, closed_share};
 pub use transform::Transform;
 pub(crate) use transform::Transforms;
+pub(crate) use twin::{Flag, Flags, Twin, all_finite, load, load_each, load_made, store, twins};
 pub use vector::Vec3;
 pub(crate) use vector::Vec3s;

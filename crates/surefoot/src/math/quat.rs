@@ -28,6 +28,7 @@ pub struct Quat {
 
 /// One [`Quat`] in each lane.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Quats<L> {
     pub x: L,
     pub y: L,
@@ -87,6 +88,20 @@ macro_rules! rotation_algebra {
             pub(crate) fn nlerp(self, other: Self, amount: $number) -> Self {
                 let theirs = <$number>::select(self.dot(other).below(amount.splat(0.0)), -amount, amount);
                 self.times(-amount + 1.0).plus(other.times(theirs)).normalize()
+            }
+
+            /// Where it takes the Y axis.
+            #[inline(always)]
+            pub(crate) fn y_axis(self) -> $vector {
+                let (Self { x, y, z, w }, x2, z2) = (self, self.x + self.x, self.z + self.z);
+                <$vector>::new(y * x2 - z2 * w, -(z * z2 + x * x2) + 1.0, x2 * w + y * z2)
+            }
+
+            /// `self * vector`, for a turn about Y alone.
+            #[inline(always)]
+            pub(crate) fn yawed(self, vector: $vector) -> $vector {
+                let (x, z) = ((self.y + self.y) * vector.z, (self.y + self.y) * vector.x);
+                <$vector>::new(vector.x + x * self.w - self.y * z, vector.y, vector.z - z * self.w - self.y * x)
             }
 
             #[inline(always)]
@@ -217,6 +232,13 @@ impl Quat {
 }
 
 impl<L: Lane> Quats<L> {
+    /// Where it takes the Z axis.
+    #[inline(always)]
+    pub fn z_axis(self) -> Vec3s<L> {
+        let (Self { x, y, z, w }, x2, y2) = (self, self.x + self.x, self.y + self.y);
+        Vec3s::new(y2 * w + z * x2, z * y2 - x2 * w, -(x * x2 + y * y2) + 1.0)
+    }
+
     #[inline(always)]
     pub fn gather(like: L, value: impl Fn(usize) -> Quat) -> Self {
         Self::from_parts(Vec3s::gather(like, |i| value(i).vector()), like.gather(|i| value(i).w))

@@ -2,7 +2,7 @@
 
 use core::f32::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, PI};
 
-use super::Lane;
+use super::{Bounded, Lane, Mask};
 
 /// The sine and cosine of an angle in radians.
 pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
@@ -36,13 +36,19 @@ pub(crate) fn atan2(y: f32, x: f32) -> f32 {
 }
 
 /// What is left of a decaying value after `halvings` half-lives: 2 to the power of `-halvings`.
-pub(crate) fn remaining_after(halvings: f32) -> f32 {
-    let halvings = halvings.within(0.0, 126.0);
-    let whole = (halvings + 0.5) as u32;
-    let x = (whole as f32 - halvings) * LN_2;
-    let fraction =
-        1.0 + x * (1.0 + x * (0.5 + x * (1.0 / 6.0 + x * (1.0 / 24.0 + x * (1.0 / 120.0 + x * (1.0 / 720.0))))));
-    fraction * f32::from_bits((127 - whole) << 23)
+#[inline(always)]
+pub(crate) fn remaining_after<L: Lane>(halvings: L) -> L {
+    let (mut left, mut power) = (halvings.within(0.0, 126.0), halvings.splat(1.0));
+    // The nearest whole number is taken off one bit at a time. There is seldom one above 7.
+    let bits = if left.over(7.5).any() { 7 } else { 3 * usize::from(left.over(0.5).any()) };
+    for bit in (0..bits).rev() {
+        let (whole, is_set) = (1_u32 << bit, left.over((1_u32 << bit) as f32 - 0.5));
+        left = L::select(is_set, left - whole as f32, left);
+        power = L::select(is_set, power * f32::from_bits((127 - whole) << 23), power);
+    }
+    let x = -left * LN_2;
+    let tail = ((x * (1.0 / 720.0) + 1.0 / 120.0) * x + 1.0 / 24.0) * x + 1.0 / 6.0;
+    (((tail * x + 0.5) * x + 1.0) * x + 1.0) * power
 }
 
 #[cfg(test)]

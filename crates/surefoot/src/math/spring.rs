@@ -3,18 +3,21 @@
 use core::ops::{Add, Mul, Sub};
 
 use super::scalar::remaining_after;
+use super::{Bounded, Lane};
 
 /// A critically damped spring that starts at rest is half way home after this many time constants.
 const HALF_WAY: f32 = 1.678_347;
 
 /// The share of a gap that closes in `dt`, when half of it closes in `half_life`.
-pub(crate) fn closed_share(half_life: f32, dt: f32) -> f32 {
-    if half_life > 0.0 { 1.0 - remaining_after(dt / half_life) } else { 1.0 }
+#[inline(always)]
+pub(crate) fn closed_share<L: Lane>(half_life: f32, dt: L) -> L {
+    if half_life > 0.0 { remaining_after(dt * (1.0 / half_life)).rest() } else { dt.splat(1.0) }
 }
 
 /// A difference and its rate of change, which die away without overshoot.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(crate) struct Spring<T> {
     pub offset: T,
     pub velocity: T,
@@ -23,10 +26,23 @@ pub(crate) struct Spring<T> {
 impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
     /// From rest, half of the offset is gone after `half_life` seconds. Exact for any `dt`.
     pub fn decayed(self, half_life: f32, dt: f32) -> Self {
-        if half_life <= 0.0 {
-            return Self::default();
-        }
-        let rate = HALF_WAY / half_life;
+        if half_life > 0.0 { self.decayed_in_lanes(half_life, dt) } else { Self::default() }
+    }
+
+    /// This one, and a `share` of `other`.
+    pub fn plus(self, other: Self, share: f32) -> Self {
+        Self { offset: self.offset + other.offset * share, velocity: self.velocity + other.velocity * share }
+    }
+}
+
+impl<T: Copy + Add<Output = T> + Sub<Output = T>> Spring<T> {
+    /// As `decayed`, for a `half_life` above 0.
+    #[inline(always)]
+    pub fn decayed_in_lanes<L: Lane>(self, half_life: L, dt: L) -> Self
+    where
+        T: Mul<L, Output = T>,
+    {
+        let rate = dt.splat(HALF_WAY) / half_life;
         let left = remaining_after(rate * dt * core::f32::consts::LOG2_E);
         let drift = self.velocity + self.offset * rate;
         Self { offset: (self.offset + drift * dt) * left, velocity: (self.velocity - drift * (rate * dt)) * left }

@@ -24,6 +24,7 @@ pub struct Transform {
 
 /// One [`Transform`] in each lane.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Transforms<L> {
     pub translation: Vec3s<L>,
     pub rotation: Quats<L>,
@@ -119,21 +120,6 @@ impl Transform {
             translation: self.translation.splat(like),
             rotation: self.rotation.splat(like),
             scale: self.scale.splat(like),
-        }
-    }
-}
-
-impl<L: Lane> Transforms<L> {
-    #[inline(always)]
-    pub fn gather(like: L, value: impl Fn(usize) -> Transform) -> Self {
-        let mut lanes = [Transform::IDENTITY; super::MAX_LANES];
-        for (index, lane) in lanes.iter_mut().enumerate().take(L::WIDTH) {
-            *lane = value(index);
-        }
-        Self {
-            translation: Vec3s::gather(like, |i| lanes[i].translation),
-            rotation: Quats::gather(like, |i| lanes[i].rotation),
-            scale: Vec3s::gather(like, |i| lanes[i].scale),
         }
     }
 }

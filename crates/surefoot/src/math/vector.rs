@@ -26,6 +26,7 @@ pub struct Vec3 {
 
 /// One [`Vec3`] in each lane.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub(crate) struct Vec3s<L> {
     pub x: L,
     pub y: L,

@@ -85,14 +85,15 @@ impl Rule {
         let is_inside = (0.0..=self.duration).contains(&playing.time) || self.duration <= 0.0;
         let time = if is_inside { playing.time } else { playing.time.rem_euclid(self.duration) };
         let [from, to] = self.span;
-        playing.clip == self.clip && if from <= to { time >= from && time <= to } else { time >= from || time <= to }
+        playing.clip as usize == self.clip
+            && if from <= to { time >= from && time <= to } else { time >= from || time <= to }
     }
 }
 
 /// What this frame's clips multiply a weight by.
 pub(super) fn clip_factor(rules: &[Rule], weight: usize, frame: &Frame) -> f32 {
     let (mut sum, mut total) = (0.0, 0.0);
-    for playing in frame.clips.iter().filter(|_| !rules.is_empty()) {
+    for playing in frame.clips().iter().filter(|_| !rules.is_empty()) {
         let rule = rules.iter().rfind(|rule| rule.weight == weight && rule.covers(playing));
         let share = playing.weight.within(0.0, 1e30);
         (sum, total) = (sum + share * rule.map_or(1.0, |rule| rule.value), total + share);

@@ -74,9 +74,12 @@ pub(crate) struct Slot {
 #[derive(Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Controls {
-    legs: usize,
+    pub legs: usize,
     pub weights: Vec<f32>,
-    pub slots: Vec<Slot>,
+    slots: Vec<Slot>,
+    /// These spare an ordinary step from reading the lists. The first is cleared by whatever changes a weight.
+    pub are_faded_in: bool,
+    may_have_goals: bool,
 }
 
 impl Controls {
@@ -84,7 +87,7 @@ impl Controls {
 
     pub fn new(legs: usize, chains: usize) -> Self {
         let weights = vec![1.0; Self::FIXED_WEIGHTS + 2 * legs + chains];
-        Self { legs, weights, slots: vec![Slot::default(); Effector::FIXED + chains] }
+        Self { legs, weights, slots: vec![Slot::default(); Effector::FIXED + chains], ..Self::default() }
     }
 
     pub fn fits(&self, other: &Self) -> bool {
@@ -116,6 +119,7 @@ impl Controls {
 
     pub fn set_weight(&mut self, weight: Weight, value: f32) {
         if let Some(index) = self.index(weight).filter(|_| !value.is_nan()) {
+            self.are_faded_in &= self.weights[index] == value.within(0.0, 1.0);
             self.weights[index] = value.within(0.0, 1.0);
         }
     }
@@ -125,6 +129,7 @@ impl Controls {
     }
 
     pub fn slot_mut(&mut self, effector: Effector) -> Option<&mut Slot> {
+        self.may_have_goals = true;
         self.slots.get_mut(effector.slot()?)
     }
 
@@ -133,17 +138,23 @@ impl Controls {
     }
 
     pub fn goals(&self) -> impl Iterator<Item = &Goal> {
-        self.slots.iter().filter(|slot| slot.is_set).map(|slot| &slot.goal)
+        let slots = if self.may_have_goals { &self.slots[..] } else { &[] };
+        slots.iter().filter(|slot| slot.is_set).map(|slot| &slot.goal)
+    }
+
+    pub fn notice_cleared_goals(&mut self) {
+        let has_goals = self.goals().next().is_some();
+        self.may_have_goals = has_goals;
     }
 }
 
 impl Clone for Controls {
     fn clone(&self) -> Self {
-        Self { legs: self.legs, weights: self.weights.clone(), slots: self.slots.clone() }
+        Self { weights: self.weights.clone(), slots: self.slots.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.legs = source.legs;
+        (self.legs, self.are_faded_in, self.may_have_goals) = (source.legs, source.are_faded_in, source.may_have_goals);
         self.weights.clone_from(&source.weights);
         self.slots.clone_from(&source.slots);
     }

@@ -17,10 +17,20 @@ pub struct Member<'a> {
 
 impl<'a> Member<'a> {
     /// What [`Rig::step`] takes, and a place for what it returns.
+    #[inline]
     pub fn new(state: &'a mut State, pose: &'a mut [Transform], frame: Frame, report: &'a mut Report) -> Self {
         Self { state, pose, frame, report }
     }
+
+    #[inline]
+    fn prefetch(&self) {
+        self.state.prefetch();
+        self.report.prefetch();
+    }
 }
+
+/// As many members as the widest lanes hold.
+type Group<'a> = ArrayVec<Member<'a>, MAX_LANES>;
 
 impl Rig {
     /// Steps many characters through the widest SIMD instructions that the processor has, with the same bits as
@@ -29,17 +39,38 @@ impl Rig {
         self.step_crowd_at(Width::widest(), &mut members.into_iter(), world);
     }
 
-    pub(crate) fn step_crowd_at(&self, width: Width, members: &mut dyn Iterator<Item = Member<'_>>, world: &dyn World) {
-        let mut group = ArrayVec::<Member<'_>, MAX_LANES>::new();
-        for mut member in members {
-            if self.admit(&mut member) {
-                group.push(member);
+    pub(crate) fn step_crowd_at<'a>(&self, width: Width, members: impl Iterator<Item = Member<'a>>, world: &dyn World) {
+        // One group waits while another is stepped, so that its memory has time to arrive.
+        let (mut members, mut groups) = (members.fuse(), (Group::new(), Group::new()));
+        let (mut present, mut next) = (&mut groups.0, &mut groups.1);
+        loop {
+            for member in members.by_ref().take(MAX_LANES) {
+                next.push(member);
             }
-            if group.is_full() {
-                self.step_group(width, &mut group, world);
-                group.clear();
+            if present.is_empty() && next.is_empty() {
+                return;
+            }
+            self.admit_and_step(width, present, next, world);
+            core::mem::swap(&mut present, &mut next);
+        }
+    }
+
+    /// Leaves the `group` empty.
+    fn admit_and_step(&self, width: Width, group: &mut Group<'_>, next: &[Member<'_>], world: &dyn World) {
+        let (mut upcoming, mut admitted) = (next.iter(), 0);
+        for index in 0..group.len() {
+            upcoming.next().inspect(|member| member.prefetch());
+            if self.admit(&mut group[index]) {
+                if admitted < index {
+                    group.swap(admitted, index);
+                }
+                admitted += 1;
             }
         }
-        self.step_group(width, &mut group, world);
+        upcoming.for_each(Member::prefetch);
+        if admitted > 0 {
+            self.step_group(width, &mut group[..admitted], next, world);
+        }
+        group.clear();
     }
 }

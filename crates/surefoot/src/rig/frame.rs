@@ -1,7 +1,6 @@
 //! What the host knows in one frame.
 
-use arrayvec::ArrayVec;
-
+use crate::math::all_finite;
 use crate::{Transform, Vec3};
 
 /// Clips beyond the heaviest few have too little weight to decide anything.
@@ -10,7 +9,7 @@ pub(crate) const MAX_CLIPS: usize = 4;
 /// One of the clips that made a frame's pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Playing {
-    pub clip: usize,
+    pub clip: u32,
     pub time: f32,
     pub weight: f32,
 }
@@ -20,7 +19,9 @@ pub(crate) struct Playing {
 pub struct Frame {
     pub(crate) root: Transform,
     pub(crate) dt: f32,
-    pub(crate) clips: ArrayVec<Playing, MAX_CLIPS>,
+    /// The first `clip_count` are in use.
+    clips: [Playing; MAX_CLIPS],
+    clip_count: u8,
     pub(crate) velocity: Option<Vec3>,
     /// One bit a leg.
     pub(crate) contacts: Option<u64>,
@@ -29,21 +30,27 @@ pub struct Frame {
 
 impl Frame {
     /// `root` takes model space to world space. `dt` is the seconds since the last step; 0 is a pause.
+    #[inline]
     pub fn new(root: Transform, dt: f32) -> Self {
-        Self { root, dt, clips: ArrayVec::new(), velocity: None, contacts: None, airborne: false }
+        let clips = Default::default();
+        Self { root, dt, clips, clip_count: 0, velocity: None, contacts: None, airborne: false }
     }
 
     /// Says that the pose is the rig's clip of this index, `time` seconds after its first key, looping.
     /// With no clip, the steps are learnt from the poses as they arrive.
+    #[inline]
     pub fn with_clip(self, clip: usize, time: f32) -> Self {
         self.with_blended_clip(clip, time, 1.0)
     }
 
     /// As [`with_clip`](Self::with_clip), for each clip of a blend.
+    #[inline]
     pub fn with_blended_clip(mut self, clip: usize, time: f32, weight: f32) -> Self {
-        let playing = Playing { clip, time, weight };
-        if self.clips.try_push(playing).is_err()
-            && let Some(lightest) = self.clips.iter_mut().min_by(|a, b| a.weight.total_cmp(&b.weight))
+        let playing = Playing { clip: u32::try_from(clip).unwrap_or(u32::MAX), time, weight };
+        if let Some(free) = self.clips.get_mut(usize::from(self.clip_count)) {
+            *free = playing;
+            self.clip_count += 1;
+        } else if let Some(lightest) = self.clips.iter_mut().min_by(|a, b| a.weight.total_cmp(&b.weight))
             && lightest.weight < weight
         {
             *lightest = playing;
@@ -53,6 +60,7 @@ impl Frame {
 
     /// The root's velocity over the surface that it stands on, in world space and world units a second.
     /// By default it is measured from the root, which lags by about a tenth of a second.
+    #[inline]
     pub fn with_velocity(self, velocity: Vec3) -> Self {
         Self { velocity: Some(velocity), ..self }
     }
@@ -65,16 +73,27 @@ impl Frame {
     }
 
     /// Whether the character is jumping or falling, so that its feet let go. Default false.
+    #[inline]
     pub fn with_airborne(self, airborne: bool) -> Self {
         Self { airborne, ..self }
     }
 
+    #[inline]
+    pub(crate) fn clips(&self) -> &[Playing] {
+        &self.clips[..usize::from(self.clip_count)]
+    }
+
+    #[inline]
+    pub(crate) fn clips_mut(&mut self) -> &mut [Playing] {
+        &mut self.clips[..usize::from(self.clip_count)]
+    }
+
     pub(crate) fn is_usable(&self) -> bool {
         let scale = self.root.scale;
-        self.root.is_finite()
+        all_finite([&self.root])
             && (scale.x * scale.y * scale.z).is_normal()
             && (0.0..f32::INFINITY).contains(&self.dt)
             && self.velocity.is_none_or(Vec3::is_finite)
-            && self.clips.iter().all(|playing| playing.time.is_finite() && playing.weight.is_finite())
+            && self.clips().iter().all(|playing| playing.time.is_finite() && playing.weight.is_finite())
     }
 }

@@ -1,13 +1,25 @@
 //! What a step wrote over.
 
-use crate::Transform;
+use crate::math::all_finite;
+use crate::prefetch::prefetch;
+use crate::{Quat, Transform, Vec3};
+
+/// No behaviour changes a scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
+struct Entry {
+    translation: Vec3,
+    rotation: Quat,
+    joint: u32,
+}
 
 /// The value that each joint had before each behaviour wrote to it, in the order that they ran.
 #[derive(Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Journal {
     /// Long enough for every behaviour to run. Only the first `used` count.
-    entries: Vec<(usize, Transform)>,
+    entries: Vec<Entry>,
     used: usize,
 }
 
@@ -24,16 +36,28 @@ impl Journal {
         self.used = 0;
     }
 
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(self.used());
+    }
+
+    #[inline]
+    fn used(&self) -> &[Entry] {
+        self.entries.get(..self.used).unwrap_or_default()
+    }
+
     pub fn keep(&mut self, joints: impl IntoIterator<Item = usize>, pose: &[Transform]) {
-        for (entry, joint) in self.entries.iter_mut().skip(self.used).zip(joints) {
-            *entry = (joint, pose[joint]);
-            self.used += 1;
+        let mut used = self.used;
+        for (entry, joint) in self.entries.get_mut(used..).unwrap_or_default().iter_mut().zip(joints) {
+            let Transform { translation, rotation, .. } = pose[joint];
+            (*entry, used) = (Entry { translation, rotation, joint: joint as u32 }, used + 1);
         }
+        self.used = used;
     }
 
     /// Whether every joint that was written is finite now.
     pub fn is_sound(&self, pose: &[Transform]) -> bool {
-        self.entries.iter().take(self.used).all(|&(joint, _)| pose[joint].is_finite())
+        all_finite(self.used().iter().map(|entry| &pose[entry.joint as usize]))
     }
 
     /// A place to [rewind](Self::rewind) to.
@@ -52,9 +76,9 @@ impl Journal {
     }
 
     fn undo_since(&self, mark: usize, pose: &mut [Transform]) {
-        for &(joint, before) in self.entries.iter().take(self.used).skip(mark).rev() {
-            if let Some(local) = pose.get_mut(joint) {
-                *local = before;
+        for entry in self.used().iter().skip(mark).rev() {
+            if let Some(local) = pose.get_mut(entry.joint as usize) {
+                (local.translation, local.rotation) = (entry.translation, entry.rotation);
             }
         }
     }

@@ -159,7 +159,7 @@ impl Rig {
     pub fn new_state(&self) -> State {
         let mut feet = self.feet().map(Feet::new_state).unwrap_or_default();
         feet.mode = self.given.feet_mode;
-        State {
+        let mut state = State {
             id: 0,
             controls: self.start.clone(),
             fades: self.start.weights.iter().map(|&weight| Ease::at(weight)).collect(),
@@ -168,6 +168,8 @@ impl Rig {
             feet,
             upper: Default::default(),
             chains: vec![Follower::default(); self.chains.len()],
-        }
+        };
+        state.notice_faded_weights();
+        state
     }
 }

@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::Effector;
 use crate::feet::FeetReport;
+use crate::prefetch::prefetch_front;
 use crate::{Reach, Side, Vec3};
 
 /// A report has room for this many events, and this many targets.
@@ -53,18 +54,26 @@ pub struct Event {
 
 /// What one step did to one character.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[repr(C)]
 pub struct Report {
     pub(crate) status: Status,
     pub(crate) rays: u32,
     pub(crate) feet: FeetReport,
     pub(crate) touching: [bool; 2],
     pub(crate) gaze_error: Option<f32>,
-    events: ArrayVec<Event, ROOM>,
     /// By their effectors' slots.
     reaches: ArrayVec<(u32, Reach), ROOM>,
+    events: ArrayVec<Event, ROOM>,
 }
 
 impl Report {
+    /// What every step writes of it.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        prefetch_front(self, core::mem::offset_of!(Self, reaches) + 1);
+        prefetch_front(&self.events, 1);
+    }
+
     pub(crate) fn start(&mut self, status: Status) {
         (self.status, self.rays, self.feet) = (status, 0, FeetReport::default());
         (self.touching, self.gaze_error) = Default::default();

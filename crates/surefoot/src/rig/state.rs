@@ -4,13 +4,16 @@ use super::controls::{Controls, REACHERS, Slot};
 use super::journal::Journal;
 use super::space::Motion;
 use super::{Ease, Effector, Follower, Goal, Weight};
+use crate::Side;
 use crate::feet::{FeetMode, FeetState};
 use crate::gaze::Attention;
 use crate::hands::Hand;
+use crate::prefetch::prefetch_front;
 
 /// What one character remembers between frames. Make one with [`Rig::new_state`](crate::Rig::new_state).
 /// A clone that is given the same frames gives the same bits.
 #[derive(Debug, PartialEq)]
+#[repr(C)]
 pub struct State {
     pub(crate) id: u64,
     pub(crate) controls: Controls,
@@ -19,16 +22,21 @@ pub struct State {
     pub(crate) journal: Journal,
     pub(crate) motion: Motion,
     pub(crate) feet: FeetState,
-    pub(crate) upper: Upper,
     pub(crate) chains: Vec<Follower>,
+    pub(crate) upper: Upper,
 }
 
 /// What the behaviours after the feet remember, but for the chains.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(crate) struct Upper {
     /// Whether any of them, or any chain, has the pose away from the clip.
     pub is_awake: bool,
+    /// Whether they ran in the last step, if only to look for walls.
+    pub has_run: bool,
+    /// For each hand, whether its faded weights let it look for walls.
+    pub wants_walls: [bool; 2],
     pub reach: [Follower; REACHERS.len()],
     pub gaze: Attention,
     pub hands: [Hand; 2],
@@ -61,6 +69,25 @@ impl State {
     /// Ends every fade, so that the next step has each weight as it was set.
     pub fn finish_fades(&mut self) {
         self.fades.iter_mut().zip(&self.controls.weights).for_each(|(fade, &weight)| *fade = Ease::at(weight));
+        self.notice_faded_weights();
+    }
+
+    /// Passes the faded weights on to the behaviours that keep their own.
+    pub(crate) fn notice_faded_weights(&mut self) {
+        let has_weight = |weight| self.faded_weight(weight) > 0.0;
+        let wants_walls = |side| [Weight::Hands, Weight::Hand(side), Weight::Walls(side)].into_iter().all(has_weight);
+        self.upper.wants_walls = Side::BOTH.map(wants_walls);
+        let [feet, locks] = [Weight::Feet, Weight::Locks].map(|weight| self.faded_weight(weight));
+        for leg in 0..self.controls.legs {
+            let [foot, lock] = [Weight::Foot(leg), Weight::Lock(leg)].map(|weight| self.faded_weight(weight));
+            self.feet.set_weights(leg, feet * foot, locks * lock);
+        }
+    }
+
+    /// What every step reads of it.
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        prefetch_front(self, core::mem::offset_of!(Self, upper) + core::mem::offset_of!(Upper, reach));
     }
 
     /// The value that a weight was set to.

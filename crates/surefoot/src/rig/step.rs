@@ -1,9 +1,10 @@
 //! One frame: checking it, fading the weights, and running the feet. `upper` runs the rest.
 
 use super::clips::clip_factor;
-use super::{Event, EventKind, Frame, Member, Report, Rig, State, Status, Weight};
+use super::{Event, EventKind, Frame, Member, Report, Rig, State, Status};
 use crate::feet::Feet;
-use crate::math::Width;
+use crate::math::{Width, all_finite};
+use crate::prefetch::prefetch;
 use crate::{Transform, World};
 
 impl Rig {
@@ -18,9 +19,9 @@ impl Rig {
     /// Adjusts one character's animated `pose` in place. It never panics and never allocates.
     pub fn step(&self, state: &mut State, pose: &mut [Transform], frame: &Frame, world: &dyn World) -> Report {
         let mut report = Report::default();
-        let mut member = Member::new(state, pose, frame.clone(), &mut report);
-        if self.admit(&mut member) {
-            self.step_group(Width::One, &mut [member], world);
+        let mut group = [Member::new(state, pose, frame.clone(), &mut report)];
+        if self.admit(&mut group[0]) {
+            self.step_group(Width::widest(), &mut group, &[], world);
         }
         report
     }
@@ -42,12 +43,16 @@ impl Rig {
         };
         report.start(status);
         if status == Status::Stepped {
-            self.fade_weights(state, frame);
+            if !(state.controls.are_faded_in && self.rules.is_empty()) {
+                self.fade_weights(state, frame);
+            }
+            state.controls.notice_cleared_goals();
             state.motion.follow(frame, &self.survey.bearings);
             state.journal.clear();
             state.journal.keep(self.feet_joints.iter().copied(), pose);
-            for playing in &mut frame.clips {
-                playing.clip = self.steps_of_clips.get(playing.clip).copied().flatten().unwrap_or(usize::MAX);
+            for playing in frame.clips_mut() {
+                let steps = self.steps_of_clips.get(playing.clip as usize).copied().flatten();
+                playing.clip = steps.map_or(u32::MAX, |steps| steps as u32);
             }
         }
         status == Status::Stepped
@@ -69,7 +74,7 @@ impl Rig {
             () if self.looks_for_walls(state) => &self.reads.looking,
             () => &self.reads.feet,
         };
-        frame.is_usable() && read.iter().copied().all(is_finite)
+        frame.is_usable() && all_finite(read.iter().map(|&joint| &pose[joint]))
     }
 
     fn fade_weights(&self, state: &mut State, frame: &Frame) {
@@ -82,22 +87,27 @@ impl Rig {
                 frame.dt,
             );
         }
-        let [feet, locks] = [Weight::Feet, Weight::Locks].map(|weight| state.faded_weight(weight));
-        for leg in 0..self.legs().len() {
-            let [foot, lock] = [Weight::Foot(leg), Weight::Lock(leg)].map(|weight| state.faded_weight(weight));
-            state.feet.set_weights(leg, feet * foot, locks * lock);
-        }
+        state.controls.are_faded_in = state.fades.iter().zip(&state.controls.weights).all(|(fade, &to)| fade.is_at(to));
+        state.notice_faded_weights();
     }
 
-    pub(super) fn step_group(&self, width: Width, group: &mut [Member<'_>], world: &dyn World) {
+    /// The members must have been admitted. The memory of the `next` group is fetched meanwhile.
+    pub(super) fn step_group(&self, width: Width, group: &mut [Member<'_>], next: &[Member<'_>], world: &dyn World) {
         if let Some(feet) = self.feet() {
-            feet.step(width, group, world);
-            group.iter_mut().for_each(|member| tell_footsteps(feet, member));
+            feet.step(width, group, next, world);
         }
-        for member in group {
+        for (index, member) in group.iter_mut().enumerate() {
+            next.get(index).inspect(|member| self.prefetch_pose(member));
+            self.feet().inspect(|feet| tell_footsteps(feet, member));
             self.step_upper(member, world);
             self.discard_if_not_finite(member);
         }
+    }
+
+    #[inline]
+    fn prefetch_pose(&self, Member { state, pose, .. }: &Member<'_>) {
+        self.reads.feet.iter().filter_map(|&joint| pose.get(joint)).for_each(prefetch);
+        state.journal.prefetch();
     }
 
     /// Finite input can still overflow, or flatten a limb with a scale of 0.
@@ -107,6 +117,7 @@ impl Rig {
             self.feet().inspect(|feet| feet.reset(&mut state.feet));
             (state.upper, state.motion) = Default::default();
             state.chains.fill(Default::default());
+            state.notice_faded_weights();
             report.start(Status::BadInput);
         }
     }

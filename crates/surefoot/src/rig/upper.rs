@@ -26,11 +26,8 @@ pub(super) struct Turn<'a> {
 
 impl Rig {
     pub(super) fn looks_for_walls(&self, state: &State) -> bool {
-        let has_weight = |weight| state.faded_weight(weight) > 0.0;
-        let looks = |side: Side| {
-            has_weight(Weight::Walls(side)) && has_weight(Weight::Hand(side)) && self.arms[side as usize].is_some()
-        };
-        state.feet.mode != FeetMode::Cheap && has_weight(Weight::Hands) && Side::BOTH.into_iter().any(looks)
+        let looks = |side: usize| state.upper.wants_walls[side] && self.arms[side].is_some();
+        state.feet.mode != FeetMode::Cheap && (looks(0) || looks(1))
     }
 
     /// Whether full-body reach, a chain or an aimed weapon has a use for this arm, so that it leaves walls alone.
@@ -45,10 +42,19 @@ impl Rig {
             || self.chains.iter().enumerate().any(has_chain)
     }
 
-    pub(super) fn step_upper(&self, Member { state, pose, frame, report }: &mut Member<'_>, world: &dyn World) {
-        if !(state.upper.is_awake || self.looks_for_walls(state) || state.controls.goals().next().is_some()) {
-            return state.upper.hands.iter_mut().for_each(Hand::look_away);
+    #[inline]
+    pub(super) fn step_upper(&self, member: &mut Member<'_>, world: &dyn World) {
+        let state = &mut *member.state;
+        let runs = state.upper.is_awake || self.looks_for_walls(state) || state.controls.goals().next().is_some();
+        let has_run = core::mem::replace(&mut state.upper.has_run, runs);
+        if runs {
+            self.run_upper(member, world);
+        } else if has_run {
+            state.upper.hands.iter_mut().for_each(Hand::look_away);
         }
+    }
+
+    fn run_upper(&self, Member { state, pose, frame, report }: &mut Member<'_>, world: &dyn World) {
         let space = Space::new(&self.skeleton, &self.survey.bearings, frame, state.motion);
         let mut turn = Turn { rig: self, space, state, pose, report };
 

@@ -1,9 +1,10 @@
 //! Moves the hips and bends the legs onto their goals.
 
 use super::fold::{Chain, Fold, MOST_BENDS};
-use super::read::descend;
+use super::read::{Poses, descend};
 use super::{Body, Leg, SOLE_POINTS};
-use crate::math::{Affines, Batch, Lane, Mask, Quats, Transforms, Vec3s};
+use crate::feet::stage::Stage;
+use crate::math::{Affines, Bounded, Lane, Mask, Quats, Transforms, Twin, Vec3s, load, load_made, store, twins};
 use crate::solvers::TwoBone;
 use crate::{Member, Quat, Transform, Vec3};
 
@@ -12,44 +13,54 @@ const EVEN_SCALE: f32 = 1e-3;
 /// How far a leg with no knee may slide in its socket, in leg lengths.
 const MOST_SLIDE: f32 = 0.5;
 
-/// How the whole body moves, in body space: a turn about that space's origin, then a shift.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(in crate::feet) struct BodyGoal {
-    pub turn: Quat,
-    pub shift: Vec3,
-}
+twins! {
+    /// How the whole body moves, in body space: a turn about that space's origin, then a shift.
+    pub(in crate::feet) struct BodyGoal, BodyGoals {
+        pub turn: Quat,
+        pub shift: Vec3,
+    }
 
-impl BodyGoal {
-    pub fn moved(&self, point: Vec3) -> Vec3 {
-        self.turn * point + self.shift
+    /// Where a foot goes, in body space.
+    pub(in crate::feet) struct LegGoal, LegGoals {
+        pub ankle: Vec3,
+        /// From the foot's animated orientation.
+        pub turn: Quat,
+        /// The part of that turn, applied first, which the toes do not share.
+        pub heel_raise: Quat,
     }
 }
 
-/// Where a foot goes, in body space.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(in crate::feet) struct LegGoal {
-    pub ankle: Vec3,
-    /// From the foot's animated orientation.
-    pub turn: Quat,
-    /// The part of that turn, applied first, which the toes do not share.
-    pub heel_raise: Quat,
+impl<L: Lane> BodyGoals<L> {
+    #[inline(always)]
+    pub fn moved(&self, point: Vec3s<L>) -> Vec3s<L> {
+        self.turn * point + self.shift
+    }
+
+    /// Only `weight` of it.
+    #[inline(always)]
+    pub fn weakened(self, weight: L) -> Self {
+        if !weight.under(1.0).any() {
+            return self;
+        }
+        let weak = Self { turn: Quat::IDENTITY.splat(weight).nlerp(self.turn, weight), shift: self.shift * weight };
+        BodyGoal::choose(weight.under(1.0), &weak, &self)
+    }
 }
 
-impl LegGoal {
+impl<L: Lane> LegGoals<L> {
     /// Only `weight` of the way from an ankle that is otherwise at `unadjusted`.
-    pub fn weakened(&self, unadjusted: Vec3, weight: f32) -> Self {
-        let [turn, heel_raise] = [self.turn, self.heel_raise].map(|turn| Quat::IDENTITY.nlerp(turn, weight));
-        Self { ankle: unadjusted.lerp(self.ankle, weight), turn, heel_raise }
+    #[inline(always)]
+    pub fn weakened(&self, unadjusted: Vec3s<L>, weight: L) -> Self {
+        let none = Quat::IDENTITY.splat(weight);
+        let (turn, heel_raise) = (none.nlerp(self.turn, weight), none.nlerp(self.heel_raise, weight));
+        LegGoal::choose(weight.under(1.0), &Self { ankle: unadjusted.lerp(self.ankle, weight), turn, heel_raise }, self)
     }
 }
 
 /// Writes every member's goals into its pose.
-pub(in crate::feet) struct BendLegs<'a, 'b> {
+pub(in crate::feet) struct BendLegs<'a> {
     pub body: &'a Body,
     pub soft_reach: f32,
-    pub members: &'a mut [Member<'b>],
 }
 
 /// As many members as there are lanes, or fewer: the last one fills the spare lanes.
@@ -67,40 +78,31 @@ struct Trunk<L> {
     shift: Vec3s<L>,
 }
 
-impl Batch for BendLegs<'_, '_> {
+impl Stage for BendLegs<'_> {
     #[inline(always)]
-    fn run<L: Lane>(self, zero: L) {
-        for members in self.members.chunks_mut(L::WIDTH) {
-            let mut lanes = Lanes { members, zero };
-            let trunk = lanes.move_trunk(&self.body.trunk);
-            for (index, leg) in self.body.legs.iter().enumerate() {
-                lanes.bend(index, leg, &trunk, self.soft_reach);
-            }
+    fn run<L: Lane>(&self, zero: L, members: &mut [Member<'_>]) {
+        let mut lanes = Lanes { members, zero };
+        let trunk = lanes.move_trunk(&self.body.trunk);
+        for (index, leg) in self.body.legs.iter().enumerate() {
+            lanes.bend(index, leg, &trunk, self.soft_reach);
         }
     }
 }
 
-impl<'b, L: Lane> Lanes<'_, 'b, L> {
-    #[inline(always)]
-    fn member(&self, lane: usize) -> &Member<'b> {
-        &self.members[lane.min(self.members.len() - 1)]
-    }
-
+impl<L: Lane> Lanes<'_, '_, L> {
     #[inline(always)]
     fn local(&self, joint: usize) -> Transforms<L> {
-        Transforms::gather(self.zero, |lane| self.member(lane).pose[joint])
+        self.members.local(self.zero, joint)
     }
 
     #[inline(always)]
     fn descend(&self, above: Affines<L>, joints: &[usize]) -> Affines<L> {
-        descend(above, joints, &|lane, joint| self.member(lane).pose[joint])
+        descend(above, joints, self.members)
     }
 
     #[inline(always)]
     fn set_rotation(&mut self, joint: usize, rotation: Quats<L>) {
-        for (lane, member) in self.members.iter_mut().enumerate() {
-            member.pose[joint].rotation = rotation.lane(lane);
-        }
+        store(&rotation, self.members, |member| &mut member.pose[joint].rotation);
     }
 
     #[inline(always)]
@@ -112,8 +114,14 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
 
     /// Turns `joint` by `turn` and puts it at `position`, both in the space that its parent `above` is in.
     #[inline(always)]
-    fn place(&mut self, joint: usize, above: &Affines<L>, turn: Quats<L>, position: Vec3s<L>) -> Transforms<L> {
-        let mut local = self.local(joint);
+    fn place(
+        &mut self,
+        joint: usize,
+        mut local: Transforms<L>,
+        above: &Affines<L>,
+        turn: Quats<L>,
+        position: Vec3s<L>,
+    ) -> Transforms<L> {
         local.translation += above.inverse().transform_vector(position - above.transform_point(local.translation));
         local.rotation = above.localize_turn(turn) * local.rotation;
         self.set_rotation(joint, local.rotation);
@@ -123,13 +131,12 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
 
     #[inline(always)]
     fn move_trunk(&mut self, joints: &[usize]) -> Trunk<L> {
-        let model = Affines::gather(self.zero, |lane| self.member(lane).state.feet.root.body_from_model);
-        let turn = Quats::gather(self.zero, |lane| self.member(lane).state.feet.goal.turn);
-        let shift = Vec3s::gather(self.zero, |lane| self.member(lane).state.feet.goal.shift);
+        let model = load(self.zero, self.members, |member| &member.state.feet.body_from_model);
+        let BodyGoals { turn, shift } = load(self.zero, self.members, |member| &member.state.feet.goal);
         let Some((&joint, above)) = joints.split_last() else { return Trunk { model, joint: model, turn, shift } };
         let above = self.descend(model, above);
-        let translation = Vec3s::gather(self.zero, |lane| self.member(lane).pose[joint].translation);
-        let local = self.place(joint, &above, turn, turn * above.transform_point(translation) + shift);
+        let local = self.local(joint);
+        let local = self.place(joint, local, &above, turn, turn * above.transform_point(local.translation) + shift);
         Trunk { model, joint: above * Affines::from_transform(&local), turn, shift }
     }
 
@@ -155,9 +162,12 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
     #[inline(always)]
     fn bend(&mut self, index: usize, leg: &Leg, trunk: &Trunk<L>, soft_reach: f32) {
         let Some((&hip_joint, above_hip)) = leg.to_hip.split_last() else { return };
-        let goal = Vec3s::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].goal.ankle);
-        let turn = Quats::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].goal.turn);
-        let animated = Vec3s::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].pose.ankle);
+        let LegGoals { ankle: goal, turn, heel_raise } =
+            load(self.zero, self.members, |member| &member.state.feet.legs[index].goal);
+        let [_, animated] = load_made(self.zero, &*self.members, |member| {
+            let pose = &member.state.feet.legs[index].pose;
+            [pose.hip, pose.ankle]
+        });
         let parent = self.descend(trunk.joint, above_hip);
         let into_parent = parent.inverse();
 
@@ -204,7 +214,6 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
         }
 
         if !leg.to_toes.is_empty() {
-            let heel_raise = Quats::gather(self.zero, |lane| self.member(lane).state.feet.legs[index].goal.heel_raise);
             let (space, foot) = foot;
             let toes = self.link(foot, &leg.to_toes);
             self.turn_link(&leg.to_toes, &toes, space.localize_turn(heel_raise.inverse()));
@@ -238,11 +247,9 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
             let normal = wanted * up;
             let tilted_up = turned.inverse() * normal;
             let (mut lowest, mut lowest_turned) = (self.zero + f32::MAX, self.zero + f32::MAX);
+            let pose = load(self.zero, self.members, |member| &member.state.feet.legs[index].pose);
             for point in 0..SOLE_POINTS {
-                let arm = Vec3s::gather(self.zero, |lane| {
-                    let pose = &self.member(lane).state.feet.legs[index].pose;
-                    pose.points.get(point) - pose.ankle
-                });
+                let arm = pose.points.get(point) - pose.ankle;
                 (lowest, lowest_turned) = (lowest.at_most(arm.y), lowest_turned.at_most(arm.dot(tilted_up)));
             }
             slide += normal * (lowest - lowest_turned);
@@ -277,7 +284,7 @@ impl<'b, L: Lane> Lanes<'_, 'b, L> {
             return (trunk.model, Transform::IDENTITY.splat(self.zero));
         };
         let (above, animated) = (self.descend(trunk.model, above), self.local(joint));
-        self.place(joint, &above, if leg.carried { turn * trunk.turn.inverse() } else { turn }, ankle);
+        self.place(joint, animated, &above, if leg.carried { turn * trunk.turn.inverse() } else { turn }, ankle);
         (above, animated)
     }
 }

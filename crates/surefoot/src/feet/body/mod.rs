@@ -13,11 +13,11 @@ mod measurements;
 mod read;
 mod sole;
 
-pub(super) use bend::{BendLegs, BodyGoal, LegGoal};
+pub(super) use bend::{BendLegs, BodyGoal, BodyGoals, LegGoal, LegGoals};
 pub(super) use leg::Leg;
 #[cfg(feature = "json")]
 pub(super) use measurements::BodyMeasurements;
-pub(super) use read::{LegPose, ReadLegs};
+pub(super) use read::{LegPose, LegPoses, ReadLegs};
 pub(super) use sole::{SOLE_POINTS, SolePoints};
 
 use super::FeetSettings;

@@ -1,7 +1,7 @@
 //! The few points that stand for a foot's shape.
 
 use super::leg::AtRest;
-use crate::math::{Affine, Lane};
+use crate::math::{Affines, Lane, Vec3s, twins};
 use crate::{Quat, Vec3};
 
 /// Enough for heel, ball and toe tip on both sides, and the instep, to within a few millimetres.
@@ -13,17 +13,26 @@ const STRAY_SHARE: f32 = 0.005;
 /// How far toes bend at toe-off, in radians.
 const TOE_BEND: f32 = 0.7;
 
-/// Points as one array a coordinate, which compilers turn into SIMD.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "json",
-    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
-    serde(deny_unknown_fields)
-)]
-pub(in crate::feet) struct SolePoints {
-    pub x: [f32; SOLE_POINTS],
-    pub y: [f32; SOLE_POINTS],
-    pub z: [f32; SOLE_POINTS],
+twins! {
+    /// Points as one array a coordinate.
+    #[cfg_attr(feature = "json", derive(schemars::JsonSchema), serde(deny_unknown_fields))]
+    pub(in crate::feet) struct SolePoints, SolePointLanes {
+        pub x: [f32; SOLE_POINTS],
+        pub y: [f32; SOLE_POINTS],
+        pub z: [f32; SOLE_POINTS],
+    }
+}
+
+impl<L: Lane> SolePointLanes<L> {
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> Vec3s<L> {
+        Vec3s::new(self.x[index], self.y[index], self.z[index])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, point: Vec3s<L>) {
+        (self.x[index], self.y[index], self.z[index]) = (point.x, point.y, point.z);
+    }
 }
 
 impl SolePoints {
@@ -97,12 +106,18 @@ impl Sole {
         }
     }
 
+    /// Where one of its points is, with the foot and the toes at these places.
     #[inline(always)]
-    pub fn posed(&self, foot: &Affine, toes: &Affine) -> SolePoints {
-        SolePoints::from_fn(|index| {
-            let with_toes = toes.transform_point(self.in_toes.get(index));
-            foot.transform_point(self.in_foot.get(index)).lerp(with_toes, self.toes_share[index])
-        })
+    pub fn point<L: Lane>(&self, index: usize, foot: &Affines<L>, toes: &Affines<L>) -> Vec3s<L> {
+        let (like, share) = (foot.x.x, self.toes_share[index]);
+        if share == 1.0 {
+            return toes.transform_point(self.in_toes.get(index).splat(like));
+        }
+        let point = foot.transform_point(self.in_foot.get(index).splat(like));
+        if share == 0.0 {
+            return point;
+        }
+        point.lerp(toes.transform_point(self.in_toes.get(index).splat(like)), like.splat(share))
     }
 }
 

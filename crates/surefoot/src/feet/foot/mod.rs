@@ -1,26 +1,38 @@
 //! One foot's decisions: when it holds on, where it goes next and how it gets there.
 
 mod airborne;
+mod clearance;
 mod draw;
 mod hull;
+mod limits;
+mod outlook;
 mod planning;
 mod reach;
+mod seat;
 mod stance;
 mod stepping;
+mod support;
 mod swing;
 
-pub(super) use reach::Ceiling;
+pub(super) use limits::{Demand, Hanger};
+pub(super) use outlook::{LookAhead, Outlook};
+pub(super) use reach::room_under_heel;
+pub(super) use seat::SeatFeet;
 
+use self::limits::Limit;
 use self::planning::Plan;
+use self::seat::Seating;
+use self::stepping::Ending;
 use self::swing::Swing;
 use super::FeetSettings;
 use super::body::LegPose;
-use super::gait::Beat;
+use super::gait::{Beat, Stride};
 use super::ground::{Ground, Profile, Surface};
 use super::place::{Carry, Place, level};
 use super::root::Root;
 use super::state::Weights;
-use crate::math::{Spring, closed_share};
+use crate::math::{Spring, Width, closed_share};
+use crate::prefetch::prefetch_front;
 use crate::{Quat, Vec3};
 
 /// How quickly the difference that a change of plan leaves dies away, in seconds.
@@ -29,6 +41,8 @@ const BLEND_HALF_LIFE: f32 = 0.04;
 const LEVEL_BLEND_HALF_LIFE: f32 = 0.13;
 /// Unless the foot has just landed, and has only to get clear of a riser.
 const LANDING_HALF_LIFE: f32 = 0.012;
+/// A difference smaller than this has gone.
+const BLENDED: f32 = 1e-6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -71,7 +85,10 @@ pub(super) struct Situation<'a, 'w> {
     pub ground: &'a mut Ground<'w>,
     pub root: &'a Root,
     pub pose: &'a LegPose,
-    pub beat: Beat<'a>,
+    pub beat: &'a Beat,
+    /// The swing that is under way or to come.
+    pub stride: &'a Stride,
+    pub outlook: &'a Outlook,
     pub footing: Footing,
     pub weights: Weights,
     /// The height of the body's own floor.
@@ -79,13 +96,19 @@ pub(super) struct Situation<'a, 'w> {
     /// It is this foot's turn to shuffle.
     pub may_shuffle: bool,
     pub dt: f32,
+    /// What a swing is planned at.
+    pub width: Width,
 }
 
 /// Places and heights are in ground space.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(super) struct Foot {
     pub action: Action,
+    /// What is left of this frame's move: how it is seated, and then how its swing ends.
+    seating: Seating,
+    ending: Option<Ending>,
     /// The floor that the animated foot rides on, and its velocity over the surface.
     place: Place,
     velocity: Vec3,
@@ -108,13 +131,27 @@ pub(super) struct Foot {
     was_airborne: bool,
     /// This foot's part in the line that the hips follow, and its rate.
     pub support: Spring<f32>,
-    reach: reach::Reach,
+    pub limits: Limit,
     swing: Swing,
     profile: Profile,
 }
 
 impl Foot {
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch_front(self, core::mem::offset_of!(Self, swing) + core::mem::offset_of!(Swing, path));
+        self.profile.prefetch();
+    }
+
+    /// The parts of its swing and of the ground that are near it. It reads what [`prefetch`](Self::prefetch) fetches.
+    #[inline]
+    pub fn prefetch_way(&self) {
+        self.swing.prefetch_present();
+        self.profile.prefetch_near();
+    }
+
     /// Keeps everything where it is in the world, now that ground space's origin has `moved`.
+    #[inline]
     pub fn stay_behind(&mut self, moved: Vec3) {
         for point in [&mut self.place.point, &mut self.swing.origin, &mut self.profile.origin] {
             *point -= moved;
@@ -122,7 +159,7 @@ impl Foot {
         self.plans().for_each(|plan| plan.shift(-moved));
         self.floor.offset -= moved.y;
         self.support.offset -= moved.y;
-        self.reach.shift(-moved.y);
+        self.limits.shift(-moved.y);
     }
 
     /// Takes everything along with the surface that it is fixed to.
@@ -135,7 +172,7 @@ impl Foot {
         self.profile.carry(by);
         self.floor.offset += rise;
         self.support.offset += rise;
-        self.reach.shift(rise);
+        self.limits.shift(rise);
     }
 
     fn plans(&mut self) -> impl Iterator<Item = &mut Plan> {
@@ -154,23 +191,14 @@ impl Foot {
         self.support.offset = self.place.point.y;
     }
 
+    /// The first part of a frame's move. It is seated next, and then [finished](Self::finish).
     pub fn advance(&mut self, now: &mut Situation<'_, '_>) {
-        if self.blend != Spring::default() {
-            let level = if self.action == Action::Planted { LANDING_HALF_LIFE } else { LEVEL_BLEND_HALF_LIFE };
-            let [along, up] = [level, BLEND_HALF_LIFE].map(|half_life| self.blend.decayed(half_life, now.dt));
-            self.blend = Spring {
-                offset: Vec3 { y: up.offset.y, ..along.offset },
-                velocity: Vec3 { y: up.velocity.y, ..along.velocity },
-            };
-            if self.blend.offset.length() + self.blend.velocity.length() < 1e-6 {
-                self.blend = Spring::default();
-            }
-        }
-        if self.blend_turn != Quat::IDENTITY {
-            self.blend_turn = self.blend_turn.nlerp(Quat::IDENTITY, closed_share(BLEND_HALF_LIFE, now.dt));
+        self.seating = Seating::AsItIs;
+        if (self.blend != Spring::default()) | (self.blend_turn != Quat::IDENTITY) {
+            self.decay_blend(now.dt);
         }
         self.retrace_in -= now.dt;
-        let Beat { planted, has_step, .. } = now.beat;
+        let Beat { planted, has_step, .. } = *now.beat;
         match self.action {
             _ if now.footing != Footing::Firm || now.weights.lock <= 0.0 || !(planted || has_step) => self.float(now),
             Action::Loose if planted => {
@@ -183,13 +211,40 @@ impl Foot {
             Action::Loose | Action::Planted | Action::Shuffling | Action::Braking if !planted => self.lift_off(now),
             _ => self.continue_swing(now),
         }
+    }
+
+    pub fn finish(&mut self, now: &mut Situation<'_, '_>) {
+        match self.ending.take() {
+            Some(Ending::Land) => self.land(now),
+            Some(Ending::LetGo) => self.float(now),
+            None => {}
+        }
         if self.action != Action::Loose {
             self.unwind(now);
         }
-        self.slip = self.strayed(now.root, now.pose) * (now.weights.lock - 1.0);
-        self.slip.y = if now.weights.lock < 1.0 { self.place.gradient().dot(self.slip) } else { 0.0 };
+        self.slip = Vec3::ZERO;
+        if now.weights.lock < 1.0 {
+            self.slip = self.strayed(now.root, now.pose) * (now.weights.lock - 1.0);
+            self.slip.y = self.place.gradient().dot(self.slip);
+        }
         self.was_airborne = now.footing == Footing::Airborne;
         self.follow_support(now);
+    }
+
+    fn decay_blend(&mut self, dt: f32) {
+        let level = if self.action == Action::Planted { LANDING_HALF_LIFE } else { LEVEL_BLEND_HALF_LIFE };
+        let [along, up] = [level, BLEND_HALF_LIFE].map(|half_life| self.blend.decayed(half_life, dt));
+        self.blend = Spring {
+            offset: Vec3 { y: up.offset.y, ..along.offset },
+            velocity: Vec3 { y: up.velocity.y, ..along.velocity },
+        };
+        if self.blend.offset.length() + self.blend.velocity.length() < BLENDED {
+            self.blend = Spring::default();
+        }
+        self.blend_turn = self.blend_turn.nlerp(Quat::IDENTITY, closed_share(BLEND_HALF_LIFE, dt));
+        if self.blend_turn.vector().length() < BLENDED {
+            self.blend_turn = Quat::IDENTITY;
+        }
     }
 
     /// Moves to `place` at once, leaving the difference to be blended.
@@ -200,16 +255,16 @@ impl Foot {
     }
 
     /// The floor that the foot is seen to ride on.
+    #[inline]
     fn shown(&self) -> Place {
-        Place {
-            point: self.place.point + self.blend.offset + self.slip + Vec3::Y * self.seat,
-            turn: self.blend_turn * self.place.turn,
-        }
+        let point = self.place.point + self.blend.offset + self.slip;
+        let turn = if self.blend_turn == Quat::IDENTITY { self.place.turn } else { self.blend_turn * self.place.turn };
+        Place { point: Vec3 { y: point.y + self.seat, ..point }, turn }
     }
 
     /// How far it is, on the level, from where the animation has it.
     fn strayed(&self, root: &Root, pose: &LegPose) -> Vec3 {
-        level(self.place.point - root.heading * pose.base)
+        level(self.place.point - root.heading.yawed(pose.base))
     }
 
     pub fn is_supported(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{Action, Foot, Situation};
 use crate::Vec3;
-use crate::feet::gait::{Beat, Footprint};
+use crate::feet::gait::Footprint;
 use crate::feet::ground::{Foothold, Search, Touch};
 use crate::feet::place::{Carry, Place, left_of, level, yaw_between};
 use crate::math::Lane;
@@ -13,9 +13,6 @@ const RAYS_A_FRAME: u32 = 28;
 const CORRIDOR: f32 = 0.06;
 /// The rails run this share of the way from the middle of the sole to its sides.
 const RAIL_SHARE: f32 = 0.9;
-/// A foot lands no further from under its hip than the clip's does, or a short step if that is more, and a lunge.
-const SHORT_STEP: f32 = 0.3;
-const LUNGE: f32 = 0.12;
 /// A plan among edges is kept until the ground has been traced again, unless the aim has moved by this much.
 const ABANDONED: f32 = 0.3;
 /// A heading that changes by more than this, in radians, is a change of plan.
@@ -85,13 +82,8 @@ impl Plan {
 impl Foot {
     /// Where the animation would put the base on its next landing.
     pub(super) fn animated_landing(&self, now: &Situation<'_, '_>) -> Place {
-        let Beat { to_landing, anchor, stride, .. } = now.beat;
-        let mut aim = self.ahead_of_root(now, now.beat.until_next_support(), anchor);
-        // A root that speeds up or turns would otherwise ask for a lunge.
-        let from_hip = level(aim.point - self.ahead_of_root(now, to_landing, stride.landing.hip).point);
-        let most = level(stride.landing_base - stride.landing.hip).length().at_least(SHORT_STEP) + LUNGE;
-        aim.point -= from_hip * (1.0 - most / from_hip.length().at_least(most));
-        aim
+        let Place { point, turn } = now.outlook.landing;
+        Place { point: Vec3 { y: self.hold.foothold.place.point.y, ..point }, turn }
     }
 
     /// Where a point of the body's floor will be in `seconds`, at the height of the last foothold.
@@ -101,10 +93,13 @@ impl Foot {
     }
 
     /// Works towards a plan for `wish`. Returns whether there is a new one.
+    #[inline]
     pub(super) fn plan(&mut self, now: &mut Situation<'_, '_>, wish: &Wish<'_>) -> bool {
-        if self.profile.is_complete() && self.next.is_some_and(|next| next.serves(wish)) {
-            return false;
-        }
+        let is_served = self.profile.is_complete() && self.next.as_ref().is_some_and(|next| next.serves(wish));
+        !is_served && self.plan_anew(now, wish)
+    }
+
+    fn plan_anew(&mut self, now: &mut Situation<'_, '_>, wish: &Wish<'_>) -> bool {
         if self.action == Action::Planted {
             self.profile.move_up_to(self.place.point);
         }

@@ -1,11 +1,11 @@
 //! A foot that is locked to its foothold.
 
 use super::planning::Wish;
-use super::{Action, Foot, Situation};
+use super::{Action, Foot, Seating, Situation};
 use crate::Vec3;
 use crate::feet::body::LegPose;
-use crate::feet::gait::{Footprint, Outline};
-use crate::feet::ground::{Margins, Search};
+use crate::feet::gait::Footprint;
+use crate::feet::ground::Search;
 use crate::feet::place::{Place, level, yaw, yaw_between};
 use crate::feet::root::Root;
 use crate::math::{Lane, Spring, closed_share};
@@ -20,9 +20,6 @@ const CHECK_INTERVAL: f32 = 0.1;
 const GROUND_MOVED: [f32; 2] = [0.004, 0.15];
 /// A foot pivots rather than twist further than about 65° from the body.
 const MOST_TWIST: f32 = 1.08;
-/// How far a foot is raised or lowered to follow uneven ground as it rolls, and how quickly.
-pub(super) const MOST_SEAT: f32 = 0.04;
-const SEAT_HALF_LIFE: f32 = 0.015;
 /// How quickly a foot with nothing under it returns to the clip's height, in seconds.
 const UNSUPPORTED_HALF_LIFE: f32 = 0.08;
 /// A foot is moved once it is this far from its animated place, in leg lengths and in radians: while the character
@@ -35,23 +32,17 @@ const STIRRING: f32 = 0.3;
 
 impl Foot {
     pub(super) fn stand(&mut self, now: &mut Situation<'_, '_>) {
-        // The travel of the point in contact is taken out; the roll from heel to toe remains.
-        let rolled = self.place.turn * (now.pose.base_travel - now.pose.contact_travel);
-        // A clip that presses into its floor would otherwise creep up and down a slope.
-        let creep = level(self.place.turn * Vec3::Y) * now.pose.contact_rise;
-        let rolled = rolled - creep - Vec3::Y * self.place.gradient().dot(creep);
+        let rolled = now.outlook.rolled;
         self.place.point += rolled;
         if now.dt > 0.0 {
             self.velocity = rolled / now.dt;
         }
         self.check_ground(now);
-        if let Some(seat) = self.seat_needed(&self.place, now.pose) {
-            self.seat = self.seat.mix(seat, closed_share(SEAT_HALF_LIFE, now.dt));
-        }
+        self.seating = Seating::InStance;
         if now.may_shuffle {
             self.shuffle(now);
         } else if now.beat.has_step && now.beat.phase > PLAN_FROM {
-            let (aim, footprint) = (self.animated_landing(now), &now.beat.stride.footprint);
+            let (aim, footprint) = (self.animated_landing(now), &now.stride.footprint);
             self.plan(now, &Wish { aim, footprint, tolerance: 0.1, loyalty: 0.0, patience: 0.15 });
         } else {
             self.next = None;
@@ -84,7 +75,10 @@ impl Foot {
 
     /// How much the foot wants to be moved. It steps at 1, and at 2 it no longer waits for its turn.
     pub fn restlessness(&self, root: &Root, pose: &LegPose, has_step: bool, dt: f32) -> f32 {
-        if self.action != Action::Planted {
+        // What the search moved it by is no reason to move it again.
+        let strayed = self.strayed(root, pose) - self.hold.chosen();
+        let is_walking_on = has_step & (strayed.dot(strayed) < TOLERATED_WALKING[0] * TOLERATED_WALKING[0]);
+        if (self.action != Action::Planted) | is_walking_on {
             return 0.0;
         }
         let is_at_rest = root.rested > 0.2;
@@ -93,10 +87,7 @@ impl Foot {
             (false, true) => TOLERATED_AT_REST,
             (false, false) => TOLERATED_MOVING,
         };
-        // What the search moved it by is no reason to move it again.
-        let chosen = self.hold.chosen();
-        let twist = yaw_between(self.place.heading(), root.heading).abs();
-        let strayed = (self.strayed(root, pose) - chosen).length();
+        let (strayed, twist) = (strayed.length(), yaw_between(self.place.heading(), root.heading).abs());
         if strayed > TOLERATED_WALKING[0] + 0.2 || twist > 0.9 * MOST_TWIST && !has_step {
             return 2.0;
         }
@@ -124,7 +115,8 @@ impl Foot {
             self.hold.foothold.place.point.y += rise;
         }
         self.check_in -= now.dt;
-        let is_left = self.hold.foothold.has_ground && point.y.abs() > 1.2 * max_step + level(point).length();
+        let beyond = point.y.abs() - 1.2 * max_step;
+        let is_left = beyond > 0.0 && self.hold.foothold.has_ground && beyond > level(point).length();
         if self.check_in > 0.0 && !is_left {
             return;
         }
@@ -149,18 +141,5 @@ impl Foot {
             self.profile.origin.y += moved;
             self.check_in = 0.0;
         }
-    }
-
-    /// How far a foot on `place` must be raised to be as deep in the ground as it is in the clip's floor.
-    fn seat_needed(&self, place: &Place, pose: &LegPose) -> Option<f32> {
-        self.seat_for(place, &Outline::of(pose, place.heading().inverse() * self.profile.direction))
-    }
-
-    /// `None` where the ground is not known.
-    pub(super) fn seat_for(&self, place: &Place, outline: &Outline) -> Option<f32> {
-        let (along, beside) = self.profile.locate(place.point);
-        let is_known = self.profile.covers(along + outline.ahead[1], along + outline.ahead[2]) && beside.abs() < 0.05;
-        let seat = self.profile.intrusion(place, outline, Margins::default(), MOST_SEAT) + outline.gap();
-        is_known.then_some(if seat < -4.0 * MOST_SEAT { 0.0 } else { seat.within(-MOST_SEAT, MOST_SEAT) })
     }
 }

@@ -2,12 +2,12 @@
 
 use super::planning::{Plan, Wish};
 use super::swing::{Route, Swing};
-use super::{Action, Foot, Situation};
+use super::{Action, Foot, Seating, Situation};
 use crate::Vec3;
-use crate::feet::gait::{Footprint, Outline, Stride};
-use crate::feet::ground::{Foothold, Margins};
+use crate::feet::gait::{Footprint, Stride};
+use crate::feet::ground::Foothold;
 use crate::feet::place::{Place, level};
-use crate::math::{Lane, closed_share};
+use crate::math::Lane;
 
 /// Past this share of a swing, or if catching up takes more leg lengths a second squared than this, a loose foot is
 /// left to land by itself.
@@ -25,17 +25,17 @@ const BRAKING: f32 = 70.0;
 const SHORTEST_BRAKING: f32 = 0.06;
 /// Faster than this, in leg lengths a second, the body needs every foot that the animation has put down.
 const WALKING_OFF: f32 = 0.35;
-/// A swing keeps this much of the clearance that its stride had, even if the animation fades to standing.
-const LEAST_CLEARANCE: f32 = 0.025;
-/// How far a stride's few knots may be from the clip that they were taken from.
-const STRIDE_ERROR: f32 = 0.005;
 /// A foot this near to where a standing animation puts it down needs no more of a step.
 const NEAR_ENOUGH: f32 = 0.15;
 /// A foot that is this far from where the animation has it, in leg lengths, is not making the step that was expected.
 const LOST: f32 = 0.9;
-/// The fastest that a foot is pushed out of ground that its plan did not foresee, in leg lengths a second.
-const FASTEST_RESCUE: f32 = 3.0;
-const RESCUE_HALF_LIFE: f32 = 0.04;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(super) enum Ending {
+    Land,
+    LetGo,
+}
 
 impl Foot {
     pub(super) fn is_too_late(&self, now: &Situation<'_, '_>) -> bool {
@@ -53,14 +53,14 @@ impl Foot {
         self.leave_ground(now, Action::Striding);
         let wish = Wish {
             aim: self.animated_landing(now),
-            footprint: &beat.stride.footprint,
+            footprint: &now.stride.footprint,
             tolerance: 0.03,
             loyalty: 0.0,
             patience: 0.0,
         };
         self.plan(now, &wish);
-        let first_phase = (beat.phase - now.dt / (beat.stride.swing_time * beat.pace)).at_least(0.0);
-        self.route(now, wish.aim, beat.stride, first_phase, beat.to_landing + now.dt);
+        let first_phase = (beat.phase - now.dt / beat.stride_time).at_least(0.0);
+        self.route(now, wish.aim, now.stride, first_phase, beat.to_landing + now.dt);
         self.follow_swing(now, beat.to_landing);
     }
 
@@ -102,7 +102,7 @@ impl Foot {
         // The way starts from where the foot is seen to be.
         let blend = core::mem::take(&mut self.blend);
         (self.place.point, self.velocity) = (self.place.point + blend.offset, self.velocity + blend.velocity);
-        (self.action, self.retrace_in) = (action, 0.0);
+        (self.action, self.retrace_in, self.seating) = (action, 0.0, Seating::AsItIs);
     }
 
     /// Far enough ahead that the foot has a while before it is left behind again.
@@ -132,18 +132,18 @@ impl Foot {
             Action::Striding => self.swing.seconds_left - 1.5 * now.dt,
             _ => self.swing.seconds_left - now.dt,
         };
-        let is_guess = self.next.is_none_or(|next| next.is_guess);
+        let is_guess = self.next.as_ref().is_none_or(|next| next.is_guess);
         if !is_cut_short && (seconds_left > COMMITTED || is_guess && seconds_left > 0.0) {
             self.reconsider(now, seconds_left + now.dt);
         }
         self.follow_swing(now, seconds_left);
         if seconds_left <= 0.0 && beat.planted {
-            self.land(now);
+            self.ending = Some(Ending::Land);
         } else if self.action == Action::Striding
             && self.swing.phase() > TOO_LATE
             && self.strayed(now.root, now.pose).length() > LOST + 0.2 * now.root.velocity.length()
         {
-            self.float(now);
+            self.ending = Some(Ending::LetGo);
         }
     }
 
@@ -151,7 +151,7 @@ impl Foot {
     fn reconsider(&mut self, now: &mut Situation<'_, '_>, seconds: f32) {
         let is_striding = self.action == Action::Striding;
         let (mut aim, footprint) = match (self.action, &self.next) {
-            (Action::Striding, _) => (self.animated_landing(now), now.beat.stride.footprint),
+            (Action::Striding, _) => (self.animated_landing(now), now.stride.footprint),
             (Action::Braking, Some(next)) => (next.aim, Footprint::of(now.pose)),
             _ => (self.shuffle_aim(now, seconds), Footprint::of(now.pose)),
         };
@@ -168,7 +168,7 @@ impl Foot {
         };
         if self.plan(now, &wish) {
             if is_striding {
-                self.route(now, aim, now.beat.stride, self.swing.phase(), seconds);
+                self.route(now, aim, now.stride, self.swing.phase(), seconds);
             } else {
                 self.route(now, aim, &Stride::plain(now.pose, SHUFFLE_SECONDS, 0.0), self.swing.phase(), seconds);
             }
@@ -183,7 +183,7 @@ impl Foot {
         }
         let mut to = next.foothold.place;
         if stride.direction.dot(to.heading().inverse() * self.profile.direction) > 0.85 && !next.is_guess {
-            to.point.y += self.seat_for(&to, &stride.at(1.0).outline).unwrap_or(0.0);
+            to.point.y += self.seat_on_landing(&to, &stride.at(1.0).outline);
         }
         self.place.point.y += core::mem::take(&mut self.seat);
         let arch = if self.action == Action::Shuffling { SHUFFLE_ARCH } else { 0.0 };
@@ -200,6 +200,7 @@ impl Foot {
             shortfall,
             arch,
             edge_margin,
+            width: now.width,
         };
         self.swing = Swing::plan(&route, &self.profile);
     }
@@ -207,20 +208,11 @@ impl Foot {
     fn follow_swing(&mut self, now: &Situation<'_, '_>, seconds_left: f32) {
         self.swing.advance(now.dt, seconds_left);
         (self.place, self.velocity) = self.swing.present();
-
-        // The pose may not be the one that was expected: it may reach further, or be fading to one that stands.
-        let outline = Outline::of(now.pose, self.place.heading().inverse() * self.profile.direction);
-        let intrusion = self.profile.intrusion(&self.place, &outline, Margins::default(), f32::MAX);
-        let (gap, phase) = (outline.gap(), self.swing.phase());
-        let expected = if self.action == Action::Striding { now.beat.stride.at(phase).outline.gap() } else { 0.0 };
-        let expected = (expected - STRIDE_ERROR).within(0.0, LEAST_CLEARANCE) * (6.0 * (1.0 - phase)).eased();
-        let missing = (expected - gap).at_least(0.0) * (2.0 * expected / LEAST_CLEARANCE).eased();
-        let sunk = intrusion + gap.at_most(0.0).at_least((gap + missing).at_most(expected));
-        let settled = self.seat * (1.0 - closed_share(RESCUE_HALF_LIFE, now.dt));
-        self.seat = sunk.within(settled, self.seat + FASTEST_RESCUE * now.dt);
+        let gap = if self.action == Action::Striding { now.stride.at(self.swing.phase()).outline.gap() } else { 0.0 };
+        self.seating = Seating::InSwing(gap);
     }
 
-    fn land(&mut self, now: &mut Situation<'_, '_>) {
+    pub(super) fn land(&mut self, now: &mut Situation<'_, '_>) {
         match self.next.filter(|next| !next.is_guess) {
             Some(next) => {
                 self.seat += self.place.point.y - next.foothold.place.point.y;

@@ -1,17 +1,18 @@
 //! The way from where a foot is to its foothold.
 
+use super::clearance::Clearance;
 use super::hull::{INNER, smooth_hull};
-use crate::feet::gait::{Outline, Stride};
-use crate::feet::ground::{Margins, Profile};
+use crate::feet::gait::Stride;
+use crate::feet::ground::Profile;
 use crate::feet::place::{Carry, Place, left_of, level};
-use crate::math::Lane;
+use crate::math::{Lane, Width};
+use crate::prefetch::prefetch;
 use crate::{Quat, Vec3};
 
-const KNOTS: usize = INNER + 2;
-const INTERVALS: f32 = (KNOTS - 1) as f32;
+pub(super) const KNOTS: usize = INNER + 2;
+pub(super) const INTERVALS: f32 = (KNOTS - 1) as f32;
 /// A rise or a drop that needs more acceleration than this, in leg lengths a second squared, is given more time.
 const BRISK: f32 = 40.0;
-const HARDEST: f32 = 110.0;
 /// A knee moves about this many times as far as its foot rises.
 const KNEE_LEVERAGE: f32 = 1.8;
 /// A swing that climbs or drops this many leg lengths keeps all but this share of the clip's own lift.
@@ -23,8 +24,6 @@ const EVEN_SPEED: f32 = 4.0;
 const WHIP: f32 = 2.5;
 /// A swing that drops less than this stays on one level.
 const FLAT: f32 = 0.1;
-/// The cosine of the angle within which a stride's outlines hold for the way that the foot really goes.
-const SAME_WAY: f32 = 0.85;
 
 /// What a swing is planned from.
 pub(super) struct Route<'a> {
@@ -42,6 +41,7 @@ pub(super) struct Route<'a> {
     /// Height to add at the middle, for a step that the animation does not lift.
     pub arch: f32,
     pub edge_margin: f32,
+    pub width: Width,
 }
 
 impl Route<'_> {
@@ -60,17 +60,18 @@ struct Timing {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(super) struct Swing {
     pub origin: Vec3,
-    /// Relative to the origin, evenly spaced in time.
-    path: [Vec3; KNOTS],
-    /// The path's rate at its start, for each interval.
-    launch: Vec3,
-    turns: [Quat; 2],
     first_phase: f32,
     /// How much of the path is done, from 0 to 1.
     done: f32,
     pub seconds_left: f32,
+    /// The path's rate at its start, for each interval.
+    launch: Vec3,
+    pub turns: [Quat; 2],
+    /// Relative to the origin, evenly spaced in time.
+    pub path: [Vec3; KNOTS],
 }
 
 impl Swing {
@@ -83,12 +84,17 @@ impl Swing {
             seconds_left: route.seconds,
             ..Self::default()
         };
-        let mut timing = Timing::default();
-        let mut jolts = swing.shape(route, timing, profile);
+        let (mut timing, clearance) = (Timing::default(), Clearance::new(&swing, route, profile));
+        swing.shape(route, timing, &clearance);
+        if !profile.has_edges() {
+            return swing;
+        }
+        let mut jolts = swing.jolts(route);
         // Going up, rise before moving forward; going down, move forward before dropping.
-        while let Some(relaxed) = timing.relaxed(jolts).filter(|_| profile.has_edges()) {
+        while let Some(relaxed) = timing.relaxed(jolts) {
             let path = swing.path;
-            let trial = swing.shape(route, relaxed, profile);
+            swing.shape(route, relaxed, &clearance);
+            let trial = swing.jolts(route);
             if trial[0].at_least(trial[1]) >= jolts[0].at_least(jolts[1]) {
                 swing.path = path;
                 break;
@@ -98,13 +104,17 @@ impl Swing {
         swing
     }
 
-    /// Lays the path out and lifts it over the ground. Returns the greatest acceleration in each half of it.
-    fn shape(&mut self, route: &Route<'_>, timing: Timing, profile: &Profile) -> [f32; 2] {
-        self.lay_out(route, timing, profile);
-        let lifts = smooth_hull(&self.lift_needed(route, profile));
+    /// Lays the path out and lifts it over the ground.
+    fn shape(&mut self, route: &Route<'_>, timing: Timing, clearance: &Clearance<'_>) {
+        self.lay_out(route, timing, clearance.profile);
+        let lifts = smooth_hull(&clearance.lift_needed(self));
         for (knot, lift) in self.path[1..].iter_mut().zip(lifts) {
             knot.y += lift;
         }
+    }
+
+    /// The greatest acceleration in each half of the path.
+    fn jolts(&self, route: &Route<'_>) -> [f32; 2] {
         let mut jolts = [0.0; 2];
         for knot in 0..KNOTS {
             let before = if knot < 2 { self.launch * (knot as f32 - 2.0) } else { self.path[knot - 2] };
@@ -154,39 +164,16 @@ impl Swing {
         }
     }
 
-    /// How much higher each inner knot must be for the whole foot to pass, sinking no more than the clip does.
-    fn lift_needed(&self, route: &Route<'_>, profile: &Profile) -> [f32; INNER] {
-        let direction = route.to.heading().inverse() * profile.direction;
-        let is_same_way = route.stride.direction.dot(direction) > SAME_WAY;
-        core::array::from_fn(|inner| {
-            let time = (inner + 1) as f32 / INTERVALS;
-            let mut outline = route.stride.at(route.first_phase.mix(1.0, time)).outline;
-            if !is_same_way {
-                outline = Outline::flat(route.stride.footprint.room.along(direction), outline.gap());
-            }
-            outline.height = outline
-                .height
-                .map(|height| height - route.shortfall.at_most(outline.gap().at_least(0.0)) * (1.0 - time * time));
-            // The margins close near both ends, where the foot is meant to touch.
-            let margin = route.edge_margin * (5.0 * route.first_phase.mix(1.0, time).at_most(1.0 - time)).eased();
-            let [before, after] =
-                [inner, inner + 2].map(|knot| (self.path[knot] - self.path[inner + 1]).dot(profile.direction) * 0.5);
-            let margins = Margins {
-                behind: 0.5 * margin - before.at_most(after).at_most(0.0),
-                ahead: 0.5 * margin + before.at_least(after).at_least(0.0),
-                above: 0.6 * margin,
-            };
-            let place = Place { point: self.origin + self.path[inner + 1], turn: self.turn_at(time) };
-            let needed = profile.intrusion(&place, &outline, margins, f32::MAX) + outline.gap().at_most(0.0);
-            // A plan made beside a riser gives up its margin rather than leap.
-            needed.at_most(0.5 * HARDEST * time * time * route.seconds * route.seconds)
-        })
-    }
-
     /// Moves on by `dt`, so as to arrive `seconds_left` after that.
     pub fn advance(&mut self, dt: f32, seconds_left: f32) {
         self.done = if seconds_left > 0.0 { self.done.mix(1.0, dt / (dt + seconds_left)) } else { 1.0 };
         self.seconds_left = seconds_left.at_least(0.0);
+    }
+
+    #[inline]
+    pub fn prefetch_present(&self) {
+        let knot = ((self.done * INTERVALS) as u8).saturating_sub(1).min(KNOTS as u8 - 5);
+        prefetch(&self.path[knot.into()..][..5]);
     }
 
     /// How much of the stride's swing has passed.
@@ -197,7 +184,7 @@ impl Swing {
     /// Where the foot is now, and its velocity.
     pub fn present(&self) -> (Place, Vec3) {
         let place = self.done * INTERVALS;
-        let index = (place as usize).min(KNOTS - 2);
+        let index = (place as u8 as usize).min(KNOTS - 2);
         let u = place - index as f32;
         let rate = |knot: usize| match knot {
             0 => self.launch,
@@ -209,15 +196,15 @@ impl Swing {
         let point = self.origin + self.path[index] + (leave + (square + cube * u) * u) * u;
         let intervals_a_second = INTERVALS * (1.0 - self.done) / self.seconds_left.at_least(1e-3);
         (
-            Place { point, turn: self.turn_at(self.done) },
+            Place { point, turn: self.turns[0].nlerp(self.turns[1], self.turned_at(self.done)) },
             (leave + (square * 2.0 + cube * (3.0 * u)) * u) * intervals_a_second,
         )
     }
 
-    fn turn_at(&self, time: f32) -> Quat {
+    /// How much of the way from its first turn to its last the foot is, when the path is this much done.
+    pub fn turned_at(&self, time: f32) -> f32 {
         let first = self.first_phase.eased();
-        let share = (self.first_phase.mix(1.0, time).eased() - first) / (1.0 - first).at_least(1e-6);
-        self.turns[0].nlerp(self.turns[1], share)
+        (self.first_phase.mix(1.0, time).eased() - first) / (1.0 - first).at_least(1e-6)
     }
 
     /// Each knot to come: the seconds until it, the phase of the stride there, and the floor's place.

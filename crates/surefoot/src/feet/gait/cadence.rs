@@ -48,7 +48,7 @@ pub(in crate::feet) struct Cadence {
     /// How fast the animation travels, in body space.
     velocity: Vec3,
     recorder: Recorder,
-    stride: Stride,
+    pub stride: Stride,
 }
 
 impl Cadence {
@@ -64,12 +64,11 @@ impl Cadence {
     }
 
     /// Takes over from a clip whose steps were known.
-    pub fn resume(&mut self, pose: &LegPose, beat: &Beat<'_>, speed: f32) {
+    pub fn resume(&mut self, pose: &LegPose, beat: &Beat, stride: Stride, speed: f32) {
         self.start(pose, Some(beat.planted));
-        self.stride.clone_from(beat.stride);
         (self.is_step, self.is_regular, self.learnt_at) = (!beat.planted, true, [speed; 2]);
-        self.recorder.elapsed =
-            beat.phase * if beat.planted { beat.stride.stance_time } else { beat.stride.swing_time };
+        self.recorder.elapsed = beat.phase * if beat.planted { stride.stance_time } else { stride.swing_time };
+        self.stride = stride;
     }
 
     /// `travel` is the root's velocity in body space, or zero if it stands. `contact` is the host's word, if it gave one.
@@ -141,7 +140,7 @@ impl Cadence {
     }
 
     /// `speed` is the root's.
-    pub fn beat(&self, speed: f32) -> Beat<'_> {
+    pub fn beat(&self, speed: f32) -> Beat {
         let (stride, elapsed) = (&self.stride, self.recorder.elapsed);
         let is_overdue = |expected: f32| elapsed > expected + OVERDUE;
         if self.planted {

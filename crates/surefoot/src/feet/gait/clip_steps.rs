@@ -1,8 +1,8 @@
 //! Finds the steps in a clip.
 
-use super::Beat;
 use super::recorder::Recorder;
 use super::stride::Stride;
+use super::{Beat, Source};
 use crate::feet::body::{Body, LegPose};
 use crate::math::Lane;
 use crate::{Clip, Skeleton, Vec3};
@@ -117,26 +117,37 @@ impl ClipSteps {
         }
     }
 
-    /// Where a leg is in its steps at `time`, if it has any. The clip plays `rate` times as fast as it was made.
+    #[inline]
+    pub(super) fn stride(&self, leg: usize, step: u32) -> Option<&Stride> {
+        Some(&self.legs.get(leg)?.get(step as usize)?.stride)
+    }
+
+    /// Where a leg is in its steps at `time`, if it has any. This is the clip at index `clip`, and each of its seconds
+    /// takes `pace` real ones.
     /// `haste`, from 0 to 1, is how much of a foot's dawdling at the end of its stance goes to the swing instead.
-    pub fn beat(&self, leg: usize, time: f32, rate: f32, haste: f32) -> Option<Beat<'_>> {
+    #[inline(always)]
+    pub(super) fn beat(&self, clip: u32, leg: usize, time: f32, pace: f32, haste: f32) -> Option<Beat> {
         let steps = self.legs.get(leg).filter(|steps| !steps.is_empty())?;
-        let time = time.rem_euclid(self.duration);
+        let time = if (0.0..self.duration).contains(&time) { time } else { time.rem_euclid(self.duration) };
         let after = steps.partition_point(|step| step.lift_off <= time);
-        let (step, next) = (&steps[(after + steps.len() - 1) % steps.len()], &steps[after % steps.len()]);
+        let (present, following) =
+            (if after == 0 { steps.len() } else { after } - 1, if after == steps.len() { 0 } else { after });
+        let (step, next) = (&steps[present], &steps[following]);
         let since_lift_off = if after == 0 { time + self.duration } else { time } - step.lift_off;
         let since_landing = since_lift_off - step.stride.swing_time;
         if since_landing > step.stride.stance_time + SHORTEST_SWING {
             // This is by the seam of a take that does not loop.
             return None;
         }
-        let (pace, early) = (1.0 / rate, next.dawdle * haste);
+        let early = next.dawdle * haste;
         let beat = if since_landing < 0.0 {
             Beat::swinging(&step.stride, since_lift_off, pace)
         } else {
             Beat::planted(&step.stride, &next.stride, since_landing, pace).leaving_early(early * pace)
         };
-        Some(Beat { stance_time: beat.stance_time - 0.7 * early * pace, ..beat })
+        let coming = if since_landing < 0.0 { present } else { following };
+        let source = Some(Source { clip, present: present as u32, coming: coming as u32 });
+        Some(Beat { stance_time: beat.stance_time - 0.7 * early * pace, source, ..beat })
     }
 }
 

@@ -8,8 +8,8 @@ mod stride;
 
 pub(super) use cadence::Cadence;
 pub(super) use clip_steps::ClipSteps;
-pub(super) use playback::Playback;
-pub(super) use stride::{Footprint, Outline, Stretch, Stride};
+pub(super) use playback::{Playback, Smoothing};
+pub(super) use stride::{Footprint, Outline, Outlines, Stretch, Stretches, Stride};
 
 use crate::Vec3;
 use crate::math::Lane;
@@ -18,8 +18,9 @@ use crate::math::Lane;
 const IN_STEP: f32 = 0.15;
 
 /// Where one leg is in its steps. Times are real seconds from now.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Beat<'a> {
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Beat {
     /// The animation has its weight on this foot.
     pub planted: bool,
     /// Whether a step is under way or to come. A foot that stands, or is lifted for a kick, has none.
@@ -32,16 +33,37 @@ pub(super) struct Beat<'a> {
     pub stance_time: f32,
     /// The stride's anchor, or a blend of several.
     pub anchor: Vec3,
-    /// The swing that is under way or to come.
-    pub stride: &'a Stride,
-    /// The leg at the end of the present stance.
-    pub leaving: &'a Stretch,
-    /// Real seconds for each of the stride's.
-    pub pace: f32,
+    /// How long the stride's swing lasts.
+    pub stride_time: f32,
+    /// `None` if the stride is the one that the leg's cadence holds.
+    pub source: Option<Source>,
 }
 
-impl<'a> Beat<'a> {
-    fn swinging(stride: &'a Stride, elapsed: f32, pace: f32) -> Self {
+/// A clip, and two of one leg's steps in it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Source {
+    clip: u32,
+    /// The one whose swing or stance is under way, and the one whose swing is under way or to come.
+    present: u32,
+    coming: u32,
+}
+
+impl Beat {
+    /// The swing that is under way or to come, if it is a clip's.
+    #[inline]
+    pub fn stride<'a>(&self, leg: usize, clips: &'a [ClipSteps]) -> Option<&'a Stride> {
+        self.source.and_then(|source| clips.get(source.clip as usize)?.stride(leg, source.coming))
+    }
+
+    /// The stride that the present swing or stance is part of, if it is a clip's.
+    #[inline]
+    pub fn present_stride<'a>(&self, leg: usize, clips: &'a [ClipSteps]) -> Option<&'a Stride> {
+        self.source.and_then(|source| clips.get(source.clip as usize)?.stride(leg, source.present))
+    }
+
+    /// `pace` is the real seconds for each of the stride's.
+    fn swinging(stride: &Stride, elapsed: f32, pace: f32) -> Self {
         let phase = (elapsed / stride.swing_time).within(0.0, 1.0);
         let to_landing = (1.0 - phase) * stride.swing_time * pace;
         Self {
@@ -52,13 +74,12 @@ impl<'a> Beat<'a> {
             stance_time: stride.stance_time * pace,
             anchor: stride.anchor,
             to_landing,
-            stride,
-            leaving: &stride.leaving,
-            pace,
+            stride_time: stride.swing_time * pace,
+            source: None,
         }
     }
 
-    fn planted(present: &'a Stride, next: &'a Stride, elapsed: f32, pace: f32) -> Self {
+    fn planted(present: &Stride, next: &Stride, elapsed: f32, pace: f32) -> Self {
         let phase = (elapsed / present.stance_time).within(0.0, 1.0);
         let to_lift_off = (1.0 - phase) * present.stance_time * pace;
         let to_landing = to_lift_off + next.swing_time * pace;
@@ -70,9 +91,8 @@ impl<'a> Beat<'a> {
             to_landing,
             stance_time: next.stance_time * pace,
             anchor: next.anchor,
-            stride: next,
-            leaving: &present.leaving,
-            pace,
+            stride_time: next.swing_time * pace,
+            source: None,
         }
     }
 
@@ -100,11 +120,7 @@ impl<'a> Beat<'a> {
     }
 
     fn swing_time(&self) -> f32 {
-        if self.planted {
-            self.to_landing - self.to_lift_off
-        } else {
-            (self.stride.swing_time * self.pace).at_least(self.to_landing)
-        }
+        if self.planted { self.to_landing - self.to_lift_off } else { self.stride_time.at_least(self.to_landing) }
     }
 
     fn with_no_step(self) -> Self {

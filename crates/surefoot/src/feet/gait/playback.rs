@@ -2,7 +2,7 @@
 
 use super::{Beat, ClipSteps};
 use crate::Frame;
-use crate::math::{Lane, closed_share};
+use crate::math::{Bounded, Lane, closed_share};
 use crate::rig::MAX_CLIPS;
 
 /// A clip that plays slower than this share of its own rate, or backwards, is only a source of poses.
@@ -18,7 +18,7 @@ const LEADING_SHARE: [f32; 2] = [0.3, 0.04];
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 struct Playing {
-    clip: usize,
+    clip: u32,
     time: f32,
     weight: f32,
     rate: f32,
@@ -27,29 +27,58 @@ struct Playing {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Playback {
-    /// The clips that have steps, the heaviest first.
-    playing: [Option<Playing>; MAX_CLIPS],
+    /// The first `count` are the clips that have steps, the heaviest first.
+    playing: [Playing; MAX_CLIPS],
+    count: u8,
     leads: bool,
     haste: f32,
 }
 
-impl Playback {
-    /// `speed` is the root's, or 0 if it stands.
-    pub fn follow(&mut self, frame: &Frame, speed: f32, clips: &[ClipSteps]) {
-        let (before, led) = (core::mem::take(&mut self.playing), self.leads);
-        let with_steps =
-            frame.clips.iter().filter_map(|now| Some((now, clips.get(now.clip).filter(|steps| steps.has_steps())?)));
-        for (index, (now, steps)) in with_steps.enumerate() {
-            let earlier = before.iter().flatten().find(|earlier| earlier.clip == now.clip);
-            let rate = earlier.map_or(1.0, |earlier| earlier.rate_on_reaching(now.time, steps.duration, frame.dt));
-            self.playing[index] = Some(Playing { clip: now.clip, time: now.time, weight: now.weight, rate });
-            if self.playing[0].is_some_and(|heaviest| heaviest.weight < now.weight) {
-                self.playing.swap(0, index);
-            }
+/// The shares of their gaps that rates and haste close in one frame. A crowd's frames are nearly always alike.
+pub(in crate::feet) struct Smoothing {
+    dt: f32,
+    rate: f32,
+    haste: f32,
+}
+
+impl Smoothing {
+    pub const PAUSED: Self = Self { dt: 0.0, rate: 0.0, haste: 0.0 };
+
+    #[inline]
+    fn set_dt(&mut self, dt: f32) {
+        if dt != self.dt {
+            *self = Self { dt, rate: closed_share(RATE_HALF_LIFE, dt), haste: closed_share(HASTE_HALF_LIFE, dt) };
         }
-        let total: f32 = frame.clips.iter().map(|playing| playing.weight).sum();
-        let stepping: f32 = self.playing.iter().flatten().map(|playing| playing.weight).sum();
-        let is_fading_in = stepping > before.iter().flatten().map(|playing| playing.weight).sum();
+    }
+}
+
+impl Playback {
+    #[inline]
+    fn playing(&self) -> &[Playing] {
+        self.playing.get(..usize::from(self.count)).unwrap_or_default()
+    }
+
+    /// `speed` is the root's, or 0 if it stands.
+    pub fn follow(&mut self, frame: &Frame, speed: f32, clips: &[ClipSteps], smoothing: &mut Smoothing) {
+        smoothing.set_dt(frame.dt);
+        let before = *self;
+        let (mut total, mut stepping, mut own_speed) = (0.0, 0.0, 0.0);
+        self.count = 0;
+        for now in frame.clips() {
+            total += now.weight;
+            let Some(steps) = clips.get(now.clip as usize).filter(|steps| steps.has_steps()) else { continue };
+            let earlier = before.playing().iter().find(|earlier| earlier.clip == now.clip);
+            let rate = earlier.map_or(1.0, |earlier| earlier.rate_on_reaching(now.time, steps.duration, smoothing));
+            let place = usize::from(self.count);
+            self.playing[place] = Playing { clip: now.clip, time: now.time, weight: now.weight, rate };
+            self.count += 1;
+            if self.playing[0].weight < now.weight {
+                self.playing.swap(0, place);
+            }
+            stepping += now.weight;
+            own_speed += steps.velocity.length() * rate * now.weight;
+        }
+        let is_fading_in = stepping > before.playing().iter().map(|playing| playing.weight).sum();
         let least = if speed <= 0.0 {
             LEADING_SHARE[0]
         } else if is_fading_in {
@@ -60,40 +89,47 @@ impl Playback {
         self.leads = frame.contacts.is_none() && stepping > least * total;
 
         if self.leads {
-            let own_speed =
-                |playing: &Playing| clips[playing.clip].velocity.length() * playing.rate * playing.weight / stepping;
-            let haste = haste(speed / self.playing.iter().flatten().map(own_speed).sum::<f32>());
+            let haste = haste(speed * stepping / own_speed);
             // It changes slowly, so that a foot which has left early is not called back.
-            self.haste = if led { self.haste.mix(haste, closed_share(HASTE_HALF_LIFE, frame.dt)) } else { haste };
+            self.haste = if before.leads { self.haste.mix(haste, smoothing.haste).settled() } else { haste };
         }
     }
 
     /// Where the clips have this leg, if they know.
-    pub fn beat<'a>(&self, leg: usize, clips: &'a [ClipSteps]) -> Option<Beat<'a>> {
-        let beat = |playing: &Playing| {
-            let steps = clips.get(playing.clip).filter(|_| playing.rate > SLOWEST_RATE)?;
-            steps.beat(leg, playing.time, playing.rate, self.haste)
-        };
-        let leader = self.playing[0].filter(|_| self.leads)?;
-        let (mut blend, mut weight) = (beat(&leader)?, leader.weight);
-        for other in self.playing[1..].iter().flatten().filter(|other| other.weight > 0.0) {
+    #[inline(always)]
+    pub fn beat(&self, leg: usize, clips: &[ClipSteps]) -> Option<Beat> {
+        let (leader, others) = self.playing().split_first().filter(|_| self.leads)?;
+        let beat = leader.beat(leg, clips, self.haste)?;
+        Some(if others.is_empty() { beat } else { self.blend(beat, leg, clips) })
+    }
+
+    fn blend(&self, mut blend: Beat, leg: usize, clips: &[ClipSteps]) -> Beat {
+        let mut weight = self.playing[0].weight;
+        for other in self.playing()[1..].iter().filter(|other| other.weight > 0.0) {
             weight += other.weight;
-            blend = beat(other).map_or(blend, |beat| blend.blended(&beat, other.weight / weight));
+            blend =
+                other.beat(leg, clips, self.haste).map_or(blend, |beat| blend.blended(&beat, other.weight / weight));
         }
-        Some(blend)
+        blend
     }
 }
 
 impl Playing {
-    fn rate_on_reaching(&self, time: f32, duration: f32, dt: f32) -> f32 {
-        let advance = time - self.time;
+    #[inline(always)]
+    fn beat(&self, leg: usize, clips: &[ClipSteps], haste: f32) -> Option<Beat> {
+        let steps = clips.get(self.clip as usize).filter(|_| self.rate > SLOWEST_RATE)?;
+        steps.beat(self.clip, leg, self.time, 1.0 / self.rate, haste)
+    }
+
+    fn rate_on_reaching(&self, time: f32, duration: f32, smoothing: &Smoothing) -> f32 {
+        let (advance, dt) = (time - self.time, smoothing.dt);
         let advance = if advance.abs() > 0.5 * duration {
             (advance + 0.5 * duration).rem_euclid(duration) - 0.5 * duration
         } else {
             advance
         };
         if advance.abs() < FASTEST_RATE * dt {
-            self.rate.mix(advance / dt, closed_share(RATE_HALF_LIFE, dt))
+            self.rate.mix(advance / dt, smoothing.rate).settled()
         } else {
             self.rate
         }

@@ -1,9 +1,9 @@
 //! The shape of one step, as the animation has it: a swing, and the stance that follows.
 
 use crate::Vec3;
-use crate::feet::body::{LegPose, SolePoints};
+use crate::feet::body::{LegPose, LegPoses, SOLE_POINTS, SolePoints};
 use crate::feet::place::left_of;
-use crate::math::Lane;
+use crate::math::{Bounded, Lane, Twin, Vec3s, twins};
 
 pub(super) const KNOTS: usize = 17;
 /// Points within this of the floor, in leg lengths, need ground under them.
@@ -11,34 +11,65 @@ const UNDERSIDE: f32 = 0.025;
 /// Points within this of the floor can meet a riser.
 const RISER: f32 = 0.25;
 
-/// A foot seen from the side: its rearmost point, two of its underside and its foremost. Each is a distance ahead of
-/// the base and a height above the floor.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "json",
-    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
-    serde(deny_unknown_fields)
-)]
-pub(in crate::feet) struct Outline {
-    pub ahead: [f32; 4],
-    pub height: [f32; 4],
+twins! {
+    /// A foot seen from the side: its rearmost point, two of its underside and its foremost. Each is a distance ahead of
+    /// the base and a height above the floor.
+    #[cfg_attr(feature = "json", derive(schemars::JsonSchema), serde(deny_unknown_fields))]
+    pub(in crate::feet) struct Outline, Outlines {
+        pub ahead: [f32; 4],
+        pub height: [f32; 4],
+    }
 }
 
-impl Outline {
+impl<L: Lane> Outlines<L> {
     /// As seen across the level `direction`, in body space.
-    pub fn of(pose: &LegPose, direction: Vec3) -> Self {
+    #[inline(always)]
+    pub fn of(pose: &LegPoses<L>, direction: Vec3s<L>) -> Self {
         const FORWARD: [f32; 4] = [-8.0, -0.2, 0.2, 8.0];
-        let (mut outline, mut best) = (Self::default(), [f32::MIN; 4]);
-        for point in pose.points.iter() {
-            let ahead = (point - pose.base).dot(direction);
+        let (mut outline, mut best) = (Outline::default().everywhere(pose.gap), [pose.gap.splat(f32::MIN); 4]);
+        for index in 0..SOLE_POINTS {
+            let point = pose.points.get(index);
+            let ahead = (point.x - pose.base.x) * direction.x + (point.z - pose.base.z) * direction.z;
             for corner in 0..4 {
                 let extent = ahead * FORWARD[corner] - point.y;
-                if extent > best[corner] {
-                    (best[corner], outline.ahead[corner], outline.height[corner]) = (extent, ahead, point.y);
-                }
+                let is_further = extent.above(best[corner]);
+                best[corner] = L::select(is_further, extent, best[corner]);
+                outline.ahead[corner] = L::select(is_further, ahead, outline.ahead[corner]);
+                outline.height[corner] = L::select(is_further, point.y, outline.height[corner]);
             }
         }
         outline
+    }
+
+    #[inline(always)]
+    pub fn gap(&self) -> L {
+        self.height[1].at_most(self.height[2])
+    }
+
+    /// The height of the underside where it is lowest between `rear` and `front`.
+    #[inline(always)]
+    pub fn lowest_between(&self, rear: L, front: L) -> L {
+        let Self { ahead, height } = self;
+        let lowest = L::select(height[1].below(height[2]), ahead[1], ahead[2]);
+        let at = lowest.between(rear, front).between(ahead[0], ahead[3]);
+        let (past_first, past_second) = (at.above(ahead[1]), at.above(ahead[2]));
+        let sides = (past_first & past_second, past_first | past_second);
+        let from = of_side(sides, &ahead[..3]);
+        let width = of_side(sides, &ahead[1..]) - from;
+        let share = L::select(width.over(1e-6), (at - from) / width, at.splat(0.5));
+        of_side(sides, &height[..3]).mix(of_side(sides, &height[1..]), share)
+    }
+}
+
+/// The third of `values` where the first mask holds, or else the second where the second does, or else the first.
+#[inline(always)]
+fn of_side<L: Lane>((is_third, is_second): (L::Mask, L::Mask), values: &[L]) -> L {
+    L::select(is_third, values[2], L::select(is_second, values[1], values[0]))
+}
+
+impl Outline {
+    pub fn of(pose: &LegPose, direction: Vec3) -> Self {
+        Self::from_lane(&Outlines::of(&pose.alone(), direction.alone()), 0)
     }
 
     pub fn flat([rear, front]: [f32; 2], height: f32) -> Self {
@@ -46,18 +77,10 @@ impl Outline {
     }
 
     pub fn gap(&self) -> f32 {
-        self.height[1].at_most(self.height[2])
+        self.alone().gap()
     }
 
-    /// The height of the underside where it is lowest between `rear` and `front`.
-    pub fn lowest_between(&self, rear: f32, front: f32) -> f32 {
-        let lowest = if self.height[1] < self.height[2] { self.ahead[1] } else { self.ahead[2] };
-        let at = lowest.within(rear, front).within(self.ahead[0], self.ahead[3]);
-        let side = usize::from(at > self.ahead[1]) + usize::from(at > self.ahead[2]);
-        let width = self.ahead[side + 1] - self.ahead[side];
-        self.height[side].mix(self.height[side + 1], if width > 1e-6 { (at - self.ahead[side]) / width } else { 0.5 })
-    }
-
+    #[inline]
     fn lerp(&self, other: &Self, amount: f32) -> Self {
         let mix =
             |ours: [f32; 4], theirs: [f32; 4]| core::array::from_fn(|corner| ours[corner].mix(theirs[corner], amount));
@@ -151,36 +174,37 @@ impl Footprint {
     }
 }
 
-/// A leg at a moment when it is likely to run out of reach.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(
-    feature = "json",
-    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
-    serde(deny_unknown_fields)
-)]
-pub(in crate::feet) struct Stretch {
-    /// In body space.
-    pub hip: Vec3,
-    /// Relative to where the base landed.
-    pub ankle: Vec3,
-    pub ball: Vec3,
-    pub length: f32,
-    /// From hip to ankle, as animated.
-    pub span: f32,
+twins! {
+    /// A leg at a moment when it is likely to run out of reach.
+    #[cfg_attr(feature = "json", derive(schemars::JsonSchema), serde(deny_unknown_fields))]
+    pub(in crate::feet) struct Stretch, Stretches {
+        /// In body space.
+        pub hip: Vec3,
+        /// Relative to where the base landed.
+        pub ankle: Vec3,
+        pub ball: Vec3,
+        pub length: f32,
+        /// From hip to ankle, as animated.
+        pub span: f32,
+    }
 }
 
 impl Stretch {
+    #[inline]
     pub fn of(pose: &LegPose, landing: Vec3) -> Self {
-        let (hip, length, span) = (pose.hip, pose.length, pose.hip.distance(pose.ankle));
+        let LegPose { hip, length, span, .. } = *pose;
         Self { hip, ankle: pose.ankle - landing, ball: pose.ball - landing, length, span }
     }
 
     pub fn scaled(&self, by: Vec3) -> Self {
         Self { hip: self.hip.scaled(by), ankle: self.ankle.scaled(by), ball: self.ball.scaled(by), ..*self }
     }
+}
 
+impl<L: Lane> Stretches<L> {
     /// How far the leg may be asked to reach: to where it starts to soften, or as far as the clip already has it.
-    pub fn reach(&self, soft_reach: f32) -> f32 {
+    #[inline(always)]
+    pub fn reach(&self, soft_reach: f32) -> L {
         (self.length * (1.0 - soft_reach)).at_least(self.span)
     }
 }
@@ -203,6 +227,7 @@ pub(in crate::feet) struct Knot {
 }
 
 impl Knot {
+    #[inline(always)]
     pub(super) fn lerp(&self, other: &Self, amount: f32) -> Self {
         Self {
             progress: self.progress.mix(other.progress, amount),
@@ -281,9 +306,10 @@ impl Stride {
     }
 
     /// The swing at `phase`, from 0 to 1. Progress is a cubic through the knots, so that its speed has no steps.
+    #[inline(always)]
     pub fn at(&self, phase: f32) -> Knot {
         let place = phase.within(0.0, 1.0) * (KNOTS - 1) as f32;
-        let index = (place as usize).min(KNOTS - 2);
+        let index = (place as u8 as usize).min(KNOTS - 2);
         let u = place - index as f32;
         let progress = |index: usize| self.knots[index].progress;
         let curvature = |index: usize| {

@@ -1,7 +1,7 @@
 //! Choosing where a sole will stand.
 
 use super::Profile;
-use super::rail::{Rail, VOID};
+use super::rail::{Piece, Rail, VOID};
 use crate::feet::FeetSettings;
 use crate::feet::gait::Footprint;
 use crate::feet::place::{Place, left_of};
@@ -145,16 +145,18 @@ fn fit(profile: &Profile, along: f32, span: &Span) -> Fit {
     let [rear, front] = span.sole.map(|end| along + end);
     let rails = profile.rails();
     let has_edge = rails.iter().any(|(_, rail)| rail.edges().any(|(edge, ..)| edge > rear && edge < front));
-    let slopes = rails.map(|(_, rail)| slope(rail, rear, front));
+    let under = [rails[0].1.between(rear, front), rails[1].1.between(rear, front)];
+    let slopes = [0, 1].map(|side| (slope(rails[side].1, rear, front), under[side].top()));
     let steepness =
         if slopes[0].1 > slopes[1].1 + CARRYING || slopes[1].1 < 0.5 * VOID { slopes[0].0 } else { slopes[1].0 };
     let is_whole = !has_edge && slopes[0].1.at_most(slopes[1].1) > 0.5 * VOID;
     let slope = if is_whole { slopes[0].0.mix(slopes[1].0, 0.5) } else { steepness }.within(-STEEPEST, STEEPEST);
 
-    let [right, left] = rails.map(|(_, rail)| {
-        let tops =
-            rail.between(rear, front).map(|vertex| (vertex.height - slope * (vertex.along - along), vertex.camber));
-        tops.fold((VOID, 0.0), |highest, top| if top.0 > highest.0 { top } else { highest })
+    let [right, left] = under.each_ref().map(|piece| {
+        piece.fold((VOID, 0.0), |highest, vertex| {
+            let top = vertex.height - slope * (vertex.along - along);
+            if top > highest.0 { (top, vertex.camber) } else { highest }
+        })
     });
     // The rails give the camber if the ground between them is smooth. Otherwise one of them is on a higher tread.
     let across = (left.0 - right.0) / (rails[1].0 - rails[0].0).at_least(1e-3);
@@ -168,38 +170,35 @@ fn fit(profile: &Profile, along: f32, span: &Span) -> Fit {
 
     let mut fit = Fit { along, height, slope, camber, fault: 0.0 };
     fit.fault = if height > 0.5 * VOID {
-        fault(profile, &fit, span) + COST_OF_STEEPNESS * flank * flank
+        fault(profile, &under, &fit, span) + COST_OF_STEEPNESS * flank * flank
     } else {
         COST_OF_NO_GROUND
     };
     fit
 }
 
-/// The slope that a sole takes on one rail, and the rail's greatest height under it. Across an edge, the slope is
-/// that of the higher tread.
-fn slope(rail: &Rail, mut rear: f32, mut front: f32) -> (f32, f32) {
-    let top = rail.between(rear, front).map(|vertex| vertex.height).fold(VOID, f32::at_least);
+/// The slope that a sole takes on one rail. Across an edge, it is that of the higher tread.
+fn slope(rail: &Rail, mut rear: f32, mut front: f32) -> f32 {
     for (edge, before, after) in rail.edges() {
         if edge > rear && edge < front {
             if after > before { rear = edge } else { front = edge }
         }
     }
     let [rear, front] = [0.1, 0.9].map(|share| rail.at(rear.mix(front, share)));
-    ((front.height - rear.height) / (front.along - rear.along).at_least(0.05), top)
+    (front.height - rear.height) / (front.along - rear.along).at_least(0.05)
 }
 
-fn fault(profile: &Profile, fit: &Fit, span: &Span) -> f32 {
+fn fault(profile: &Profile, under: &[Piece<'_>; 2], fit: &Fit, span: &Span) -> f32 {
     let [rear, front] = span.sole.map(|end| fit.along + end);
     let room = span.room.map(|end| fit.along + end);
     let (mut carried, mut crowding, mut late_drop) = (0.0, 0.0, 0.0);
-    for (offset, rail) in profile.rails() {
+    for ((offset, rail), piece) in profile.rails().into_iter().zip(under) {
         let plane = |along: f32| fit.height + fit.camber * offset + fit.slope * (along - fit.along);
-        let mut before = (rear, 0.0);
-        for vertex in rail.between(rear, front) {
+        piece.fold((rear, 0.0), |before, vertex| {
             let carries = if vertex.height > plane(vertex.along) - CARRYING { 1.0 } else { 0.0 };
             carried += (vertex.along - before.0) * (carries + before.1) * 0.5;
-            before = (vertex.along, carries);
-        }
+            (vertex.along, carries)
+        });
         for (edge, before, after) in
             rail.edges().filter(|&(edge, before, after)| before.at_least(after) > plane(edge) + RISER)
         {

@@ -1,11 +1,13 @@
 //! What the feet know of the ground, in ground space.
 
 mod foothold;
+mod intrusion;
 mod profile;
 mod rail;
 
 pub(super) use foothold::{Foothold, Search};
-pub(super) use profile::{Margins, Profile};
+pub(super) use intrusion::{Line, Lines, Probe};
+pub(super) use profile::Profile;
 
 use super::place::{Carry, gradient_of};
 use crate::{Purpose, Quat, Ray, Transform, Vec3, World};
@@ -50,11 +52,13 @@ impl Ground<'_> {
     /// The highest ground from `above` over `point` to `below` under it.
     pub fn touch(&mut self, point: Vec3, above: f32, below: f32) -> Option<Touch> {
         let top = Vec3 { y: point.y + above, ..point };
-        let ray = Ray::new(self.to_world(top), self.to_world * -Vec3::Y, (above + below) * self.unit);
+        let (is_turned, down) = (self.to_world != Quat::IDENTITY, Vec3::ZERO - self.to_world.y_axis());
+        let origin = self.origin + if is_turned { self.to_world * top } else { top } * self.unit;
+        let ray = Ray::new(origin, down, (above + below) * self.unit);
         self.rays += 1;
         let hit =
             self.world.cast_ray(&Ray { character: self.character, purpose: Purpose::Foot, mask: self.mask, ..ray })?;
-        let normal = self.to_world.inverse() * hit.normal;
+        let normal = if is_turned { self.to_world.inverse() * hit.normal } else { hit.normal };
         let gradient =
             if normal.is_finite() { gradient_of(if normal.y < 0.0 { -normal } else { normal }) } else { Vec3::ZERO };
         // Physics engines answer 0 for a ray that starts inside something, and that is no floor.
@@ -62,15 +66,12 @@ impl Ground<'_> {
         is_sound.then(|| Touch { height: top.y - hit.distance / self.unit, gradient, surface: hit.surface })
     }
 
-    pub fn to_world(&self, point: Vec3) -> Vec3 {
-        self.origin + self.to_world * point * self.unit
-    }
-
     pub fn surface(&self, id: u64) -> Surface {
         Surface { id, transform: self.world.surface_transform(id).filter(Transform::is_finite) }
     }
 
     /// How `surface` has moved since it was last asked about, if it has.
+    #[inline]
     pub fn follow(&self, surface: &mut Surface) -> Option<Carry> {
         let before = surface.transform?;
         *surface = self.surface(surface.id);

@@ -2,12 +2,12 @@
 //!
 //! Each ray starts a step's height above the last hit: only continuity tells a stair from an overhang.
 
-use super::Ground;
 use super::rail::{Rail, VOID, Vertex};
+use super::{Ground, Line};
 use crate::Vec3;
-use crate::feet::gait::Outline;
-use crate::feet::place::{Carry, Place, left_of, level};
+use crate::feet::place::{Carry, left_of, level};
 use crate::math::Lane;
+use crate::prefetch::prefetch_front;
 
 /// The distance between rays, in leg lengths. Anything narrower may be missed.
 const SPACING: f32 = 0.08;
@@ -18,34 +18,24 @@ const EDGE: f32 = 0.015;
 /// Each halves the doubt about where an edge is.
 const EDGE_RAYS: u32 = 3;
 const HALF_A_FOOT: f32 = 0.12;
-/// This share of the difference between the rails is forgiven, up to the difference that twisted ground can explain.
-const TAPER: f32 = 0.25;
-const TWIST: f32 = 0.016;
 const KEPT_BEHIND: f32 = 0.4;
 /// The most that one more sample of both rails can cost.
 const RAYS_A_SAMPLE: u32 = 2 * (1 + EDGE_RAYS);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-struct Sample {
-    vertex: Vertex,
-    slope: f32,
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 struct Side {
-    /// How far to the left of the line it runs.
-    offset: f32,
-    rail: Rail,
-    last: Option<Sample>,
+    last: Option<Vertex>,
     /// The height of the last ground that was found.
     footing: f32,
+    rail: Rail,
 }
 
 /// Distances are along `direction` and heights are above `origin`.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(in crate::feet) struct Profile {
     pub origin: Vec3,
     pub direction: Vec3,
@@ -54,15 +44,11 @@ pub(in crate::feet) struct Profile {
     next: f32,
     end: f32,
     spacing: f32,
+    /// How far to the left of the line each side runs.
+    offsets: [f32; 2],
+    /// For each rail, the vertex that the foot was last found by.
+    pub near: [u8; 2],
     sides: [Side; 2],
-}
-
-/// How much room a foot keeps from edges.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::feet) struct Margins {
-    pub behind: f32,
-    pub ahead: f32,
-    pub above: f32,
 }
 
 impl Profile {
@@ -71,8 +57,9 @@ impl Profile {
         (self.origin, self.direction) = (origin, direction);
         (self.start, self.next, self.end) = (start, start, end);
         self.spacing = SPACING.at_least((end - start) / MOST_SAMPLES);
-        for (side, offset) in self.sides.iter_mut().zip(offsets) {
-            (side.offset, side.last, side.footing) = (offset, None, 0.0);
+        self.offsets = offsets;
+        for side in &mut self.sides {
+            (side.last, side.footing) = (None, 0.0);
             side.rail.clear();
         }
     }
@@ -84,7 +71,7 @@ impl Profile {
 
     /// Keeps the line, but measures from beside `point` and forgets what is well behind it.
     pub fn move_up_to(&mut self, point: Vec3) {
-        let origin = Vertex { along: self.locate(point).0, height: point.y - self.origin.y, camber: 0.0 };
+        let origin = Vertex { along: self.locate(point).0, height: point.y - self.origin.y, ..Vertex::default() };
         if origin.along < KEPT_BEHIND || !self.covers(origin.along, origin.along) {
             return;
         }
@@ -92,7 +79,7 @@ impl Profile {
         (self.start, self.next, self.end) = (-KEPT_BEHIND, self.next - origin.along, self.end - origin.along);
         for side in &mut self.sides {
             side.rail.move_up(origin.along - KEPT_BEHIND, origin);
-            side.last.iter_mut().for_each(|last| last.vertex = last.vertex.relative_to(origin));
+            side.last.iter_mut().for_each(|last| *last = last.relative_to(origin));
             side.footing -= origin.height;
         }
     }
@@ -109,15 +96,15 @@ impl Profile {
     pub fn trace(&mut self, ground: &mut Ground<'_>, max_step: f32, budget: u32) {
         let limit = ground.rays.saturating_add(budget);
         while !self.is_complete() && ground.rays + RAYS_A_SAMPLE <= limit {
-            for side in &mut self.sides {
-                let line = self.origin + left_of(self.direction) * side.offset;
+            for (side, offset) in self.sides.iter_mut().zip(self.offsets) {
+                let line = self.origin + left_of(self.direction) * offset;
                 side.advance(self.next, |along, footing| {
                     let point = line + self.direction * along + Vec3::Y * footing;
                     let touch = ground.touch(point, max_step, max_step);
                     let gradient = touch.map_or(Vec3::ZERO, |touch| touch.gradient);
                     let height = touch.map_or(VOID, |touch| touch.height - line.y);
                     let camber = gradient.dot(left_of(self.direction));
-                    Sample { vertex: Vertex { along, height, camber }, slope: gradient.dot(self.direction) }
+                    Vertex { along, height, camber, slope: gradient.dot(self.direction) }
                 });
             }
             self.next += self.spacing;
@@ -139,8 +126,32 @@ impl Profile {
         self.spacing > 0.0 && self.start <= along
     }
 
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch_front(self, core::mem::offset_of!(Self, sides));
+        self.sides.iter().for_each(|side| prefetch_front(&side.rail, 1));
+    }
+
+    #[inline]
+    pub fn prefetch_near(&self) {
+        const UNDER_A_FOOT: usize = 7;
+        for (side, near) in self.sides.iter().zip(self.near) {
+            prefetch_front(
+                side.rail.vertices().get(near.into()..).unwrap_or_default(),
+                UNDER_A_FOOT * size_of::<Vertex>(),
+            );
+        }
+    }
+
+    #[inline]
+    pub fn line(&self) -> Line {
+        let known = [self.start, self.next - self.spacing];
+        Line { origin: self.origin, direction: self.direction, known, offsets: self.offsets }
+    }
+
+    #[inline(always)]
     pub(super) fn rails(&self) -> [(f32, &Rail); 2] {
-        self.sides.each_ref().map(|side| (side.offset, &side.rail))
+        [(self.offsets[0], &self.sides[0].rail), (self.offsets[1], &self.sides[1].rail)]
     }
 
     /// The mean height of the risers on the way between two points, negative going down, if there are any.
@@ -181,46 +192,9 @@ impl Profile {
     pub fn hollow_under(&self, point: Vec3) -> f32 {
         let along = self.locate(point).0;
         let reach = if self.has_edges() { HALF_A_FOOT } else { 0.0 };
-        let under = self.sides.iter().flat_map(|side| side.rail.between(along - reach, along + reach));
-        let ground = self.origin.y + under.map(|vertex| vertex.height).fold(VOID, f32::at_least);
+        let under = self.sides.iter().map(|side| side.rail.between(along - reach, along + reach).top());
+        let ground = self.origin.y + under.fold(VOID, f32::at_least);
         if self.covers(along, along) && ground > 0.5 * VOID { (point.y - ground).at_least(0.0) } else { 0.0 }
-    }
-
-    /// How far the ground rises above the underside of a foot on `place`; negative if the foot is clear of it.
-    /// Ground more than `highest` above that place's plane is left out.
-    pub fn intrusion(&self, place: &Place, outline: &Outline, margins: Margins, highest: f32) -> f32 {
-        let (base, beside) = self.locate(place.point);
-        let gradient = place.gradient();
-        let (slope, camber) = (gradient.dot(self.direction), gradient.dot(left_of(self.direction)));
-        let cosine = 1.0 / (1.0 + slope * slope).sqrt();
-        let ahead =
-            core::array::from_fn(|corner| base + (outline.ahead[corner] - outline.height[corner] * slope) * cosine);
-        let outline = Outline { ahead, ..*outline };
-        let (rear, front) = (ahead[0].at_most(ahead[1]) - margins.behind, ahead[3].at_least(ahead[2]) + margins.ahead);
-
-        let [right, left] = self.rails().map(|(offset, rail)| {
-            let mut deepest = VOID;
-            let plane = place.point.y - self.origin.y + camber * (offset - beside) - slope * base;
-            let mut meet = |along: f32, ground: f32, foot: f32| {
-                let above_plane = ground - plane - slope * along;
-                if above_plane <= highest {
-                    deepest = deepest.at_least(above_plane * cosine - foot);
-                }
-            };
-            for (along, height) in ahead.into_iter().zip(outline.height) {
-                meet(along, rail.at(along).height, height);
-            }
-            for vertex in rail.vertices().iter().filter(|vertex| (ahead[0]..=ahead[3]).contains(&vertex.along)) {
-                meet(vertex.along, vertex.height, outline.lowest_between(vertex.along, vertex.along));
-            }
-            for (along, before, after) in rail.edges().filter(|(along, ..)| (rear..=front).contains(along)) {
-                let foot = outline.lowest_between(along - margins.ahead, along + margins.behind);
-                meet(along, before.at_least(after), foot - margins.above);
-            }
-            deepest
-        });
-        // The rails run under the sole's widest part, and its heel and toes are narrower than that.
-        right.at_least(left) - (TAPER * (right - left).abs()).at_most(TAPER * TWIST)
     }
 
     /// The ground that was found, as lines.
@@ -241,13 +215,13 @@ impl Profile {
 
 impl Side {
     /// Adds the sample at `along`, and whatever edge or crease lies between it and the last.
-    fn advance(&mut self, along: f32, mut sample: impl FnMut(f32, f32) -> Sample) {
+    fn advance(&mut self, along: f32, mut sample: impl FnMut(f32, f32) -> Vertex) {
         let next = sample(along, self.footing);
         if let Some(last) = self.last {
             let (mut before, mut after) = (last, next);
             for _ in 0..EDGE_RAYS {
                 if unexplained(&before, &after) > EDGE {
-                    let middle = sample(before.vertex.along.mix(after.vertex.along, 0.5), self.footing);
+                    let middle = sample(before.along.mix(after.along, 0.5), self.footing);
                     if unexplained(&before, &middle) > unexplained(&middle, &after) {
                         after = middle
                     } else {
@@ -257,32 +231,31 @@ impl Side {
             }
             if unexplained(&before, &after) > EDGE {
                 // The doubt goes to the higher side, which keeps feet out of it.
-                let along =
-                    if before.vertex.height < after.vertex.height { before.vertex.along } else { after.vertex.along };
-                self.rail.push(Vertex { along, ..before.vertex });
-                self.rail.push(Vertex { along, ..after.vertex });
+                let along = if before.height < after.height { before.along } else { after.along };
+                self.rail.push(Vertex { along, ..before });
+                self.rail.push(Vertex { along, ..after });
             } else if let Some(crease) = crease(&last, &next) {
                 self.rail.push(crease);
             }
         }
-        self.rail.push(next.vertex);
+        self.rail.push(next);
         self.last = Some(next);
-        if next.vertex.height > VOID {
-            self.footing = next.vertex.height;
+        if next.height > VOID {
+            self.footing = next.height;
         }
     }
 }
 
 /// How much of the change in height from one sample to the next neither of their slopes accounts for.
-fn unexplained(a: &Sample, b: &Sample) -> f32 {
-    let (run, rise) = (b.vertex.along - a.vertex.along, b.vertex.height - a.vertex.height);
+fn unexplained(a: &Vertex, b: &Vertex) -> f32 {
+    let (run, rise) = (b.along - a.along, b.height - a.height);
     (rise - a.slope.at_least(b.slope) * run).at_least(a.slope.at_most(b.slope) * run - rise)
 }
 
 /// Where the slopes of two samples meet, if they differ enough for a straight line to cut the corner.
-fn crease(a: &Sample, b: &Sample) -> Option<Vertex> {
-    let (run, rise) = (b.vertex.along - a.vertex.along, b.vertex.height - a.vertex.height);
+fn crease(a: &Vertex, b: &Vertex) -> Option<Vertex> {
+    let (run, rise) = (b.along - a.along, b.height - a.height);
     let gone = (rise - b.slope * run) / (a.slope - b.slope);
     let is_crease = (a.slope - b.slope).abs() > 0.15 && gone > 0.05 * run && gone < 0.95 * run;
-    is_crease.then_some(Vertex { along: a.vertex.along + gone, height: a.vertex.height + a.slope * gone, ..a.vertex })
+    is_crease.then_some(Vertex { along: a.along + gone, height: a.height + a.slope * gone, ..*a })
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::math::Lane;
+use crate::math::{Lane, twins};
 
 /// Enough for a stride over five treads, or over ground that bends at every sample.
 const MOST_VERTICES: usize = 40;
@@ -11,13 +11,14 @@ const STRAIGHT: f32 = 0.0007;
 /// The height recorded where there is no ground within a step.
 pub(super) const VOID: f32 = -1e3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Vertex {
-    pub along: f32,
-    pub height: f32,
-    /// How much the ground climbs to the left.
-    pub camber: f32,
+twins! {
+    pub(super) struct Vertex, Vertices {
+        pub along: f32,
+        pub height: f32,
+        /// How much the ground climbs to the left, and along the rail.
+        pub camber: f32,
+        pub slope: f32,
+    }
 }
 
 impl Vertex {
@@ -30,12 +31,16 @@ impl Vertex {
 /// Vertices are in order. Two at the same distance are an edge: a riser, or a ledge.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[repr(C)]
 pub(super) struct Rail {
+    /// False on smooth ground, which spares every search for them.
+    may_have_edges: bool,
     vertices: ArrayVec<Vertex, MOST_VERTICES>,
 }
 
 impl Rail {
     pub fn clear(&mut self) {
+        self.may_have_edges = false;
         self.vertices.clear();
     }
 
@@ -62,6 +67,7 @@ impl Rail {
             let slightest = (1..MOST_VERTICES - 1).filter_map(bend).min_by(|a, b| a.1.total_cmp(&b.1));
             self.vertices.remove(slightest.map_or(0, |(index, _)| index));
         }
+        self.may_have_edges |= self.vertices.last().is_some_and(|last| last.along == next.along);
         self.vertices.push(next);
     }
 
@@ -73,36 +79,84 @@ impl Rail {
             self.vertices.insert(0, first);
         }
         self.vertices.iter_mut().for_each(|vertex| *vertex = vertex.relative_to(origin));
+        self.may_have_edges = self.vertices.windows(2).any(|pair| pair[0].along == pair[1].along);
     }
 
     pub fn vertices(&self) -> &[Vertex] {
         &self.vertices
     }
 
+    /// The index of the last vertex that is before a distance, or else 0. It is likely to be `guess` or the next.
+    #[inline(always)]
+    pub fn last_before(&self, along: f32, guess: usize) -> usize {
+        let is_before = |index: usize| self.vertices.get(index).is_some_and(|vertex| vertex.along < along);
+        let index = guess + usize::from(is_before(guess + 1));
+        if (is_before(index) | (index == 0)) & !is_before(index + 1) {
+            return index;
+        }
+        self.vertices.partition_point(|vertex| vertex.along < along).saturating_sub(1)
+    }
+
     /// The ground at a distance. Beyond the ends it is taken to be level.
+    #[inline]
     pub fn at(&self, along: f32) -> Vertex {
-        let after = self.vertices.iter().position(|vertex| vertex.along > along).unwrap_or(self.vertices.len());
+        self.before(self.first_after(along), along)
+    }
+
+    #[inline]
+    fn first_after(&self, along: f32) -> usize {
+        self.vertices.partition_point(|vertex| vertex.along <= along)
+    }
+
+    /// The ground at a distance that is on the way to the vertex at index `after`.
+    #[inline]
+    fn before(&self, after: usize, along: f32) -> Vertex {
         match (self.vertices.get(after.wrapping_sub(1)), self.vertices.get(after)) {
             (Some(a), Some(b)) => {
                 let amount = (along - a.along) / (b.along - a.along);
-                Vertex { along, height: a.height.mix(b.height, amount), camber: a.camber.mix(b.camber, amount) }
+                Vertex { along, height: a.height.mix(b.height, amount), camber: a.camber.mix(b.camber, amount), ..*a }
             }
             (Some(end), None) | (None, Some(end)) => Vertex { along, ..*end },
-            (None, None) => Vertex { along, height: VOID, camber: 0.0 },
+            (None, None) => Vertex { along, height: VOID, ..Vertex::default() },
         }
     }
 
     /// Each edge's distance, and the heights before and after it.
+    #[inline]
     pub fn edges(&self) -> impl Iterator<Item = (f32, f32, f32)> {
-        self.vertices
+        self.vertices[..if self.may_have_edges { self.vertices.len() } else { 0 }]
             .windows(2)
             .filter(|pair| pair[0].along == pair[1].along)
             .map(|pair| (pair[0].along, pair[0].height, pair[1].height))
     }
 
-    /// The ground from `rear` to `front`, as vertices.
-    pub fn between(&self, rear: f32, front: f32) -> impl Iterator<Item = Vertex> {
-        let inside = self.vertices.iter().copied().filter(move |vertex| vertex.along > rear && vertex.along <= front);
-        [self.at(rear)].into_iter().chain(inside).chain([self.at(front)])
+    /// The ground from `rear` to `front`.
+    #[inline]
+    pub fn between(&self, rear: f32, front: f32) -> Piece<'_> {
+        let (first, last) = (self.first_after(rear), self.first_after(front));
+        let inside = self.vertices.get(first..last).unwrap_or_default();
+        Piece { rear: self.before(first, rear), inside, front: self.before(last, front) }
+    }
+}
+
+/// A part of a rail.
+pub(super) struct Piece<'a> {
+    pub rear: Vertex,
+    inside: &'a [Vertex],
+    pub front: Vertex,
+}
+
+impl Piece<'_> {
+    /// Goes through its vertices in order, with both ends.
+    #[inline]
+    pub fn fold<T>(&self, start: T, mut add: impl FnMut(T, &Vertex) -> T) -> T {
+        let first = add(start, &self.rear);
+        let inside = self.inside.iter().fold(first, &mut add);
+        add(inside, &self.front)
+    }
+
+    #[inline]
+    pub fn top(&self) -> f32 {
+        self.fold(VOID, |top, vertex| top.at_least(vertex.height))
     }
 }
