@@ -25,7 +25,7 @@ impl Balance {
         let middle = rest.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.base) / rest.len() as f32;
         let arms = || rest.iter().map(|leg| leg.base - middle);
         let count = rest.len() as f32;
-        let height = rest.iter().map(|leg| leg.hip.y).sum::<f32>() / count;
+        let height = rest.iter().map(|leg| leg.stretch.hip.y).sum::<f32>() / count;
         let tallness = ((height - HIP_HEIGHTS[0]) / (HIP_HEIGHTS[1] - HIP_HEIGHTS[0])).within(0.0, 1.0);
         let followed = Vec3::ONE.lerp(FOLLOWED, tallness);
 

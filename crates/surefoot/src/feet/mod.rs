@@ -111,22 +111,21 @@ impl Feet {
     }
 
     pub fn new_state(&self) -> FeetState {
-        let mut state = FeetState { legs: vec![LegState::default(); self.rest.len()], ..FeetState::default() };
-        self.reset(&mut state);
-        state
+        let cadences = self.rest.iter().map(Cadence::new).collect();
+        FeetState { cadences, legs: vec![LegState::default(); self.rest.len()], ..FeetState::default() }
     }
 
     /// Forgets everything but what the host has set.
     pub fn reset(&self, state: &mut FeetState) {
-        let mut legs = core::mem::take(&mut state.legs);
-        for (leg, rest) in legs.iter_mut().zip(&self.rest) {
-            *leg = LegState { cadence: Cadence::new(rest), weights: leg.weights, ..LegState::default() };
+        let FeetState { mut cadences, mut legs, mode, .. } = core::mem::take(state);
+        for ((cadence, leg), rest) in cadences.iter_mut().zip(&mut legs).zip(&self.rest) {
+            (*cadence, *leg) = (Cadence::new(rest), LegState { weights: leg.weights, ..LegState::default() });
         }
-        *state = FeetState { legs, mode: state.mode, ..FeetState::default() };
+        *state = FeetState { cadences, legs, mode, ..FeetState::default() };
     }
 
     pub fn fits(&self, state: &FeetState) -> bool {
-        state.legs.len() == self.body.legs.len()
+        state.legs.len() == self.rest.len() && state.cadences.len() == self.rest.len()
     }
 
     pub fn written_joints(&self) -> impl Iterator<Item = usize> {

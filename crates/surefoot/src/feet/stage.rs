@@ -33,10 +33,10 @@ impl<S: Stage> Batch for InChunks<'_, '_, S> {
 
 /// The same leg of each member.
 #[inline(always)]
-pub(super) fn legs_at<'a>(members: &'a mut [Member<'_>], index: usize) -> ArrayVec<&'a mut LegState, MAX_LANES> {
+pub(super) fn legs_at<'a>(members: &'a [Member<'_>], index: usize) -> ArrayVec<&'a LegState, MAX_LANES> {
     let mut legs = ArrayVec::new();
     for member in members {
-        legs.push(&mut member.state.feet.legs[index]);
+        legs.push(&member.state.feet.legs[index]);
     }
     legs
 }

@@ -1,9 +1,9 @@
 //! What one character's feet remember.
 
 use super::FeetMode;
-use super::body::{BodyGoal, LegGoal, LegPose};
+use super::body::{BodyGoal, LegGoal, LegPose, Stretch};
 use super::foot::{Foot, Footing, Outlook};
-use super::gait::{Beat, Cadence, ClipSteps, Playback, Stretch, Stride};
+use super::gait::{Beat, Cadence, ClipSteps, Playback, Stride};
 use super::hips::Hips;
 use super::lag::Lag;
 use super::root::Root;
@@ -41,25 +41,12 @@ pub(super) struct LegState {
     pub outlook: Outlook,
     pub goal: LegGoal,
     pub foot: Foot,
-    pub cadence: Cadence,
 }
 
 impl LegState {
     #[inline]
     pub fn prefetch(&self) {
         prefetch_front(self, core::mem::offset_of!(Self, foot));
-    }
-
-    /// The swing that is under way or to come, for the leg of this index.
-    #[inline]
-    pub fn stride<'a>(&'a self, index: usize, clips: &'a [ClipSteps]) -> &'a Stride {
-        self.beat.stride(index, clips).unwrap_or(&self.cadence.stride)
-    }
-
-    /// The leg at the end of the present stance.
-    #[inline]
-    pub fn leaving<'a>(&'a self, index: usize, clips: &'a [ClipSteps]) -> &'a Stretch {
-        &self.beat.present_stride(index, clips).unwrap_or(&self.cadence.stride).leaving
     }
 }
 
@@ -84,6 +71,8 @@ pub(crate) struct FeetState {
     /// The leg that landed last, whose surface carries the body.
     pub(super) carrier: usize,
     pub(super) goal: BodyGoal,
+    /// One for each leg. They are large and rest while a clip leads, so they are kept out of the way.
+    pub(super) cadences: Vec<Cadence>,
     pub(super) legs: Vec<LegState>,
 }
 
@@ -100,6 +89,18 @@ impl FeetState {
         self.legs.iter().map(|leg| leg.weights.foot).fold(0.0, f32::at_least)
     }
 
+    /// The swing that is under way or to come for one leg.
+    #[inline(always)]
+    pub(super) fn stride<'a>(&'a self, leg: usize, clips: &'a [ClipSteps]) -> &'a Stride {
+        self.legs[leg].beat.stride(leg, clips).unwrap_or_else(|| &self.cadences[leg].stride)
+    }
+
+    /// One leg at the end of its present stance.
+    #[inline(always)]
+    pub(super) fn leaving<'a>(&'a self, leg: usize, clips: &'a [ClipSteps]) -> &'a Stretch {
+        &self.legs[leg].beat.present_stride(leg, clips).unwrap_or_else(|| &self.cadences[leg].stride).leaving
+    }
+
     pub fn forget_place(&mut self) {
         self.is_placed = false;
     }
@@ -107,12 +108,13 @@ impl FeetState {
 
 impl Clone for FeetState {
     fn clone(&self) -> Self {
-        Self { legs: self.legs.clone(), ..*self }
+        Self { cadences: self.cadences.clone(), legs: self.legs.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let mut legs = core::mem::take(&mut self.legs);
+        let Self { mut cadences, mut legs, .. } = core::mem::take(self);
+        cadences.clone_from(&source.cadences);
         legs.clone_from(&source.legs);
-        *self = Self { legs, ..*source };
+        *self = Self { cadences, legs, ..*source };
     }
 }

@@ -49,8 +49,10 @@ impl Journal {
     pub fn keep(&mut self, joints: impl IntoIterator<Item = usize>, pose: &[Transform]) {
         let mut used = self.used;
         for (entry, joint) in self.entries.get_mut(used..).unwrap_or_default().iter_mut().zip(joints) {
-            let Transform { translation, rotation, .. } = pose[joint];
-            (*entry, used) = (Entry { translation, rotation, joint: joint as u32 }, used + 1);
+            entry.translation = pose[joint].translation;
+            entry.rotation = pose[joint].rotation;
+            entry.joint = joint as u32;
+            used += 1;
         }
         self.used = used;
     }

@@ -157,18 +157,17 @@ impl Rig {
 
     /// The state of a character that has not been stepped yet.
     pub fn new_state(&self) -> State {
-        let mut feet = self.feet().map(Feet::new_state).unwrap_or_default();
-        feet.mode = self.given.feet_mode;
         let mut state = State {
             id: 0,
             controls: self.start.clone(),
             fades: self.start.weights.iter().map(|&weight| Ease::at(weight)).collect(),
+            feet: self.feet().map(Feet::new_state).unwrap_or_default(),
             journal: Journal::new(self.journal_size),
             motion: Default::default(),
-            feet,
             upper: Default::default(),
             chains: vec![Follower::default(); self.chains.len()],
         };
+        state.feet.mode = self.given.feet_mode;
         state.notice_faded_weights();
         state
     }

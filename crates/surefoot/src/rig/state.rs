@@ -126,8 +126,8 @@ impl Clone for State {
         Self {
             controls: self.controls.clone(),
             fades: self.fades.clone(),
-            journal: self.journal.clone(),
             feet: self.feet.clone(),
+            journal: self.journal.clone(),
             chains: self.chains.clone(),
             ..*self
         }

@@ -164,9 +164,9 @@ impl<L: Lane> Lanes<'_, '_, L> {
         let Some((&hip_joint, above_hip)) = leg.to_hip.split_last() else { return };
         let LegGoals { ankle: goal, turn, heel_raise } =
             load(self.zero, self.members, |member| &member.state.feet.legs[index].goal);
-        let [_, animated] = load_made(self.zero, &*self.members, |member| {
+        let [animated, _] = load_made(self.zero, &*self.members, |member| {
             let pose = &member.state.feet.legs[index].pose;
-            [pose.hip, pose.ankle]
+            [pose.ankle, pose.base]
         });
         let parent = self.descend(trunk.joint, above_hip);
         let into_parent = parent.inverse();

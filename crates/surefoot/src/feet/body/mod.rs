@@ -12,6 +12,7 @@ mod leg;
 mod measurements;
 mod read;
 mod sole;
+mod stretch;
 
 pub(super) use bend::{BendLegs, BodyGoal, BodyGoals, LegGoal, LegGoals};
 pub(super) use leg::Leg;
@@ -19,6 +20,7 @@ pub(super) use leg::Leg;
 pub(super) use measurements::BodyMeasurements;
 pub(super) use read::{LegPose, LegPoses, ReadLegs};
 pub(super) use sole::{SOLE_POINTS, SolePoints};
+pub(super) use stretch::{Stretch, Stretches};
 
 use super::FeetSettings;
 use crate::math::{Affine, Lane};

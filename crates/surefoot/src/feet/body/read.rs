@@ -1,6 +1,6 @@
 //! Where a pose puts the legs.
 
-use super::{Body, Leg, SOLE_POINTS, SolePoints};
+use super::{Body, Leg, SOLE_POINTS, SolePoints, Stretch, Stretches};
 use crate::feet::stage::Stage;
 use crate::math::{Affines, Bounded, Lane, Transforms, Twin, Vec3s, load, store, twins};
 use crate::{Member, Transform, Vec3};
@@ -11,13 +11,9 @@ const BEARING: f32 = 0.012;
 twins! {
     /// One leg as it is animated, in body space.
     pub(in crate::feet) struct LegPose, LegPoses {
-        pub hip: Vec3,
+        /// Relative to the base.
+        pub stretch: Stretch,
         pub ankle: Vec3,
-        pub ball: Vec3,
-        /// All its bones together, which some clips stretch.
-        pub length: f32,
-        /// From hip to ankle.
-        pub span: f32,
         /// The point of the floor under the middle of the sole. The feet place this, and the foot rides on it.
         pub base: Vec3,
         /// The height of the lowest point.
@@ -76,10 +72,15 @@ impl<L: Lane> LegPoses<L> {
             (last_bend, above_knee) = (next, above_knee + last_bend.origin.distance(next.origin));
         }
         let base = foot.transform_point(leg.shape.sole.middle.splat(like)).level();
-        (self.hip, self.base, self.base_travel) = (hip.origin, base, base - self.base);
-        self.ankle = foot.transform_point(leg.shape.ankle.splat(like));
-        self.ball = foot.transform_point(leg.shape.sole.ball.splat(like));
-        (self.length, self.span) = (above_knee + last_bend.origin.distance(self.ankle), self.hip.distance(self.ankle));
+        let ankle = foot.transform_point(leg.shape.ankle.splat(like));
+        self.stretch = Stretches {
+            hip: hip.origin,
+            ankle: ankle - base,
+            ball: foot.transform_point(leg.shape.sole.ball.splat(like)) - base,
+            length: above_knee + last_bend.origin.distance(ankle),
+            span: hip.origin.distance(ankle),
+        };
+        (self.ankle, self.base, self.base_travel) = (ankle, base, base - self.base);
         self.follow_sole(leg, &foot, &descend(foot, &leg.to_toes, poses));
     }
 

@@ -3,7 +3,7 @@
 use super::Decision;
 use crate::feet::Feet;
 use crate::feet::body::{BodyGoal, BodyGoals};
-use crate::feet::foot::{Demand, Footing, Hanger, room_under_heel};
+use crate::feet::foot::{Ankle, Footing, Hanger, room_under_heel};
 use crate::feet::hips::{Course, Hips};
 use crate::feet::place::Place;
 use crate::feet::stage::{Stage, legs_at};
@@ -40,10 +40,10 @@ impl Stage for CarryBody<'_> {
         let root = load(zero, members, |member| &member.state.feet.root);
         let mut course =
             Course::new(body.hips, body.line, root.velocity.length(), feet.settings.hips_half_life, body.dt);
-        let hanger = Hanger { settings: &feet.settings, root: &root, lean: &body.lean, dt: body.dt };
+        let hanger =
+            Hanger { settings: &feet.settings, clips: &feet.clips, root: &root, lean: &body.lean, dt: body.dt };
         for index in 0..feet.rest.len() {
-            let demand = load_made(zero, &*members, |member| Demand::of(&member.state.feet, index, &feet.clips));
-            let limits = demand.limit_hips(&hanger, &mut course);
+            let limits = hanger.limit_hips(members, index, &mut course);
             store(&limits, members, |member| &mut member.state.feet.legs[index].foot.limits);
         }
         let hips = course.finish(body.is_first.is_set());
@@ -70,8 +70,8 @@ impl CarryBody<'_> {
         heading: Quats<L>,
         body_weight: L,
     ) {
-        let (zero, mut legs) = (body_weight.splat(0.0), legs_at(members, index));
-        let ankle = load_made(zero, &legs, |leg| leg.foot.ankle(&leg.pose));
+        let (zero, legs) = (body_weight.splat(0.0), legs_at(members, index));
+        let ankle = Ankle::of(zero, &legs);
         let hip = heading.yawed(body.moved(ankle.hip()));
         let mut lowered = ankle.cramp(hip);
         if lowered.over(0.0).any() {
@@ -85,7 +85,8 @@ impl CarryBody<'_> {
             let animated = Vec3s::new(x, y, z);
             goal = goal.weakened(body.moved(animated).lerp(animated, weight / body_weight), weight);
         }
-        store(&goal, &mut legs, |leg| &mut leg.goal);
+        drop(legs);
+        store(&goal, members, |member| &mut member.state.feet.legs[index].goal);
     }
 }
 

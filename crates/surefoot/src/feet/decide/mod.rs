@@ -64,14 +64,14 @@ impl Decision<'_> {
     #[inline(always)]
     fn with_foot(&mut self, index: usize, width: Width, visit: impl FnOnce(&mut Foot, &mut Situation<'_, '_>)) {
         let Self { feet, state, frame, ground } = self;
-        let LegState { pose, foot, beat, outlook, cadence, weights, .. } = &mut state.legs[index];
+        let LegState { pose, foot, beat, outlook, weights, .. } = &mut state.legs[index];
         let mut situation = Situation {
             settings: &feet.settings,
             ground,
             root: &state.root,
             pose,
             beat,
-            stride: beat.stride(index, &feet.clips).unwrap_or(&cadence.stride),
+            stride: beat.stride(index, &feet.clips).unwrap_or_else(|| &state.cadences[index].stride),
             outlook,
             footing: state.footing,
             weights: *weights,

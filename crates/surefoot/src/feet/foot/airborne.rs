@@ -37,7 +37,9 @@ impl Foot {
         }
         self.velocity = velocity;
         let (touch, under) = self.feel(now);
-        if under > self.shown().point.y + now.pose.gap.at_least(0.0) + BLOCKING && now.footing != Footing::Distant {
+        if under > self.adjusted_place().point.y + now.pose.gap.at_least(0.0) + BLOCKING
+            && now.footing != Footing::Distant
+        {
             // It has met a riser, and waits there until it has risen.
             self.blend.offset += level(self.place.point - animated);
             self.blend.velocity = Vec3 { y: self.blend.velocity.y, ..-velocity };

@@ -16,7 +16,7 @@ impl Foot {
             let corners = corners.map(|(x, z)| place.point + place.turn * Vec3::new(x, 0.0, z));
             (0..4).for_each(|corner| line(kind, corners[corner], corners[(corner + 1) % 4]));
         };
-        rectangle(FeetLine::Sole, self.shown());
+        rectangle(FeetLine::Sole, self.shown);
         if let Some(next) = &self.next {
             rectangle(FeetLine::Foothold, next.foothold.place);
         }

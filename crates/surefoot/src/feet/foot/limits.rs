@@ -1,15 +1,17 @@
 //! The heights that a foot asks the hips to stay under and over, now and in the near future.
 
-use super::reach::{LOWEST_HIPS, Stand, Stands, flexing, headroom, heel_raise};
+use super::reach::{LOWEST_HIPS, Stand, flexing, headroom, heel_raise};
 use super::support::SUPPORT_SECONDS;
 use super::{Action, Footing};
+use crate::Member;
 use crate::feet::FeetSettings;
-use crate::feet::body::BodyGoals;
-use crate::feet::gait::{ClipSteps, Stretch};
+use crate::feet::body::{BodyGoals, Stretch};
+use crate::feet::gait::ClipSteps;
 use crate::feet::hips::{Course, HORIZON};
 use crate::feet::root::Roots;
+use crate::feet::stage::legs_at;
 use crate::feet::state::{FeetState, LegState};
-use crate::math::{Bounded, Flag, Flags, Lane, Mask, Vec3s, closed_share, twins};
+use crate::math::{Bounded, Flag, Lane, Mask, Vec3s, closed_share, load, load_made, twins};
 
 /// The hips count on this share of the heel's rise, which leaves the rest for what they did not foresee.
 const HEEL_COUNTED_ON: f32 = 0.7;
@@ -36,19 +38,12 @@ twins! {
         rates: [f32; 2],
     }
 
-    /// A leg at a moment to come.
-    struct Foreseen, Foreseens {
-        stand: Stand,
-        is_due: Flag,
-        seconds: f32,
-    }
-
-    /// What one foot's limits are worked out from.
-    pub(in crate::feet) struct Demand, Demands {
-        now: Stand,
-        before: Limit,
-        leaving: Foreseen,
-        landing: Foreseen,
+    /// What one foot is about to do.
+    struct Intent, Intents {
+        will_leave: Flag,
+        to_lift_off: f32,
+        will_land: Flag,
+        to_landing: f32,
         /// How far below the last foothold it lands.
         drop: f32,
         /// Before easing, how free the heel should become.
@@ -69,37 +64,30 @@ impl Limit {
     }
 }
 
-impl Demand {
+impl Intent {
     #[inline(always)]
-    pub fn of(state: &FeetState, index: usize, clips: &[ClipSteps]) -> Self {
-        let leg = &state.legs[index];
-        let (LegState { foot, pose, beat, .. }, stride) = (leg, leg.stride(index, clips));
-        let (is_planted, is_striding) = (foot.action == Action::Planted, foot.action == Action::Striding);
-        let (now, hold, next) = (foot.stand_now(pose), &foot.hold.foothold.place, foot.next.as_ref());
-        let place = next.map_or(*hold, |next| next.foothold.place);
-        let (stretch, seconds, drop) = match foot.action {
-            Action::Shuffling | Action::Braking => (&now.stretch, foot.swing.seconds_left, 0.0),
-            _ => (&stride.landing, beat.to_landing, hold.point.y - place.point.y),
-        };
-        let foreseen = |stretch: &Stretch, place, is_due: bool, seconds: f32| Foreseen {
-            stand: Stand { stretch: *stretch, place },
-            is_due: (is_due & (seconds <= HORIZON)).into(),
-            seconds,
-        };
-        let is_walking = is_planted & beat.has_step;
+    fn of(state: &FeetState, index: usize, clips: &[ClipSteps]) -> Self {
+        let LegState { foot, pose, beat, weights, .. } = &state.legs[index];
+        let (is_walking, is_striding) =
+            ((foot.action == Action::Planted) & beat.has_step, foot.action == Action::Striding);
+        let drop = foot.hold.foothold.place.point.y - foot.next_or_last().foothold.place.point.y;
+        let (to_landing, drop) =
+            if foot.action.is_improvised() { (foot.swing.seconds_left, 0.0) } else { (beat.to_landing, drop) };
         let freed = (beat.phase - HEEL_FREED[0]) * (1.0 / (HEEL_FREED[1] - HEEL_FREED[0]));
         let lowered = 1.0 - foot.swing.phase() * (1.0 / HEEL_LOWERED);
-        let is_low = state.footing == Footing::Distant || state.footing == Footing::Firm && pose.gap < NEAR_FLOOR;
-        let passing = foot.headroom_to_pass(&state.root, pose, stride);
+        let is_low = (state.footing == Footing::Distant) | (state.footing == Footing::Firm) & (pose.gap < NEAR_FLOOR);
+        let is_on_flight = is_striding & foot.next_or_last().is_steep();
+        let passing =
+            is_on_flight.then(|| foot.headroom_to_pass(&state.root, pose, state.stride(index, clips))).flatten();
         let (passing_height, to_passing) = passing.unwrap_or_default();
         Self {
-            now,
-            before: foot.limits,
-            leaving: foreseen(leg.leaving(index, clips), *hold, is_walking & beat.planted, beat.to_lift_off),
-            landing: foreseen(stretch, place, next.is_some() & !(is_striding & beat.planted), seconds),
+            will_leave: (is_walking & beat.planted & (beat.to_lift_off <= HORIZON)).into(),
+            to_lift_off: beat.to_lift_off,
+            will_land: (foot.next.is_some() & !(is_striding & beat.planted) & (to_landing <= HORIZON)).into(),
+            to_landing,
             drop,
             freedom: freed.only_if(is_walking & !state.is_first) + lowered.only_if(is_striding),
-            weight: leg.weights.foot,
+            weight: weights.foot,
             is_near_floor: ((foot.action != Action::Loose) | is_low).into(),
             bears_weight: (!foot.action.is_swinging()).into(),
             is_leaving: (beat.has_step & (beat.to_lift_off < SUPPORT_SECONDS)).into(),
@@ -113,69 +101,93 @@ impl Demand {
 /// The body that the legs hang from, but for its height.
 pub(in crate::feet) struct Hanger<'a, L: Lane> {
     pub settings: &'a FeetSettings,
+    pub clips: &'a [ClipSteps],
     pub root: &'a Roots<L>,
     pub lean: &'a BodyGoals<L>,
     pub dt: L,
 }
 
-impl<L: Lane> Demands<L> {
-    /// Tells `course` each limit, and returns what to remember.
+impl<L: Lane> Hanger<'_, L> {
+    /// Tells `course` each limit that the members' leg at `index` sets, and returns what to remember.
     #[inline(always)]
-    pub fn limit_hips(&self, body: &Hanger<'_, L>, course: &mut Course<L>) -> Limits<L> {
-        let heel = self.before.heel.mix(self.freedom.eased(), closed_share(HEEL_HALF_LIFE, body.dt)).settled();
-        let (is_near_floor, spared) = (self.is_near_floor.is_set(), self.weight.rest() * LOWEST_HIPS);
-        let hip = body.root.heading.yawed(body.lean.moved(self.now.stretch.hip));
-        let rigid = headroom(self.now.flat_ankle() - hip, self.now.stretch.span);
-        let ceilings = [ceiling(&self.now, hip, heel, body.settings), rigid];
-        let rates = self.rates(ceilings, body.dt);
+    pub fn limit_hips(&self, members: &[Member<'_>], index: usize, course: &mut Course<L>) -> Limits<L> {
+        let (zero, legs, clips) = (self.dt.splat(0.0), legs_at(members, index), self.clips);
+        let intent = load_made(zero, members, |member| Intent::of(&member.state.feet, index, clips));
+        let (is_near_floor, spared) = (intent.is_near_floor.is_set(), intent.weight.rest() * LOWEST_HIPS);
+        let limits = self.present(&Stand::now(zero, &legs), &intent, &load(zero, &legs, |leg| &leg.foot.limits));
 
-        // A swinging foot rises to the hips rather than pull them down, and one that is about to leave soon will.
-        let holds = is_near_floor & self.bears_weight.is_set();
         // A ceiling falls quickly as the leg's slack is used up, but that stops at the ceiling with no slack.
-        let slack = (ceilings[1] - ceilings[0]) * (1.0 / SUPPORT_SECONDS);
-        let rate = rates[0].at_least(rates[1].at_most(rates[1] + slack));
-        let rate = L::select(self.is_leaving.is_set(), course.line_rate(), rate);
-        course.stay_under(holds, ceilings[0] + spared, heel.splat(0.0), rate);
+        let Limits { ceilings, rates, .. } = limits;
+        let rate =
+            rates[0].at_least(rates[1].at_most(rates[1] + (ceilings[1] - ceilings[0]) * (1.0 / SUPPORT_SECONDS)));
+        // A swinging foot rises to the hips rather than pull them down, and one that is about to leave soon will.
+        let rate = L::select(intent.is_leaving.is_set(), course.line_rate(), rate);
+        course.stay_under(is_near_floor & intent.bears_weight.is_set(), ceilings[0] + spared, zero, rate);
 
-        for (is_leaving, moment) in [(true, &self.leaving), (false, &self.landing)] {
-            let is_due = is_near_floor & moment.is_due.is_set();
-            if is_due.any() {
-                let height = self.foreseen_ceiling(moment, is_leaving, body) + spared;
-                course.stay_under(is_due, height, moment.seconds, course.line_rate());
-            }
+        let will_leave = is_near_floor & intent.will_leave.is_set();
+        if will_leave.any() {
+            let stretch =
+                flexing(&load(zero, members, |member| member.state.feet.leaving(index, clips)), self.settings);
+            let stand = Stand { stretch, place: load(zero, &legs, |leg| &leg.foot.hold.foothold.place) };
+            let height = ceiling(&stand, self.hip_in(intent.to_lift_off, &stand), zero + 1.0, self.settings);
+            course.stay_under(will_leave, height + spared, intent.to_lift_off, course.line_rate());
         }
-        course.stay_over(self.must_pass.is_set(), self.passing_height, self.to_passing);
-        Limits { heel, has_ceilings: Flags::new(heel, is_near_floor), ceilings, rates }
+        let will_land = is_near_floor & intent.will_land.is_set();
+        if will_land.any() {
+            let stretch = load(zero, members, |member| landing(&member.state.feet, index, clips));
+            let stand = Stand { stretch, place: load(zero, &legs, |leg| &leg.foot.next_or_last().foothold.place) };
+            course.stay_under(
+                will_land,
+                self.on_landing(stand, &intent) + spared,
+                intent.to_landing,
+                course.line_rate(),
+            );
+        }
+        course.stay_over(intent.must_pass.is_set(), intent.passing_height, intent.to_passing);
+        limits
     }
 
     #[inline(always)]
-    fn rates(&self, ceilings: [L; 2], dt: L) -> [L; 2] {
-        let (share, mut rates) = (closed_share(RATE_HALF_LIFE, dt), self.before.rates);
+    fn present(&self, stand: &Stand<L>, intent: &Intents<L>, before: &Limits<L>) -> Limits<L> {
+        let heel = before.heel.mix(intent.freedom.eased(), closed_share(HEEL_HALF_LIFE, self.dt)).settled();
+        let hip = self.root.heading.yawed(self.lean.moved(stand.stretch.hip));
+        let ceilings =
+            [ceiling(stand, hip, heel, self.settings), headroom(stand.flat_ankle() - hip, stand.stretch.span)];
+        let (share, mut rates) = (closed_share(RATE_HALF_LIFE, self.dt), before.rates);
         for (index, rate) in rates.iter_mut().enumerate() {
-            let seen = (ceilings[index] - self.before.ceilings[index]) / dt.no_less_than(1e-6);
-            *rate = rate.mix(seen, share).settled().only_if(self.before.has_ceilings.is_set());
+            let seen = (ceilings[index] - before.ceilings[index]) / self.dt.no_less_than(1e-6);
+            *rate = rate.mix(seen, share).settled().only_if(before.has_ceilings.is_set());
         }
-        rates
+        Limits { heel, has_ceilings: intent.is_near_floor, ceilings, rates }
     }
 
     #[inline(always)]
-    fn foreseen_ceiling(&self, moment: &Foreseens<L>, is_leaving: bool, body: &Hanger<'_, L>) -> L {
-        let (root, mut stand) = (body.root.predict(moment.seconds), moment.stand);
-        let hip = root.point + root.turn.yawed(body.lean.moved(stand.stretch.hip));
-        if is_leaving {
-            stand.stretch = flexing(&stand.stretch, body.settings);
-            return ceiling(&stand, hip, hip.y.splat(1.0), body.settings);
-        }
+    fn on_landing(&self, mut stand: Stand<L>, intent: &Intents<L>) -> L {
         let stretch = &mut stand.stretch;
-        stretch.length = stretch.length * ((self.drop * (1.0 / DEEP_DROP)).within(0.0, 1.0) * LANDING_SLACK).rest();
+        stretch.length = stretch.length * ((intent.drop * (1.0 / DEEP_DROP)).within(0.0, 1.0) * LANDING_SLACK).rest();
         stretch.span = stretch.span.at_most(stretch.length);
-        headroom(stand.flat_ankle() - hip, stand.stretch.reach(body.settings.soft_reach))
+        let to_ankle = stand.flat_ankle() - self.hip_in(intent.to_landing, &stand);
+        headroom(to_ankle, stand.stretch.reach(self.settings.soft_reach))
     }
+
+    /// Where the hip of a leg will be in `seconds`, in ground space.
+    #[inline(always)]
+    fn hip_in(&self, seconds: L, stand: &Stand<L>) -> Vec3s<L> {
+        let root = self.root.predict(seconds);
+        root.point + root.turn.yawed(self.lean.moved(stand.stretch.hip))
+    }
+}
+
+/// A leg as it will land. A step that the animation does not make lands as the leg is now.
+#[inline(always)]
+fn landing<'a>(state: &'a FeetState, index: usize, clips: &'a [ClipSteps]) -> &'a Stretch {
+    let leg = &state.legs[index];
+    if leg.foot.action.is_improvised() { &leg.pose.stretch } else { &state.stride(index, clips).landing }
 }
 
 /// The highest that the body's floor can be for the leg to reach its foot, if its `heel` is this free to rise.
 #[inline(always)]
-fn ceiling<L: Lane>(stand: &Stands<L>, hip: Vec3s<L>, heel: L, settings: &FeetSettings) -> L {
+fn ceiling<L: Lane>(stand: &Stand<L>, hip: Vec3s<L>, heel: L, settings: &FeetSettings) -> L {
     let raise = heel_raise(stand.heel_room(hip, settings) * heel * HEEL_COUNTED_ON);
     headroom(stand.ankle(raise) - hip, stand.stretch.reach(settings.soft_reach))
 }

@@ -14,9 +14,9 @@ mod stepping;
 mod support;
 mod swing;
 
-pub(super) use limits::{Demand, Hanger};
+pub(super) use limits::Hanger;
 pub(super) use outlook::{LookAhead, Outlook};
-pub(super) use reach::room_under_heel;
+pub(super) use reach::{Ankle, room_under_heel};
 pub(super) use seat::SeatFeet;
 
 use self::limits::Limit;
@@ -61,6 +61,10 @@ pub(super) enum Action {
 }
 
 impl Action {
+    fn is_improvised(self) -> bool {
+        matches!(self, Self::Shuffling | Self::Braking)
+    }
+
     fn is_swinging(self) -> bool {
         !matches!(self, Self::Planted | Self::Loose)
     }
@@ -112,6 +116,8 @@ pub(super) struct Foot {
     /// The floor that the animated foot rides on, and its velocity over the surface.
     place: Place,
     velocity: Vec3,
+    /// The floor that it is seen to ride on, once its move is finished.
+    shown: Place,
     /// What is left to blend from changes of plan.
     blend: Spring<Vec3>,
     blend_turn: Quat,
@@ -188,7 +194,7 @@ impl Foot {
             self.hold.foothold.fault = 0.0;
         }
         (self.blend, self.blend_turn) = Default::default();
-        self.support.offset = self.place.point.y;
+        (self.shown, self.support.offset) = (self.adjusted_place(), self.place.point.y);
     }
 
     /// The first part of a frame's move. It is seated next, and then [finished](Self::finish).
@@ -227,7 +233,7 @@ impl Foot {
             self.slip = self.strayed(now.root, now.pose) * (now.weights.lock - 1.0);
             self.slip.y = self.place.gradient().dot(self.slip);
         }
-        self.was_airborne = now.footing == Footing::Airborne;
+        (self.shown, self.was_airborne) = (self.adjusted_place(), now.footing == Footing::Airborne);
         self.follow_support(now);
     }
 
@@ -254,9 +260,9 @@ impl Foot {
         (self.place, self.seat) = (place, 0.0);
     }
 
-    /// The floor that the foot is seen to ride on.
+    /// Its place with everything that is added to that.
     #[inline]
-    fn shown(&self) -> Place {
+    fn adjusted_place(&self) -> Place {
         let point = self.place.point + self.blend.offset + self.slip;
         let turn = if self.blend_turn == Quat::IDENTITY { self.place.turn } else { self.blend_turn * self.place.turn };
         Place { point: Vec3 { y: point.y + self.seat, ..point }, turn }
@@ -278,7 +284,11 @@ impl Foot {
 
     /// The slope and the rise of the stairs on the way to its next foothold, or else on the way to its last.
     pub fn terrain(&self) -> (f32, Option<f32>) {
-        let plan = self.next.as_ref().unwrap_or(&self.hold);
-        (plan.slope, plan.rise)
+        (self.next_or_last().slope, self.next_or_last().rise)
+    }
+
+    #[inline]
+    fn next_or_last(&self) -> &Plan {
+        self.next.as_ref().unwrap_or(&self.hold)
     }
 }

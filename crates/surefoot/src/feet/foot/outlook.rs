@@ -3,8 +3,8 @@
 use crate::feet::Feet;
 use crate::feet::place::{Place, Places};
 use crate::feet::root::Roots;
-use crate::feet::stage::{Stage, legs_at};
-use crate::feet::state::LegState;
+use crate::feet::stage::Stage;
+use crate::feet::state::{FeetState, LegState};
 use crate::math::{Bounded, Lane, Vec3s, load, load_made, store, twins};
 use crate::{Member, Quat, Vec3};
 
@@ -42,20 +42,19 @@ impl Stage for LookAhead<'_> {
     fn run<L: Lane>(&self, zero: L, members: &mut [Member<'_>]) {
         let root = load(zero, members, |member| &member.state.feet.root);
         for index in 0..self.0.rest.len() {
-            let mut legs = legs_at(members, index);
-            let clue = load_made(zero, &legs, |leg| self.clue(leg, index));
+            let clue = load_made(zero, &*members, |member| self.clue(&member.state.feet, index));
             let outlook = Outlooks { landing: clue.landing(&root), rolled: clue.rolled() };
-            store(&outlook, &mut legs, |leg| &mut leg.outlook);
+            store(&outlook, members, |member| &mut member.state.feet.legs[index].outlook);
         }
     }
 }
 
 impl LookAhead<'_> {
     #[inline]
-    fn clue(&self, leg: &LegState, index: usize) -> Clue {
-        let (LegState { pose, beat, .. }, stride) = (leg, leg.stride(index, &self.0.clips));
+    fn clue(&self, state: &FeetState, index: usize) -> Clue {
+        let (LegState { foot, pose, beat, .. }, stride) = (&state.legs[index], state.stride(index, &self.0.clips));
         Clue {
-            turn: leg.foot.place.turn,
+            turn: foot.place.turn,
             contact_travel: pose.contact_travel,
             contact_rise: pose.contact_rise,
             base_travel: pose.base_travel,

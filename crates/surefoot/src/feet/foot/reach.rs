@@ -2,14 +2,14 @@
 //!
 //! Reach is spent in this order: the leg's slack, a raised heel, lower hips, and last a slide.
 
+use super::Action;
 use super::support::STEEP;
-use super::{Action, Foot};
 use crate::Quat;
 use crate::feet::FeetSettings;
-use crate::feet::body::{LegGoals, LegPose, LegPoses, SOLE_POINTS};
-use crate::feet::gait::{Stretch, Stretches};
-use crate::feet::place::Place;
-use crate::math::{Bounded, Flag, Lane, Mask, Quats, Vec3s, twins};
+use crate::feet::body::{LegGoals, LegPoses, SOLE_POINTS, Stretches};
+use crate::feet::place::Places;
+use crate::feet::state::LegState;
+use crate::math::{Bounded, Flag, Lane, Mask, Quats, Vec3s, load, load_made, twins};
 
 /// A leg that the clip folds to these shares of its length, and whose floor is this much nearer to the hip than the
 /// clip's, would whip its knee round as the foot passes. Its heel comes down instead.
@@ -21,16 +21,15 @@ const LEAST_FLEXING: f32 = 0.95;
 /// However far away the foot is, the hips come no lower than this share of the leg's reach above it.
 pub(super) const LOWEST_HIPS: f32 = 0.5;
 
-twins! {
-    /// A leg as it is animated, with its foot on a place in ground space.
-    pub(super) struct Stand, Stands {
-        pub stretch: Stretch,
-        pub place: Place,
-    }
+/// A leg as it is animated, with its foot on a place in ground space.
+#[derive(Clone, Copy)]
+pub(super) struct Stand<L: Lane> {
+    pub stretch: Stretches<L>,
+    pub place: Places<L>,
+}
 
-    /// What the ankle's goal is worked out from.
-    pub(in crate::feet) struct Ankle, Ankles {
-        stand: Stand,
+twins! {
+    struct Gait, Gaits {
         heel: f32,
         is_striding: Flag,
         may_lower_heel: Flag,
@@ -38,27 +37,24 @@ twins! {
     }
 }
 
-impl Foot {
-    #[inline]
-    pub(super) fn stand_now(&self, pose: &LegPose) -> Stand {
-        Stand { stretch: Stretch::of(pose, pose.base), place: self.shown() }
-    }
-
-    #[inline]
-    pub fn ankle(&self, pose: &LegPose) -> Ankle {
-        let is_striding = self.action == Action::Striding;
-        let has_room = self.next.as_ref().is_some_and(|next| !next.has_edges | (next.slope > STEEP));
-        Ankle {
-            stand: self.stand_now(pose),
-            heel: self.limits.heel,
-            is_striding: is_striding.into(),
-            may_lower_heel: (is_striding & has_room).into(),
-            phase: self.swing.phase(),
-        }
-    }
+/// What an ankle's goal is worked out from.
+pub(in crate::feet) struct Ankle<L: Lane> {
+    stand: Stand<L>,
+    gait: Gaits<L>,
 }
 
-impl<L: Lane> Ankles<L> {
+impl<L: Lane> Ankle<L> {
+    #[inline(always)]
+    pub fn of(zero: L, legs: &[&LegState]) -> Self {
+        let gait = load_made(zero, legs, |LegState { foot, .. }| {
+            let is_striding = foot.action == Action::Striding;
+            let has_room = foot.next.as_ref().is_some_and(|next| !next.has_edges | (next.slope > STEEP));
+            let (heel, phase) = (foot.limits.heel, foot.swing.phase());
+            Gait { heel, is_striding: is_striding.into(), may_lower_heel: (is_striding & has_room).into(), phase }
+        });
+        Self { stand: Stand::now(zero, legs), gait }
+    }
+
     /// The animated hip, in body space.
     #[inline(always)]
     pub fn hip(&self) -> Vec3s<L> {
@@ -68,13 +64,14 @@ impl<L: Lane> Ankles<L> {
     /// From 0 to 1, how much the heel should come down with the hip at `hip` in ground space.
     #[inline(always)]
     pub fn cramp(&self, hip: Vec3s<L>) -> L {
-        let Stands { stretch, place } = &self.stand;
-        if !self.may_lower_heel.is_set().any() {
+        let Stand { stretch, place } = &self.stand;
+        if !self.gait.may_lower_heel.is_set().any() {
             return hip.y.splat(0.0);
         }
         let floor = place.point.y + place.gradient().dot(place.turn * stretch.ankle);
         let folded = (-(stretch.span / stretch.length) + FOLDED[0]).divided_by(FOLDED[0] - FOLDED[1]).eased();
-        ((stretch.hip.y - (hip.y - floor)).divided_by(CRAMPED).eased() * folded).only_if(self.may_lower_heel.is_set())
+        ((stretch.hip.y - (hip.y - floor)).divided_by(CRAMPED).eased() * folded)
+            .only_if(self.gait.may_lower_heel.is_set())
     }
 
     /// Where the ankle goes, in body space, with the hip at `hip` in ground space and the heel `lowered` by an angle.
@@ -86,10 +83,10 @@ impl<L: Lane> Ankles<L> {
             raise = Quats::select(lowered.over(0.0), heel_raise(-lowered) * raise, raise);
         }
         let mut ankle = stand.ankle(raise);
-        if self.is_striding.is_set().any() {
+        if self.gait.is_striding.is_set().any() {
             let lift = -headroom(ankle - hip, stand.stretch.reach(settings.soft_reach)).no_more_than(0.0);
-            let lift = lift * lift / (lift + 0.01) * (self.phase.at_most(self.phase.rest()) * 4.0).eased();
-            ankle.y = L::select(self.is_striding.is_set(), ankle.y + lift, ankle.y);
+            let lift = lift * lift / (lift + 0.01) * (self.gait.phase.at_most(self.gait.phase.rest()) * 4.0).eased();
+            ankle.y = L::select(self.gait.is_striding.is_set(), ankle.y + lift, ankle.y);
         }
         let to_body = heading.inverse();
         LegGoals { ankle: to_body.yawed(ankle), turn: to_body * stand.place.turn * raise, heel_raise: raise }
@@ -97,14 +94,14 @@ impl<L: Lane> Ankles<L> {
 
     #[inline(always)]
     fn heel_raise_needed(&self, hip: Vec3s<L>, settings: &FeetSettings) -> Quats<L> {
-        let (stand, flat) = (&self.stand, Quat::IDENTITY.splat(self.heel));
+        let (stand, flat) = (&self.stand, Quat::IDENTITY.splat(self.gait.heel));
         let comfortable = flexing(&stand.stretch, settings).reach(settings.soft_reach);
         let short = stand.flat_ankle().distance(hip) - comfortable;
-        let rises = short.over(0.0) & self.heel.over(1e-3);
+        let rises = short.over(0.0) & self.gait.heel.over(1e-3);
         if !rises.any() {
             return flat;
         }
-        let room = stand.heel_room(hip, settings) * self.heel;
+        let room = stand.heel_room(hip, settings) * self.gait.heel;
         let gain = short - (stand.ankle(heel_raise(room)).distance(hip) - comfortable);
         // The first millimetres are left to the leg, so that the heel does not start with a jerk.
         let needed = short * short / (short + 0.004);
@@ -112,7 +109,12 @@ impl<L: Lane> Ankles<L> {
     }
 }
 
-impl<L: Lane> Stands<L> {
+impl<L: Lane> Stand<L> {
+    #[inline(always)]
+    pub fn now(zero: L, legs: &[&LegState]) -> Self {
+        Self { stretch: load(zero, legs, |leg| &leg.pose.stretch), place: load(zero, legs, |leg| &leg.foot.shown) }
+    }
+
     #[inline(always)]
     pub fn ankle(&self, raise: Quats<L>) -> Vec3s<L> {
         let Stretches { ankle, ball, .. } = self.stretch;
@@ -152,12 +154,13 @@ pub(super) fn headroom<L: Lane>(to_ankle: Vec3s<L>, reach: L) -> L {
 /// How far a raised heel can come down, in radians, and stay above the toes.
 #[inline(always)]
 pub(in crate::feet) fn room_under_heel<L: Lane>(pose: &LegPoses<L>) -> L {
-    let (to_ankle, mut room) = (pose.ankle - pose.ball, pose.gap.splat(1.0));
+    let (ball, mut room) = (pose.base + pose.stretch.ball, pose.gap.splat(1.0));
+    let to_ankle = pose.ankle - ball;
     for index in 0..SOLE_POINTS {
         let point = pose.points.get(index);
-        let is_heel = (point - pose.ball).dot(to_ankle).above(to_ankle.dot(to_ankle) * 0.5);
+        let is_heel = (point - ball).dot(to_ankle).above(to_ankle.dot(to_ankle) * 0.5);
         if is_heel.any() {
-            let angle = (point.y - pose.gap) / point.distance(pose.ball).no_less_than(1e-3);
+            let angle = (point.y - pose.gap) / point.distance(ball).no_less_than(1e-3);
             room = L::select(is_heel, room.at_most(angle), room);
         }
     }

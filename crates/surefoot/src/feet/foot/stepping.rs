@@ -40,7 +40,8 @@ pub(super) enum Ending {
 impl Foot {
     pub(super) fn is_too_late(&self, now: &Situation<'_, '_>) -> bool {
         let seconds = now.beat.to_landing;
-        let missed = level(self.animated_landing(now).point - self.shown().point - self.velocity * (0.5 * seconds));
+        let missed =
+            level(self.animated_landing(now).point - self.adjusted_place().point - self.velocity * (0.5 * seconds));
         now.beat.phase > TOO_LATE || 6.0 * missed.length() > TOO_HARD * seconds * seconds
     }
 

@@ -1,6 +1,6 @@
 //! What a foot gives the body: a height to be carried at, and a pull when it is left behind.
 
-use super::{Action, Foot, Footing, Situation};
+use super::{Action, Foot, Footing, Plan, Situation};
 use crate::feet::body::LegPose;
 use crate::feet::gait::Stride;
 use crate::feet::place::level;
@@ -17,6 +17,12 @@ pub(super) const STEEP: f32 = 0.2;
 /// Going down and going up, when the other leg has less to spare.
 const PASSING_ROOM: [f32; 2] = [0.52, 0.42];
 const PASSED: f32 = 0.15;
+
+impl Plan {
+    pub(super) fn is_steep(&self) -> bool {
+        !(-0.5 * STEEP..STEEP).contains(&self.slope)
+    }
+}
 
 impl Foot {
     /// Each foot's support runs in a straight line from the middle of one stance to the middle of the next.
@@ -41,13 +47,9 @@ impl Foot {
 
     /// The lowest that the body's floor can be when this foot passes under its hip on a flight of stairs, and the
     /// seconds until it does. Any lower, and the knee would fold up and whip round.
-    #[inline]
     pub(super) fn headroom_to_pass(&self, root: &Root, pose: &LegPose, stride: &Stride) -> Option<(f32, f32)> {
-        let next = self
-            .next
-            .as_ref()
-            .filter(|next| self.action == Action::Striding && !(-0.5 * STEEP..STEEP).contains(&next.slope))?;
-        let (hip, way) = (root.heading.yawed(pose.hip), level(next.foothold.place.point - self.swing.origin));
+        let next = self.next.as_ref()?;
+        let (hip, way) = (root.heading.yawed(pose.stretch.hip), level(next.foothold.place.point - self.swing.origin));
         let passed = PASSED * way.length();
         let has_passed = |seconds: f32, point: Vec3| (point - hip - root.velocity * seconds).dot(way) > passed;
         if has_passed(0.0, self.place.point) {
@@ -59,12 +61,12 @@ impl Foot {
 
     /// How far the body must trail its root for this foot to be within a comfortable reach.
     pub fn pull(&self, pose: &LegPose, heading: Quat) -> Vec3 {
-        let from_hip = level(self.place.point + self.slip - self.hold.chosen() - heading.yawed(pose.hip));
+        let from_hip = level(self.place.point + self.slip - self.hold.chosen() - heading.yawed(pose.stretch.hip));
         let nearest = COMFORTABLE[0] + COMFORTABLE[1];
         if (self.action != Action::Planted) | (from_hip.dot(from_hip) < nearest * nearest) {
             return Vec3::ZERO;
         }
-        let (distance, animated) = (from_hip.length(), level(pose.base - pose.hip).length());
+        let (distance, animated) = (from_hip.length(), level(pose.base - pose.stretch.hip).length());
         let excess = distance - animated.at_least(COMFORTABLE[0]) - COMFORTABLE[1];
         if excess > 0.0 { from_hip * (excess / distance) } else { Vec3::ZERO }
     }

@@ -63,12 +63,13 @@ impl Cadence {
         self.recorder.start_stance(pose);
     }
 
-    /// Takes over from a clip whose steps were known.
-    pub fn resume(&mut self, pose: &LegPose, beat: &Beat, stride: Stride, speed: f32) {
+    /// Takes over from a clip whose steps were known, with its `stride` unless that is held already.
+    pub fn resume(&mut self, pose: &LegPose, beat: &Beat, stride: Option<&Stride>, speed: f32) {
         self.start(pose, Some(beat.planted));
         (self.is_step, self.is_regular, self.learnt_at) = (!beat.planted, true, [speed; 2]);
-        self.recorder.elapsed = beat.phase * if beat.planted { stride.stance_time } else { stride.swing_time };
-        self.stride = stride;
+        stride.inspect(|stride| self.stride.clone_from(stride));
+        self.recorder.elapsed =
+            beat.phase * if beat.planted { self.stride.stance_time } else { self.stride.swing_time };
     }
 
     /// `travel` is the root's velocity in body space, or zero if it stands. `contact` is the host's word, if it gave one.

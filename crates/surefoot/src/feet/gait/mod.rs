@@ -9,7 +9,7 @@ mod stride;
 pub(super) use cadence::Cadence;
 pub(super) use clip_steps::ClipSteps;
 pub(super) use playback::{Playback, Smoothing};
-pub(super) use stride::{Footprint, Outline, Outlines, Stretch, Stretches, Stride};
+pub(super) use stride::{Footprint, Outline, Outlines, Stride};
 
 use crate::Vec3;
 use crate::math::Lane;

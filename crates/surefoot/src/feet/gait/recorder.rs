@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::stride::{Footprint, KNOTS, Knot, Outline, Stretch, Stride};
+use super::stride::{Footprint, KNOTS, Knot, Outline, Stride};
 use crate::Vec3;
 use crate::feet::body::LegPose;
 use crate::feet::place::{left_of, level};
@@ -92,7 +92,7 @@ impl Recorder {
             knot(before).lerp(&knot(after), ((time - before.time) / (after.time - before.time)).within(0.0, 1.0))
         });
         (stride.swing_time, stride.direction) = (self.elapsed, self.direction);
-        (stride.landing_base, stride.landing) = (pose.base, Stretch::of(pose, pose.base));
+        (stride.landing_base, stride.landing) = (pose.base, pose.stretch);
     }
 
     pub fn start_stance(&mut self, pose: &LegPose) {
@@ -113,7 +113,7 @@ impl Recorder {
         stride.stance_time = time;
         stride.anchor = self.landing_sum / time;
         stride.footprint = self.footprint;
-        stride.leaving = Stretch::of(pose, self.landing);
+        stride.leaving = pose.stretch.relative_to(self.landing - pose.base);
         (stride.anchor - self.landing) * (2.0 / time)
     }
 }

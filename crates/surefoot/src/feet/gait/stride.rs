@@ -1,7 +1,7 @@
 //! The shape of one step, as the animation has it: a swing, and the stance that follows.
 
 use crate::Vec3;
-use crate::feet::body::{LegPose, LegPoses, SOLE_POINTS, SolePoints};
+use crate::feet::body::{LegPose, LegPoses, SOLE_POINTS, SolePoints, Stretch};
 use crate::feet::place::left_of;
 use crate::math::{Bounded, Lane, Twin, Vec3s, twins};
 
@@ -174,41 +174,6 @@ impl Footprint {
     }
 }
 
-twins! {
-    /// A leg at a moment when it is likely to run out of reach.
-    #[cfg_attr(feature = "json", derive(schemars::JsonSchema), serde(deny_unknown_fields))]
-    pub(in crate::feet) struct Stretch, Stretches {
-        /// In body space.
-        pub hip: Vec3,
-        /// Relative to where the base landed.
-        pub ankle: Vec3,
-        pub ball: Vec3,
-        pub length: f32,
-        /// From hip to ankle, as animated.
-        pub span: f32,
-    }
-}
-
-impl Stretch {
-    #[inline]
-    pub fn of(pose: &LegPose, landing: Vec3) -> Self {
-        let LegPose { hip, length, span, .. } = *pose;
-        Self { hip, ankle: pose.ankle - landing, ball: pose.ball - landing, length, span }
-    }
-
-    pub fn scaled(&self, by: Vec3) -> Self {
-        Self { hip: self.hip.scaled(by), ankle: self.ankle.scaled(by), ball: self.ball.scaled(by), ..*self }
-    }
-}
-
-impl<L: Lane> Stretches<L> {
-    /// How far the leg may be asked to reach: to where it starts to soften, or as far as the clip already has it.
-    #[inline(always)]
-    pub fn reach(&self, soft_reach: f32) -> L {
-        (self.length * (1.0 - soft_reach)).at_least(self.span)
-    }
-}
-
 /// One moment of a swing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(
@@ -271,7 +236,7 @@ impl Stride {
             let progress = time * time * time * (10.0 + time * (6.0 * time - 15.0));
             Knot { progress, sway: 0.0, ankle: pose.ankle.y, outline: Outline::flat([0.0; 2], pose.gap) }
         };
-        let stretch = Stretch::of(pose, pose.base);
+        let stretch = pose.stretch;
         Self {
             swing_time,
             stance_time,
