@@ -41,7 +41,7 @@ impl Bench {
         // ozz uses unstable Rust. Build scripts notice that, so a shared target folder would be rebuilt at every turn.
         command.env("RUSTC_BOOTSTRAP", "1").args(["--target-dir", "target/benches"]);
         if has("--avx2") {
-            let flags = r#"profile.release.package.fearless_simd.rustflags=["--cfg", "disable_dispatch_avx512"]"#;
+            let flags = r#"profile.release.package.surefoot.rustflags=["--cfg", "disable_dispatch_avx512"]"#;
             command.args(["-Zprofile-rustflags", "--config", flags]);
         }
         run(command.arg("--").args(self.options))

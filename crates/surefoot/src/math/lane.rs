@@ -280,7 +280,28 @@ impl Width {
     pub fn run(self, batch: impl Batch) {
         match self {
             Self::One => batch.run(0.0),
+            // SSE4.2 is no wider than SSE2, and every kernel would be compiled once more for it.
+            #[cfg(target_arch = "x86_64")]
+            Self::Simd(level) => match (level.as_avx512().filter(|_| USES_AVX512), level.as_avx2(), level.as_sse2()) {
+                (Some(simd), ..) => run_with(simd, batch),
+                (_, Some(simd), _) => run_with(simd, batch),
+                (.., Some(simd)) => run_with(simd, batch),
+                _ => Self::One.run(batch),
+            },
+            #[cfg(not(target_arch = "x86_64"))]
             Self::Simd(level) => fearless_simd::dispatch!(level, simd => batch.run(Wide::zero(simd))),
         }
     }
+}
+
+/// The benchmark turns it off, to measure AVX2.
+#[cfg(target_arch = "x86_64")]
+const USES_AVX512: bool = !cfg!(disable_dispatch_avx512);
+
+#[cfg(target_arch = "x86_64")]
+fn run_with<S: Simd>(simd: S, batch: impl Batch) {
+    simd.vectorize(
+        #[inline(always)]
+        || batch.run(Wide::zero(simd)),
+    );
 }
