@@ -59,7 +59,7 @@ impl Studio {
         // A long frame, such as the first after a rest, must not make the character leap.
         let dt = context.input(|input| input.stable_dt).min(0.1);
         self.files.show(&context, &mut self.desk);
-        let typed = Command::typed(&context).filter(|_| !self.files.is_asking());
+        let typed = if self.files.is_asking() { Vec::new() } else { Command::typed(&context) };
         let chosen = Panel::top("menus").frame(bar(5)).show(ui, |ui| panels::menus(ui, self)).inner;
         typed.into_iter().chain(chosen).for_each(|command| command.run(self, &context));
         self.desk.refresh();

@@ -19,6 +19,7 @@ pub const GOLD: Color32 = Color32::from_rgb(255, 200, 60);
 pub const WARNING: Color32 = Color32::from_rgb(255, 176, 92);
 pub const GOOD: Color32 = Color32::from_rgb(96, 214, 140);
 pub const PIN: Color32 = Color32::from_rgb(240, 56, 64);
+pub const HURT: Color32 = Color32::from_rgb(10, 130, 60);
 pub const POLE: Color32 = Color32::from_rgb(200, 120, 255);
 /// X, Y and Z.
 pub const AXES: [Color32; 3] =

@@ -1,6 +1,6 @@
 //! What menus and shortcuts do.
 
-use eframe::egui::{Context, Key, KeyboardShortcut, Modifiers, ViewportCommand};
+use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, ViewportCommand};
 
 use crate::app::Studio;
 use crate::files::{Errand, Role};
@@ -55,16 +55,16 @@ const SHORTCUTS: [(Modifiers, Key, Command); 21] = [
 ];
 
 impl Command {
-    /// The shortcut that was just pressed. While text is being typed, only those for files count.
-    pub fn typed(context: &Context) -> Option<Self> {
+    /// The shortcuts that were just pressed. While text is being typed, only those for files count.
+    pub fn typed(context: &Context) -> Vec<Self> {
         let is_typing = context.text_edit_focused();
         let is_free = |command: Self| !is_typing || matches!(command, Self::Choose(_) | Self::Save | Self::Quit);
-        let is_pressed = |modifiers: Modifiers, key| {
-            context.input(|input| input.key_pressed(key) && input.modifiers.matches_logically(modifiers))
+        // By the end of a slow frame Ctrl may be up again, so each key is matched with its own modifiers.
+        let command = |event: &Event| {
+            let &Event::Key { key, modifiers, pressed: true, .. } = event else { return None };
+            SHORTCUTS.into_iter().find(|it| it.1 == key && modifiers.matches_logically(it.0)).map(|it| it.2)
         };
-        let pressed =
-            SHORTCUTS.into_iter().find(|&(modifiers, key, command)| is_free(command) && is_pressed(modifiers, key));
-        pressed.map(|(.., command)| command)
+        context.input(|input| input.events.iter().filter_map(command).filter(|&it| is_free(it)).collect())
     }
 
     pub fn shortcut(self) -> Option<KeyboardShortcut> {

@@ -15,7 +15,7 @@ pub use bone_tree::BoneTree;
 pub use commands::Command;
 
 /// The clips that show before the list scrolls.
-const CLIP_ROWS: f32 = 7.5;
+const CLIP_ROWS: f32 = 7.0;
 
 /// What no menu lists.
 const KEYS: [(&str, &str); 11] = [

@@ -59,7 +59,8 @@ fn head_follows_the_dragged_ball() {
     let mut user = User::in_mode("Play");
     user.drag("Ball: y arrow", [0.0, 70.0]);
     user.wait(1.5);
-    let (head, ball) = (user.joint_in_play(user.bone("head")), user.studio().modes.play.session.as_ref().unwrap().ball);
+    let (head, ball) =
+        (user.joint_in_play(user.bone("head")), user.studio().modes.play.session.as_ref().unwrap().ball());
     assert!(ball.y < 1.2);
     assert!((head.rotation * Vec3::Z).dot((ball - head.translation).normalize_or(Vec3::Y)) > 0.98);
 }

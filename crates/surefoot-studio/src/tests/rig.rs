@@ -1,4 +1,4 @@
-use eframe::egui::{Key, Modifiers, vec2};
+use eframe::egui::{Event, Key, Modifiers, vec2};
 use surefoot::{Effector, LimitShape, Solver, Value};
 
 use super::User;
@@ -105,7 +105,6 @@ fn solver_is_switched_and_a_limit_holds_the_chain_back() {
     user.fill("rightLowerArm least bend", "0");
     let limit = user.chain().limit(user.bone("rightLowerArm")).unwrap();
     assert!(matches!(limit.shape(), LimitShape::Hinge { min: 0.0, .. }));
-    user.0.event(eframe::egui::Event::PointerGone);
     user.click("Reset rightlowerarm");
     assert_eq!(user.chain().limit(user.bone("rightLowerArm")), None);
     assert!(user.studio().modes.rig.rehearsal.as_ref().unwrap().report.reach(Effector::Chain(0)).unwrap().reached());
@@ -189,4 +188,40 @@ fn every_clip_plays_on_every_ground() {
             assert!(rehearsal.stage.script.warnings.is_empty() && rehearsal.duration() > 2.0, "{clip} on {ground}");
         }
     }
+}
+
+#[test]
+fn renamed_chain_keeps_its_target_and_a_bad_name_is_refused() {
+    let mut user = User::with_chain();
+    let target = user.desk().rig.get("chains.rightHand.target").unwrap();
+    for name in ["sword arm", "sword.arm"] {
+        user.click("Chain name");
+        user.press(Modifiers::COMMAND, Key::A);
+        user.enter(name);
+        assert_eq!(user.desk().rig.get("chains.sword arm.target").as_ref(), Ok(&target));
+    }
+    assert!(user.sees("without a full stop"));
+}
+
+#[test]
+fn shortcut_that_comes_and_goes_within_one_slow_frame_still_counts() {
+    let mut user = User::new();
+    user.fill("feet.max_step", "0.7");
+    let key =
+        |pressed| Event::Key { key: Key::Z, physical_key: None, pressed, repeat: false, modifiers: Modifiers::COMMAND };
+    user.0.input_mut().events.extend([key(true), key(false)]);
+    user.0.step();
+    assert_eq!(user.desk().document.rig, surefoot::RigSettings::default());
+}
+
+#[test]
+fn drawn_path_is_walked() {
+    let mut user = User::new();
+    user.click("Floor");
+    user.click("Draw path");
+    let middle = user.find("Viewport");
+    [vec2(0.0, 200.0), vec2(-100.0, 20.0)].into_iter().for_each(|offset| user.clicks_at(middle + offset, 1));
+    user.key(Key::Enter);
+    user.key(Key::End);
+    assert!(user.joint("root").x > 1.5, "{:?}", user.joint("root"));
 }

@@ -9,8 +9,8 @@ use super::{Lens, View};
 use crate::theme;
 
 // Sizes on the screen, in points.
-const ARROW: f32 = 66.0;
-const RING: f32 = 46.0;
+const ARROW: f32 = 72.0;
+const RING: f32 = 52.0;
 const DOT: f32 = 7.0;
 /// How far outside a handle the pointer may be.
 const SLACK: f32 = 6.0;

@@ -92,7 +92,7 @@ impl View {
 
     /// Words on a dark plate, which read over any picture.
     pub fn tag(&self, at: Pos2, anchor: egui::Align2, text: &str, color: Color32) {
-        let galley = self.painter.layout(text.to_owned(), theme::body(), color, self.response.rect.width() - 60.0);
+        let galley = self.painter.layout(text.to_owned(), theme::body(), color, self.response.rect.width() - 144.0);
         let plate = anchor.anchor_size(at, galley.size() + egui::vec2(14.0, 7.0));
         let room = self.response.rect.shrink(4.0);
         let plate = plate
@@ -119,7 +119,7 @@ pub fn toolbar(ui: &mut Ui, over: Rect, buttons: impl FnOnce(&mut Ui)) {
     let layout = egui::Layout::left_to_right(egui::Align::Center);
     let strip = over.shrink(8.0).with_max_y(over.top() + 14.0 + ui.spacing().interact_size.y);
     let mut row = ui.new_child(egui::UiBuilder::new().max_rect(strip).layout(layout));
-    egui::Frame::new().fill(theme::SCRIM).inner_margin(3).corner_radius(6).show(&mut row, |ui| {
+    egui::Frame::new().fill(theme::BAR).inner_margin(3).corner_radius(6).show(&mut row, |ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         buttons(ui);
     });

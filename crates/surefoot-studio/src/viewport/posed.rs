@@ -9,7 +9,7 @@ use crate::theme;
 use crate::work::{Character, Desk};
 
 /// In points: how near to a joint the pointer must be.
-const REACH: f32 = 9.0;
+const REACH: f32 = 11.0;
 /// The room that framing leaves round the character.
 const MARGIN: f32 = 1.15;
 
@@ -47,13 +47,18 @@ impl<'a> Posed<'a> {
 
     /// The bone under the pointer: by its joint if the skeleton shows, or else by the skin that it moves.
     pub fn bone_at(&self, lens: &Lens, pointer: Pos2, shows_bones: bool) -> Option<usize> {
-        let has_mesh = !self.character.model().meshes().is_empty();
-        let distance = |(bone, &joint): (usize, &Vec3)| Some((lens.project(joint)?.distance(pointer), bone));
-        let nearest = self.joints.iter().enumerate().filter_map(distance).min_by(|a, b| a.0.total_cmp(&b.0));
+        let (ray, has_mesh) = (lens.ray(pointer), !self.character.model().meshes().is_empty());
+        let skin = self.character.figure.joint_on_ray(&self.shapes, drawn(ray.origin), drawn(ray.direction));
+        let parent = |bone: usize| self.character.skeleton().joints()[bone].parent;
+        // A joint of the skin under the pointer wins over one that only lies behind it.
+        let is_behind =
+            |bone| skin.is_some_and(|skin| skin != bone && parent(bone) != Some(skin) && parent(skin) != Some(bone));
+        let gap = |(bone, &joint): (usize, &Vec3)| {
+            Some((lens.project(joint)?.distance(pointer) + if is_behind(bone) { 0.6 * REACH } else { 0.0 }, bone))
+        };
+        let nearest = self.joints.iter().enumerate().filter_map(gap).min_by(|a, b| a.0.total_cmp(&b.0));
         let reach = if has_mesh { REACH } else { 3.0 * REACH };
-        let ray = lens.ray(pointer);
-        (nearest.filter(|&(distance, _)| distance < reach && (shows_bones || !has_mesh)).map(|(_, bone)| bone))
-            .or_else(|| self.character.figure.joint_on_ray(&self.shapes, drawn(ray.origin), drawn(ray.direction)))
+        nearest.filter(|&(gap, _)| gap < reach && (shows_bones || !has_mesh)).map(|(_, bone)| bone).or(skin)
     }
 
     pub fn draw(&self, list: &mut DrawList, shows_bones: bool) {

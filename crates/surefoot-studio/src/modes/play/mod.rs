@@ -133,11 +133,11 @@ impl Mode for PlayMode {
         self.framing.aim(&posed, desk);
         let mut view = View::new(ui, "Viewport", rect, &self.framing.orbit);
         let is_live = self.transport.time >= self.transport.end - 0.5 * self.transport.frame;
-        for action in self.gizmo.interact(&view, &ball_controls(session.ball, is_live)) {
+        for action in self.gizmo.interact(&view, &ball_controls(session.ball(), is_live)) {
             match action {
-                Action::Grab(()) => self.grabbed = session.ball,
-                Action::Move((), to) => session.ball = to,
-                Action::Cancel => session.ball = self.grabbed,
+                Action::Grab(()) => self.grabbed = session.ball(),
+                Action::Move((), to) => session.move_ball(to),
+                Action::Cancel => session.move_ball(self.grabbed),
                 Action::Click(()) | Action::Turn(..) => {}
             }
         }
@@ -146,12 +146,12 @@ impl Mode for PlayMode {
         let mut list = view.list(posed.size(), &session.scenery);
         list.cutaway =
             Some(moment.root.translation.y + 0.6 * posed.size()).filter(|_| session.is_hidden(&view.lens, &posed));
-        list.bodies.extend([moment.platform, Script::ball(if is_live { session.ball } else { moment.ball }, 1.4)]);
+        list.bodies.extend([moment.platform, Script::ball(if is_live { session.ball() } else { moment.ball }, 1.4)]);
         posed.draw(&mut list, desk.shows_bones);
         self.overlays.draw(&moment.lines, &mut list);
         let pointed = (!self.gizmo.is_hot()).then(|| super::pick_bone(&view, &posed, desk)).flatten();
         posed.mark_selection(&view, &mut list, desk, pointed);
-        self.gizmo.paint(ui, &view, &ball_controls(session.ball, is_live));
+        self.gizmo.paint(ui, &view, &ball_controls(session.ball(), is_live));
         view.show(&list, gpu);
         if !self.has_moved {
             view.banner("W, A, S and D walk · Shift runs · Space jumps · Drag the ball", theme::TEXT);

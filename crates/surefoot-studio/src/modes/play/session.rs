@@ -20,7 +20,8 @@ pub const MEMORY: f32 = 20.0;
 const RADIUS: f32 = 0.38;
 const LOST: f32 = 30.0;
 /// From the character, in its own axes.
-const BALL_START: Vec3 = Vec3::new(-0.8, 1.55, 0.9);
+const BALL_START: Vec3 = Vec3::new(0.75, 1.5, 1.0);
+const BALL_GAP: f32 = 0.25;
 
 pub struct Spot {
     pub name: &'static str,
@@ -69,7 +70,8 @@ pub struct Moment {
 
 pub struct Session {
     pub motor: Motor,
-    pub ball: Vec3,
+    /// Where it would be but for walls.
+    ball: Vec3,
     pub scenery: Scenery,
     avatar: Avatar,
     controller: Controller,
@@ -146,6 +148,17 @@ impl Session {
         self.avatar.actor.state.teleport();
     }
 
+    /// Short of any wall between it and the character.
+    pub fn ball(&self) -> Vec3 {
+        let chest = self.motor.position + Vec3::Y * BALL_START.y;
+        let ray = Ray::new(chest, (self.ball - chest).normalize_or(Vec3::Y), self.ball.distance(chest) + BALL_GAP);
+        self.yard.world.cast_ray(&ray).map_or(self.ball, |hit| ray.point_at(hit.distance - BALL_GAP))
+    }
+
+    pub fn move_ball(&mut self, to: Vec3) {
+        self.ball = to;
+    }
+
     pub fn advance(&mut self, steering: &mut Steering, seconds: f32) {
         let steps = (seconds / FRAME - 0.2).ceil().max(1.0);
         (0..steps as u32).filter(|_| seconds > 0.0).for_each(|_| self.step(steering, seconds / steps));
@@ -165,23 +178,16 @@ impl Session {
             self.go_to(&Spot { ..self.home });
         }
 
-        let mut lines = Vec::new();
+        let (mut lines, ball) = (Vec::new(), self.ball());
         self.avatar.animate(&self.motor, dt);
-        self.avatar.actor.state.set_target(Effector::Gaze, self.ball);
+        self.avatar.actor.state.set_target(Effector::Gaze, ball);
         if steering.has_ik {
             self.avatar.step(&self.motor, &self.yard, dt, |line| lines.push(line));
         } else {
             self.avatar.actor.state.teleport();
         }
         let (root, pose) = (self.avatar.root(&self.motor), self.avatar.actor.pose.clone());
-        self.moments.push_back(Moment {
-            time: self.time,
-            root,
-            pose,
-            lines,
-            platform: self.yard.platform(),
-            ball: self.ball,
-        });
+        self.moments.push_back(Moment { time: self.time, root, pose, lines, platform: self.yard.platform(), ball });
         while self.recorded() > MEMORY {
             self.moments.pop_front();
         }

@@ -53,7 +53,7 @@ impl Default for PoseMode {
     fn default() -> Self {
         Self {
             board: Err(String::new()),
-            framing: Framing::new(-0.6, 0.17, 1.1),
+            framing: Framing::new(-0.5, 0.17, 1.1),
             transport: Transport::new(FRAME, false),
             seen: None,
             handles: Handles::default(),
@@ -121,7 +121,7 @@ impl Board {
 
     fn draw_boxes(&self, list: &mut DrawList, time: f32, shows_hurt: bool) {
         let joints = self.poser.joints();
-        let hurt = self.poser.puppet().hurt_boxes(joints).filter(|_| shows_hurt).map(|(_, shape)| (shape, theme::GOOD));
+        let hurt = self.poser.puppet().hurt_boxes(joints).filter(|_| shows_hurt).map(|(_, shape)| (shape, theme::HURT));
         let active = self
             .fitted
             .iter()

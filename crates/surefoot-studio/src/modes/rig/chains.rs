@@ -1,14 +1,14 @@
 //! Making, listing and drawing chains.
 
-use eframe::egui::{Button, Ui};
-use surefoot::{ChainSettings, Solver, Value};
+use eframe::egui::{Button, TextEdit, Ui};
+use surefoot::{ChainSettings, RigSettings, Solver, Value};
 use surefoot_stage::draw::{DrawList, Mark};
 
 use super::rehearsal::Rehearsal;
 use super::{Tool, limits, targets};
 use crate::theme;
 use crate::viewport::{Posed, View};
-use crate::widgets::{self, Icon};
+use crate::widgets::{self, Icon, Row};
 use crate::work::{Desk, unused_name};
 
 /// Where the reason goes when two joints make no chain.
@@ -47,6 +47,44 @@ pub fn list(ui: &mut Ui, desk: &mut Desk, current: &mut usize, tool: &mut Tool) 
         );
     }
     ui.add_space(2.0);
+    if let Some(name) = names.get(*current) {
+        name_row(ui, desk, name);
+    }
+    let (rig, root) = (&desk.rig, desk.rig.chains().nth(*current).map(|(_, chain)| chain.joints()[0]));
+    let carries_leg = |root: usize| rig.legs().any(|leg| leg[0] != root && rig.skeleton().is_under(leg[0], root));
+    if root.is_some_and(carries_leg) {
+        widgets::warning(
+            ui,
+            "The chain starts at a bone that carries a leg, so it moves the feet. Start it further out.",
+        );
+    }
+}
+
+fn name_row(ui: &mut Ui, desk: &mut Desk, name: &str) {
+    let (id, field) = (ui.scope_id().with(("name", name)), format!("chains.{name}.name"));
+    let mut text: String = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| name.to_owned());
+    Row::new("Name", "What a game calls it, as in chains.NAME.target.").show(ui, |ui| {
+        let edit =
+            ui.add_sized([ui.available_width(), 21.0], TextEdit::singleline(&mut text)).accessible_name("Chain name");
+        ui.data_mut(
+            |data| if edit.has_focus() { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) },
+        );
+        if edit.lost_focus() {
+            desk.refusals.remove(&field);
+            let settings = renamed(&desk.document.rig, name, text.trim());
+            settings.inspect(|settings| _ = desk.set_settings(&field, Value::None, settings));
+        }
+    });
+    super::fields::show_refusal(ui, desk, &field);
+}
+
+/// Weights and targets go by a chain's name all through the settings, so this is done on them as a file.
+fn renamed(settings: &RigSettings, old: &str, new: &str) -> Option<RigSettings> {
+    let [quoted, renamed] = [old, new].map(|name| serde_json::Value::from(format!("chains.{name}.")).to_string());
+    let text = settings.to_json().replace(quoted.strip_suffix('"')?, renamed.strip_suffix('"')?);
+    let mut file: serde_json::Value = serde_json::from_str(&text).ok()?;
+    file["chains"].as_array_mut()?.iter_mut().find(|chain| chain["name"] == old)?["name"] = new.into();
+    RigSettings::from_json(file.to_string()).ok()
 }
 
 /// One frame of the tool that makes a chain. Returns the bone under the pointer, and the chain once it is made.
@@ -94,7 +132,8 @@ fn make([root, tip]: [usize; 2], desk: &mut Desk, rehearsal: &Rehearsal) -> Opti
     let name = unused_name(&name, |name| desk.rig.chains().any(|(used, _)| used == name));
     desk.set_settings(NEW_CHAIN, Value::None, &desk.document.rig.clone().with_chain(&name, chain)).then(|| {
         targets::add(&format!("chains.{name}.target"), desk, rehearsal);
-        if bones > 1 {
+        // A pole would bend a longer chain into one arc, and so lose its animated shape.
+        if bones == 2 {
             targets::add(&format!("chains.{name}.target.pole"), desk, rehearsal);
         }
         desk.rig.chains().len() - 1
