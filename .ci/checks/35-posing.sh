@@ -9,7 +9,7 @@ for name in human mannequiny robot; do
 done
 
 POSING_CHARACTERS=$(IFS=:; echo "${files[*]}") \
-    cargo test --locked --package surefoot-stage --test posing promises -- --nocapture --test-threads 1
+    cargo test --workspace --locked --test posing promises -- --nocapture --test-threads 1
 
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT

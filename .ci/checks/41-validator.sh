@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # What we write passes Khronos's validator, with no error that its source did not have.
 set -euo pipefail
-cargo build --locked --package surefoot-io --example pose_file
+cargo build --workspace --locked --example pose_file
 npm install --silent --no-audit --no-fund --prefix target/validator gltf-validator@2.0.0-dev.3.10 tsx@4
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT

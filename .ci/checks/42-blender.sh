@@ -3,7 +3,7 @@
 set -euo pipefail
 source .ci/install.sh
 install_packages blender python3-numpy
-cargo build --locked --package surefoot-io --example pose_file
+cargo build --workspace --locked --example pose_file
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
 

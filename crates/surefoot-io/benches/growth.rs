@@ -1,10 +1,11 @@
 //! How the time and memory of reading grow with the input: `cargo bench -p surefoot-io`.
+//!
+//! Each read has a new process. In a shared one, small files would reuse warm memory while large ones took new pages.
 
-#[path = "../tests/files/memory.rs"]
-mod memory;
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
 
-use std::time::Instant;
-
+use cpu_time::ThreadTime;
 use surefoot_io::{Level, Model};
 
 /// Squares along each side of the ground: 100,000 and 1,000,000 triangles.
@@ -12,30 +13,48 @@ const SIDES: [usize; 2] = [224, 708];
 /// At 120 a second, these last 9 s and 90 s.
 const FRAMES: [usize; 2] = [1_080, 10_800];
 const JOINTS: usize = 60;
+const RUNS: usize = 5;
 
-fn main() {
-    let level = |bytes: &[u8]| drop(Level::from_bytes(bytes).expect("the level is sound"));
-    let model = |bytes: &[u8]| drop(Model::from_bytes(bytes).expect("the clip is sound"));
-    println!("{:<12}{:>24}{:>24}{:>24}", "", "file, MB", "time, ms", "heap, MB");
-    compare("OBJ level", SIDES.map(obj), level);
-    compare("glTF level", SIDES.map(|side| glb(&obj(side))), level);
-    compare("FBX level", SIDES.map(fbx), level);
-    compare("BVH clip", FRAMES.map(bvh), model);
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    if let Some(kind) = std::env::args().nth(1).filter(|kind| kind == "level" || kind == "clip") {
+        return read_once(&kind);
+    }
+    println!("{:<12}{:>24}{:>24}{:>24}", "", "file, MB", "processor time, ms", "heap, MB");
+    compare("OBJ", "level", SIDES.map(obj))?;
+    compare("glTF", "level", SIDES.map(|side| glb(&obj(side))))?;
+    compare("FBX", "level", SIDES.map(fbx))?;
+    compare("BVH", "clip", FRAMES.map(bvh))?;
     let converted = |frames| Model::from_bytes(&bvh(frames)).and_then(|model| model.to_glb());
-    compare("glTF clip", FRAMES.map(|frames| converted(frames).expect("the clip is sound")), model);
+    compare("glTF", "clip", FRAMES.map(|frames| converted(frames).expect("the clip is sound")))
 }
 
-fn compare(name: &str, files: [Vec<u8>; 2], read: impl Fn(&[u8])) {
-    let timed = |file: &Vec<u8>| {
-        let start = Instant::now();
-        read(file);
-        start.elapsed().as_secs_f64() * 1e3
-    };
-    let sizes = files.each_ref().map(|file| file.len() as f64 / 1e6);
-    let times = files.each_ref().map(|file| (0..3).map(|_| timed(file)).fold(f64::INFINITY, f64::min));
-    let heaps = files.each_ref().map(|file| memory::peak_bytes(|| read(file)).1 as f64 / 1e6);
+/// Reads a file from standard input, and prints the milliseconds and megabytes that it took.
+fn read_once(kind: &str) -> Result<(), Box<dyn std::error::Error>> {
+    let mut file = Vec::new();
+    std::io::stdin().read_to_end(&mut file)?;
+    let start = ThreadTime::now();
+    let heap = allocation_counter::measure(|| match kind {
+        "level" => drop(Level::from_bytes(&file).expect("the level is sound")),
+        _ => drop(Model::from_bytes(&file).expect("the clip is sound")),
+    });
+    print!("{} {}", start.elapsed().as_secs_f64() * 1e3, heap.bytes_max as f64 / 1e6);
+    Ok(())
+}
+
+fn compare(format: &str, kind: &str, files: [Vec<u8>; 2]) -> Result<(), Box<dyn std::error::Error>> {
+    let (mut times, mut heaps) = ([f64::INFINITY; 2], [0.0; 2]);
+    for which in [0, 1].repeat(RUNS) {
+        let mut reader = Command::new(std::env::current_exe()?);
+        let mut reader = reader.arg(kind).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        reader.stdin.take().ok_or("no pipe")?.write_all(&files[which])?;
+        let printed = String::from_utf8(reader.wait_with_output()?.stdout)?;
+        let (time, heap) = printed.split_once(' ').ok_or("the reader failed")?;
+        (times[which], heaps[which]) = (times[which].min(time.parse()?), heap.parse()?);
+    }
+    let sizes = files.map(|file| file.len() as f64 / 1e6);
     let cell = |[small, large]: [f64; 2]| format!("{:>24}", format!("{small:.1} to {large:.1}, x{:.1}", large / small));
-    println!("{name:<12}{}", [sizes, times, heaps].map(cell).concat());
+    println!("{:<12}{}", format!("{format} {kind}"), [sizes, times, heaps].map(cell).concat());
+    Ok(())
 }
 
 fn points(side: usize) -> impl Iterator<Item = [usize; 3]> {

@@ -8,6 +8,7 @@ use surefoot::SkinPoint;
 use ufbx::{Node, Scene, SkinDeformer};
 
 use super::material::Materials;
+use super::merge::Merger;
 use super::{Joints, affine, name_of, wide_vector};
 use crate::error::Result;
 use crate::gltf::Builder;
@@ -114,9 +115,9 @@ struct Source<'a> {
 
 impl Source<'_> {
     fn add_primitives(&self, builder: &mut Builder, mut materials: Option<&mut Materials>) -> Result<Vec<Value>> {
-        let mut primitives = Vec::new();
+        let (mut primitives, mut merger) = (Vec::new(), Merger::new(self.mesh.num_vertices));
         for part in self.mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
-            let mut mesh = self.triangulate(part);
+            let mut mesh = self.triangulate(part, &mut merger);
             let material = self.node.materials.get(part.index as usize);
             if let (Some(materials), Some(material)) = (materials.as_deref_mut(), material) {
                 materials.paint(material, &mut mesh);
@@ -129,12 +130,12 @@ impl Source<'_> {
     }
 
     /// The faces of one material. FBX has a normal and a texture coordinate for each corner; equal corners merge.
-    fn triangulate(&self, part: &ufbx::MeshPart) -> Mesh {
+    fn triangulate(&self, part: &ufbx::MeshPart, merger: &mut Merger) -> Mesh {
         let ufbx::Mesh { vertex_normal: normals, vertex_uv: uvs, vertex_indices: vertices, .. } = self.mesh;
         let mut mesh = Mesh::new(&*self.node.element.name, Vec::new(), Vec::with_capacity(part.num_triangles));
         (mesh.normals, mesh.uvs) =
             ((self.shaded && normals.exists).then(Vec::new), (self.shaded && uvs.exists).then(Vec::new));
-        let mut merged = HashMap::new();
+        merger.start_again();
         let mut point_of = |corner: u32, mesh: &mut Mesh| {
             let corner = corner as usize;
             let normal = mesh
@@ -144,12 +145,13 @@ impl Source<'_> {
             let uv = mesh.uvs.as_ref().map(|_| [uvs[corner].x as f32, uvs[corner].y as f32]);
             let key =
                 (vertices[corner], normal.map(|it| it.to_array().map(f32::to_bits)), uv.map(|it| it.map(f32::to_bits)));
-            *merged.entry(key).or_insert_with(|| {
+            let point = merger.point(key);
+            if point as usize == mesh.points.len() {
                 mesh.points.push(self.point(vertices[corner] as usize));
                 mesh.normals.iter_mut().for_each(|normals| normals.extend(normal));
                 mesh.uvs.iter_mut().for_each(|uvs| uvs.extend(uv.map(|[u, v]| [u, 1.0 - v])));
-                mesh.points.len() as u32 - 1
-            })
+            }
+            point
         };
         let mirrored = self.placement.matrix3.determinant() < 0.0;
         let mut corners = Vec::new();

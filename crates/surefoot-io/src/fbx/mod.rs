@@ -1,6 +1,7 @@
 //! FBX, read by ufbx and turned into a glTF document in metres, with Y up.
 
 mod material;
+mod merge;
 mod mesh;
 mod take;
 

@@ -2,11 +2,11 @@
 
 use surefoot_io::{Level, Model};
 
-use crate::memory::peak_bytes;
+use crate::support::peak_bytes;
 
 #[track_caller]
 fn assert_proportional(file_of: impl Fn(usize) -> String, read: impl Fn(&[u8])) {
-    let [small, large] = [2_000, 20_000].map(file_of).map(|text| peak_bytes(|| read(text.as_bytes())).1);
+    let [small, large] = [2_000, 20_000].map(file_of).map(|text| peak_bytes(|| read(text.as_bytes())));
     // A list that doubles as it grows may be anywhere between full and half empty.
     assert!(large < 20 * small, "{small} bytes, then {large}");
 }

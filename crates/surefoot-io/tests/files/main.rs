@@ -6,7 +6,6 @@ mod fbx;
 mod gltf;
 mod growth;
 mod levels;
-mod memory;
 mod refusals;
 mod saving;
 mod skins;

@@ -5,7 +5,6 @@ use std::fs;
 use serde_json::{Value, json};
 use surefoot_io::{ErrorKind, Level, Model, OpenOptions};
 
-use crate::memory::peak_bytes;
 use crate::support::*;
 
 const SECRET: &[u8] = b"these thirty-six bytes are not yours";
@@ -59,8 +58,7 @@ fn lies_are_refused_without_a_large_allocation() {
         let mut file = Gltf::triangle();
         *file.json.pointer_mut(pointer).unwrap() = lie;
         let bytes = file.bytes();
-        let (result, peak) = peak_bytes(|| Model::from_bytes(&bytes));
-        refused(result, words);
+        let peak = peak_bytes(|| _ = refused(Model::from_bytes(&bytes), words));
         assert!(peak < 16 << 20, "{words}: {peak} bytes");
     }
 }
@@ -91,8 +89,8 @@ fn keys_and_points_must_be_finite() {
 fn huge_file_is_refused_unread() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len((1 << 30) + 1).unwrap();
-    let (result, peak) = peak_bytes(|| Level::open(file.path()));
-    assert_eq!((result.unwrap_err().kind(), peak < 1 << 20), (ErrorKind::TooLarge, true));
+    let peak = peak_bytes(|| assert_eq!(Level::open(file.path()).unwrap_err().kind(), ErrorKind::TooLarge));
+    assert!(peak < 1 << 20, "{peak} bytes");
 }
 
 #[test]

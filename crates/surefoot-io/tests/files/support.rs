@@ -235,3 +235,8 @@ pub fn flailing(skeleton: &Skeleton, seed: u64) -> Clip {
 pub fn flailing_person() -> Model {
     Model::new(person_skeleton(), Vec::new(), vec![flailing(&person_skeleton(), 1)]).unwrap()
 }
+
+/// The most bytes that `work` holds at once.
+pub fn peak_bytes(work: impl FnOnce()) -> u64 {
+    allocation_counter::measure(work).bytes_max
+}

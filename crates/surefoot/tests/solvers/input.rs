@@ -1,8 +1,5 @@
 //! Bad settings get errors, bad frames change nothing, and no solve allocates.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-
 use crate::rigs::*;
 
 #[test]
@@ -74,42 +71,19 @@ fn extreme_numbers_give_a_finite_pose_or_leave_it_as_it_was() {
     assert_eq!(chains[0].solve(&mut [Transform::IDENTITY; 5], &LEG_TARGET).status, ReachStatus::BadInput);
 }
 
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[allow(unsafe_code)]
-// SAFETY: every call is passed on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promises are the same.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
 #[test]
 fn solving_alone_or_in_a_batch_allocates_nothing() {
     for joints in [3, 10, 200] {
         let rod = Rod::new(&straight(joints));
         let (chains, mut poses) = (chains(&rod), rod.skeleton.rest_pose().repeat(9));
         let (targets, mut reaches) = ([Target::new(v(0.3, 0.4, 0.2)); 9], [Reach::default(); 9]);
-        let before = ALLOCATIONS.get();
-        for chain in &chains {
-            assert!(chain.solve(&mut poses, &targets[0]).reached(), "{:?}", chain.settings());
-            chain.solve_batch(poses.chunks_mut(joints + 1), &targets, &mut reaches);
-            assert!(reaches.iter().all(Reach::reached));
-        }
-        assert_eq!(ALLOCATIONS.get(), before);
+        let allocations = allocation_counter::measure(|| {
+            for chain in &chains {
+                assert!(chain.solve(&mut poses, &targets[0]).reached(), "{:?}", chain.settings());
+                chain.solve_batch(poses.chunks_mut(joints + 1), &targets, &mut reaches);
+                assert!(reaches.iter().all(Reach::reached));
+            }
+        });
+        assert_eq!(allocations.count_total, 0);
     }
 }
