@@ -14,13 +14,16 @@ const BONE: f32 = 1.0 / (JOINTS - 1) as f32;
 const TOLERANCE: f32 = 1e-3;
 /// The most that a joint is bent before the solve, in radians.
 const CROOKED: f32 = 0.5;
-/// The targets' distances. Nearer to full reach, the peers need hundreds of iterations.
+/// The targets' distances.
 const DISTANCES: [f32; 2] = [0.1, 0.95];
+/// Near full reach the peers need many more iterations, so those targets have a race of their own.
+const FAR_DISTANCES: [f32; 2] = [0.95, 0.99];
 /// Enough for the peers to reach every target. They stop as soon as they have.
 const ITERATIONS: u32 = 1000;
 
 pub fn compare(plan: Plan, results: &mut Results) -> Result<()> {
-    let problems = problems(plan.characters)?;
+    let (problems, far) =
+        (problems(plan.characters, DISTANCES)?, problems(plan.characters.div_ceil(10), FAR_DISTANCES)?);
     let [mut single, mut batched] = problems.contenders();
     let (mut rebirth, mut modifiers) = (Rebirth::new(&problems), Modifiers::new(&problems));
     let [single, batched, rebirth, modifiers] =
@@ -28,10 +31,15 @@ pub fn compare(plan: Plan, results: &mut Results) -> Result<()> {
     let faster = if rebirth < modifiers { ("rebirth-ik", rebirth) } else { ("bevy_skeleton_modifiers", modifiers) };
     results.ratio("fabrik", single, faster, 3.0);
     results.ratio("fabrik_batch", batched, faster, 10.0);
+    results.aside("fabrik_poses", single, ("bevy_skeleton_modifiers, which finds rotations too", modifiers));
+
+    let [mut single, _] = far.contenders();
+    let [single, rebirth] = race::run([&mut single, &mut Rebirth::new(&far)], plan.turns)?;
+    results.aside("fabrik_far", single, ("rebirth-ik, near full reach", rebirth));
     Ok(())
 }
 
-fn problems(count: usize) -> Result<Problems> {
+fn problems(count: usize, [near, far]: [f32; 2]) -> Result<Problems> {
     let rng = &mut fastrand::Rng::with_seed(3);
     let joint = |index: usize| {
         let offset = if index == 0 { Vec3::ZERO } else { Vec3::Y * BONE };
@@ -41,7 +49,6 @@ fn problems(count: usize) -> Result<Problems> {
     let chain = Chain::new(&skeleton, &ChainSettings::new("0", (JOINTS - 1).to_string()).with_tolerance(TOLERANCE))?;
     let mut poses = skeleton.rest_pose().repeat(count);
     poses.iter_mut().for_each(|joint| joint.rotation = Quat::from_axis_angle(direction(rng), CROOKED * rng.f32()));
-    let [near, far] = DISTANCES;
     let targets = (0..count).map(|_| Target::new(direction(rng) * (near + (far - near) * rng.f32()))).collect();
     Ok(Problems { skeleton, chain, poses, targets, tolerance: TOLERANCE })
 }

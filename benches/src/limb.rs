@@ -37,24 +37,29 @@ fn problems(figure: &Figure, count: usize) -> Result<Problems> {
     Ok(Problems { skeleton: figure.skeleton.clone(), chain, poses, targets, tolerance: 1e-3 })
 }
 
-/// The job alone: its three matrices are made beforehand, and its corrections are applied only to check them.
+/// The job alone: each pose's matrices are made beforehand, and its corrections are applied only to check them.
 struct OzzLimbs<'a> {
     problems: &'a Problems,
-    /// The joints, the target and the pole.
-    inputs: Vec<([Mat4; 3], Vec3A, Vec3A)>,
+    leg: [usize; 3],
+    /// Each pose's matrices, end to end as Surefoot's poses are.
+    models: Vec<Mat4>,
+    /// Each target and pole.
+    goals: Vec<[Vec3A; 2]>,
     corrections: Vec<[Quat; 2]>,
 }
 
 impl<'a> OzzLimbs<'a> {
     fn new(problems: &'a Problems) -> Result<Self> {
-        let (skeleton, mut inputs) = (ozz::Skeleton::new(&problems.skeleton)?, Vec::new());
+        let skeleton = ozz::Skeleton::new(&problems.skeleton)?;
+        let leg = [0, 1, 2].map(|place| skeleton.index(problems.chain.joints()[place]));
+        let (mut models, mut goals) = (Vec::new(), Vec::new());
         for (pose, target) in problems.each() {
-            let models = skeleton.models(&skeleton.locals(pose))?;
-            let joints = [0, 1, 2].map(|place| models[skeleton.index(problems.chain.joints()[place])]);
-            let pole = ozz::vector(target.pole().unwrap_or_default()) - Vec3A::from_vec4(joints[0].w_axis);
-            inputs.push((joints, ozz::vector(target.position()), pole));
+            let own = skeleton.models(&skeleton.locals(pose))?;
+            let pole = ozz::vector(target.pole().unwrap_or_default()) - Vec3A::from_vec4(own[leg[0]].w_axis);
+            goals.push([ozz::vector(target.position()), pole]);
+            models.extend(own);
         }
-        Ok(Self { problems, corrections: vec![[Quat::IDENTITY; 2]; inputs.len()], inputs })
+        Ok(Self { problems, leg, models, corrections: vec![[Quat::IDENTITY; 2]; goals.len()], goals })
     }
 }
 
@@ -62,10 +67,11 @@ impl Contender for OzzLimbs<'_> {
     fn prepare(&mut self) {}
 
     fn work(&mut self) -> Result<usize> {
-        for ((joints, target, pole), corrections) in self.inputs.iter().zip(&mut self.corrections) {
-            *corrections = ozz::bend_leg(joints, *target, *pole)?;
+        let (models, [hip, knee, ankle]) = (self.models.chunks(self.problems.joints()), self.leg);
+        for ((models, &[target, pole]), corrections) in models.zip(&self.goals).zip(&mut self.corrections) {
+            *corrections = ozz::bend_leg(&[models[hip], models[knee], models[ankle]], target, pole)?;
         }
-        Ok(self.inputs.len())
+        Ok(self.goals.len())
     }
 
     fn check(&self) -> Result<()> {

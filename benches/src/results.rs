@@ -23,11 +23,18 @@ impl Results {
     }
 
     /// How many times as quick `ours` is as the `rival`'s time, and what it must be `at_least`.
-    pub fn ratio(&mut self, key: &'static str, ours: f64, (rival, theirs): (&str, f64), at_least: f64) {
+    pub fn ratio(&mut self, key: &'static str, ours: f64, rival: (&str, f64), at_least: f64) {
+        self.compare(key, ours, rival, &format!("{} {at_least}", verdict(rival.1 / ours >= at_least)));
+    }
+
+    /// A ratio with no aim.
+    pub fn aside(&mut self, key: &'static str, ours: f64, rival: (&str, f64)) {
+        self.compare(key, ours, rival, "");
+    }
+
+    fn compare(&mut self, key: &'static str, ours: f64, (rival, theirs): (&str, f64), aim: &str) {
         let ratio = theirs / ours;
-        let verdict = verdict(ratio >= at_least);
-        let text = format!("{ratio:8.2}×  {verdict} {at_least:<3}  {ours:7.1} ns beside {theirs:.1} ns for {rival}");
-        self.add(key, ratio, &text);
+        self.add(key, ratio, &format!("{ratio:8.2}×  {aim:10}  {ours:7.1} ns beside {theirs:.1} ns for {rival}"));
     }
 
     /// A figure that has an upper limit.

@@ -5,6 +5,7 @@ mod bevy;
 mod c_header;
 mod c_package;
 mod c_test;
+mod hash;
 mod pictures;
 mod shell;
 mod studio;
@@ -18,6 +19,7 @@ use clap::Parser;
 enum Chore {
     Bench(bench::Bench),
     BuildWeb(web::BuildWeb),
+    Hash(hash::Hash),
     HeaderC(c_header::HeaderC),
     InstallC(c_package::InstallC),
     Pictures(pictures::Pictures),
@@ -32,6 +34,7 @@ fn main() -> anyhow::Result<()> {
     match Chore::parse() {
         Chore::Bench(chore) => chore.run(),
         Chore::BuildWeb(chore) => chore.run(),
+        Chore::Hash(chore) => chore.run(),
         Chore::HeaderC(chore) => chore.run(),
         Chore::InstallC(chore) => chore.run(),
         Chore::Pictures(chore) => chore.run(),

@@ -42,7 +42,6 @@ impl<L: Lane> Transforms<L> {
     }
 }
 
-#[cfg_attr(not(test), allow(dead_code))]
 impl<L: Lane> Quats<L> {
     /// `source(lane)` in each lane. `like` only proves that the instruction set exists.
     #[inline(always)]

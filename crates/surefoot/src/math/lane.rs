@@ -15,7 +15,6 @@ pub(crate) const MAX_LANES: usize = 16;
 pub(crate) trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {
     fn any(self) -> bool;
     /// Bit `n` is lane `n`.
-    #[allow(dead_code)]
     fn bits(self) -> u32;
 }
 

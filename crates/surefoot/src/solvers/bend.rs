@@ -53,7 +53,7 @@ pub(super) fn solve(bones: &mut [Link<f32>], shape: &Shape<f32>, goal: &Goal<f32
     let side = swing * ((back * bulge(bones)).across(shape.axis) + shape.side * (shape.length * 1e-4));
     let turn =
         turn_to_pole(shape.aim, side.across(shape.aim).normalize_or(swing * shape.side), goal.pole) * swing * back;
-    turn_all(bones, turn, true);
+    turn_all(bones, turn);
     turn
 }
 

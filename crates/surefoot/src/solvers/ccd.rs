@@ -2,7 +2,7 @@
 
 use super::link::{Goal, Link};
 use super::rule::Rule;
-use super::shape::Shape;
+use super::shape::{Shape, chord_of, turn_all};
 use super::{arc, bend};
 
 /// Points the bones nearly at the target. CCD left to itself coils the tip, and hardly stretches.
@@ -14,12 +14,13 @@ pub(super) fn start(bones: &mut [Link<f32>], rules: &[Rule], shape: &Shape<f32>,
         arc::lay(bones, shape, side, true);
         if rules[1..bones.len()].iter().any(|rule| rule.mobility < 1.0) {
             bend::reshape(bones, shape, side.cross(shape.aim).lane(0), |joint| rules[joint].mobility);
-            shape.finish(bones, true);
+            let chord = shape.fit_span(bones, chord_of(bones), true);
+            turn_all(bones, shape.home(chord));
         }
     } else {
         shape.curl(bones);
-        shape.fit_span(bones, true);
-        shape.approach(bones);
+        shape.fit_span(bones, chord_of(bones), true);
+        turn_all(bones, shape.approach(bones));
     }
 }
 

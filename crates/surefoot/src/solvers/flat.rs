@@ -81,10 +81,10 @@ impl Fabrik2d {
         if shape.length <= 1e-12 {
             return Reach::BAD_INPUT;
         }
-        let iterations = fabrik::solve(bones, &shape, &goal, &self.effort);
+        let (swing, iterations) = fabrik::solve(bones, &shape, &goal, &self.effort);
         let mut joint = Vec3::ZERO;
         for (bone, point) in bones.iter().zip(&mut points[1..]) {
-            joint += bone.direction.lane(0) * bone.length;
+            joint += (swing * bone.direction).lane(0) * bone.length;
             *point = [root_x + joint.x, root_y + joint.y];
         }
         let distance = from_root(points[points.len() - 1]).distance(target);

@@ -2,7 +2,7 @@
 //!
 //! There the bones are rigid however the character is scaled. Points are relative to the root joint.
 
-use crate::math::{Lane, Quats, Transforms, Vec3s};
+use crate::math::{Lane, Mask, Quats, Transforms, Vec3s};
 use crate::{Quat, Transform, Vec3};
 
 /// One joint, and the bone from it to the next. The tip has no bone.
@@ -12,7 +12,7 @@ pub(super) struct Link<L> {
     pub local: Transforms<L>,
     /// In the chain's space, as animated.
     pub frame: Transforms<L>,
-    /// The local rotation so far.
+    /// The local rotation so far, of length 1 if a solver has written it.
     pub rotation: Quats<L>,
     /// The bone as it is animated. Once its `length` is measured, this is its unit direction.
     pub animated: Vec3s<L>,
@@ -67,12 +67,35 @@ impl<L: Lane> Link<L> {
     }
 }
 
-/// Turns a joint further, by a `turn` given in the chain's space as it was animated.
+/// One over the square root. This way the root and the quotient do not wait for each other.
 #[inline(always)]
-pub(super) fn turn_joint<L: Lane>(links: &mut [Link<L>], index: usize, turn: Quats<L>) {
-    let turn = if index == 0 { turn } else { links[index - 1].frame.localize_turn(turn) };
-    links[index].rotation = turn * links[index].local.rotation;
+pub(super) fn per_root<L: Lane>(squared: L) -> L {
+    squared.root() * (squared.splat(1.0) / squared)
 }
+
+/// The rotation that `turn` stands for. It is not finite if that has no length, which the end of a solve notices.
+#[inline(always)]
+pub(super) fn unit_turn<L: Lane>(turn: Quats<L>) -> Quats<L> {
+    turn.times(per_root(turn.dot(turn)))
+}
+
+/// As `normalize_or`, but the `fallback` is worked out only if a lane needs it. It must be `#[inline(always)]`.
+#[inline(always)]
+pub(super) fn unit_or_else<L: Lane>(vector: Vec3s<L>, fallback: impl FnOnce() -> Vec3s<L>) -> Vec3s<L> {
+    let squared = vector.dot(vector);
+    let unit = vector * per_root(squared);
+    let has_length = squared.above(squared.splat(1e-30));
+    if !(!has_length).any() {
+        return unit;
+    }
+    rarely();
+    Vec3s::select(has_length, unit, fallback())
+}
+
+/// Marks the branch that calls it as one that is seldom taken.
+#[cold]
+#[inline(always)]
+pub(super) fn rarely() {}
 
 /// Where the links' rotations put the tip. It is exact under any scale.
 #[inline(always)]

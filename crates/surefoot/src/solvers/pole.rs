@@ -1,6 +1,7 @@
 //! How a pole turns a chain about the line to its target.
 
-use crate::math::{Lane, Quats, Vec3s};
+use super::link::per_root;
+use crate::math::{Lane, Mask, Quats, Vec3s};
 
 /// The sine of the angle from the target's line within which a pole loses its say: on the side that the chain already
 /// bends to, and on the other. The second is wide so that a target crossing the line does not flip the chain.
@@ -19,11 +20,30 @@ pub(super) fn turn_to_pole<L: Lane>(axis: Vec3s<L>, side: Vec3s<L>, pole: Vec3s<
     let fade = one.splat(POLE_FADE[0]).mix(one.splat(POLE_FADE[1]), opposed * opposed);
     let say = (off_line / fade * 2.0 - 1.0).eased();
 
-    // Each form of the half angle is precise on its own half of the circle. A chain that lies in the pole's plane
-    // always goes round the same way, whatever the rounding.
-    let way = L::select(sin.below(one * -1e-3), -one, one);
-    let behind = cos.below(zero);
-    let (half_sin, half_cos) = (L::select(behind, (one - cos) * way, sin), L::select(behind, sin * way, cos + 1.0));
+    let (half_sin, half_cos) = half_angle(sin, cos);
     let share = say / (half_sin * half_sin + half_cos * half_cos).root();
     Quats::from_parts(axis * (half_sin * share), half_cos * share + (one - say)).normalize()
+}
+
+/// The same turn, of any length. It is quicker while the pole has its whole say.
+#[inline(always)]
+pub(super) fn twist_to_pole<L: Lane>(axis: Vec3s<L>, side: Vec3s<L>, pole: Vec3s<L>) -> Quats<L> {
+    let across = pole.across(axis);
+    let squared = across.dot(across);
+    let towards = across * per_root(squared);
+    let (half_sin, half_cos) = half_angle(towards.cross(axis).dot(side), towards.dot(side));
+    let twist = Quats::from_parts(axis * half_sin, half_cos);
+    let is_fading = !squared.above(pole.dot(pole) * (POLE_FADE[1] * POLE_FADE[1]) + 1e-30);
+    if is_fading.any() { Quats::select(is_fading, turn_to_pole(axis, side, pole), twist) } else { twist }
+}
+
+/// The sine and the cosine of half an angle, both times one factor.
+#[inline(always)]
+fn half_angle<L: Lane>(sin: L, cos: L) -> (L, L) {
+    // Each form is precise on its own half of the circle. A chain that lies in the pole's plane always goes round the
+    // same way, whatever the rounding.
+    let one = sin.splat(1.0);
+    let way = L::select(sin.below(one * -1e-3), -one, one);
+    let behind = cos.below(sin.splat(0.0));
+    (L::select(behind, (one - cos) * way, sin), L::select(behind, sin * way, cos + 1.0))
 }

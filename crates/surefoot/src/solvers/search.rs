@@ -85,4 +85,14 @@ impl<L: Lane> Symmetric<L> {
         let (a, b, c) = (y.cross(z), z.cross(x), x.cross(y));
         Vec3s::new(a.dot(result), b.dot(result), c.dot(result)) * (d.x.splat(1.0) / x.dot(a))
     }
+
+    /// Its inverse, times its determinant.
+    #[inline(always)]
+    pub fn adjugate(&self) -> Self {
+        let (d, m) = (self.diagonal, self.mixed);
+        Self {
+            diagonal: Vec3s::new(d.y * d.z - m.x * m.x, d.z * d.x - m.y * m.y, d.x * d.y - m.z * m.z),
+            mixed: Vec3s::new(m.y * m.z - d.x * m.x, m.z * m.x - d.y * m.y, m.x * m.y - d.z * m.z),
+        }
+    }
 }

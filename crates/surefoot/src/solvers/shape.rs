@@ -1,7 +1,7 @@
 //! A chain as the directions of its bones: measuring it, the start and the finish that FABRIK and CCD share, and
 //! the way back to joint rotations.
 
-use super::link::{Goal, Link, Outcome, turn_joint};
+use super::link::{Goal, Link, Outcome, rarely, unit_or_else, unit_turn};
 use super::pole::turn_to_pole;
 use super::search::Symmetric;
 use super::two_bone::{SAME_REACH, soft_reach};
@@ -131,15 +131,15 @@ impl<L: Lane> Shape<L> {
         }
     }
 
-    /// The second half of the start: swings the chain to the target, short of what one iteration can do without
+    /// The second half of the start: the swing of the chain to the target, short of what one iteration can do without
     /// hooking the last bone round or bending a joint backwards.
     #[inline(always)]
-    pub fn approach(&self, bones: &mut [Link<L>]) {
+    pub fn approach(&self, bones: &[Link<L>]) -> Quats<L> {
         let left =
             (self.arc_angle(self.reach) * 0.5).within(0.0, 1.0) * (self.last_bone * 0.7 / self.reach).within(0.0, 0.5);
         let heading = (self.aim + self.axis.across(self.aim) * left).normalize_or(self.aim);
         let back = Quats::from_arc_or_about(chord_of(bones).normalize_or(self.axis), self.axis, self.hinge());
-        turn_all(bones, Quats::from_arc_or_about(self.axis, heading, self.hinge()) * back, everywhere(left));
+        Quats::from_arc_or_about(self.axis, heading, self.hinge()) * back
     }
 
     /// Roughly the angle between the chord and either end of an even arc that spans `span`.
@@ -149,13 +149,13 @@ impl<L: Lane> Shape<L> {
         (slack * 6.0).root() * ((slack * 0.133 + 0.15) * slack + 1.0)
     }
 
-    /// Opens or closes the whole chain until it spans its reach, and returns its chord.
+    /// Opens or closes the whole chain until it spans its reach. It takes the `chord`, and returns the new one.
     ///
     /// Each step is Newton's, and moves the bones' directions over the sphere by one Möbius map. That needs no angles,
     /// keeps a flat chain flat and an arc an arc, and is exact for a nearly straight chain, where FABRIK and CCD crawl.
     #[inline(always)]
-    pub fn fit_span(&self, bones: &mut [Link<L>], mut active: L::Mask) -> Vec3s<L> {
-        let (one, mut chord) = (self.length.splat(1.0), chord_of(bones));
+    pub fn fit_span(&self, bones: &mut [Link<L>], mut chord: Vec3s<L>, mut active: L::Mask) -> Vec3s<L> {
+        let one = self.length.splat(1.0);
         for _ in 0..FINISHING_STEPS {
             let span = chord.length();
             active = active & (self.reach - span).magnitude().above(self.precision);
@@ -166,12 +166,14 @@ impl<L: Lane> Shape<L> {
             active = active & drift.dot(drift).below(one);
             let squeeze = (one - drift.dot(drift)).root();
             let lean = one / (squeeze + 1.0);
+            let mut moved_chord = Vec3::ZERO.splat(one);
             for bone in bones.iter_mut() {
                 let along = bone.direction.dot(drift);
-                let moved = (bone.direction * squeeze + drift * (along * lean + 1.0)).normalize_or(bone.direction);
+                let moved = (bone.direction * squeeze + drift * (along * lean + 1.0)) * (one / (along + 1.0));
                 bone.direction = Vec3s::select(active, moved, bone.direction);
+                moved_chord += moved * bone.length;
             }
-            chord = chord_of(bones);
+            chord = Vec3s::select(active, moved_chord, chord);
         }
         chord
     }
@@ -181,29 +183,34 @@ impl<L: Lane> Shape<L> {
     fn drift(&self, bones: &[Link<L>], chord: Vec3s<L>, span: L) -> Vec3s<L> {
         let one = span.splat(1.0);
         let per_length = one / self.length;
-        let (axis, gap, span) = (chord.normalize_or(self.aim), (self.reach - span) * per_length, span * per_length);
+        let axis = unit_or_else(
+            chord,
+            #[inline(always)]
+            || self.aim,
+        );
+        let (gap, span) = ((self.reach - span) * per_length, span * per_length);
         // How the tip moves for a small drift.
         let mut give = Symmetric::identity_times(one + 1e-6);
         for bone in bones {
             give.add(bone.direction, -bone.length * per_length);
         }
         // A long chord may turn as it changes. A short one must be followed straight in, or the tip circles the root.
-        let (steepest, eased) = (give.times(axis), give.plus_identity_times(span * 0.5 + 1e-4));
-        let way = eased.solve(eased.solve(steepest));
+        let (steepest, eased) = (give.times(axis), give.plus_identity_times(span * 0.5 + 1e-4).adjugate());
+        let way = eased.times(eased.times(steepest));
         // The first form is exact for two equal bones. The second keeps the map away from its singularity.
         let rate = (way.dot(steepest) - gap * span * way.dot(axis)).at_least(way.length() * gap.magnitude() * 1.05);
         way * (gap / rate)
     }
 
-    /// The finish: fits the span, and swings the chain onto the target.
+    /// The turn that swings a chain with this `chord` onto the target.
     #[inline(always)]
-    pub fn finish(&self, bones: &mut [Link<L>], active: L::Mask) {
-        let axis = self.fit_span(bones, active).normalize_or(self.aim);
-        turn_all(
-            bones,
-            Quats::from_arc_or_about(axis, self.aim, self.hinge().across(axis).normalize_or(axis.any_perpendicular())),
-            active,
+    pub fn home(&self, chord: Vec3s<L>) -> Quats<L> {
+        let axis = unit_or_else(
+            chord,
+            #[inline(always)]
+            || self.aim,
         );
+        Quats::from_arc_or_about(axis, self.aim, self.hinge().across(axis).normalize_or(axis.any_perpendicular()))
     }
 
     /// Points every bone at a target that needs the whole length.
@@ -231,11 +238,6 @@ fn natural_side<L: Lane>(goal: &Goal<L>, axis: Vec3s<L>, aim: Vec3s<L>, knows_it
     Vec3s::select(goal.has_pole(), given, (given * doubt - aside).normalize_or(given))
 }
 
-#[inline(always)]
-pub(super) fn everywhere<L: Lane>(like: L) -> L::Mask {
-    like.splat(0.0).below(like.splat(1.0))
-}
-
 /// From the root to the tip.
 #[inline(always)]
 pub(super) fn chord_of<L: Lane>(bones: &[Link<L>]) -> Vec3s<L> {
@@ -246,22 +248,45 @@ pub(super) fn chord_of<L: Lane>(bones: &[Link<L>]) -> Vec3s<L> {
     chord
 }
 
-#[inline(always)]
-pub(super) fn turn_all<L: Lane>(bones: &mut [Link<L>], turn: Quats<L>, active: L::Mask) {
+pub(super) fn turn_all(bones: &mut [Link<f32>], turn: Quats<f32>) {
     for bone in bones {
-        bone.direction = Vec3s::select(active, turn * bone.direction, bone.direction);
+        bone.direction = turn * bone.direction;
     }
 }
 
-/// Gives each joint the shortest turn that points its bone along its direction, so that none twists.
+/// Gives each joint the shortest turn that points its bone along `swing` times its direction, so that none twists.
 /// Before that, the whole chain takes the turn `carried`.
 #[inline(always)]
-pub(super) fn directions_to_rotations<L: Lane>(bones: &mut [Link<L>], mut carried: Quats<L>) {
-    for index in 0..bones.len() {
-        let Link { animated, direction, length, .. } = bones[index];
-        let wanted = Vec3s::select(length.above(length.splat(0.0)), carried.inverse() * direction, animated);
-        let turn = Quats::from_arc(animated, wanted);
-        carried = carried * turn;
-        turn_joint(bones, index, if index == 0 { carried } else { turn });
+pub(super) fn directions_to_rotations<L: Lane>(bones: &mut [Link<L>], swing: Quats<L>, carried: Quats<L>) {
+    let (zero, mut parent) = (swing.w.splat(0.0), swing.inverse());
+    let (mut carried, mut scale) = (parent * carried, Vec3::ONE.splat(zero));
+    for bone in bones {
+        carried = Quats::select(bone.length.above(zero), pointed(carried, bone.animated, bone.direction), carried);
+        let own = carried * bone.frame.rotation;
+        bone.rotation = unit_turn(parent.inverse() * own);
+        if scale.x.at_most(scale.y).at_most(scale.z).below(zero).any() {
+            bone.rotation = bone.rotation.mirrored(scale);
+        }
+        (parent, scale) = (own, bone.frame.scale);
     }
+}
+
+/// The rotation nearest to `turn` that takes the unit vector `from` to `to`. Neither rotation is of length 1.
+#[inline(always)]
+fn pointed<L: Lane>(turn: Quats<L>, from: Vec3s<L>, to: Vec3s<L>) -> Quats<L> {
+    // As quaternions, this is (turn - to * turn * from) / 2.
+    let (vector, half) = (turn.vector(), to * turn.w.splat(0.5));
+    let (across, along) = (from.cross(half), from.dot(half));
+    let quick = Quats::from_parts(
+        vector * (-along + 0.5) + across * turn.w + (from * half.dot(vector) + half * from.dot(vector)),
+        turn.w * (along + 0.5) + across.dot(vector),
+    );
+    // Its length falls with each bend, and near half a turn leaves no precision.
+    let is_faint = quick.dot(quick).below(turn.dot(turn) * 1e-2 + 1e-10);
+    if !is_faint.any() {
+        return quick;
+    }
+    rarely();
+    let turn = turn.normalize();
+    Quats::select(is_faint, turn * Quats::from_arc(from, turn.inverse() * to), quick)
 }

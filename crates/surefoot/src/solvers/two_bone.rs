@@ -4,7 +4,7 @@ use super::pole::turn_to_pole;
 use crate::math::{Lane, Quats, Vec3s};
 
 /// A middle joint nearer than this to the root-to-tip line, in limb lengths, says little about which way it bends.
-const NEARLY_STRAIGHT: f32 = 0.05;
+pub(super) const NEARLY_STRAIGHT: f32 = 0.05;
 /// Distances that differ by less than this, in limb lengths, are the same. Near full reach, rounding alone would
 /// otherwise bend a straight limb.
 pub(super) const SAME_REACH: f32 = 2e-6;

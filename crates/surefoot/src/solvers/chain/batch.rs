@@ -2,20 +2,25 @@
 
 use arrayvec::ArrayVec;
 
-use super::Chain;
-use crate::math::{Batch, Lane, MAX_LANES, Width};
+use super::read::Source;
+use super::{BARE_JOINTS, Chain};
+use crate::math::{Batch, Lane, MAX_LANES, Mask, Width};
+use crate::solvers::limb;
 use crate::solvers::link::Link;
 use crate::{Reach, Target, Transform};
 
 /// The most joints that a chain can have and still be solved in lanes. Their links take 80 kB of stack.
 const MAX_JOINTS_IN_LANES: usize = 32;
 
-/// One pose, its target, and where its report goes.
-type Job<'a> = (&'a mut [Transform], &'a Target, &'a mut Reach);
+type Poses<'a> = ArrayVec<&'a mut [Transform], MAX_LANES>;
 
-struct Jobs<'a, 'b> {
+/// A batch, with a target and a report for each pose.
+struct Jobs<'a, 'b, const IS_BARE: bool> {
     chain: &'a Chain,
-    jobs: &'a mut dyn Iterator<Item = Job<'b>>,
+    /// Takes the next poses, up to this many. One call for each group keeps the host's iterator inline.
+    take: &'a mut dyn FnMut(usize) -> Poses<'b>,
+    targets: &'a [Target],
+    reaches: &'a mut [Reach],
 }
 
 impl Chain {
@@ -28,57 +33,88 @@ impl Chain {
         targets: &[Target],
         reaches: &mut [Reach],
     ) {
-        let jobs = poses.into_iter().zip(targets).zip(reaches);
-        self.solve_jobs(Width::widest(), &mut jobs.map(|((pose, target), reach)| (&mut *pose, target, reach)));
+        self.solve_at(Width::widest(), poses.into_iter(), targets, reaches);
     }
 
-    /// Inline, so that only a program that solves batches waits for every instruction set to be compiled.
-    #[inline]
-    pub(crate) fn solve_jobs<'a>(&self, width: Width, jobs: &mut dyn Iterator<Item = Job<'a>>) {
-        if self.fits_lanes() && self.joints.len() <= MAX_JOINTS_IN_LANES {
-            width.run(Jobs { chain: self, jobs });
+    /// Generic, so that only a program that solves batches waits for every instruction set to be compiled.
+    fn solve_at<'a>(
+        &self,
+        width: Width,
+        mut poses: impl Iterator<Item = &'a mut [Transform]>,
+        targets: &[Target],
+        reaches: &mut [Reach],
+    ) {
+        let take = &mut |count| poses.by_ref().take(count).collect();
+        if self.is_bare() {
+            width.run(Jobs::<true> { chain: self, take, targets, reaches });
+        } else if self.fits_lanes() && self.joints.len() <= MAX_JOINTS_IN_LANES {
+            width.run(Jobs::<false> { chain: self, take, targets, reaches });
         } else {
-            jobs.for_each(|(pose, target, reach)| *reach = self.solve(pose, target));
+            self.solve_each(poses, targets, reaches);
         }
     }
 
+    fn solve_each<'a>(
+        &self,
+        poses: impl Iterator<Item = &'a mut [Transform]>,
+        targets: &[Target],
+        reaches: &mut [Reach],
+    ) {
+        poses.zip(targets).zip(reaches).for_each(|((pose, target), reach)| *reach = self.solve(pose, target));
+    }
+
+    /// For a chain that fits lanes. It takes a target for every lane, and a report for each pose, which is long enough.
     #[inline(always)]
-    fn solve_lanes<L: Lane>(&self, links: &mut [Link<L>], jobs: &mut [Job<'_>], zero: L) {
-        // The last job fills the spare lanes.
-        let job = |lane: usize| &jobs[lane.min(jobs.len() - 1)];
-        let inputs: [_; MAX_LANES] = core::array::from_fn(|lane| (&*job(lane).0, job(lane).1));
-        let space = self.read(links, zero, &|lane, joint| &inputs[lane].0[joint], &|lane| inputs[lane].1);
-        let outcome = self.solve_freely(links, &space.goal);
-        self.blend(links, &space);
+    pub(super) fn solve_lanes<L: Lane, const IS_BARE: bool>(
+        &self,
+        links: &mut [Link<L>],
+        poses: &mut [&mut [Transform]],
+        targets: &[Target],
+        reaches: &mut [Reach],
+        zero: L,
+    ) {
+        let source = Source::new::<L>(self, poses, targets);
+        let space = self.read::<L, IS_BARE>(links, zero, &source);
+        let outcome = if IS_BARE {
+            limb::solve(links, 1, &space.goal, self.settings.soft_reach)
+        } else {
+            self.solve_freely(links, &space.goal)
+        };
+        self.blend::<L, IS_BARE>(links, &space);
         self.turn_tip(links, &space);
-        let settled = self.settle(links, &space, &outcome);
-        let is_sheared = L::select(space.is_sheared, zero + 1.0, zero);
-        for (lane, (pose, target, reach)) in jobs.iter_mut().enumerate() {
-            **reach = if is_sheared.lane(lane) > 0.0 {
-                self.solve(pose, target)
-            } else {
-                settled.write(self, links, lane, pose)
-            };
+        let settled = self.settle(links, &space, &outcome, &source);
+        settled.write::<IS_BARE>(self, links, poses, !space.is_sheared);
+        settled.report(reaches);
+        let sheared = space.is_sheared.bits();
+        if sheared != 0 {
+            for lane in (0..poses.len()).filter(|lane| sheared >> lane & 1 != 0) {
+                reaches[lane] = self.solve_alone(poses[lane], &targets[lane]);
+            }
         }
     }
 }
 
-impl Batch for Jobs<'_, '_> {
+impl<const IS_BARE: bool> Batch for Jobs<'_, '_, IS_BARE> {
     #[inline(always)]
     fn run<L: Lane>(self, zero: L) {
-        let mut links = ArrayVec::<_, MAX_JOINTS_IN_LANES>::new();
-        links.extend(core::iter::repeat_n(Link::empty(zero), self.chain.joints.len()));
-        let mut waiting = ArrayVec::<Job<'_>, MAX_LANES>::new();
-        let mut has_more = true;
-        while has_more {
-            match self.jobs.next() {
-                Some((pose, _, reach)) if pose.len() <= self.chain.tip() => *reach = Reach::BAD_INPUT,
-                Some(job) => waiting.push(job),
-                None => has_more = false,
+        let (Self { chain, take, targets, reaches }, mut links) = (self, ArrayVec::<_, MAX_JOINTS_IN_LANES>::new());
+        links.extend(core::iter::repeat_n(Link::empty(zero), if IS_BARE { 0 } else { chain.joints.len() }));
+        for (mut targets, reaches) in targets.chunks(L::WIDTH).zip(reaches.chunks_mut(L::WIDTH)) {
+            let mut poses = take(targets.len().min(reaches.len()));
+            let count = poses.len();
+            let padded: [Target; MAX_LANES];
+            if count == 0 || poses.iter().fold(false, |any, pose| any | (pose.len() <= chain.tip())) {
+                chain.solve_each(poses.into_iter(), targets, reaches);
+            } else {
+                if count < L::WIDTH {
+                    padded = core::array::from_fn(|lane| targets[lane % count]);
+                    targets = &padded;
+                }
+                let links = if IS_BARE { &mut [Link::empty(zero); BARE_JOINTS] } else { &mut links[..] };
+                chain.solve_lanes::<L, IS_BARE>(links, &mut poses, targets, &mut reaches[..count], zero);
             }
-            if waiting.len() == L::WIDTH || !(has_more || waiting.is_empty()) {
-                self.chain.solve_lanes(&mut links, &mut waiting, zero);
-                waiting.clear();
+            if count < L::WIDTH {
+                break;
             }
         }
     }
@@ -97,15 +133,17 @@ mod tests {
             pose.iter_mut().for_each(|joint| joint.rotation = joint.rotation.nlerp(random_rotation(rng), rng.f32()));
         }
         let mut target = Target::new(random_direction(rng) * rng.f32() * pose.len() as f32);
-        target.pole = rng.bool().then(|| random_direction(rng));
-        target.orientation = rng.bool().then(|| random_rotation(rng));
+        target = if rng.bool() { target.with_pole(random_direction(rng)) } else { target };
+        target = if rng.bool() { target.with_orientation(random_rotation(rng)) } else { target };
         match rng.u8(..16) {
             0 => target.weight = 0.0,
             1 | 2 => target.weight = rng.f32(),
             3 => target.position.x = f32::NAN,
             4 => pose[2].scale = Vec3::new(1.0, 1.3, 0.9),
             5 => pose[0].scale = Vec3::new(-1.0, 2.0, 0.5),
-            6 => pose.truncate(2),
+            6 if rng.u8(..4) == 0 => pose.truncate(2),
+            7 => pose[1].scale = Vec3::new(-1.0, 1.0, 1.0),
+            8 => pose[3].translation = Vec3::ZERO,
             _ => {}
         }
         (pose, target)
@@ -114,8 +152,8 @@ mod tests {
     #[test]
     fn every_width_gives_the_bits_of_one_at_a_time() {
         let mut rng = fastrand::Rng::with_seed(9);
-        let widths = [Width::One, Width::Simd(fearless_simd::Level::baseline()), Width::widest()];
-        for (&solver, count) in Solver::ALL.iter().flat_map(|solver| [4_usize, 11, 40].map(|count| (solver, count))) {
+        for (&solver, count) in Solver::ALL.iter().flat_map(|solver| [4_usize, 6, 11, 40].map(|count| (solver, count)))
+        {
             let joint = |index: usize| {
                 Joint::new(format!("j{index}"), index.checked_sub(1), Transform::from_translation(Vec3::Y))
             };
@@ -127,10 +165,9 @@ mod tests {
                 let (poses, targets): (Vec<_>, Vec<_>) = (0..101).map(|_| random_job(&mut rng, &skeleton)).unzip();
                 let mut alone = poses.clone();
                 let reaches: Vec<_> = alone.iter_mut().zip(&targets).map(|(pose, to)| chain.solve(pose, to)).collect();
-                for width in widths {
+                for width in Width::all() {
                     let (mut together, mut ours) = (poses.clone(), vec![Reach::BAD_INPUT; poses.len()]);
-                    let jobs = together.iter_mut().zip(&targets).zip(&mut ours);
-                    chain.solve_jobs(width, &mut jobs.map(|((pose, target), reach)| (&mut pose[..], target, reach)));
+                    chain.solve_at(width, together.iter_mut().map(|pose| &mut pose[..]), &targets, &mut ours);
                     for (index, pose) in together.iter().enumerate() {
                         // Printing tells the zeros apart, which `==` does not.
                         let [ours, theirs] =

@@ -6,12 +6,17 @@ mod read;
 mod shape;
 mod write;
 
+use core::ops::Range;
+
 use super::link::Link;
 use super::rule::Rule;
 use super::scratch::with_scratch;
 use super::{ChainSettings, JointLimit, Reach, Target};
 use crate::{Error, Humanoid, Skeleton, Transform, Vec3};
-use read::Space;
+use read::{Source, Space};
+
+/// The joints of a limb that has no twist joints.
+const BARE_JOINTS: usize = 3;
 
 /// A run of joints from a root down to a tip, with the solver that moves it. It keeps no state, so one chain serves
 /// every character with that skeleton.
@@ -96,18 +101,30 @@ impl Chain {
         if pose.len() <= self.tip() {
             return Reach::BAD_INPUT;
         }
+        if !self.is_bare() {
+            return self.solve_alone(pose, target);
+        }
+        let (links, mut reach) = (&mut [Link::empty(0.0); BARE_JOINTS], [Reach::BAD_INPUT]);
+        self.solve_lanes::<f32, true>(links, &mut [pose], core::slice::from_ref(target), &mut reach, 0.0);
+        reach[0]
+    }
+
+    /// Any solve, with limits and shear too.
+    #[inline(never)]
+    fn solve_alone(&self, pose: &mut [Transform], target: &Target) -> Reach {
         with_scratch(self.joints.len(), Link::empty(0.0), |links| self.solve_in(links, pose, target))
     }
 
     #[inline(never)]
     fn solve_in(&self, links: &mut [Link<f32>], pose: &mut [Transform], target: &Target) -> Reach {
-        let (local, targets) = (|_, joint: usize| &pose[joint], |_| target);
-        let space: Space<f32> = self.read(links, 0.0, &local, &targets);
+        let (mut poses, mut reach) = ([pose], [Reach::BAD_INPUT]);
+        let source = Source::new::<f32>(self, &poses, core::slice::from_ref(target));
+        let space: Space<f32> = self.read::<f32, false>(links, 0.0, &source);
         if !space.is_sound {
             return Reach::BAD_INPUT;
         }
         let outcome = self.solve_fully(links, &space);
-        self.blend(links, &space);
+        self.blend::<f32, false>(links, &space);
         let limit = |links: &mut [Link<f32>], range| self.hold_limits(links, range, space.weight);
         let tip = links.len() - 1;
         limit(links, 0..tip);
@@ -115,6 +132,28 @@ impl Chain {
         if space.turns_tip {
             limit(links, tip..tip + 1);
         }
-        self.settle(links, &space, &outcome).write(self, links, 0, pose)
+        let settled = self.settle(links, &space, &outcome, &source);
+        settled.write::<false>(self, links, &mut poses, true);
+        settled.report(&mut reach);
+        reach[0]
+    }
+}
+
+/// Visits places on a chain. For a bare limb it is no loop, so that every index is a constant.
+/// `visit` must be `#[inline(always)]`.
+#[inline(always)]
+fn each_place<const IS_BARE: bool>(places: Range<usize>, mut visit: impl FnMut(usize)) {
+    if IS_BARE {
+        if places.contains(&0) {
+            visit(0);
+        }
+        visit(1);
+        if places.contains(&2) {
+            visit(2);
+        }
+    } else {
+        for place in places {
+            visit(place);
+        }
     }
 }

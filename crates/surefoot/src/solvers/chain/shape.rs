@@ -1,7 +1,7 @@
 //! Runs the chain's own solver on its links.
 
-use super::Chain;
 use super::read::Space;
+use super::{BARE_JOINTS, Chain};
 use crate::math::{Lane, Quats};
 use crate::solvers::jointed::Task;
 use crate::solvers::link::{Goal, Link, Outcome};
@@ -18,6 +18,11 @@ impl Chain {
         matches!(self.settings.solver, Solver::Limb | Solver::Fabrik) && !self.has_limits
     }
 
+    /// Whether it is a limb of just three joints that fits lanes. Its links then stay in registers.
+    pub(super) fn is_bare(&self) -> bool {
+        self.settings.solver == Solver::Limb && self.joints.len() == BARE_JOINTS && !self.has_limits
+    }
+
     /// The limb or FABRIK, with no regard to limits.
     #[inline(always)]
     pub(super) fn solve_freely<L: Lane>(&self, links: &mut [Link<L>], goal: &Goal<L>) -> Outcome<L> {
@@ -27,8 +32,8 @@ impl Chain {
         }
         let bones = &mut links[..bones];
         let shape = Shape::measure(bones, goal, self.knows_its_side, &effort);
-        let iterations = fabrik::solve(bones, &shape, goal, &effort);
-        directions_to_rotations(bones, self.carried(&shape, goal));
+        let (swing, iterations) = fabrik::solve(bones, &shape, goal, &effort);
+        directions_to_rotations(bones, swing, self.carried(&shape, goal));
         shape.outcome(iterations)
     }
 
@@ -56,10 +61,10 @@ impl Chain {
         let shape = Shape::measure(bones, goal, self.knows_its_side, &self.settings.effort());
         if self.settings.solver == Solver::Bend {
             let carried = bend::solve(bones, &shape, goal);
-            directions_to_rotations(bones, carried);
+            directions_to_rotations(bones, Quat::IDENTITY.splat(0.0), carried);
         } else if !is_plain {
             ccd::start(bones, &self.rules, &shape, goal);
-            directions_to_rotations(bones, self.carried(&shape, goal));
+            directions_to_rotations(bones, Quat::IDENTITY.splat(0.0), self.carried(&shape, goal));
             if !goal.has_pole() {
                 ccd::damp(bones, &self.rules);
             }

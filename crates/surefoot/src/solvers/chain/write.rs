@@ -2,33 +2,40 @@
 
 use core::ops::Range;
 
-use super::Chain;
-use super::read::{Space, is_finite};
+use super::read::{Source, Space, is_finite};
+use super::{Chain, each_place};
 use crate::math::{Lane, Mask, Quats, Vec3s};
-use crate::solvers::link::{Link, Outcome, tip_of};
-use crate::{Reach, Tip, Transform};
+use crate::solvers::link::{Link, Outcome, rarely, tip_of};
+use crate::{Reach, ReachStatus, Tip, Transform, Vec3};
 
-/// The end of a solve. Lengths are in model units, and flags are 0 or 1.
-pub(super) struct Settled<L> {
+/// The end of a solve. Lengths are in model units.
+pub(super) struct Settled<L: Lane> {
     root_translation: Vec3s<L>,
     distance: L,
     tolerance: L,
     out_by: L,
     iterations: L,
-    weight: L,
-    turns_tip: L,
-    is_sound: L,
+    moves: L::Mask,
+    turns_tip: L::Mask,
+    is_sound: L::Mask,
 }
 
 impl Chain {
     /// Takes each solved rotation back towards the animated one, by the weight.
     #[inline(always)]
-    pub(super) fn blend<L: Lane>(&self, links: &mut [Link<L>], space: &Space<L>) {
-        for (link, rule) in links.iter_mut().zip(&self.rules) {
-            if rule.turns() {
-                link.rotation = weighted(link.local.rotation, link.rotation, space.weight);
-            }
+    pub(super) fn blend<L: Lane, const IS_BARE: bool>(&self, links: &mut [Link<L>], space: &Space<L>) {
+        if !space.weight.below(space.weight.splat(1.0)).any() {
+            return;
         }
+        each_place::<IS_BARE>(
+            0..links.len() - 1,
+            #[inline(always)]
+            |place| {
+                if self.rules[place].turns() {
+                    links[place].rotation = weighted(links[place].local.rotation, links[place].rotation, space.weight);
+                }
+            },
+        );
     }
 
     /// The way between two allowed rotations can leave the limit. An animation that is itself outside the limit is
@@ -60,63 +67,109 @@ impl Chain {
 
     /// Slides the root, and measures the pose that will be written.
     #[inline(always)]
-    pub(super) fn settle<L: Lane>(&self, links: &[Link<L>], space: &Space<L>, outcome: &Outcome<L>) -> Settled<L> {
-        let (zero, one) = (space.weight.splat(0.0), space.weight.splat(1.0));
-        let (parent, target) = (&space.parent, space.goal.target);
-        let (wanted, mut furthest) = (target.length(), outcome.length);
-        let (mut root_translation, mut miss) = (links[0].local.translation, target - tip_of(links));
-        if self.settings.root_slide > 0.0 {
-            let along = target * (one / wanted.at_least(outcome.length * 1e-6));
-            let most = zero.splat(self.settings.root_slide) / parent.transform_vector(along).length();
-            let slide = along * ((wanted - outcome.reach).at_most(most).at_least(zero) * space.weight);
-            (root_translation, miss, furthest) = (root_translation + slide, miss - slide, furthest + most);
+    pub(super) fn settle<L: Lane>(
+        &self,
+        links: &[Link<L>],
+        space: &Space<L>,
+        outcome: &Outcome<L>,
+        source: &Source<'_>,
+    ) -> Settled<L> {
+        let (zero, one, target) = (space.weight.splat(0.0), space.weight.splat(1.0), space.goal.target);
+        let (wanted, mut furthest, mut scale) = (target.length(), outcome.length, space.scale);
+        let (mut root_translation, miss) = (links[0].local.translation, target - tip_of(links));
+        let (mut distance, slides) = (miss.length() * scale, self.settings.root_slide > 0.0);
+        if slides || space.is_skewed.any() {
+            let (parent, mut slide) = (self.parent(zero, source), Vec3::ZERO.splat(zero));
+            if slides {
+                let along = target * (one / wanted.at_least(outcome.length * 1e-6));
+                let most = zero.splat(self.settings.root_slide) / parent.transform_vector(along).length();
+                slide = along * ((wanted - outcome.reach).at_most(most).at_least(zero) * space.weight);
+                (root_translation, furthest) = (root_translation + slide, furthest + most);
+            }
+            let miss = miss - slide;
+            distance = L::select(space.is_skewed, parent.transform_vector(miss).length(), miss.length() * scale);
+            // Under an uneven scale, the smallest is the one that never flatters the result.
+            let least = parent.x.dot(parent.x).at_most(parent.y.dot(parent.y)).at_most(parent.z.dot(parent.z));
+            scale = L::select(space.is_skewed, least.root(), scale);
         }
-        // Under an uneven scale, the smallest is the one that never flatters the result.
-        let scale = parent.x.dot(parent.x).at_most(parent.y.dot(parent.y)).at_most(parent.z.dot(parent.z)).root();
-        let distance = parent.transform_vector(miss).length();
+        let moves = space.weight.above(zero);
         Settled {
             root_translation,
             distance,
             tolerance: outcome.length * scale * self.settings.tolerance,
             out_by: (wanted - furthest).at_least(outcome.nearest - wanted) * scale,
-            iterations: outcome.iterations,
-            weight: space.weight,
-            turns_tip: L::select(space.turns_tip, one, zero),
-            is_sound: L::select(space.is_sound & is_finite(distance) & outcome.length.above(one * 1e-12), one, zero),
+            iterations: L::select(moves, outcome.iterations, zero),
+            moves,
+            turns_tip: space.turns_tip,
+            is_sound: space.is_sound & is_finite(distance) & outcome.length.above(one * 1e-12),
         }
     }
 }
 
 impl<L: Lane> Settled<L> {
-    /// Writes one lane into its pose.
+    /// Writes the `chosen` lanes into their poses.
     #[inline(always)]
-    pub fn write(&self, chain: &Chain, links: &[Link<L>], lane: usize, pose: &mut [Transform]) -> Reach {
-        if self.is_sound.lane(lane) == 0.0 {
-            return Reach::BAD_INPUT;
-        }
-        let moves = self.weight.lane(lane) > 0.0;
-        if moves {
-            for ((link, rule), &joint) in links.iter().zip(&chain.rules).zip(&chain.joints) {
-                if rule.turns() {
-                    pose[joint].rotation = link.rotation.lane(lane);
+    pub fn write<const IS_BARE: bool>(
+        &self,
+        chain: &Chain,
+        links: &[Link<L>],
+        poses: &mut [&mut [Transform]],
+        chosen: L::Mask,
+    ) {
+        let (moves, tip) = (chosen & self.is_sound & self.moves, links.len() - 1);
+        each_place::<IS_BARE>(
+            0..links.len(),
+            #[inline(always)]
+            |place| {
+                let lanes = if place == tip { moves & self.turns_tip } else { moves }.bits();
+                if lanes != 0 && (place == tip || chain.rules[place].turns()) {
+                    let (joint, rotations) = (chain.joints[place], links[place].rotation.rows());
+                    each_pose::<L>(poses, lanes, |lane, pose| pose[joint].rotation = rotations[lane].into());
                 }
-            }
-            if self.turns_tip.lane(lane) > 0.0 {
-                pose[chain.tip()].rotation = links[links.len() - 1].rotation.lane(lane);
-            }
-            if chain.settings.root_slide > 0.0 {
-                pose[chain.joints[0]].translation = self.root_translation.lane(lane);
-            }
+            },
+        );
+        if chain.settings.root_slide > 0.0 {
+            let (root, translations) = (chain.joints[0], self.root_translation);
+            each_pose::<L>(poses, moves.bits(), |lane, pose| pose[root].translation = translations.lane(lane));
         }
-        let iterations = if moves { self.iterations.lane(lane) as u32 } else { 0 };
-        Reach::measured(self.distance.lane(lane), self.tolerance.lane(lane), self.out_by.lane(lane), iterations)
+    }
+
+    /// As [`Reach::measured`], with no branch for each lane.
+    #[inline(always)]
+    pub fn report(&self, reaches: &mut [Reach]) {
+        use ReachStatus::{BadInput, HeldBack, OutOfReach, Reached};
+        let zero = self.distance.splat(0.0);
+        let missed = L::select(self.out_by.above(self.tolerance), zero + 1.0, zero + 2.0);
+        let status = L::select(self.distance.above(self.tolerance), missed, zero);
+        // A float of 2 to the 23rd and a little more holds that little in its lowest bits.
+        let packed = L::select(self.is_sound, self.iterations * 4.0 + status, zero + 3.0) + 8_388_608.0;
+        let distance = L::select(self.is_sound, self.distance, zero + f32::INFINITY);
+        for (lane, reach) in (0..L::WIDTH).zip(reaches) {
+            let bits = packed.lane(lane).to_bits() & 0x7f_ffff;
+            let status = [Reached, OutOfReach, HeldBack, BadInput][bits as usize % 4];
+            *reach = Reach { status, distance: distance.lane(lane), iterations: bits / 4 };
+        }
     }
 }
 
-/// The solved rotation is made of length 1 again, so that a pose which is fed back does not drift.
+/// Visits the poses whose bits are set in `lanes`.
+#[inline(always)]
+fn each_pose<L: Lane>(poses: &mut [&mut [Transform]], lanes: u32, mut visit: impl FnMut(usize, &mut [Transform])) {
+    if lanes + 1 == 1 << L::WIDTH && poses.len() == L::WIDTH {
+        for (lane, pose) in poses[..L::WIDTH].iter_mut().enumerate() {
+            visit(lane, pose);
+        }
+    } else {
+        rarely();
+        for (lane, pose) in (0..L::WIDTH).zip(poses).filter(|(lane, _)| lanes >> lane & 1 != 0) {
+            visit(lane, pose);
+        }
+    }
+}
+
 #[inline(always)]
 fn weighted<L: Lane>(animated: Quats<L>, solved: Quats<L>, weight: L) -> Quats<L> {
-    let (solved, partial) = (solved.normalize(), weight.below(weight.splat(1.0)));
+    let partial = weight.below(weight.splat(1.0));
     if !partial.any() {
         return solved;
     }

@@ -66,8 +66,8 @@ impl Task<'_> {
             let mut chain = Jointed { task: self, nodes };
             let is_plain = self.effort.textbook && matches!(self.solver, Solver::Fabrik | Solver::Ccd);
             let iterations = if is_plain { chain.iterate_plainly(links) } else { chain.iterate(links) };
-            for (link, node) in links.iter_mut().zip(&*chain.nodes) {
-                link.rotation = node.best.splat(0.0);
+            for ((link, node), rule) in links.iter_mut().zip(&*chain.nodes).zip(self.rules) {
+                link.rotation = if rule.turns() { node.best.normalize() } else { node.best }.splat(0.0);
             }
             iterations
         })
