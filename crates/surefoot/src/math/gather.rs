@@ -4,71 +4,17 @@
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::{Lane, MAX_LANES, Quats, Transforms, Vec3s};
-use crate::{Quat, Transform};
+use super::{Lane, MAX_LANES, Quats};
 
 /// A row for each lane. Those past the lane type's width mean nothing.
 pub(crate) type Rows = [[f32; 4]; MAX_LANES];
 
-impl<L: Lane> Transforms<L> {
-    /// `source(lane)` in each lane. `like` only proves that the instruction set exists.
-    #[inline(always)]
-    pub fn load<'a>(like: L, source: impl Fn(usize) -> &'a Transform) -> Self {
-        let mut all = [numbers(&Transform::IDENTITY); MAX_LANES];
-        for (lane, one) in all.iter_mut().enumerate().take(L::WIDTH) {
-            *one = numbers(source(lane));
-        }
-        let [x, y, z, turn_x] = like.load_rows(|lane| row_at::<0>(all[lane]));
-        let [turn_y, turn_z, turn_w, scale_x] = like.load_rows(|lane| row_at::<4>(all[lane]));
-        let [_, _, scale_y, scale_z] = like.load_rows(|lane| row_at::<6>(all[lane]));
-        Self {
-            translation: Vec3s::new(x, y, z),
-            rotation: Quats::new(turn_x, turn_y, turn_z, turn_w),
-            scale: Vec3s::new(scale_x, scale_y, scale_z),
-        }
-    }
-
-    /// Writes the lanes in order, until they or the `places` run out.
-    #[inline(always)]
-    #[cfg_attr(not(test), allow(dead_code))]
-    pub fn store<'a>(&self, places: impl IntoIterator<Item = &'a mut Transform>) {
-        let (Self { translation, rotation, scale }, spare) = (self, self.scale.z);
-        let translations = L::rows([translation.x, translation.y, translation.z, spare]);
-        let (rotations, scales) = (rotation.rows(), L::rows([scale.x, scale.y, scale.z, spare]));
-        for (lane, place) in (0..L::WIDTH).zip(places) {
-            let ([x, y, z, _], [wide, high, deep, _]) = (translations[lane], scales[lane]);
-            *place = Transform::new([x, y, z].into(), rotations[lane].into()).with_scale([wide, high, deep].into());
-        }
-    }
-}
-
 impl<L: Lane> Quats<L> {
-    /// `source(lane)` in each lane. `like` only proves that the instruction set exists.
-    #[inline(always)]
-    pub fn load<'a>(like: L, source: impl Fn(usize) -> &'a Quat) -> Self {
-        let [x, y, z, w] = like.load_rows(|lane| source(lane).to_array());
-        Self::new(x, y, z, w)
-    }
-
     /// Each lane's rotation, for `Quat::from`.
     #[inline(always)]
     pub fn rows(&self) -> Rows {
         L::rows([self.x, self.y, self.z, self.w])
     }
-}
-
-/// Rows that span two fields are one load only if they are read from one array.
-#[inline(always)]
-#[allow(unsafe_code)]
-fn numbers(transform: &Transform) -> &[f32; 10] {
-    const { assert!(size_of::<Transform>() == size_of::<[f32; 10]>()) };
-    // SAFETY: `Transform` and its fields are `repr(C)` and hold ten `f32`s, with no padding.
-    unsafe { &*core::ptr::from_ref(transform).cast() }
-}
-
-#[inline(always)]
-fn row_at<const START: usize>(numbers: &[f32; 10]) -> [f32; 4] {
-    numbers[START..].first_chunk().copied().unwrap_or_default()
 }
 
 /// The rows' first numbers, their second, their third and their fourth.
@@ -152,38 +98,4 @@ mod avx2 {
             ]
         }
     );
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::math::{Batch, Width};
-    use crate::testing::{random_direction, random_rotation};
-
-    struct RoundTrip([Transform; MAX_LANES]);
-
-    impl Batch for RoundTrip {
-        #[inline(always)]
-        fn run<L: Lane>(self, zero: L) {
-            let (lanes, turns) = (Transforms::load(zero, |i| &self.0[i]), Quats::load(zero, |i| &self.0[i].rotation));
-            for (lane, given) in self.0.iter().enumerate().take(L::WIDTH) {
-                let loaded = Transform::new(lanes.translation.lane(lane), lanes.rotation.lane(lane));
-                assert_eq!(loaded.with_scale(lanes.scale.lane(lane)), *given);
-                assert_eq!(turns.lane(lane), given.rotation);
-            }
-            let mut stored = [Transform::IDENTITY; MAX_LANES + 1];
-            lanes.store(&mut stored);
-            assert_eq!(stored[..L::WIDTH], self.0[..L::WIDTH]);
-            assert_eq!(stored[L::WIDTH], Transform::IDENTITY);
-        }
-    }
-
-    #[test]
-    fn every_number_goes_to_its_own_lane_and_back() {
-        let rng = &mut fastrand::Rng::with_seed(5);
-        let mut any = || Transform::new(random_direction(rng), random_rotation(rng)).with_scale(random_direction(rng));
-        for width in Width::all() {
-            width.run(RoundTrip(core::array::from_fn(|_| any())));
-        }
-    }
 }

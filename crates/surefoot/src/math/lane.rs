@@ -35,9 +35,7 @@ pub(crate) trait Lane:
 
     /// `value` in every lane. `self` only proves that the instruction set exists.
     fn splat(self, value: f32) -> Self;
-    /// `value(lane)` in each lane. `self` only proves that the instruction set exists.
-    fn gather(self, value: impl FnMut(usize) -> f32) -> Self;
-    /// As four `gather`s, of the first number of `row(lane)`, its second and so on, but by vector loads.
+    /// The first number of `row(lane)` in each lane, its second and so on, by vector loads.
     fn load_rows(self, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4];
     /// Undoes `load_rows`.
     fn rows(columns: [Self; 4]) -> Rows;
@@ -100,10 +98,6 @@ impl Lane for f32 {
     #[inline(always)]
     fn splat(self, value: f32) -> Self {
         value
-    }
-    #[inline(always)]
-    fn gather(self, mut value: impl FnMut(usize) -> f32) -> Self {
-        value(0)
     }
     #[inline(always)]
     fn load_rows(self, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {
@@ -209,10 +203,6 @@ impl<S: Simd> Lane for Wide<S> {
     #[inline(always)]
     fn splat(self, value: f32) -> Self {
         Self(<S::f32s as SimdBase<S>>::splat(self.0.token(), value))
-    }
-    #[inline(always)]
-    fn gather(self, value: impl FnMut(usize) -> f32) -> Self {
-        Self(<S::f32s as SimdBase<S>>::from_fn(self.0.token(), value))
     }
     #[inline(always)]
     fn load_rows(self, row: impl Fn(usize) -> [f32; 4]) -> [Self; 4] {

@@ -240,11 +240,6 @@ impl<L: Lane> Quats<L> {
     }
 
     #[inline(always)]
-    pub fn gather(like: L, value: impl Fn(usize) -> Quat) -> Self {
-        Self::from_parts(Vec3s::gather(like, |i| value(i).vector()), like.gather(|i| value(i).w))
-    }
-
-    #[inline(always)]
     pub fn lane(&self, index: usize) -> Quat {
         Quat::new(self.x.lane(index), self.y.lane(index), self.z.lane(index), self.w.lane(index))
     }

@@ -207,11 +207,6 @@ impl Vec3 {
 
 impl<L: Lane> Vec3s<L> {
     #[inline(always)]
-    pub fn gather(like: L, value: impl Fn(usize) -> Vec3) -> Self {
-        Self::new(like.gather(|i| value(i).x), like.gather(|i| value(i).y), like.gather(|i| value(i).z))
-    }
-
-    #[inline(always)]
     pub fn lane(&self, index: usize) -> Vec3 {
         Vec3::new(self.x.lane(index), self.y.lane(index), self.z.lane(index))
     }

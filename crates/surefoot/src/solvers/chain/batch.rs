@@ -14,11 +14,13 @@ const MAX_JOINTS_IN_LANES: usize = 32;
 
 type Poses<'a> = ArrayVec<&'a mut [Transform], MAX_LANES>;
 
+/// Takes the next poses, up to this many. One call for each group keeps the host's iterator inline.
+type Take<'a, 'b> = &'a mut dyn FnMut(usize) -> Poses<'b>;
+
 /// A batch, with a target and a report for each pose.
 struct Jobs<'a, 'b, const IS_BARE: bool> {
     chain: &'a Chain,
-    /// Takes the next poses, up to this many. One call for each group keeps the host's iterator inline.
-    take: &'a mut dyn FnMut(usize) -> Poses<'b>,
+    take: Take<'a, 'b>,
     targets: &'a [Target],
     reaches: &'a mut [Reach],
 }
@@ -33,24 +35,18 @@ impl Chain {
         targets: &[Target],
         reaches: &mut [Reach],
     ) {
-        self.solve_at(Width::widest(), poses.into_iter(), targets, reaches);
+        let mut poses = poses.into_iter();
+        self.solve_at(Width::widest(), &mut |count| poses.by_ref().take(count).collect(), targets, reaches);
     }
 
-    /// Generic, so that only a program that solves batches waits for every instruction set to be compiled.
-    fn solve_at<'a>(
-        &self,
-        width: Width,
-        mut poses: impl Iterator<Item = &'a mut [Transform]>,
-        targets: &[Target],
-        reaches: &mut [Reach],
-    ) {
-        let take = &mut |count| poses.by_ref().take(count).collect();
+    /// Not generic, so that the kernels are optimised as this crate is, whatever the host's own crate is built with.
+    fn solve_at(&self, width: Width, take: Take<'_, '_>, targets: &[Target], reaches: &mut [Reach]) {
         if self.is_bare() {
             width.run(Jobs::<true> { chain: self, take, targets, reaches });
         } else if self.fits_lanes() && self.joints.len() <= MAX_JOINTS_IN_LANES {
             width.run(Jobs::<false> { chain: self, take, targets, reaches });
         } else {
-            self.solve_each(poses, targets, reaches);
+            self.solve_each(core::iter::from_fn(|| take(1).pop()), targets, reaches);
         }
     }
 
@@ -167,7 +163,8 @@ mod tests {
                 let reaches: Vec<_> = alone.iter_mut().zip(&targets).map(|(pose, to)| chain.solve(pose, to)).collect();
                 for width in Width::all() {
                     let (mut together, mut ours) = (poses.clone(), vec![Reach::BAD_INPUT; poses.len()]);
-                    chain.solve_at(width, together.iter_mut().map(|pose| &mut pose[..]), &targets, &mut ours);
+                    let mut each = together.iter_mut().map(|pose| &mut pose[..]);
+                    chain.solve_at(width, &mut |count| each.by_ref().take(count).collect(), &targets, &mut ours);
                     for (index, pose) in together.iter().enumerate() {
                         // Printing tells the zeros apart, which `==` does not.
                         let [ours, theirs] =

@@ -1,7 +1,7 @@
 //! Brings a pose and a target into the space of the chain root's parent.
 
 use super::{Chain, each_place};
-use crate::math::{Affine, Affines, Lane, MAX_LANES, Mask, Quats, Transforms, Vec3s};
+use crate::math::{Affine, Affines, Lane, MAX_LANES, Mask, Quats, Transforms, Vec3s, load_each};
 use crate::solvers::link::{Goal, Link};
 use crate::{Quat, Target, Tip, Transform, Vec3};
 
@@ -32,7 +32,7 @@ impl<'a> Source<'a> {
 
     #[inline(always)]
     fn joints<L: Lane>(&self, zero: L, joint: usize) -> Transforms<L> {
-        Transforms::load(zero, |lane| &self.poses[lane][joint])
+        load_each(zero, |lane| &self.poses[lane][joint])
     }
 }
 
@@ -137,7 +137,7 @@ fn read_targets<L: Lane>(zero: L, source: &Source<'_>) -> (Space<L>, L::Mask) {
     let [pole_x, pole_y, pole_z, given] = zero.load_rows(|lane| row(targets[lane].pole, targets[lane].given));
     let (has_orientation, mut orientation) = (given.above(zero + 1.0), Quat::IDENTITY.splat(zero));
     if has_orientation.any() {
-        orientation = Quats::load(zero, |lane| &targets[lane].orientation);
+        orientation = load_each(zero, |lane| &targets[lane].orientation);
     }
     let (target, pole) = (Vec3s::new(x, y, z), Vec3s::new(pole_x, pole_y, pole_z));
     let space = Space {
