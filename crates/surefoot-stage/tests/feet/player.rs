@@ -36,6 +36,16 @@ fn two_minutes_with_physics_at_64_hz_and_frames_at_144() {
 }
 
 #[test]
+fn toes_that_roll_over_the_edge_of_a_moving_platform_travel_with_what_is_under_them() {
+    let model = mannequin::model(DEFAULT_HEIGHT).unwrap();
+    for (seed, seconds) in [(4, 22.0), (6, 28.0)] {
+        let (outing, mut tour) = (Outing { seconds, ..Outing::default() }, Tour::new(seed));
+        let quality = outing.play(&model, &Setup::default(), |time, motor| tour.input(time, motor)).unwrap().quality;
+        assert!(quality.slide < 0.02, "{seed}: {quality}");
+    }
+}
+
+#[test]
 fn every_scene_is_better_with_ik() {
     let model = mannequin::model(DEFAULT_HEIGHT).unwrap();
     for scene in scenes::ALL {

@@ -12,6 +12,7 @@ mod seat;
 mod stance;
 mod stepping;
 mod support;
+mod surface;
 mod swing;
 
 pub(super) use limits::Hanger;
@@ -132,6 +133,8 @@ pub(super) struct Foot {
     /// Seconds until the ground under a planted foot is checked, and until its way may be traced again.
     check_in: f32,
     retrace_in: f32,
+    /// Seconds for which a surface that can move may still be near.
+    watch_for: f32,
     /// The ground under a loose foot.
     floor: Spring<f32>,
     was_airborne: bool,
@@ -204,6 +207,7 @@ impl Foot {
             self.decay_blend(now.dt);
         }
         self.retrace_in -= now.dt;
+        self.watch_for -= now.dt;
         let Beat { planted, has_step, .. } = *now.beat;
         match self.action {
             _ if now.footing != Footing::Firm || now.weights.lock <= 0.0 || !(planted || has_step) => self.float(now),

@@ -71,6 +71,7 @@ impl Foot {
         (self.action, self.next, self.velocity) = (Action::Planted, None, Vec3::ZERO);
         (self.check_in, self.retrace_in) = (CHECK_INTERVAL, 0.0);
         self.surface = self.hold.touch.map_or_else(Default::default, |touch| now.ground.surface(touch.surface));
+        self.notice_surfaces(now, None);
     }
 
     /// How much the foot wants to be moved. It steps at 1, and at 2 it no longer waits for its turn.
@@ -118,13 +119,17 @@ impl Foot {
         let beyond = point.y.abs() - 1.2 * max_step;
         let is_left = beyond > 0.0 && self.hold.foothold.has_ground && beyond > level(point).length();
         if self.check_in > 0.0 && !is_left {
+            if (self.watch_for > 0.0) & now.beat.has_step {
+                self.grip_surface(now);
+            }
             return;
         }
         self.check_in = CHECK_INTERVAL;
         let touch = now.ground.touch(point, max_step, max_step);
-        if let Some(touch) = touch.filter(|touch| touch.surface != self.surface.id) {
-            // One surface has slid out from under the foot, or in.
-            self.surface = now.ground.surface(touch.surface);
+        let under = touch.map(|touch| touch.surface);
+        self.notice_surfaces(now, under);
+        if self.watch_for > 0.0 && (now.beat.has_step || under != Some(self.surface.id)) {
+            self.grip_surface(now);
         }
         let moved = match (self.hold.touch, touch) {
             _ if is_left => f32::MAX,

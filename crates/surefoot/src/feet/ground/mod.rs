@@ -33,7 +33,11 @@ pub(super) struct Surface {
 impl Surface {
     /// Whether the two can move apart.
     pub fn differs_from(&self, other: &Self) -> bool {
-        self.id != other.id && (self.transform.is_some() || other.transform.is_some())
+        self.id != other.id && (self.can_move() || other.can_move())
+    }
+
+    pub fn can_move(&self) -> bool {
+        self.transform.is_some()
     }
 }
 
