@@ -3,7 +3,12 @@
 // - A pointer is null, or points to what its type and count say. It is used only until the call returns. A null one is
 //   an error, unless its comment gives it a meaning or its count is 0. Destroying null does nothing.
 // - Start each struct that has a `size` from its `sf_default_` function, at the end of this file. That goes for those
-//   that the library fills, too. Such structs can grow; the few that have no `size` never will.
+//   that the library fills, too. Such structs can grow; the few that have no `size` never will. Every field starts at
+//   zero, unless its comment gives a default.
+// - An enum's values keep their numbers, and later releases may add more. Pass over those that you do not know.
+// - Lengths and axes are the host's own, as `SfConventions` declares. Angles are in radians, and times in seconds.
+//   Model space is that of the joints with no parent, and a frame's `root` takes it to world space.
+// - A `count` is the number of items in the array beside it. A `stride` is the bytes between items; 0 means packed.
 // - A function that fills an array also says how much there is. If that is too much, it gives SF_ERROR_LENGTH. To ask
 //   only how much, pass a null array and a capacity of 0.
 // - Strings are UTF-8. Those that the library gives last until their rig, and all that was made from it, is destroyed.
@@ -35,156 +40,287 @@
 #endif
 
 // What came of a call. After any but `SF_OK`, `sf_last_error` says more. Later releases may add codes.
-typedef enum SfResult {
+enum SfResult
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // It worked.
-    SF_OK,
+    SF_OK = 0,
     // A pointer that is needed is null.
-    SF_ERROR_NULL,
+    SF_ERROR_NULL = 1,
     // A struct's `size` is wrong.
-    SF_ERROR_SIZE,
+    SF_ERROR_SIZE = 2,
     // A count, a stride or a capacity is wrong.
-    SF_ERROR_LENGTH,
+    SF_ERROR_LENGTH = 3,
     // An index, an enum or a string is not one that the call takes, or two handles do not belong together.
-    SF_ERROR_ARGUMENT,
+    SF_ERROR_ARGUMENT = 4,
     // The handle is in use by another call. See its threading rule.
-    SF_ERROR_BUSY,
+    SF_ERROR_BUSY = 5,
     // A number is not finite, or cannot be used. The joints and the state are as they were.
-    SF_ERROR_BAD_INPUT,
+    SF_ERROR_BAD_INPUT = 6,
     // The joints, or their rest pose.
-    SF_ERROR_SKELETON,
+    SF_ERROR_SKELETON = 7,
     // A name matches no joint, or more than one.
-    SF_ERROR_UNKNOWN_JOINT,
+    SF_ERROR_UNKNOWN_JOINT = 8,
     // A clip's keys or name.
-    SF_ERROR_CLIP,
+    SF_ERROR_CLIP = 9,
     // Joints do not form the chain that a solver needs.
-    SF_ERROR_CHAIN,
+    SF_ERROR_CHAIN = 10,
     // The character lacks a part that the call needs.
-    SF_ERROR_MISSING_PART,
+    SF_ERROR_MISSING_PART = 11,
     // A parameter's name or value.
-    SF_ERROR_SETTING,
+    SF_ERROR_SETTING = 12,
     // The points of a skin.
-    SF_ERROR_MESH,
+    SF_ERROR_MESH = 13,
     // The text of a file, or the bytes of a saved state.
-    SF_ERROR_FORMAT,
+    SF_ERROR_FORMAT = 14,
     // A fault in Surefoot. The handles of the call can still be destroyed.
-    SF_ERROR_INTERNAL,
-} SfResult;
+    SF_ERROR_INTERNAL = 15,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfResult SfResult;
+#else
+typedef uint32_t SfResult;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // One of the host's axes.
-typedef enum SfAxis {
+enum SfAxis
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // As the field says.
-    SF_AXIS_DEFAULT,
-    SF_AXIS_X,
-    SF_AXIS_Y,
-    SF_AXIS_Z,
-    SF_AXIS_NEGATIVE_X,
-    SF_AXIS_NEGATIVE_Y,
-    SF_AXIS_NEGATIVE_Z,
-} SfAxis;
+    SF_AXIS_DEFAULT = 0,
+    SF_AXIS_X = 1,
+    SF_AXIS_Y = 2,
+    SF_AXIS_Z = 3,
+    SF_AXIS_NEGATIVE_X = 4,
+    SF_AXIS_NEGATIVE_Y = 5,
+    SF_AXIS_NEGATIVE_Z = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfAxis SfAxis;
+#else
+typedef uint32_t SfAxis;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // The type of a skin's joint indices or weights.
-typedef enum SfNumberType {
-    SF_FLOAT,
-    SF_UINT8,
-    SF_UINT16,
-    SF_UINT32,
-} SfNumberType;
+enum SfNumberType
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    SF_NUMBER_FLOAT = 0,
+    SF_NUMBER_UINT8 = 1,
+    SF_NUMBER_UINT16 = 2,
+    SF_NUMBER_UINT32 = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfNumberType SfNumberType;
+#else
+typedef uint32_t SfNumberType;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // What a track animates.
-typedef enum SfProperty {
+enum SfProperty
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // Three floats a value.
-    SF_PROPERTY_TRANSLATION,
+    SF_PROPERTY_TRANSLATION = 0,
     // Four floats a value.
-    SF_PROPERTY_ROTATION,
+    SF_PROPERTY_ROTATION = 1,
     // Three floats a value.
-    SF_PROPERTY_SCALE,
-} SfProperty;
+    SF_PROPERTY_SCALE = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfProperty SfProperty;
+#else
+typedef uint32_t SfProperty;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // How a track passes from one key to the next.
-typedef enum SfInterpolation {
-    SF_INTERPOLATION_LINEAR,
-    SF_INTERPOLATION_STEP,
+enum SfInterpolation
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // A straight line, or an even turn.
+    SF_INTERPOLATION_LINEAR = 0,
+    // Holds each key until the next.
+    SF_INTERPOLATION_STEP = 1,
     // As in glTF, each key has three values: the slope in, the value and the slope out.
-    SF_INTERPOLATION_CUBIC,
-} SfInterpolation;
+    SF_INTERPOLATION_CUBIC = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfInterpolation SfInterpolation;
+#else
+typedef uint32_t SfInterpolation;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // Which field of an `SfValue` counts.
-typedef enum SfValueKind {
+enum SfValueKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // No target, or no choice made.
-    SF_VALUE_NONE,
+    SF_VALUE_NONE = 0,
     // `number`: a weight, a length, an angle in radians or a time in seconds.
-    SF_VALUE_NUMBER,
+    SF_VALUE_NUMBER = 1,
     // `number`: a count or a mask.
-    SF_VALUE_WHOLE,
+    SF_VALUE_WHOLE = 2,
     // `number`: 0 or 1.
-    SF_VALUE_FLAG,
+    SF_VALUE_FLAG = 3,
     // `vector`: a point or a direction.
-    SF_VALUE_VECTOR,
+    SF_VALUE_VECTOR = 4,
     // `rotation`.
-    SF_VALUE_ROTATION,
+    SF_VALUE_ROTATION = 5,
     // `text`: a joint's name or a choice. Any parameter can be set as a person types it: "70deg", "1,2,3", "none".
-    SF_VALUE_TEXT,
-} SfValueKind;
+    SF_VALUE_TEXT = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfValueKind SfValueKind;
+#else
+typedef uint32_t SfValueKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // Whose a parameter is.
-typedef enum SfScope {
+enum SfScope
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // Each character has its own. The rig has the value that a new one starts with.
-    SF_SCOPE_CHARACTER,
+    SF_SCOPE_CHARACTER = 0,
     // All of a rig's characters share it.
-    SF_SCOPE_RIG,
+    SF_SCOPE_RIG = 1,
     // It steers the measuring, so only `SfRigDef` can set it.
-    SF_SCOPE_BUILD,
-} SfScope;
+    SF_SCOPE_BUILD = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfScope SfScope;
+#else
+typedef uint32_t SfScope;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // Whether a tip is on its target, and if not, why.
-typedef enum SfReachStatus {
+enum SfReachStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
     // Nothing was solved: it has no target, or no weight.
-    SF_REACH_IDLE,
-    SF_REACH_REACHED,
+    SF_REACH_IDLE = 0,
+    // The tip is within the tolerance.
+    SF_REACH_REACHED = 1,
     // The bones cannot stretch or fold far enough.
-    SF_REACH_OUT_OF_REACH,
+    SF_REACH_OUT_OF_REACH = 2,
     // The bones could reach, but a limit, a weight or soft reach held them back.
-    SF_REACH_HELD_BACK,
-} SfReachStatus;
+    SF_REACH_HELD_BACK = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfReachStatus SfReachStatus;
+#else
+typedef uint32_t SfReachStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // What a ray is looking for.
-typedef enum SfPurpose {
-    SF_PURPOSE_OTHER,
+enum SfPurpose
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // None of the others.
+    SF_PURPOSE_OTHER = 0,
     // Ground for a foot.
-    SF_PURPOSE_FOOT,
+    SF_PURPOSE_FOOT = 1,
     // A wall for a hand.
-    SF_PURPOSE_HAND,
-} SfPurpose;
+    SF_PURPOSE_HAND = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfPurpose SfPurpose;
+#else
+typedef uint32_t SfPurpose;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // What a debug line shows.
-typedef enum SfLineKind {
-    SF_LINE_OTHER,
+enum SfLineKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // None of the others.
+    SF_LINE_OTHER = 0,
     // A ray, as far as it went.
-    SF_LINE_RAY,
+    SF_LINE_RAY = 1,
     // The normal where a ray hit.
-    SF_LINE_HIT,
+    SF_LINE_HIT = 2,
     // The outline of a sole, where it is.
-    SF_LINE_SOLE,
+    SF_LINE_SOLE = 3,
     // The outline of a sole, where it will land.
-    SF_LINE_FOOTHOLD,
+    SF_LINE_FOOTHOLD = 4,
     // The path of a foot to its foothold.
-    SF_LINE_SWING,
+    SF_LINE_SWING = 5,
     // The ground that has been traced ahead of a foot.
-    SF_LINE_GROUND,
+    SF_LINE_GROUND = 6,
     // A cross on a target.
-    SF_LINE_TARGET,
+    SF_LINE_TARGET = 7,
     // The line of sight.
-    SF_LINE_SIGHT,
-} SfLineKind;
+    SF_LINE_SIGHT = 8,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfLineKind SfLineKind;
+#else
+typedef uint32_t SfLineKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // What an event tells of. Ignore kinds that you do not know.
-typedef enum SfEventKind {
-    SF_EVENT_OTHER,
-    SF_EVENT_FOOT_PLANTED,
-    SF_EVENT_FOOT_LIFTED,
-    SF_EVENT_HAND_TOUCHED,
-    SF_EVENT_HAND_RELEASED,
-} SfEventKind;
+enum SfEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // None of the others.
+    SF_EVENT_OTHER = 0,
+    // A foot has landed.
+    SF_EVENT_FOOT_PLANTED = 1,
+    // A foot has left the ground.
+    SF_EVENT_FOOT_LIFTED = 2,
+    // A hand has arrived on a wall.
+    SF_EVENT_HAND_TOUCHED = 3,
+    // A hand has left its wall.
+    SF_EVENT_HAND_RELEASED = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfEventKind SfEventKind;
+#else
+typedef uint32_t SfEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
 // What one character remembers between frames, with its own weights and targets, and the report of its last step.
 //
@@ -227,10 +363,10 @@ typedef struct SfRig SfRig;
 typedef struct SfConventions {
     size_t size;
     // Default: +Y.
-    enum SfAxis up;
+    SfAxis up;
     // The axis that glTF's +Z, a model's front, becomes on import. Default: +Z; or if up is +Z, then +Y for a
     // left-handed host and -Y for a right-handed one.
-    enum SfAxis forward;
+    SfAxis forward;
     // Default 1. It is 100 for centimetres.
     float units_per_metre;
     // Default false.
@@ -274,6 +410,7 @@ typedef struct SfSkeleton {
 // The vertices of one mesh. A stride is in bytes; 0 means packed.
 typedef struct SfSkin {
     size_t size;
+    // How many vertices there are.
     size_t count;
     // Three floats each, in model space with the skeleton at rest.
     const void *positions;
@@ -287,10 +424,10 @@ typedef struct SfSkin {
     // The skeleton's joint for each index. With none, the indices are the skeleton's own.
     const int32_t *palette;
     size_t palette_count;
-    // Default `SF_UINT16`.
-    enum SfNumberType joint_type;
-    // Default `SF_FLOAT`.
-    enum SfNumberType weight_type;
+    // Default `SF_NUMBER_UINT16`.
+    SfNumberType joint_type;
+    // Default `SF_NUMBER_FLOAT`.
+    SfNumberType weight_type;
 } SfSkin;
 
 // The keys of one property of one joint, relative to its parent.
@@ -299,13 +436,16 @@ typedef struct SfTrack {
     size_t key_count;
     // In seconds, in order.
     const float *times;
+    // Floats, as `property` says, relative to the joint's parent.
     const void *values;
     // In bytes; 0 means packed.
     size_t value_stride;
+    // Its index in the skeleton.
     int32_t joint;
-    enum SfProperty property;
+    // Default: translation.
+    SfProperty property;
     // Default: linear.
-    enum SfInterpolation interpolation;
+    SfInterpolation interpolation;
 } SfTrack;
 
 // A point, a direction or a scale.
@@ -322,8 +462,11 @@ typedef struct SfQuat {
 
 // A scale, then a rotation, then a translation. A rotation of four zeros is no rotation.
 typedef struct SfTransform {
+    // Applied last.
     struct SfVec3 translation;
+    // Applied second.
     struct SfQuat rotation;
+    // Applied first. Negative coordinates mirror.
     struct SfVec3 scale;
 } SfTransform;
 
@@ -335,10 +478,12 @@ typedef struct SfClip {
     size_t size;
     // What a rig file calls it.
     const char *name;
+    // Its keys. Joints that have no track stay at rest.
     const struct SfTrack *tracks;
     size_t track_count;
     // Called 60 times for each second of the clip, from 0 to `duration`, and only within `sf_rig_create`.
     SfSampleFn sample;
+    // Passed to `sample`.
     void *user;
     // In seconds, up to 600. Only `sample` needs it.
     float duration;
@@ -347,6 +492,7 @@ typedef struct SfClip {
 // A line of joints that reaches for a target. Its other settings are the parameters `chains.NAME.*`.
 typedef struct SfChain {
     size_t size;
+    // As its parameters have it.
     const char *name;
     // The name of its root joint.
     const char *from;
@@ -359,6 +505,7 @@ typedef struct SfRigDef {
     size_t size;
     // Null for glTF's.
     const struct SfConventions *conventions;
+    // The joints and their rest pose.
     const struct SfSkeleton *skeleton;
     // The meshes that soles, palms and boxes are fitted to. Without them, those are estimated from the joints.
     const struct SfSkin *skins;
@@ -373,8 +520,8 @@ typedef struct SfRigDef {
     const struct SfChain *chains;
     size_t chain_count;
     // Parameters of any scope, each as "name=value" in the host's terms. They are applied last.
-    const char *const *settings;
-    size_t setting_count;
+    const char *const *parameters;
+    size_t parameter_count;
 } SfRigDef;
 
 // What a rig found.
@@ -389,12 +536,14 @@ typedef struct SfRigInfo {
     struct SfVec3 facing;
     // The mean length from hip to ankle. With no legs, it is the size of the skeleton.
     float leg_length;
+    // Whether its joints play the parts of a person, as posing needs.
     bool is_humanoid;
 } SfRigInfo;
 
 // One of a rig's clips.
 typedef struct SfClipInfo {
     size_t size;
+    // May be "".
     const char *name;
     // The velocity at which it travels without sliding, in model space. It is zero for a clip with no steps.
     struct SfVec3 velocity;
@@ -405,6 +554,7 @@ typedef struct SfParameter {
     size_t size;
     // Such as "gaze.weight".
     const char *name;
+    // A line that says what it does.
     const char *help;
     // Such as "radians" or "leg lengths", or "".
     const char *unit;
@@ -412,11 +562,12 @@ typedef struct SfParameter {
     const char *choices;
     // What resets it, as text.
     const char *default_text;
-    // The limits of a number. They are infinite if it has none.
-    double least;
-    double most;
-    enum SfValueKind kind;
-    enum SfScope scope;
+    // The least and the greatest value of a number. They are infinite if it has no limits.
+    double range[2];
+    // The kind of value that reading it gives.
+    SfValueKind kind;
+    // Whether it belongs to the rig or to one character.
+    SfScope scope;
     // Whether it takes `SF_VALUE_NONE`.
     bool is_optional;
 } SfParameter;
@@ -424,11 +575,16 @@ typedef struct SfParameter {
 // What a parameter holds.
 typedef struct SfValue {
     size_t size;
+    // A joint's name, a choice, or any value as a person types it.
     const char *text;
+    // In the parameter's unit.
     double number;
+    // In the space that the parameter's help names.
     struct SfVec3 vector;
+    // An orientation.
     struct SfQuat rotation;
-    enum SfValueKind kind;
+    // Which of those counts. Default: none.
+    SfValueKind kind;
 } SfValue;
 
 // A target for the gaze, a hand, a chain or full-body reach.
@@ -444,16 +600,19 @@ typedef struct SfGoal {
     // The character's own joint in whose space the rest are, as it is in the same step. Default `SF_NONE`, for
     // world space.
     int32_t joint;
+    // Whether `pole` counts.
     bool has_pole;
     // Whether a hand opens its fingers. Default false, for as animated.
-    bool opens_hand;
+    bool open_hand;
 } SfGoal;
 
 // How near a tip came to its target, measured on the final pose.
 typedef struct SfReach {
     size_t size;
+    // From the tip to the target, in model space.
     float distance;
-    enum SfReachStatus status;
+    // Whether it is on the target, and if not, why.
+    SfReachStatus status;
 } SfReach;
 
 // One of the clips that made a frame's pose.
@@ -482,6 +641,7 @@ typedef struct SfFrame {
     // If `has_velocity`, the root's velocity over the surface that it stands on, in world space. Otherwise it is
     // measured from the root, which lags by about a tenth of a second.
     struct SfVec3 velocity;
+    // Whether `velocity` counts.
     bool has_velocity;
     // Whether the character is jumping or falling, so that its feet let go.
     bool is_airborne;
@@ -492,13 +652,16 @@ typedef struct SfRay {
     size_t size;
     // The id of the character that asks. Skip its collider.
     uint64_t character;
+    // Where it starts.
     struct SfVec3 origin;
     // Of length 1.
     struct SfVec3 direction;
+    // How far it goes.
     float length;
     // The collision layers to look in: `feet.mask` or `hands.mask`. Default: all.
     uint32_t mask;
-    enum SfPurpose purpose;
+    // Whether it looks for ground or for a wall.
+    SfPurpose purpose;
 } SfRay;
 
 // The nearest surface along a ray. It arrives as a miss, with every field but `size` at zero.
@@ -526,6 +689,7 @@ typedef struct SfWorld {
     size_t size;
     // Passed to each function.
     void *user;
+    // Answers one ray.
     SfCastRayFn cast_ray;
     // With it, a crowd gathers its rays into a few large batches. See `sf_crowd_step`.
     SfCastRaysFn cast_rays;
@@ -534,13 +698,16 @@ typedef struct SfWorld {
 } SfWorld;
 
 // Draws a line, in world space.
-typedef void (*SfDrawLineFn)(void *user, enum SfLineKind kind, struct SfVec3 from, struct SfVec3 to);
+typedef void (*SfDrawLineFn)(void *user, SfLineKind kind, struct SfVec3 from, struct SfVec3 to);
 
 // One character's part in a crowd's step: what `sf_character_step` takes.
 typedef struct SfMember {
     size_t size;
+    // One of the crowd's rig.
     struct SfCharacter *character;
+    // Its animated pose, which is adjusted in place.
     const struct SfJoints *joints;
+    // Its root, `dt` and clips.
     const struct SfFrame *frame;
 } SfMember;
 
@@ -552,7 +719,7 @@ typedef struct SfReport {
     // One bit for each leg whose foot is locked to the ground, from the lowest.
     uint64_t planted;
     // What the step came to, for this character.
-    enum SfResult result;
+    SfResult result;
     // How many rays it used.
     uint32_t rays;
     // The angle at which the ground climbs over the coming step, in radians; negative downhill.
@@ -580,14 +747,17 @@ typedef struct SfEvent {
     struct SfVec3 position;
     // Out of the surface.
     struct SfVec3 normal;
-    enum SfEventKind kind;
+    // What happened.
+    SfEventKind kind;
 } SfEvent;
 
 // A box at any angle.
 typedef struct SfBox {
     // Its part's VRM name, or the name that its move gives it. It is never read.
     const char *name;
+    // Its middle, in the space that the call names.
     struct SfVec3 center;
+    // From its own axes to that space's.
     struct SfQuat rotation;
     // From its middle to its faces, along its own axes.
     struct SfVec3 half_size;
@@ -599,6 +769,7 @@ typedef struct SfMoveDef {
     // The contents of a move file, and their length in bytes.
     const void *json;
     size_t json_length;
+    // The hand shapes that its poses can name. Null for the built-in ones.
     const struct SfHandShapes *shapes;
     // Whether left and right are exchanged. Default false.
     bool is_mirrored;
@@ -615,123 +786,120 @@ SF_API const char *sf_last_error(void);
 SF_API const char *sf_version(void);
 
 // Measures a character. It keeps no pointer from `def`.
-SF_API enum SfResult sf_rig_create(const struct SfRigDef *def, struct SfRig **rig);
+SF_API SfResult sf_rig_create(const struct SfRigDef *def, struct SfRig **rig);
 
 // Characters, crowds, moves and posers that were made from it go on working.
 SF_API void sf_rig_destroy(struct SfRig *rig);
 
 // Fills `info`. Read its warnings whenever you bring in a new character.
-SF_API enum SfResult sf_rig_info(const struct SfRig *rig, struct SfRigInfo *info);
+SF_API SfResult sf_rig_info(const struct SfRig *rig, struct SfRigInfo *info);
 
 // The index by which a frame names the first clip of this name.
-SF_API enum SfResult sf_rig_find_clip(const struct SfRig *rig, const char *name, int32_t *clip);
+SF_API SfResult sf_rig_find_clip(const struct SfRig *rig, const char *name, int32_t *clip);
 
 // Fills `info` for the clip of this index.
-SF_API enum SfResult sf_rig_clip(const struct SfRig *rig, int32_t clip, struct SfClipInfo *info);
+SF_API SfResult sf_rig_clip(const struct SfRig *rig, int32_t clip, struct SfClipInfo *info);
 
 // A joint by its name or path. Namespaces, punctuation and case are ignored if nothing matches exactly.
-SF_API enum SfResult sf_rig_find_joint(const struct SfRig *rig, const char *name, int32_t *joint);
+SF_API SfResult sf_rig_find_joint(const struct SfRig *rig, const char *name, int32_t *joint);
 
 // The joint that plays a part, by its VRM name, such as "leftHand".
-SF_API enum SfResult sf_rig_find_part(const struct SfRig *rig, const char *part, int32_t *joint);
+SF_API SfResult sf_rig_find_part(const struct SfRig *rig, const char *part, int32_t *joint);
 
 // The last joint of a leg. A humanoid's left leg is 0. With no legs, the error says how to name them.
-SF_API enum SfResult sf_rig_find_foot(const struct SfRig *rig, size_t leg, int32_t *joint);
+SF_API SfResult sf_rig_find_foot(const struct SfRig *rig, size_t leg, int32_t *joint);
 
 // Fills `buffer` with a rig file that has every setting and measurement. `length` counts its closing zero.
-SF_API enum SfResult sf_rig_to_json(const struct SfRig *rig, char *buffer, size_t capacity, size_t *length);
+SF_API SfResult sf_rig_to_json(const struct SfRig *rig, char *buffer, size_t capacity, size_t *length);
 
 // Makes a character whose rays carry `id`, so that the world can skip its collider.
-SF_API enum SfResult sf_character_create(const struct SfRig *rig, uint64_t id, struct SfCharacter **character);
+SF_API SfResult sf_character_create(const struct SfRig *rig, uint64_t id, struct SfCharacter **character);
 
 // Frees a character.
 SF_API void sf_character_destroy(struct SfCharacter *character);
 
 // Makes the next step start afresh, with no blend. A move of more than about a leg's length does so by itself.
-SF_API enum SfResult sf_character_teleport(struct SfCharacter *character);
+SF_API SfResult sf_character_teleport(struct SfCharacter *character);
 
 // Ends every fade, so that the next step has each weight as it was set.
-SF_API enum SfResult sf_character_finish_fades(struct SfCharacter *character);
+SF_API SfResult sf_character_finish_fades(struct SfCharacter *character);
 
 // Gives it the state, weights and targets of a new character.
-SF_API enum SfResult sf_character_reset(struct SfCharacter *character);
+SF_API SfResult sf_character_reset(struct SfCharacter *character);
 
 // Gives it the state of another character of the same rig, but not its id. It allocates nothing, so it suits rollback.
-SF_API enum SfResult sf_character_copy(struct SfCharacter *character, const struct SfCharacter *source);
+SF_API SfResult sf_character_copy(struct SfCharacter *character, const struct SfCharacter *source);
 
 // Fills `buffer` with the state, for a saved game or the network. The length varies a little from frame to frame.
 SF_API
-enum SfResult sf_character_save(const struct SfCharacter *character,
-                                void *buffer,
-                                size_t capacity,
-                                size_t *length);
+SfResult sf_character_save_state(const struct SfCharacter *character,
+                                 void *buffer,
+                                 size_t capacity,
+                                 size_t *length);
 
 // Gives it a saved state, but not the id. It refuses bytes that are damaged, or of another skeleton or release.
-SF_API enum SfResult sf_character_load(struct SfCharacter *character, const void *bytes, size_t length);
+SF_API SfResult sf_character_load_state(struct SfCharacter *character, const void *bytes, size_t length);
 
 // Describes a parameter. `index` is below `SfRigInfo.parameter_count`.
-SF_API enum SfResult sf_rig_parameter(const struct SfRig *rig, size_t index, struct SfParameter *parameter);
+SF_API SfResult sf_rig_parameter(const struct SfRig *rig, size_t index, struct SfParameter *parameter);
 
 // A setting, or the weight or target that a new character starts with.
-SF_API enum SfResult sf_rig_get(const struct SfRig *rig, const char *name, struct SfValue *value);
+SF_API SfResult sf_rig_get(const struct SfRig *rig, const char *name, struct SfValue *value);
 
 // Changes a setting for all of a rig's characters, or the weight or target that a new one starts with. It is for
 // tuning, not for every frame. If a chain gains or loses joints, each character needs `sf_character_reset`.
-SF_API enum SfResult sf_rig_set(struct SfRig *rig, const char *name, const struct SfValue *value);
+SF_API SfResult sf_rig_set(struct SfRig *rig, const char *name, const struct SfValue *value);
 
 // Any parameter, as this character has it.
-SF_API enum SfResult sf_character_get(const struct SfCharacter *character, const char *name, struct SfValue *value);
+SF_API SfResult sf_character_get(const struct SfCharacter *character, const char *name, struct SfValue *value);
 
 // Changes one character's weight, target or `feet.mode`. A weight fades to its new value. Only text allocates.
-SF_API enum SfResult sf_character_set(struct SfCharacter *character, const char *name, const struct SfValue *value);
+SF_API SfResult sf_character_set(struct SfCharacter *character, const char *name, const struct SfValue *value);
 
 // `sf_character_set` for a number, such as a weight.
-SF_API enum SfResult sf_character_set_number(struct SfCharacter *character, const char *name, double number);
+SF_API SfResult sf_character_set_number(struct SfCharacter *character, const char *name, double number);
 
 // Sets "gaze.target", "hands.left.target", "reach.rightHand.target", "chains.NAME.target" or the like, until it is
 // changed. A null `goal` clears it. Taking a target, a leap to another and losing it are blended.
-SF_API
-enum SfResult sf_character_set_target(struct SfCharacter *character,
-                                      const char *name,
-                                      const struct SfGoal *goal);
+SF_API SfResult sf_character_set_target(struct SfCharacter *character, const char *name, const struct SfGoal *goal);
 
 // How near a hand, a chain or a part came to the target of this name in the last step.
-SF_API enum SfResult sf_character_reach(const struct SfCharacter *character, const char *name, struct SfReach *reach);
+SF_API SfResult sf_character_reach(const struct SfCharacter *character, const char *name, struct SfReach *reach);
 
 // Solves one of the rig's chains at once, with no character and no blending. `goal` is in model space, and `weight`
 // is from 0 to 1. `reach` may be null.
 SF_API
-enum SfResult sf_rig_solve_chain(const struct SfRig *rig,
-                                 const char *chain,
-                                 const struct SfGoal *goal,
-                                 float weight,
-                                 const struct SfJoints *joints,
-                                 struct SfReach *reach);
+SfResult sf_rig_solve_chain(const struct SfRig *rig,
+                            const char *chain,
+                            const struct SfGoal *goal,
+                            float weight,
+                            const struct SfJoints *joints,
+                            struct SfReach *reach);
 
 // Puts back the joints that the last step wrote. Call it before you animate, unless you rewrite every joint in every
 // frame: those that a clip leaves alone would be adjusted again on top of the last frame.
-SF_API enum SfResult sf_character_restore(struct SfCharacter *character, const struct SfJoints *joints);
+SF_API SfResult sf_character_restore(struct SfCharacter *character, const struct SfJoints *joints);
 
 // Adjusts the animated `joints` in place: feet, full-body reach, gaze, chains and hands. It writes only the values
 // that change, and allocates nothing.
 SF_API
-enum SfResult sf_character_step(struct SfCharacter *character,
-                                const struct SfJoints *joints,
-                                const struct SfFrame *frame,
-                                const struct SfWorld *world);
+SfResult sf_character_step(struct SfCharacter *character,
+                           const struct SfJoints *joints,
+                           const struct SfFrame *frame,
+                           const struct SfWorld *world);
 
 // As `sf_character_step`, with the same bits, and calls `draw` with each ray, hit, foothold and target. `draw` may
 // be null.
 SF_API
-enum SfResult sf_character_step_with_lines(struct SfCharacter *character,
-                                           const struct SfJoints *joints,
-                                           const struct SfFrame *frame,
-                                           const struct SfWorld *world,
-                                           SfDrawLineFn draw,
-                                           void *user);
+SfResult sf_character_step_with_lines(struct SfCharacter *character,
+                                      const struct SfJoints *joints,
+                                      const struct SfFrame *frame,
+                                      const struct SfWorld *world,
+                                      SfDrawLineFn draw,
+                                      void *user);
 
 // Makes a crowd for characters of this rig.
-SF_API enum SfResult sf_crowd_create(const struct SfRig *rig, struct SfCrowd **crowd);
+SF_API SfResult sf_crowd_create(const struct SfRig *rig, struct SfCrowd **crowd);
 
 // Frees a crowd, but none of the characters that it has stepped.
 SF_API void sf_crowd_destroy(struct SfCrowd *crowd);
@@ -743,157 +911,154 @@ SF_API void sf_crowd_destroy(struct SfCrowd *crowd);
 // If the world has `cast_rays`, all the members' rays are gathered into batches. A ray can depend on the answer to an
 // earlier one, so there are several rounds, in each of which the members that lacked an answer are stepped again.
 SF_API
-enum SfResult sf_crowd_step(struct SfCrowd *crowd,
-                            const struct SfMember *members,
-                            size_t count,
-                            const struct SfWorld *world);
+SfResult sf_crowd_step(struct SfCrowd *crowd,
+                       const struct SfMember *members,
+                       size_t count,
+                       const struct SfWorld *world);
 
 // Fills `report` for the character's last step.
-SF_API enum SfResult sf_character_report(const struct SfCharacter *character, struct SfReport *report);
+SF_API SfResult sf_character_report(const struct SfCharacter *character, struct SfReport *report);
 
 // One event of the character's last step. `index` is below `SfReport.event_count`.
-SF_API enum SfResult sf_character_event(const struct SfCharacter *character, size_t index, struct SfEvent *event);
+SF_API SfResult sf_character_event(const struct SfCharacter *character, size_t index, struct SfEvent *event);
 
 // Reads the contents of a file of hand shapes.
-SF_API enum SfResult sf_hand_shapes_create(const void *json, size_t length, struct SfHandShapes **shapes);
+SF_API SfResult sf_hand_shapes_create(const void *json, size_t length, struct SfHandShapes **shapes);
 
 // Poses and moves keep their own copies.
 SF_API void sf_hand_shapes_destroy(struct SfHandShapes *shapes);
 
 // Reads the contents of a pose file. A null `json` of length 0 gives the neutral stance.
 SF_API
-enum SfResult sf_pose_create(const void *json,
-                             size_t length,
-                             const struct SfHandShapes *shapes,
-                             struct SfPose **pose);
+SfResult sf_pose_create(const void *json,
+                        size_t length,
+                        const struct SfHandShapes *shapes,
+                        struct SfPose **pose);
 
 // Frees a pose.
 SF_API void sf_pose_destroy(struct SfPose *pose);
 
 // One number of the flat form, by its key, such as "Hx".
-SF_API enum SfResult sf_pose_get(const struct SfPose *pose, const char *key, float *value);
+SF_API SfResult sf_pose_get(const struct SfPose *pose, const char *key, float *value);
 
 // Changes one number of the flat form.
-SF_API enum SfResult sf_pose_set(struct SfPose *pose, const char *key, float value);
+SF_API SfResult sf_pose_set(struct SfPose *pose, const char *key, float value);
 
 // Puts the fingers of the "left" or the "right" hand in a shape, such as "fist".
 SF_API
-enum SfResult sf_pose_set_hand(struct SfPose *pose,
-                               const char *side,
-                               const char *shape,
-                               const struct SfHandShapes *shapes);
+SfResult sf_pose_set_hand(struct SfPose *pose,
+                          const char *side,
+                          const char *shape,
+                          const struct SfHandShapes *shapes);
 
 // Exchanges left and right.
-SF_API enum SfResult sf_pose_mirror(struct SfPose *pose);
+SF_API SfResult sf_pose_mirror(struct SfPose *pose);
 
 // Fills `buffer` with a pose file. `length` counts its closing zero.
-SF_API enum SfResult sf_pose_to_json(const struct SfPose *pose, char *buffer, size_t capacity, size_t *length);
+SF_API SfResult sf_pose_to_json(const struct SfPose *pose, char *buffer, size_t capacity, size_t *length);
 
 // Writes a pose into `joints`: the humanoid's parts, and the joints above them.
-SF_API
-enum SfResult sf_rig_apply_pose(const struct SfRig *rig,
-                                const struct SfPose *pose,
-                                const struct SfJoints *joints);
+SF_API SfResult sf_rig_apply_pose(const struct SfRig *rig, const struct SfPose *pose, const struct SfJoints *joints);
 
 // Makes `pose` the portable form of `joints`. Applying it to another rig retargets it.
-SF_API enum SfResult sf_rig_capture_pose(const struct SfRig *rig, const struct SfJoints *joints, struct SfPose *pose);
+SF_API SfResult sf_rig_capture_pose(const struct SfRig *rig, const struct SfJoints *joints, struct SfPose *pose);
 
 // Writes into `joints` the pose `amount` of the way between two. A hand or foot that both pin stays where `from` has it.
 SF_API
-enum SfResult sf_rig_tween(const struct SfRig *rig,
-                           const struct SfPose *from,
-                           const struct SfPose *to,
-                           float amount,
-                           const struct SfJoints *joints);
+SfResult sf_rig_tween(const struct SfRig *rig,
+                      const struct SfPose *from,
+                      const struct SfPose *to,
+                      float amount,
+                      const struct SfJoints *joints);
 
 // Fills `boxes` with one for each part but the fingers, eyes and jaw: at most 22. They are in world space, or in model
 // space if `root` is null.
 SF_API
-enum SfResult sf_rig_hurt_boxes(const struct SfRig *rig,
-                                const struct SfJoints *joints,
-                                const struct SfTransform *root,
-                                struct SfBox *boxes,
-                                size_t capacity,
-                                size_t *count);
+SfResult sf_rig_hurt_boxes(const struct SfRig *rig,
+                           const struct SfJoints *joints,
+                           const struct SfTransform *root,
+                           struct SfBox *boxes,
+                           size_t capacity,
+                           size_t *count);
 
 // Whether two boxes in one space touch. The rig gives only its conventions.
 SF_API
-enum SfResult sf_rig_boxes_overlap(const struct SfRig *rig,
-                                   const struct SfBox *a,
-                                   const struct SfBox *b,
-                                   bool *overlap);
+SfResult sf_rig_boxes_overlap(const struct SfRig *rig,
+                              const struct SfBox *a,
+                              const struct SfBox *b,
+                              bool *overlap);
 
 // Reads a move, and fits it to a rig.
-SF_API enum SfResult sf_move_create(const struct SfRig *rig, const struct SfMoveDef *def, struct SfMove **motion);
+SF_API SfResult sf_move_create(const struct SfRig *rig, const struct SfMoveDef *def, struct SfMove **motion);
 
 // Frees a move.
 SF_API void sf_move_destroy(struct SfMove *motion);
 
 // The time of its last key.
-SF_API enum SfResult sf_move_duration(const struct SfMove *motion, float *seconds);
+SF_API SfResult sf_move_duration(const struct SfMove *motion, float *seconds);
 
 // Writes the move at `time` seconds into `joints`, holding the first and last poses outside them.
-SF_API enum SfResult sf_move_sample(const struct SfMove *motion, float time, const struct SfJoints *joints);
+SF_API SfResult sf_move_sample(const struct SfMove *motion, float time, const struct SfJoints *joints);
 
 // As `sf_rig_hurt_boxes`, for the move's own boxes that are active at `time`. `joints` is the pose at that time.
 SF_API
-enum SfResult sf_move_active_boxes(const struct SfMove *motion,
-                                   float time,
-                                   const struct SfJoints *joints,
-                                   const struct SfTransform *root,
-                                   struct SfBox *boxes,
-                                   size_t capacity,
-                                   size_t *count);
+SfResult sf_move_active_boxes(const struct SfMove *motion,
+                              float time,
+                              const struct SfJoints *joints,
+                              const struct SfTransform *root,
+                              struct SfBox *boxes,
+                              size_t capacity,
+                              size_t *count);
 
 // Starts in the neutral stance, with nothing pinned.
-SF_API enum SfResult sf_poser_create(const struct SfRig *rig, struct SfPoser **poser);
+SF_API SfResult sf_poser_create(const struct SfRig *rig, struct SfPoser **poser);
 
 // Frees a poser.
 SF_API void sf_poser_destroy(struct SfPoser *poser);
 
 // Starts from the host's joints, such as a frame of a clip. Pins hold the places that it gives them.
-SF_API enum SfResult sf_poser_set_joints(struct SfPoser *poser, const struct SfJoints *joints);
+SF_API SfResult sf_poser_set_joints(struct SfPoser *poser, const struct SfJoints *joints);
 
 // Writes the result into `joints`.
-SF_API enum SfResult sf_poser_get_joints(const struct SfPoser *poser, const struct SfJoints *joints);
+SF_API SfResult sf_poser_get_joints(const struct SfPoser *poser, const struct SfJoints *joints);
 
 // Takes on a portable pose, with its pins.
-SF_API enum SfResult sf_poser_set_pose(struct SfPoser *poser, const struct SfPose *pose);
+SF_API SfResult sf_poser_set_pose(struct SfPoser *poser, const struct SfPose *pose);
 
 // Makes `pose` the result, with its pins.
-SF_API enum SfResult sf_poser_get_pose(const struct SfPoser *poser, struct SfPose *pose);
+SF_API SfResult sf_poser_get_pose(const struct SfPoser *poser, struct SfPose *pose);
 
 // Where a part or the "pivot" is, and how it has turned from the neutral stance.
-SF_API enum SfResult sf_poser_locate(const struct SfPoser *poser, const char *part, struct SfTransform *place);
+SF_API SfResult sf_poser_locate(const struct SfPoser *poser, const char *part, struct SfTransform *place);
 
 // Holds a limb's hand or foot where it is now, or lets it go.
-SF_API enum SfResult sf_poser_pin(struct SfPoser *poser, const char *limb, bool is_pinned);
+SF_API SfResult sf_poser_pin(struct SfPoser *poser, const char *limb, bool is_pinned);
 
 // Whether a limb that is too short for a move stretches, instead of stopping it. Default false.
-SF_API enum SfResult sf_poser_set_stretchy(struct SfPoser *poser, bool is_stretchy);
+SF_API SfResult sf_poser_set_stretchy(struct SfPoser *poser, bool is_stretchy);
 
 // Moves a part or the "pivot", stopping where a pin would be lost. `miss`, which may be null, is how far short.
-SF_API enum SfResult sf_poser_move(struct SfPoser *poser, const char *part, struct SfVec3 offset, float *miss);
+SF_API SfResult sf_poser_move_by(struct SfPoser *poser, const char *part, struct SfVec3 offset, float *miss);
 
-// As `sf_poser_move`, for a turn about the part's own joint. `miss` is in radians.
-SF_API enum SfResult sf_poser_turn(struct SfPoser *poser, const char *part, struct SfQuat turn, float *miss);
+// As `sf_poser_move_by`, for a turn about the part's own joint. `miss` is in radians.
+SF_API SfResult sf_poser_turn(struct SfPoser *poser, const char *part, struct SfQuat turn, float *miss);
 
 // Pulls each of `parts` to its goal at once, with the whole body. `miss`, which may be null, is the largest.
 SF_API
-enum SfResult sf_poser_reach(struct SfPoser *poser,
-                             const char *const *parts,
-                             const struct SfGoal *goals,
-                             size_t count,
-                             float *miss);
+SfResult sf_poser_reach(struct SfPoser *poser,
+                        const char *const *parts,
+                        const struct SfGoal *goals,
+                        size_t count,
+                        float *miss);
 
 // Points a knee or an elbow. At 0 a hanging limb has its knee forward or its elbow back; more radians turn it outward.
-SF_API enum SfResult sf_poser_set_swivel(struct SfPoser *poser, const char *limb, float angle);
+SF_API SfResult sf_poser_set_swivel(struct SfPoser *poser, const char *limb, float angle);
 
 // Bends a limb along its own line, from 0, fully bent, to 100, straight. A pinned one moves the hips instead.
-SF_API enum SfResult sf_poser_set_extension(struct SfPoser *poser, const char *limb, float extension);
+SF_API SfResult sf_poser_set_extension(struct SfPoser *poser, const char *limb, float extension);
 
 // Raises or lowers the whole body, pins and all, until its lowest point touches the floor.
-SF_API enum SfResult sf_poser_drop_to_ground(struct SfPoser *poser);
+SF_API SfResult sf_poser_drop_to_ground(struct SfPoser *poser);
 
 #ifdef __cplusplus
 }  // extern "C"
@@ -916,7 +1081,7 @@ SF_API enum SfResult sf_poser_drop_to_ground(struct SfPoser *poser);
 SF_DEFAULT(SfConventions, conventions, value.units_per_metre = 1)
 SF_DEFAULT(SfJoints, joints, (void)0)
 SF_DEFAULT(SfSkeleton, skeleton, (void)0)
-SF_DEFAULT(SfSkin, skin, value.joint_type = SF_UINT16)
+SF_DEFAULT(SfSkin, skin, value.joint_type = SF_NUMBER_UINT16)
 SF_DEFAULT(SfTrack, track, (void)0)
 SF_DEFAULT(SfClip, clip, (void)0)
 SF_DEFAULT(SfChain, chain, (void)0)

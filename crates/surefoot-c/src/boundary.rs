@@ -90,7 +90,8 @@ pub(crate) unsafe fn fill_text(text: &str, buffer: *mut c_char, capacity: usize,
 }
 
 /// A struct that starts with its size. Once one has grown, `check_size` has to take its earlier sizes as well, and
-/// `sized` to fill the missing fields with zeros.
+/// `sized` to fill the missing fields with zeros. A new field starts past the old size, never in its padding, and zero
+/// is its default. The host gives no size for `SfRay` and `SfHit`, so `SfWorld` grows whenever they do, to tell it.
 pub(crate) trait Growable: Copy {
     const SIZE: usize = size_of::<Self>();
 }

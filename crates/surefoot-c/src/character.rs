@@ -104,7 +104,7 @@ pub unsafe extern "C" fn sf_character_copy(character: *mut SfCharacter, source: 
 
 /// Fills `buffer` with the state, for a saved game or the network. The length varies a little from frame to frame.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sf_character_save(
+pub unsafe extern "C" fn sf_character_save_state(
     character: Option<&SfCharacter>,
     buffer: *mut c_void,
     capacity: usize,
@@ -118,7 +118,7 @@ pub unsafe extern "C" fn sf_character_save(
 
 /// Gives it a saved state, but not the id. It refuses bytes that are damaged, or of another skeleton or release.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sf_character_load(
+pub unsafe extern "C" fn sf_character_load_state(
     character: *mut SfCharacter,
     bytes: *const c_void,
     length: usize,

@@ -27,24 +27,27 @@ pub struct SfQuat {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct SfTransform {
+    /// Applied last.
     pub translation: SfVec3,
+    /// Applied second.
     pub rotation: SfQuat,
+    /// Applied first. Negative coordinates mirror.
     pub scale: SfVec3,
 }
 
 /// One of the host's axes.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 #[allow(dead_code, reason = "C chooses")]
 pub enum SfAxis {
     /// As the field says.
-    SfAxisDefault,
-    SfAxisX,
-    SfAxisY,
-    SfAxisZ,
-    SfAxisNegativeX,
-    SfAxisNegativeY,
-    SfAxisNegativeZ,
+    SfAxisDefault = 0,
+    SfAxisX = 1,
+    SfAxisY = 2,
+    SfAxisZ = 3,
+    SfAxisNegativeX = 4,
+    SfAxisNegativeY = 5,
+    SfAxisNegativeZ = 6,
 }
 
 /// How the host measures space. Every number that passes to or from a rig and its characters is in these terms.

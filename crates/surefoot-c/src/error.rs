@@ -15,40 +15,40 @@ thread_local! {
 
 /// What came of a call. After any but `SF_OK`, `sf_last_error` says more. Later releases may add codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C)]
+#[repr(u32)]
 pub enum SfResult {
     /// It worked.
-    SfOk,
+    SfOk = 0,
     /// A pointer that is needed is null.
-    SfErrorNull,
+    SfErrorNull = 1,
     /// A struct's `size` is wrong.
-    SfErrorSize,
+    SfErrorSize = 2,
     /// A count, a stride or a capacity is wrong.
-    SfErrorLength,
+    SfErrorLength = 3,
     /// An index, an enum or a string is not one that the call takes, or two handles do not belong together.
-    SfErrorArgument,
+    SfErrorArgument = 4,
     /// The handle is in use by another call. See its threading rule.
-    SfErrorBusy,
+    SfErrorBusy = 5,
     /// A number is not finite, or cannot be used. The joints and the state are as they were.
-    SfErrorBadInput,
+    SfErrorBadInput = 6,
     /// The joints, or their rest pose.
-    SfErrorSkeleton,
+    SfErrorSkeleton = 7,
     /// A name matches no joint, or more than one.
-    SfErrorUnknownJoint,
+    SfErrorUnknownJoint = 8,
     /// A clip's keys or name.
-    SfErrorClip,
+    SfErrorClip = 9,
     /// Joints do not form the chain that a solver needs.
-    SfErrorChain,
+    SfErrorChain = 10,
     /// The character lacks a part that the call needs.
-    SfErrorMissingPart,
+    SfErrorMissingPart = 11,
     /// A parameter's name or value.
-    SfErrorSetting,
+    SfErrorSetting = 12,
     /// The points of a skin.
-    SfErrorMesh,
+    SfErrorMesh = 13,
     /// The text of a file, or the bytes of a saved state.
-    SfErrorFormat,
+    SfErrorFormat = 14,
     /// A fault in Surefoot. The handles of the call can still be destroyed.
-    SfErrorInternal,
+    SfErrorInternal = 15,
 }
 
 #[derive(Clone, Debug)]

@@ -13,22 +13,22 @@ use crate::rig::{Kind, SfRig};
 
 /// Which field of an `SfValue` counts.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 pub enum SfValueKind {
     /// No target, or no choice made.
-    SfValueNone,
+    SfValueNone = 0,
     /// `number`: a weight, a length, an angle in radians or a time in seconds.
-    SfValueNumber,
+    SfValueNumber = 1,
     /// `number`: a count or a mask.
-    SfValueWhole,
+    SfValueWhole = 2,
     /// `number`: 0 or 1.
-    SfValueFlag,
+    SfValueFlag = 3,
     /// `vector`: a point or a direction.
-    SfValueVector,
+    SfValueVector = 4,
     /// `rotation`.
-    SfValueRotation,
+    SfValueRotation = 5,
     /// `text`: a joint's name or a choice. Any parameter can be set as a person types it: "70deg", "1,2,3", "none".
-    SfValueText,
+    SfValueText = 6,
 }
 
 /// What a parameter holds.
@@ -36,23 +36,28 @@ pub enum SfValueKind {
 #[repr(C)]
 pub struct SfValue {
     pub size: usize,
+    /// A joint's name, a choice, or any value as a person types it.
     pub text: *const c_char,
+    /// In the parameter's unit.
     pub number: f64,
+    /// In the space that the parameter's help names.
     pub vector: SfVec3,
+    /// An orientation.
     pub rotation: SfQuat,
+    /// Which of those counts. Default: none.
     pub kind: MaybeUninit<SfValueKind>,
 }
 
 /// Whose a parameter is.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 pub enum SfScope {
     /// Each character has its own. The rig has the value that a new one starts with.
-    SfScopeCharacter,
+    SfScopeCharacter = 0,
     /// All of a rig's characters share it.
-    SfScopeRig,
+    SfScopeRig = 1,
     /// It steers the measuring, so only `SfRigDef` can set it.
-    SfScopeBuild,
+    SfScopeBuild = 2,
 }
 
 /// A weight, a target or a setting, described for an editor or a script.
@@ -62,6 +67,7 @@ pub struct SfParameter {
     pub size: usize,
     /// Such as "gaze.weight".
     pub name: *const c_char,
+    /// A line that says what it does.
     pub help: *const c_char,
     /// Such as "radians" or "leg lengths", or "".
     pub unit: *const c_char,
@@ -69,10 +75,11 @@ pub struct SfParameter {
     pub choices: *const c_char,
     /// What resets it, as text.
     pub default_text: *const c_char,
-    /// The limits of a number. They are infinite if it has none.
-    pub least: f64,
-    pub most: f64,
+    /// The least and the greatest value of a number. They are infinite if it has no limits.
+    pub range: [f64; 2],
+    /// The kind of value that reading it gives.
     pub kind: SfValueKind,
+    /// Whether it belongs to the rig or to one character.
     pub scope: SfScope,
     /// Whether it takes `SF_VALUE_NONE`.
     pub is_optional: bool,
@@ -165,7 +172,7 @@ fn describe(parameter: &Parameter, kind: &Kind) -> SfParameter {
         ValueKind::Whole => f64::from(limit as u32),
         _ => f64::from(if is_length(parameter) { space.length_out(limit) } else { limit }),
     };
-    let [least, most] = parameter.range().map_or([f64::NEG_INFINITY, f64::INFINITY], |range| range.map(limit));
+    let range = parameter.range().map_or([f64::NEG_INFINITY, f64::INFINITY], |range| range.map(limit));
     SfParameter {
         size: SfParameter::SIZE,
         name: kind.keep(parameter.name()),
@@ -173,8 +180,7 @@ fn describe(parameter: &Parameter, kind: &Kind) -> SfParameter {
         unit: kind.keep(parameter.unit()),
         choices: kind.keep(&choices.join(",")),
         default_text: kind.keep(&value_out(parameter, parameter.default_value().clone(), space).to_string()),
-        least,
-        most,
+        range,
         kind: value_kind,
         scope: match parameter.scope() {
             Scope::Character => SfScope::SfScopeCharacter,

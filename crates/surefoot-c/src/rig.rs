@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ffi::{CString, c_char};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
 
+use surefoot::Rig;
 use surefoot::posing::{Puppet, find_part};
-use surefoot::{Rig, closest_names};
 
 use crate::boundary::{Growable, create, fill_text, need, nth, put, put_sized, text};
 use crate::conventions::SfVec3;
@@ -78,6 +78,7 @@ pub struct SfRigInfo {
     pub facing: SfVec3,
     /// The mean length from hip to ankle. With no legs, it is the size of the skeleton.
     pub leg_length: f32,
+    /// Whether its joints play the parts of a person, as posing needs.
     pub is_humanoid: bool,
 }
 
@@ -86,6 +87,7 @@ pub struct SfRigInfo {
 #[repr(C)]
 pub struct SfClipInfo {
     pub size: usize,
+    /// May be "".
     pub name: *const c_char,
     /// The velocity at which it travels without sliding, in model space. It is zero for a clip with no steps.
     pub velocity: SfVec3,
@@ -139,14 +141,7 @@ pub unsafe extern "C" fn sf_rig_info(rig: Option<&SfRig>, info: *mut SfRigInfo) 
 pub unsafe extern "C" fn sf_rig_find_clip(rig: Option<&SfRig>, name: *const c_char, clip: *mut i32) -> SfResult {
     guard(|| {
         let (rig, name) = (Kind::of(rig)?.rig()?, text(name, "name")?);
-        let found = rig.clip_names().position(|known| known == name).ok_or_else(|| {
-            let advice = match rig.clip_names().len() {
-                0 => "the rig was given no clips, and no rig file that has any".to_owned(),
-                _ => format!("the closest names are: {}", closest_names(name, rig.clip_names())),
-            };
-            SfResult::SfErrorClip.because(format!("there is no clip {name:?}\n  {advice}"))
-        })?;
-        put(clip, "clip", found as i32)
+        put(clip, "clip", rig.find_clip(name)? as i32)
     })
 }
 

@@ -27,22 +27,24 @@ pub struct SfGoal {
     /// The character's own joint in whose space the rest are, as it is in the same step. Default `SF_NONE`, for
     /// world space.
     pub joint: i32,
+    /// Whether `pole` counts.
     pub has_pole: bool,
     /// Whether a hand opens its fingers. Default false, for as animated.
-    pub opens_hand: bool,
+    pub open_hand: bool,
 }
 
 /// Whether a tip is on its target, and if not, why.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 pub enum SfReachStatus {
     /// Nothing was solved: it has no target, or no weight.
-    SfReachIdle,
-    SfReachReached,
+    SfReachIdle = 0,
+    /// The tip is within the tolerance.
+    SfReachReached = 1,
     /// The bones cannot stretch or fold far enough.
-    SfReachOutOfReach,
+    SfReachOutOfReach = 2,
     /// The bones could reach, but a limit, a weight or soft reach held them back.
-    SfReachHeldBack,
+    SfReachHeldBack = 3,
 }
 
 /// How near a tip came to its target, measured on the final pose.
@@ -50,7 +52,9 @@ pub enum SfReachStatus {
 #[repr(C)]
 pub struct SfReach {
     pub size: usize,
+    /// From the tip to the target, in model space.
     pub distance: f32,
+    /// Whether it is on the target, and if not, why.
     pub status: SfReachStatus,
 }
 
@@ -60,7 +64,7 @@ impl Growable for SfReach {}
 impl SfGoal {
     fn in_world(&self, layout: &Layout) -> Result<Goal> {
         let target = self.target(&layout.space)?;
-        let mut goal = Goal::at(target.position()).with_open_hand(self.opens_hand);
+        let mut goal = Goal::at(target.position()).with_open_hand(self.open_hand);
         goal = target.orientation().map_or(goal, |orientation| goal.with_orientation(orientation));
         goal = target.pole().map_or(goal, |pole| goal.with_pole(pole));
         Ok(if self.joint < 0 { goal } else { goal.relative_to(layout.joint_in(self.joint.into())?) })

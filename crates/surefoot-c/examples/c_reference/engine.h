@@ -7,7 +7,7 @@ static const SfSkin mannequin_skin = {
     .positions = mannequin_positions,
     .joints = mannequin_indices,
     .weights = mannequin_weights,
-    .joint_type = SF_UINT16,
+    .joint_type = SF_NUMBER_UINT16,
 };
 
 static const SfClip mannequin_walk = {

@@ -18,25 +18,27 @@ const LONGEST: f32 = 600.0;
 
 /// What a track animates.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 pub enum SfProperty {
     /// Three floats a value.
-    SfPropertyTranslation,
+    SfPropertyTranslation = 0,
     /// Four floats a value.
-    SfPropertyRotation,
+    SfPropertyRotation = 1,
     /// Three floats a value.
-    SfPropertyScale,
+    SfPropertyScale = 2,
 }
 
 /// How a track passes from one key to the next.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 #[allow(dead_code, reason = "C chooses")]
 pub enum SfInterpolation {
-    SfInterpolationLinear,
-    SfInterpolationStep,
+    /// A straight line, or an even turn.
+    SfInterpolationLinear = 0,
+    /// Holds each key until the next.
+    SfInterpolationStep = 1,
     /// As in glTF, each key has three values: the slope in, the value and the slope out.
-    SfInterpolationCubic,
+    SfInterpolationCubic = 2,
 }
 
 /// The keys of one property of one joint, relative to its parent.
@@ -47,10 +49,13 @@ pub struct SfTrack {
     pub key_count: usize,
     /// In seconds, in order.
     pub times: *const f32,
+    /// Floats, as `property` says, relative to the joint's parent.
     pub values: *const c_void,
     /// In bytes; 0 means packed.
     pub value_stride: usize,
+    /// Its index in the skeleton.
     pub joint: i32,
+    /// Default: translation.
     pub property: MaybeUninit<SfProperty>,
     /// Default: linear.
     pub interpolation: MaybeUninit<SfInterpolation>,
@@ -66,10 +71,12 @@ pub struct SfClip {
     pub size: usize,
     /// What a rig file calls it.
     pub name: *const c_char,
+    /// Its keys. Joints that have no track stay at rest.
     pub tracks: *const SfTrack,
     pub track_count: usize,
     /// Called 60 times for each second of the clip, from 0 to `duration`, and only within `sf_rig_create`.
     pub sample: SfSampleFn,
+    /// Passed to `sample`.
     pub user: *mut c_void,
     /// In seconds, up to 600. Only `sample` needs it.
     pub duration: f32,

@@ -24,6 +24,7 @@ use crate::parameters::value_in;
 #[repr(C)]
 pub struct SfChain {
     pub size: usize,
+    /// As its parameters have it.
     pub name: *const c_char,
     /// The name of its root joint.
     pub from: *const c_char,
@@ -38,6 +39,7 @@ pub struct SfRigDef {
     pub size: usize,
     /// Null for glTF's.
     pub conventions: *const SfConventions,
+    /// The joints and their rest pose.
     pub skeleton: *const SfSkeleton,
     /// The meshes that soles, palms and boxes are fitted to. Without them, those are estimated from the joints.
     pub skins: *const SfSkin,
@@ -52,8 +54,8 @@ pub struct SfRigDef {
     pub chains: *const SfChain,
     pub chain_count: usize,
     /// Parameters of any scope, each as "name=value" in the host's terms. They are applied last.
-    pub settings: *const *const c_char,
-    pub setting_count: usize,
+    pub parameters: *const *const c_char,
+    pub parameter_count: usize,
 }
 
 impl Growable for SfChain {}
@@ -80,21 +82,21 @@ pub(crate) unsafe fn build(def: *const SfRigDef) -> Result<(Rig, Layout, Vec<Ski
         let ends = ChainSettings::new(text(from, "a chain's from")?, text(to, "a chain's to")?);
         builder = builder.with_chain(text(name, "a chain's name")?, ends);
     }
-    let settings = array(def.settings, def.setting_count, "def.settings")?;
-    Ok((with_settings(builder, settings, &layout.space)?.build()?, layout, skin))
+    let parameters = array(def.parameters, def.parameter_count, "def.parameters")?;
+    Ok((with_parameters(builder, parameters, &layout.space)?.build()?, layout, skin))
 }
 
-unsafe fn with_settings<'a>(
+unsafe fn with_parameters<'a>(
     builder: RigBuilder<'a>,
-    settings: &[*const c_char],
+    parameters: &[*const c_char],
     space: &Space,
 ) -> Result<RigBuilder<'a>> {
-    if settings.is_empty() {
+    if parameters.is_empty() {
         return Ok(builder);
     }
     // Only a rig can tell which of its parameters are points, directions or lengths.
     let rig = builder.clone().build()?;
-    settings.iter().try_fold(builder, |builder, &setting| {
+    parameters.iter().try_fold(builder, |builder, &setting| {
         let setting = text(setting, "a setting")?;
         let fault = || SfResult::SfErrorSetting.because(format!("the setting {setting:?} is not name=value"));
         let (name, value) = setting.split_once('=').ok_or_else(fault)?;

@@ -13,13 +13,13 @@ use crate::strided::Strided;
 
 /// The type of a skin's joint indices or weights.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 #[allow(dead_code, reason = "C chooses")]
 pub enum SfNumberType {
-    SfFloat,
-    SfUint8,
-    SfUint16,
-    SfUint32,
+    SfNumberFloat = 0,
+    SfNumberUint8 = 1,
+    SfNumberUint16 = 2,
+    SfNumberUint32 = 3,
 }
 
 /// The vertices of one mesh. A stride is in bytes; 0 means packed.
@@ -27,6 +27,7 @@ pub enum SfNumberType {
 #[repr(C)]
 pub struct SfSkin {
     pub size: usize,
+    /// How many vertices there are.
     pub count: usize,
     /// Three floats each, in model space with the skeleton at rest.
     pub positions: *const c_void,
@@ -40,9 +41,9 @@ pub struct SfSkin {
     /// The skeleton's joint for each index. With none, the indices are the skeleton's own.
     pub palette: *const i32,
     pub palette_count: usize,
-    /// Default `SF_UINT16`.
+    /// Default `SF_NUMBER_UINT16`.
     pub joint_type: MaybeUninit<SfNumberType>,
-    /// Default `SF_FLOAT`.
+    /// Default `SF_NUMBER_FLOAT`.
     pub weight_type: MaybeUninit<SfNumberType>,
 }
 

@@ -18,7 +18,9 @@ use crate::rig::{Kind, SfRig};
 pub struct SfBox {
     /// Its part's VRM name, or the name that its move gives it. It is never read.
     pub name: *const c_char,
+    /// Its middle, in the space that the call names.
     pub center: SfVec3,
+    /// From its own axes to that space's.
     pub rotation: SfQuat,
     /// From its middle to its faces, along its own axes.
     pub half_size: SfVec3,

@@ -30,6 +30,7 @@ pub struct SfMoveDef {
     /// The contents of a move file, and their length in bytes.
     pub json: *const c_void,
     pub json_length: usize,
+    /// The hand shapes that its poses can name. Null for the built-in ones.
     pub shapes: *const SfHandShapes,
     /// Whether left and right are exchanged. Default false.
     pub is_mirrored: bool,

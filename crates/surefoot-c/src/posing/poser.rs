@@ -110,7 +110,7 @@ pub unsafe extern "C" fn sf_poser_set_stretchy(poser: *mut SfPoser, is_stretchy:
 
 /// Moves a part or the "pivot", stopping where a pin would be lost. `miss`, which may be null, is how far short.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sf_poser_move(
+pub unsafe extern "C" fn sf_poser_move_by(
     poser: *mut SfPoser,
     part: *const c_char,
     offset: SfVec3,
@@ -123,7 +123,7 @@ pub unsafe extern "C" fn sf_poser_move(
     })
 }
 
-/// As `sf_poser_move`, for a turn about the part's own joint. `miss` is in radians.
+/// As `sf_poser_move_by`, for a turn about the part's own joint. `miss` is in radians.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_poser_turn(
     poser: *mut SfPoser,

@@ -38,8 +38,11 @@ struct Crowd {
 #[repr(C)]
 pub struct SfMember {
     pub size: usize,
+    /// One of the crowd's rig.
     pub character: *mut SfCharacter,
+    /// Its animated pose, which is adjusted in place.
     pub joints: *const SfJoints,
+    /// Its root, `dt` and clips.
     pub frame: *const SfFrame,
 }
 

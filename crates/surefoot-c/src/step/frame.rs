@@ -37,6 +37,7 @@ pub struct SfFrame {
     /// If `has_velocity`, the root's velocity over the surface that it stands on, in world space. Otherwise it is
     /// measured from the root, which lags by about a tenth of a second.
     pub velocity: SfVec3,
+    /// Whether `velocity` counts.
     pub has_velocity: bool,
     /// Whether the character is jumping or falling, so that its feet let go.
     pub is_airborne: bool,

@@ -36,13 +36,18 @@ pub struct SfReport {
 
 /// What an event tells of. Ignore kinds that you do not know.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 pub enum SfEventKind {
-    SfEventOther,
-    SfEventFootPlanted,
-    SfEventFootLifted,
-    SfEventHandTouched,
-    SfEventHandReleased,
+    /// None of the others.
+    SfEventOther = 0,
+    /// A foot has landed.
+    SfEventFootPlanted = 1,
+    /// A foot has left the ground.
+    SfEventFootLifted = 2,
+    /// A hand has arrived on a wall.
+    SfEventHandTouched = 3,
+    /// A hand has left its wall.
+    SfEventHandReleased = 4,
 }
 
 /// Something that happened in a step, for a sound or a puff of dust.
@@ -58,6 +63,7 @@ pub struct SfEvent {
     pub position: SfVec3,
     /// Out of the surface.
     pub normal: SfVec3,
+    /// What happened.
     pub kind: SfEventKind,
 }
 

@@ -14,25 +14,26 @@ use crate::joints::SfJoints;
 
 /// What a debug line shows.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 pub enum SfLineKind {
-    SfLineOther,
+    /// None of the others.
+    SfLineOther = 0,
     /// A ray, as far as it went.
-    SfLineRay,
+    SfLineRay = 1,
     /// The normal where a ray hit.
-    SfLineHit,
+    SfLineHit = 2,
     /// The outline of a sole, where it is.
-    SfLineSole,
+    SfLineSole = 3,
     /// The outline of a sole, where it will land.
-    SfLineFoothold,
+    SfLineFoothold = 4,
     /// The path of a foot to its foothold.
-    SfLineSwing,
+    SfLineSwing = 5,
     /// The ground that has been traced ahead of a foot.
-    SfLineGround,
+    SfLineGround = 6,
     /// A cross on a target.
-    SfLineTarget,
+    SfLineTarget = 7,
     /// The line of sight.
-    SfLineSight,
+    SfLineSight = 8,
 }
 
 /// Draws a line, in world space.

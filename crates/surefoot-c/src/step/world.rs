@@ -13,13 +13,14 @@ const HANDFUL: usize = 16;
 
 /// What a ray is looking for.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(u32)]
 pub enum SfPurpose {
-    SfPurposeOther,
+    /// None of the others.
+    SfPurposeOther = 0,
     /// Ground for a foot.
-    SfPurposeFoot,
+    SfPurposeFoot = 1,
     /// A wall for a hand.
-    SfPurposeHand,
+    SfPurposeHand = 2,
 }
 
 /// A question for the world, in world space.
@@ -29,12 +30,15 @@ pub struct SfRay {
     pub size: usize,
     /// The id of the character that asks. Skip its collider.
     pub character: u64,
+    /// Where it starts.
     pub origin: SfVec3,
     /// Of length 1.
     pub direction: SfVec3,
+    /// How far it goes.
     pub length: f32,
     /// The collision layers to look in: `feet.mask` or `hands.mask`. Default: all.
     pub mask: u32,
+    /// Whether it looks for ground or for a wall.
     pub purpose: SfPurpose,
 }
 
@@ -69,6 +73,7 @@ pub struct SfWorld {
     pub size: usize,
     /// Passed to each function.
     pub user: *mut c_void,
+    /// Answers one ray.
     pub cast_ray: SfCastRayFn,
     /// With it, a crowd gathers its rays into a few large batches. See `sf_crowd_step`.
     pub cast_rays: SfCastRaysFn,

@@ -14,7 +14,7 @@ TEST(every_parameter_is_described_and_takes_its_own_value_back) {
         OK(sf_character_get(host.character, parameter.name, &value));
         CHECK(*parameter.help && (value.kind == SF_VALUE_NONE ? parameter.is_optional : value.kind == parameter.kind));
         if (value.kind == SF_VALUE_NUMBER || value.kind == SF_VALUE_WHOLE)
-            CHECK(parameter.least <= value.number && value.number <= parameter.most);
+            CHECK(parameter.range[0] <= value.number && value.number <= parameter.range[1]);
         SfValue usual = text_value(parameter.default_text);
         if (parameter.scope == SF_SCOPE_CHARACTER) {
             OK(sf_character_set(host.character, parameter.name, &value));
@@ -44,8 +44,8 @@ TEST(settings_are_given_in_the_hosts_terms_and_saved_in_gltfs) {
     const char *setting = style == NATIVE ? "feet.floor_offset = -0.25" : "feet.floor_offset = -25";
     SfValue up = text_value(style == NATIVE ? "0,2,1" : "0,1,2"), value = sf_default_value();
     describe(&host, style);
-    host.def.settings = &setting;
-    host.def.setting_count = 1;
+    host.def.parameters = &setting;
+    host.def.parameter_count = 1;
     create(&host);
     OK(sf_rig_get(host.rig, "feet.floor_offset", &value));
     CHECK(value.number == -0.25 * host.conventions.units_per_metre);

@@ -34,7 +34,7 @@ static SfSkin packed_skin(Style style) {
     skin.joints = vertices->joints;
     skin.weights = vertices->weights;
     skin.position_stride = skin.joint_stride = skin.weight_stride = sizeof(Vertex);
-    skin.joint_type = skin.weight_type = SF_UINT8;
+    skin.joint_type = skin.weight_type = SF_NUMBER_UINT8;
     skin.palette = palette;
     skin.palette_count = JOINTS;
     return skin;
@@ -120,8 +120,8 @@ TEST(bare_leg_under_a_scaled_armature_bends_to_its_pole) {
     host.def.json = NULL;
     host.def.json_length = 0;
     host.def.chains = &chain;
-    host.def.settings = settings;
-    host.def.chain_count = host.def.setting_count = 1;
+    host.def.parameters = settings;
+    host.def.chain_count = host.def.parameter_count = 1;
     create(&host);
 
     SfGoal goal = goal_at(style, vec(0, 0.2f, 0));

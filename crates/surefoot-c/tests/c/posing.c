@@ -107,9 +107,9 @@ TEST(pinned_feet_stay_while_the_hips_are_dragged_and_a_hand_reaches) {
     OK(sf_poser_set_joints(poser, &host.joints));
     OK(sf_poser_pin(poser, "leftFoot", true));
     OK(sf_poser_pin(poser, "rightLeg", true));
-    OK(sf_poser_move(poser, "hips", to_host(style, vec(0, 1, 0)), &miss));
+    OK(sf_poser_move_by(poser, "hips", to_host(style, vec(0, 1, 0)), &miss));
     BELOW(fabsf(miss / host.conventions.units_per_metre - 1), 0.01f);
-    OK(sf_poser_move(poser, "hips", to_host(style, vec(0, -0.2f, 0.1f)), NULL));
+    OK(sf_poser_move_by(poser, "hips", to_host(style, vec(0, -0.2f, 0.1f)), NULL));
     OK(sf_poser_turn(poser, "hips", turn_about_up(style, 0.3f), &miss));
     OK(sf_poser_locate(poser, "hips", &hips));
     BELOW(distance(from_host(style, hips.translation), plus(standing, vec(0, -0.2f, 0.1f), 1)), 2e-3f);
@@ -122,7 +122,7 @@ TEST(pinned_feet_stay_while_the_hips_are_dragged_and_a_hand_reaches) {
     OK(sf_pose_create(NULL, 0, NULL, &pose));
     OK(sf_poser_get_pose(poser, pose));
     OK(sf_poser_set_stretchy(poser, true));
-    OK(sf_poser_move(poser, "hips", to_host(style, vec(0, 0.4f, 0)), &miss));
+    OK(sf_poser_move_by(poser, "hips", to_host(style, vec(0, 0.4f, 0)), &miss));
     BELOW(miss / host.conventions.units_per_metre, 1e-3f);
     OK(sf_poser_set_pose(poser, pose));
     OK(sf_poser_drop_to_ground(poser));

@@ -21,8 +21,8 @@ TEST(bad_skeletons_and_files_are_refused) {
     Host host;
     const char *setting = "gaze.max_yaw=1";
     describe(&host, style);
-    host.def.settings = &setting;
-    host.def.setting_count = 1;
+    host.def.parameters = &setting;
+    host.def.parameter_count = 1;
     BUILDING(host.def.size, 0, SF_ERROR_SIZE, "SfRigDef");
     BUILDING(host.def.size, sizeof host.def + 8, SF_ERROR_SIZE, "no newer");
     BUILDING(host.def.skeleton, NULL, SF_ERROR_NULL, "def.skeleton");
@@ -150,8 +150,8 @@ TEST(null_is_refused_by_rigs_and_characters) {
     NO(sf_character_finish_fades(NULL));
     NO(sf_character_reset(NULL));
     NO(sf_character_copy(character, NULL));
-    NO(sf_character_save(character, NULL, 0, NULL));
-    NO(sf_character_load(character, NULL, 8));
+    NO(sf_character_save_state(character, NULL, 0, NULL));
+    NO(sf_character_load_state(character, NULL, 8));
     NO(sf_character_get(character, "gaze.weight", NULL));
     NO(sf_character_set_number(character, NULL, 1));
     NO(sf_character_set_target(character, NULL, NULL));

@@ -19,7 +19,7 @@ static void make_busy(Host *host) {
     SfGoal look = goal_at(style, vec(3, 2, 6)), grip = goal_at(style, vec(0.25f, 0.125f, 0.25f));
     SfGoal reach = goal_at(style, vec(-0.5f, 1, 0.5f)), point = goal_at(style, vec(0, 0, 9));
     grip.orientation = transform_to_host(style, (SfTransform){.rotation = {{0.5f, 0.5f, 0.5f, 0.5f}}}).rotation;
-    grip.opens_hand = point.has_pole = true;
+    grip.open_hand = point.has_pole = true;
     grip.joint = find(host, "chest");
     reach.joint = find(host, "root");
     point.pole = to_host(style, vec(0, 9, 0));
@@ -51,7 +51,7 @@ TEST(every_behaviour_and_the_saved_state_have_the_bits_of_rust) {
     size_t length, saved_length;
     static char saved[1 << 16];
     const char *expected = contents("busy.state", &length);
-    OK(sf_character_save(host.character, saved, sizeof saved, &saved_length));
+    OK(sf_character_save_state(host.character, saved, sizeof saved, &saved_length));
     CHECK(memcmp(expected, &mannequin_drawn, 4) == 0);
     CHECK(length == 4 + saved_length && memcmp(expected + 4, saved, saved_length) == 0);
     finish(&host);
@@ -110,11 +110,11 @@ TEST(copied_and_saved_states_replay_the_same_bits) {
     join(&copy, &first, 1);
     join(&loaded, &first, 2);
     OK(sf_character_copy(copy.character, first.character));
-    OK(sf_character_save(first.character, NULL, 0, &needed));
-    FAILS(sf_character_save(first.character, bytes, needed - 1, &length), SF_ERROR_LENGTH, "is needed");
-    OK(sf_character_save(first.character, bytes, needed, &length));
-    FAILS(sf_character_load(loaded.character, bytes, length - 1), SF_ERROR_FORMAT, "damaged");
-    OK(sf_character_load(loaded.character, bytes, length));
+    OK(sf_character_save_state(first.character, NULL, 0, &needed));
+    FAILS(sf_character_save_state(first.character, bytes, needed - 1, &length), SF_ERROR_LENGTH, "is needed");
+    OK(sf_character_save_state(first.character, bytes, needed, &length));
+    FAILS(sf_character_load_state(loaded.character, bytes, length - 1), SF_ERROR_FORMAT, "damaged");
+    OK(sf_character_load_state(loaded.character, bytes, length));
     copy.tick = loaded.tick = first.tick;
     copy.place = loaded.place = first.place;
     // Each keeps its own id, or it would stand on its own capsule.
