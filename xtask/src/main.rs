@@ -1,5 +1,6 @@
 //! Chores for Surefoot's developers. Each has a file of its own.
 
+mod api;
 mod bench;
 mod bevy;
 mod c_header;
@@ -17,6 +18,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Chore {
+    Api(api::Api),
     Bench(bench::Bench),
     BuildWeb(web::BuildWeb),
     Hash(hash::Hash),
@@ -32,6 +34,7 @@ enum Chore {
 
 fn main() -> anyhow::Result<()> {
     match Chore::parse() {
+        Chore::Api(chore) => chore.run(),
         Chore::Bench(chore) => chore.run(),
         Chore::BuildWeb(chore) => chore.run(),
         Chore::Hash(chore) => chore.run(),

@@ -66,11 +66,11 @@ fn output() -> PathBuf {
     root().join("target/web")
 }
 
-fn package() -> PathBuf {
+pub fn package() -> PathBuf {
     root().join("crates/surefoot-web/package")
 }
 
-fn npm(arguments: &[&str]) -> Command {
+pub fn npm(arguments: &[&str]) -> Command {
     let mut command = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
     command.current_dir(package()).args(arguments);
     command
@@ -93,8 +93,13 @@ fn build_package() -> Result<()> {
         cargo(&["run", "--package", "xtask", "--bin", "web-bindgen", "--config", "profile.dev.opt-level=0"]);
     bindgen.args(["--features", "wasm-bindgen-cli-support", "--target-dir"]).arg(output().join("bindgen"));
     run(bindgen.arg("--").arg(module).arg(package().join("wasm")))?;
-    run(&mut npm(&["ci", "--silent", "--no-audit", "--no-fund", "--prefer-offline"]))?;
+    install_tools()?;
     run(&mut npm(&["run", "--silent", "build"]))
+}
+
+/// Installs what the package is built with.
+pub fn install_tools() -> Result<()> {
+    run(&mut npm(&["ci", "--silent", "--no-audit", "--no-fund", "--prefer-offline"]))
 }
 
 fn build_module() -> Result<PathBuf> {
