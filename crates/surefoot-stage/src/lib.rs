@@ -1,14 +1,23 @@
 //! What Surefoot's tools share: a character, places to walk, and ways to measure and show the result.
 //!
-//! This crate is internal. Its API may change in any release; games depend on `surefoot` alone.
+//! **This crate promises nothing.** It is published only so that the command and the studio can be installed. Any
+//! release may change or remove any of it, so its items are hidden. Games depend on `surefoot` and `surefoot-io`.
 
+#[doc(hidden)]
 pub mod draw;
+#[doc(hidden)]
 pub mod levels;
+#[doc(hidden)]
 pub mod mannequin;
+#[doc(hidden)]
 pub mod player;
+#[doc(hidden)]
 pub mod quality;
+#[doc(hidden)]
 pub mod render;
+#[doc(hidden)]
 pub mod scenes;
+#[doc(hidden)]
 pub mod walk;
 
 /// The README's program is compiled as a test.

@@ -75,7 +75,7 @@ impl RawRig {
         Ok(rig.set(name, value)?)
     }
 
-    pub fn to_file(&self, with_measurements: bool) -> String {
+    pub fn to_json(&self, with_measurements: bool) -> String {
         let rig = self.0.rig.borrow();
         if with_measurements { rig.to_json() } else { rig.settings().to_json() }
     }

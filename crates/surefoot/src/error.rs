@@ -17,7 +17,7 @@ pub enum ErrorKind {
     Skeleton,
     /// A name or an index that matches no joint, or more than one.
     UnknownJoint,
-    /// A clip's keys.
+    /// A clip's keys or name.
     Clip,
     /// Joints that do not form the chain that a solver needs.
     Chain,

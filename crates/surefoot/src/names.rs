@@ -7,7 +7,7 @@ pub(crate) fn simplified(name: &str) -> String {
 }
 
 /// Up to three of `names`, those most like `wanted` first, as a line for an error; empty if there are none.
-pub fn closest_names<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn closest_names<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let wanted = simplified(wanted);
     let unlikeness = |name: &str| {
         let name = simplified(name);

@@ -56,7 +56,20 @@ impl PartialEq for RigAsset {
 
 /// A pose file, `*.pose.json`, for [`Posed`](crate::Posed).
 #[derive(Asset, TypePath, Clone, Debug)]
-pub struct PoseAsset(pub Pose);
+pub struct PoseAsset(pub(crate) Pose);
+
+impl PoseAsset {
+    /// What it holds.
+    pub fn get(&self) -> &Pose {
+        &self.0
+    }
+}
+
+impl From<Pose> for PoseAsset {
+    fn from(pose: Pose) -> Self {
+        Self(pose)
+    }
+}
 
 /// A move file, `*.move.json`, for a [`MovePlayer`](crate::MovePlayer).
 #[derive(Asset, TypePath, Clone, Debug)]

@@ -28,13 +28,13 @@ pub struct Target {
     /// An entity that the elbow or the chain bends towards. Default: the side that it is animated on.
     pub pole: Option<Entity>,
     /// Whether a hand opens its fingers. Default false.
-    pub opens_hand: bool,
+    pub open_hand: bool,
 }
 
 impl Target {
     /// The entity's origin.
     pub const fn new(entity: Entity) -> Self {
-        Self { entity, offset: Vec3::ZERO, orients: false, pole: None, opens_hand: false }
+        Self { entity, offset: Vec3::ZERO, orients: false, pole: None, open_hand: false }
     }
 
     /// See [`offset`](Self::offset).
@@ -52,9 +52,9 @@ impl Target {
         Self { pole: Some(pole), ..self }
     }
 
-    /// See [`opens_hand`](Self::opens_hand).
-    pub const fn with_open_hand(self, opens_hand: bool) -> Self {
-        Self { opens_hand, ..self }
+    /// See [`open_hand`](Self::open_hand).
+    pub const fn with_open_hand(self, open_hand: bool) -> Self {
+        Self { open_hand, ..self }
     }
 
     fn goal(&self, character: &Character, placement: &Placement) -> Option<Goal> {
@@ -68,7 +68,7 @@ impl Target {
             placed = to_runtime(local) * placed;
         }
 
-        let mut goal = Goal::at(placed.transform_point(self.offset.into())).with_open_hand(self.opens_hand);
+        let mut goal = Goal::at(placed.transform_point(self.offset.into())).with_open_hand(self.open_hand);
         if self.orients {
             goal = goal.with_orientation(placed.rotation);
         }

@@ -12,6 +12,7 @@ const BOX_SIZE = 10;
 export class Box {
   /** A hurt box's part, or the name that a move gives a box. */
   name = "";
+  /** Its middle, in world space. */
   readonly center = new Vec3();
   /** From its own axes to the world's. */
   readonly quaternion = new Quat();

@@ -46,6 +46,7 @@ export interface Character extends FlatPose {}
  */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the static block defines the keys
 export class Character {
+  /** Its kind, which it may share with others. */
   readonly rig: Rig;
   /** What the feet and hands meet. Default: nothing. */
   ground: World | RayCallback | null;
@@ -101,6 +102,7 @@ export class Character {
     });
   }
 
+  /** Starts at rest, with the weights and targets that the rig gives a new character. */
   constructor(rig: Rig, ground: World | RayCallback | null = null) {
     this.owned = new Owned("character", () => new RawCharacter(rig.owned.raw));
     this.rig = rig;
@@ -127,7 +129,7 @@ export class Character {
     const goal = "position" in target ? target : undefined;
     wire.send(GOAL_SIZE).putVector(goal ? goal.position : (target as Vec3Like));
     wire.putOptionalRotation(goal?.orientation).putOptionalVector(goal?.pole);
-    this.owned.raw.set_target(index, goal?.joint ?? -1, goal?.open ?? false);
+    this.owned.raw.set_target(index, goal?.joint ?? -1, goal?.openHand ?? false);
     return this;
   }
 
@@ -215,6 +217,7 @@ export class Character {
     this.#listeners = [...this.#listeners, { type, listener }];
   }
 
+  /** Stops calling a listener that was added for this type. */
   removeEventListener(type: EventType, listener: Listener): void {
     this.#listeners = this.#listeners.filter((known) => known.type !== type || known.listener !== listener);
   }
@@ -224,7 +227,7 @@ export class Character {
     return this.owned.raw.save_state();
   }
 
-  /** Takes on a saved state. Throws if it is damaged, or is of another kind of character or another release. */
+  /** Takes on a saved state. Throws, saying which, if it is damaged or of another kind of character or release. */
   loadState(bytes: Uint8Array): this {
     this.owned.raw.load_state(bytes);
     return this;

@@ -10,5 +10,22 @@ export { type Handle, type Limb, type LimbControls, type Miss, type Pin, Poser, 
 export { addHandShapes, blendPoses, flatHand, flatPose, handShapes, Move, mirrorPose, type Pose } from "./poses.js";
 export type { CharacterEvent, EventType, Line, Report } from "./report.js";
 export type { RigClip, RigSettings } from "./rig.js";
-export type * from "./types.js";
+export type {
+  Clip,
+  Effector,
+  FlatKey,
+  FlatPose,
+  Goal,
+  Joint,
+  JsonFile,
+  Parameter,
+  Part,
+  QuatLike,
+  Side,
+  Skin,
+  Track,
+  TransformLike,
+  Value,
+  Vec3Like,
+} from "./types.js";
 export { Hit, MeshWorld, Ray, type RayCallback, type World } from "./world.js";

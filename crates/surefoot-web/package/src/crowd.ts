@@ -12,6 +12,7 @@ export class Crowd {
   readonly #owned = new Owned("crowd", () => new RawCrowd());
   #characters: readonly Character[] = [];
 
+  /** Starts with no members. */
   constructor(ground: World | RayCallback | null = null) {
     this.ground = ground;
   }
@@ -26,6 +27,7 @@ export class Crowd {
     return this.#become([...new Set([...this.#characters, ...characters])]);
   }
 
+  /** Takes characters out, to be updated by themselves again. */
   remove(...characters: Character[]): this {
     return this.#become(this.#characters.filter((character) => !characters.includes(character)));
   }

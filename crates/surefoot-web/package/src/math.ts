@@ -55,14 +55,17 @@ export class Transform implements TransformLike {
 /** How many numbers a joint takes in a pose array: its position, its quaternion and its scale. */
 export const JOINT_SIZE = 10;
 
+/** @internal */
 export function transformNumbers({ position, quaternion, scale }: TransformLike): number[] {
   return [...vectorNumbers(position), ...rotationNumbers(quaternion), ...vectorNumbers(scale)];
 }
 
+/** @internal */
 export function vectorNumbers({ x, y, z }: Vec3Like): number[] {
   return [x, y, z];
 }
 
+/** @internal */
 export function rotationNumbers({ x, y, z, w }: QuatLike): number[] {
   return [x, y, z, w];
 }

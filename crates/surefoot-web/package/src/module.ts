@@ -30,20 +30,21 @@ async function embedded(): Promise<BufferSource> {
   return bytes;
 }
 
-/** The module's memory. Fails, saying what to do, until it is loaded. */
+/** @internal The module's memory. Fails, saying what to do, until it is loaded. */
 export function requireModule(): WebAssembly.Memory {
   if (!memory) throw new Error("Surefoot is not loaded yet\n  call `await init()` first");
   return memory;
 }
 
-/** While the module waits for the answer to a ray, the rig and its characters are borrowed. */
+/** @internal While the module waits for the answer to a ray, the rig and its characters are borrowed. */
 export const step = { isRunning: false };
 
+/** @internal */
 export function requireNoStep(): void {
   if (step.isRunning) throw new Error("a ray callback cannot use a rig, a character or a crowd\n  wait for `update`");
 }
 
-/** An object in the module. The garbage collector frees it in the end, if `dispose` does not. */
+/** @internal An object in the module. The garbage collector frees it in the end, if `dispose` does not. */
 export class Owned<Raw extends { free(): void }> {
   readonly #noun: string;
   #raw: Raw | undefined;

@@ -18,14 +18,17 @@ export type Pin = `${Side}${"Hand" | "Foot"}`;
 
 /** How far short of what was asked an edit stopped, in model units and in radians. */
 export interface Miss {
+  /** In model units. */
   readonly distance: number;
+  /** In radians. */
   readonly angle: number;
 }
 
 /** Where full-body reach pulls a part. */
 export interface ReachTarget {
+  /** In model space. */
   readonly position: Vec3Like;
-  /** Default: free. */
+  /** In model space. Default: free. */
   readonly orientation?: QuatLike;
   /** How hard it pulls, from 0 to 1. Default 1. */
   readonly weight?: number;

@@ -43,6 +43,7 @@ export function handShapes(): string[] {
 
 /** A timed list of poses, with boxes that are active for parts of it, ready to play on one rig's characters. */
 export class Move {
+  /** The rig whose characters can play it. */
   readonly rig: Rig;
   /** May be empty. */
   readonly name: string;
@@ -60,7 +61,7 @@ export class Move {
     ({ name: this.name, duration: this.duration, boxes: this.boxNames } = JSON.parse(this.owned.raw.describe()));
   }
 
-  /** A clip with `fps` keys a second, and more wherever a pin would slip between them. */
+  /** A clip with `fps` keys a second, 30 by default, and more wherever a pin would slip between them. */
   bake(fps = 30): Clip {
     return JSON.parse(this.owned.raw.bake(fps));
   }

@@ -22,11 +22,12 @@ const GAZE_ERROR = 6;
 const TOUCHING = 7;
 const PLANTED = 9;
 
-/** What an event tells of. */
+/** What an event tells of. Later releases may add more. */
 export type EventType = (typeof EVENT_TYPES)[number];
 
 /** Something that happened in a step, for a sound or a puff of dust. The next step reuses it. */
 export class CharacterEvent {
+  /** What happened. */
   type: EventType = "footPlanted";
   /** A foot's place in `Rig.legs`, or `null` for a hand. */
   leg: number | null = null;
@@ -42,8 +43,11 @@ export class CharacterEvent {
 
 /** A line to draw, in world space. The next step reuses it. */
 export class Line {
+  /** What it shows. */
   kind: (typeof LINE_KINDS)[number] = "ray";
+  /** Where it starts. */
   readonly from = new Vec3();
+  /** Where it ends. */
   readonly to = new Vec3();
 }
 

@@ -28,6 +28,7 @@ export interface RigSource extends RigSettings {
 
 /** A clip that a rig knows. */
 export interface RigClip {
+  /** May be empty. */
   readonly name: string;
   /** At which it travels without sliding, in model space and model units a second. Zero if it has no steps. */
   readonly velocity: Vec3Like;
@@ -118,8 +119,8 @@ export class Rig {
   }
 
   /** The text of a rig file: every setting and measurement, or with `measurements: false` only what was chosen. */
-  toFile({ measurements = true }: { readonly measurements?: boolean } = {}): string {
-    return this.owned.raw.to_file(measurements);
+  toJson({ measurements = true }: { readonly measurements?: boolean } = {}): string {
+    return this.owned.raw.to_json(measurements);
   }
 
   /** Frees its memory, once its characters have been disposed of too. */

@@ -63,6 +63,7 @@ export interface Skin {
 export interface Track {
   /** An index into the skeleton. */
   readonly joint: number;
+  /** What it animates, relative to the joint's parent. */
   readonly property: keyof TransformLike;
   /** In seconds, in order. */
   readonly times: ArrayLike<number>;
@@ -74,7 +75,9 @@ export interface Track {
 
 /** An animation. Its times count from its first key. */
 export interface Clip {
+  /** What a rig file calls it. */
   readonly name: string;
+  /** Joints that have no track stay at rest. */
   readonly tracks: readonly Track[];
 }
 
@@ -83,7 +86,9 @@ export type Value = number | boolean | string | Vec3Like | QuatLike | null;
 
 /** A weight, a target or a setting that goes by a name, such as `gaze.weight`. */
 export interface Parameter {
+  /** Its behaviour, then its own name, with full stops between. */
   readonly name: string;
+  /** Its type. Later releases may add more. */
   readonly kind: "number" | "whole" | "flag" | "point" | "direction" | "rotation" | "joint" | "choice";
   /** The words that a `choice` takes. */
   readonly choices: readonly string[];
@@ -91,11 +96,13 @@ export interface Parameter {
   readonly range: readonly [number, number] | null;
   /** Such as `radians` or `leg lengths`; empty if it has none. */
   readonly unit: string;
+  /** A line that says what it does. */
   readonly help: string;
   /** Whether each character has its own, all share it, or it is given when the rig is built. */
   readonly scope: "character" | "rig" | "build";
   /** Whether it takes `null`. */
   readonly optional: boolean;
+  /** What resets it. */
   readonly default: Value;
 }
 
@@ -110,5 +117,5 @@ export interface Goal {
   /** The index of the character's own joint in whose space the rest is, as that joint is in the same step. */
   readonly joint?: number | undefined;
   /** Whether a hand opens its fingers. Default false. */
-  readonly open?: boolean | undefined;
+  readonly openHand?: boolean | undefined;
 }

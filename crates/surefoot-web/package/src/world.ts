@@ -13,10 +13,11 @@ const MISS = -1;
 
 /** A question for the world, in world space and world units. */
 export class Ray {
+  /** Where it starts. */
   readonly origin = new Vec3();
   /** Of length 1. */
   readonly direction = new Vec3();
-  /** How far it goes. */
+  /** How far it goes, in world units. */
   length = Number.POSITIVE_INFINITY;
   /** The `id` of the character that asks, so that its own collider can be skipped. */
   character = 0;
@@ -41,6 +42,7 @@ export type RayCallback = (ray: Readonly<Ray>, hit: Hit) => boolean;
 
 /** A level that answers rays. */
 export interface World {
+  /** Fills in `hit` with the nearest surface along `ray`, and says whether there is one. Both objects are reused. */
   castRay(ray: Readonly<Ray>, hit: Hit): boolean;
   /** Where a surface that can move is now, in world space, so that what is planted on it travels with it. */
   surfaceTransform?(surface: number): TransformLike | null | undefined;
@@ -146,7 +148,7 @@ class Host {
 const host = new Host();
 let hostWorld: RawWorld | undefined;
 
-/** Runs a step in a world of any kind, and throws whatever its callbacks threw. */
+/** @internal Runs a step in a world of any kind, and throws whatever its callbacks threw. */
 export function stepIn(world: World | RayCallback | null, stepper: { step(world: RawWorld): void }): void {
   if (world instanceof MeshWorld) {
     world.update();

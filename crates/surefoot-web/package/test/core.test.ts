@@ -40,9 +40,9 @@ test("a character of plain arrays stands on a mesh, though the module's memory g
 test("a rig file builds the same rig from the joints alone", () => {
   const { joints, ...rest } = sf.mannequinData();
   // An object loses the sign of a zero on its way back to text.
-  const file = new sf.Rig({ joints, ...rest }).toFile().replace(/-0\.0\b/g, "0.0");
+  const file = new sf.Rig({ joints, ...rest }).toJson().replace(/-0\.0\b/g, "0.0");
   for (const form of [file, JSON.parse(file), new Uint8Array(Buffer.from(`\ufeff${file}`, "utf16le")).buffer]) {
-    assert.deepEqual(JSON.parse(new sf.Rig({ joints, file: form }).toFile()), JSON.parse(file));
+    assert.deepEqual(JSON.parse(new sf.Rig({ joints, file: form }).toJson()), JSON.parse(file));
   }
   const { name, velocity } = new sf.Rig({ joints, file }).clips[1];
   assert.ok(name === "walk" && velocity.z > 1);

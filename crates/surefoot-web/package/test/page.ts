@@ -20,7 +20,7 @@ export async function climbFile(
 ): Promise<Figures & { rig: string; warnings: readonly string[] }> {
   const [model, file] = [await load(url), rigUrl && (await (await fetch(rigUrl)).arrayBuffer())];
   const rig = new sf.Rig(model, { file });
-  return { ...climb(model, { clip, rig }), rig: rig.toFile(), warnings: rig.warnings };
+  return { ...climb(model, { clip, rig }), rig: rig.toJson(), warnings: rig.warnings };
 }
 
 /** How far the face is pitched down from where it started, before, half way through and after a tween. */

@@ -120,7 +120,7 @@ test("parameters read as they were set, and mistakes are named", () => {
     assert.deepEqual(character.set(name, value).get(name), value);
   }
   near(Number(character.rig.set("gaze.max_yaw", "90deg").get("gaze.max_yaw")), Math.PI / 2, 1e-6);
-  assert.equal(JSON.parse(character.rig.toFile({ measurements: false })).gaze.max_yaw.toFixed(3), "1.571");
+  assert.equal(JSON.parse(character.rig.toJson({ measurements: false })).gaze.max_yaw.toFixed(3), "1.571");
   assert.throws(() => character.set("gaze.wieght", 1), /closest names are: "gaze.weight"/);
   assert.throws(() => character.set("gaze.weight", 2), /from 0 to 1/);
   assert.throws(() => character.set("gaze.max_yaw", 1), /set it on the rig/);

@@ -58,19 +58,19 @@ impl Default for FeetSettings {
 }
 
 impl FeetSettings {
-    /// The highest single step, up or down. Anything higher is an overhang, and anything deeper is a ledge.
-    /// Default 0.5.
+    /// The highest single step, up or down, in leg lengths. Anything higher is an overhang, and anything deeper is a
+    /// ledge. Default 0.5.
     pub fn with_max_step(self, max_step: f32) -> Self {
         Self { max_step, ..self }
     }
 
-    /// How far a foothold may move from where the clip would land. Default 0.25.
+    /// How far a foothold may move from where the clip would land, in leg lengths. Default 0.25.
     /// Raise it if feet straddle the edges of stairs; lower it if strides look uneven.
     pub fn with_search_radius(self, search_radius: f32) -> Self {
         Self { search_radius, ..self }
     }
 
-    /// The gap that a foot keeps from a riser or a nosing. Default 0.04.
+    /// The gap that a foot keeps from a riser or a nosing, in leg lengths. Default 0.04.
     pub fn with_edge_margin(self, edge_margin: f32) -> Self {
         Self { edge_margin, ..self }
     }
@@ -90,7 +90,7 @@ impl FeetSettings {
         Self { soft_reach, ..self }
     }
 
-    /// The collision layers that the feet's rays look in. Default: all.
+    /// The collision layers that the feet's rays look in, one for each bit. Default: all.
     pub fn with_mask(self, mask: u32) -> Self {
         Self { mask, ..self }
     }

@@ -113,18 +113,19 @@ impl Default for GazeSettings {
 }
 
 impl GazeSettings {
-    /// The furthest that it looks to either side of the character's facing. At π it goes right round. Default 1.6.
+    /// The furthest that it looks to either side of the character's facing, in radians. At π it goes right round.
+    /// Default 1.6.
     pub fn with_max_yaw(self, max_yaw: f32) -> Self {
         Self { max_yaw, ..self }
     }
 
-    /// The furthest that it looks up or down. Default 1.
+    /// The furthest that it looks up or down, in radians. Default 1.
     pub fn with_max_pitch(self, max_pitch: f32) -> Self {
         Self { max_pitch, ..self }
     }
 
-    /// It returns to the clip when the target is further round than this, and than the greatest yaw. At π it never
-    /// does, and waits at its limit. Default 2.4.
+    /// It returns to the clip when the target is further round than this many radians, and than the greatest yaw. At π
+    /// it never does, and waits at its limit. Default 2.4.
     pub fn with_give_up(self, give_up: f32) -> Self {
         Self { give_up, ..self }
     }
@@ -134,7 +135,7 @@ impl GazeSettings {
         Self { half_life, ..self }
     }
 
-    /// The same for the eyes. Default 0.04.
+    /// The seconds in which the eyes make half of a turn. Default 0.04.
     pub fn with_eyes_half_life(self, eyes_half_life: f32) -> Self {
         Self { eyes_half_life, ..self }
     }

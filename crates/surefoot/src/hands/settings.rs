@@ -98,12 +98,12 @@ impl Default for HandsSettings {
 }
 
 impl HandsSettings {
-    /// How near to its shoulder a wall must be for a hand to touch it. Default 0.95.
+    /// How near to its shoulder a wall must be for a hand to touch it, in arm lengths. Default 0.95.
     pub fn with_reach(self, reach: f32) -> Self {
         Self { reach, ..self }
     }
 
-    /// How far the rays go round from straight ahead to the hand's own side. Default 1.57, a right angle.
+    /// How far the rays go round from straight ahead to the hand's own side, in radians. Default 1.57, a right angle.
     pub fn with_arc(self, arc: f32) -> Self {
         Self { arc, ..self }
     }
@@ -113,17 +113,17 @@ impl HandsSettings {
         Self { rays, ..self }
     }
 
-    /// The gap between the palm and the wall. Default 0.004.
+    /// The gap between the palm and the wall, in arm lengths. Default 0.004.
     pub fn with_offset(self, offset: f32) -> Self {
         Self { offset, ..self }
     }
 
-    /// How far above the shoulder the palm goes. Default 0.
+    /// How far above the shoulder the palm goes, in arm lengths. Default 0.
     pub fn with_height(self, height: f32) -> Self {
         Self { height, ..self }
     }
 
-    /// The furthest that a wrist bends from straight. Default 1.5.
+    /// The furthest that a wrist bends from straight, in radians. Default 1.5.
     pub fn with_max_wrist(self, max_wrist: f32) -> Self {
         Self { max_wrist, ..self }
     }
@@ -138,7 +138,7 @@ impl HandsSettings {
         Self { max_speed, ..self }
     }
 
-    /// The collision layers that the hands' rays look in. Default: all.
+    /// The collision layers that the hands' rays look in, one for each bit. Default: all.
     pub fn with_mask(self, mask: u32) -> Self {
         Self { mask, ..self }
     }

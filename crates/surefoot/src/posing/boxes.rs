@@ -6,7 +6,7 @@ use super::parts::{PARTS, finger};
 use crate::math::Lane;
 use crate::{Part, Quat, SkinPoint, Transform, Vec3};
 
-/// A box at any angle.
+/// A box at any angle. Whatever gives one says which space it is in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct OrientedBox {

@@ -48,9 +48,8 @@ impl FromStr for Side {
     }
 }
 
-/// An arm or a leg.
+/// An arm or a leg. A humanoid has these four, and no more will be added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Limb {
     /// From `leftUpperLeg` to `leftFoot`.
     LeftLeg,

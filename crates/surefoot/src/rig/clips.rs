@@ -38,7 +38,8 @@ impl ClipWeights {
         Self { from, to: Some(to), ..self }
     }
 
-    /// Sets the weight of this [name](crate::Rig::parameters), such as `hands.right.walls`.
+    /// Sets the weight of this [name](crate::Rig::parameters), such as `hands.right.walls`, from 0 to 1.
+    /// Default 1.
     pub fn with_weight(mut self, name: impl Into<String>, weight: f32) -> Self {
         self.weights.insert(name.into(), weight);
         self

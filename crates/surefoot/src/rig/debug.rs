@@ -37,9 +37,9 @@ pub enum LineKind {
 pub struct Line {
     /// What it shows.
     pub kind: LineKind,
-    /// Where it starts.
+    /// Where it starts, in world space.
     pub from: Vec3,
-    /// Where it ends.
+    /// Where it ends, in world space.
     pub to: Vec3,
 }
 

@@ -71,7 +71,7 @@ impl Follower {
         }
         let weight = self.presence.fade(f32::from(goal.is_some()), space.motion.is_first, half_life, space.dt);
         if let Some(goal) = goal {
-            let wanted = [goal.orientation.is_some(), goal.pole.is_some(), goal.opens_hand];
+            let wanted = [goal.orientation.is_some(), goal.pole.is_some(), goal.open_hand];
             for (extra, is_wanted) in self.extras.iter_mut().zip(wanted) {
                 extra.fade(f32::from(is_wanted), is_new, half_life, space.dt);
             }

@@ -43,7 +43,7 @@ impl Frame {
         self.with_blended_clip(clip, time, 1.0)
     }
 
-    /// As [`with_clip`](Self::with_clip), for each clip of a blend.
+    /// As [`with_clip`](Self::with_clip), for each clip of a blend. `weight` is its share of the pose.
     #[inline]
     pub fn with_blended_clip(mut self, clip: usize, time: f32, weight: f32) -> Self {
         let playing = Playing { clip: u32::try_from(clip).unwrap_or(u32::MAX), time, weight };

@@ -9,19 +9,19 @@ use crate::{Quat, Transform, Vec3};
 /// For a hand, the position is that of the middle of the palm's skin. With the identity as its orientation, either
 /// hand has its fingers along +Y and its palm facing +Z, whatever its bones' axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize), serde(default))]
 pub struct Goal {
     pub(crate) position: Vec3,
     pub(crate) orientation: Option<Quat>,
     pub(crate) pole: Option<Vec3>,
     pub(crate) joint: Option<usize>,
-    pub(crate) opens_hand: bool,
+    pub(crate) open_hand: bool,
 }
 
 impl Goal {
     /// A point, with no orientation and no pole.
     pub const fn at(position: Vec3) -> Self {
-        Self { position, orientation: None, pole: None, joint: None, opens_hand: false }
+        Self { position, orientation: None, pole: None, joint: None, open_hand: false }
     }
 
     /// An open hand, flat on a surface whose `normal` points out at it, with its fingers towards `fingers`.
@@ -40,8 +40,8 @@ impl Goal {
     }
 
     /// Whether a hand opens its fingers. Default false, which leaves them as animated.
-    pub const fn with_open_hand(self, opens_hand: bool) -> Self {
-        Self { opens_hand, ..self }
+    pub const fn with_open_hand(self, open_hand: bool) -> Self {
+        Self { open_hand, ..self }
     }
 
     /// Puts the position, orientation and pole in the space of the character's own joint of this index, as that joint

@@ -148,6 +148,17 @@ impl Rig {
         self.survey.clips.iter().map(|clip| clip.name.as_str())
     }
 
+    /// The index by which a [`Frame`] names the first clip of exactly this name. The error gives the closest names.
+    pub fn find_clip(&self, name: &str) -> Result<usize, Error> {
+        self.clip_names().position(|known| known == name).ok_or_else(|| {
+            let advice = match self.clip_names().len() {
+                0 => "the rig was given no clips, and no rig file that has any".to_owned(),
+                _ => format!("the closest names are: {}", crate::names::closest_names(name, self.clip_names())),
+            };
+            Error::new(crate::ErrorKind::Clip, format!("there is no clip {name:?}\n  {advice}"))
+        })
+    }
+
     /// The velocity at which a clip travels without sliding, in model space and model units a second.
     /// It is zero for a clip with no steps, and `None` for an unknown index.
     pub fn clip_velocity(&self, clip: usize) -> Option<Vec3> {

@@ -62,7 +62,7 @@ pub(crate) struct NamedGoal {
     /// The joint whose space it is in.
     pub joint: Option<String>,
     /// Whether a hand opens its fingers.
-    pub open: bool,
+    pub open_hand: bool,
 }
 
 impl Default for RigSettings {

@@ -28,7 +28,7 @@ impl Default for Fabrik2d {
 }
 
 impl Fabrik2d {
-    /// A point that the chain curves towards, in one arc. Default: none.
+    /// A point that the chain curves towards in one arc, in the plane of its points. Default: none.
     pub fn with_pole(self, pole: [f32; 2]) -> Self {
         Self { pole: Some(pole), ..self }
     }

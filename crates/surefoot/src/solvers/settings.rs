@@ -20,7 +20,7 @@ pub enum Solver {
 }
 
 impl Solver {
-    /// Every solver.
+    /// Every solver. Later releases may add more.
     pub const ALL: &[Solver] = &[Self::Limb, Self::Fabrik, Self::Ccd, Self::Bend];
 
     /// The name used in files and flags, such as `fabrik`.

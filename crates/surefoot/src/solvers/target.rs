@@ -16,7 +16,7 @@ pub struct Target {
 }
 
 impl Target {
-    /// A point for the tip, at full weight, with no orientation and no pole.
+    /// A point for the tip in model space, at full weight, with no orientation and no pole.
     pub const fn new(position: Vec3) -> Self {
         Self { position, weight: 1.0, pole: Vec3::ZERO, given: 0.0, orientation: Quat::IDENTITY }
     }
@@ -26,7 +26,7 @@ impl Target {
         Self { orientation, given: if self.pole().is_some() { 3.0 } else { 2.0 }, ..self }
     }
 
-    /// A point that the chain bends towards. Default: none, which keeps the side that it is animated on.
+    /// A point in model space that the chain bends towards. Default: none, which keeps the side that it is animated on.
     /// A pole loses its say as it nears the line from the root to the target, so crossing that line flips nothing.
     pub const fn with_pole(self, pole: Vec3) -> Self {
         Self { pole, given: if self.orientation().is_some() { 3.0 } else { 1.0 }, ..self }
@@ -37,7 +37,7 @@ impl Target {
         Self { weight, ..self }
     }
 
-    /// The point for the tip.
+    /// The point for the tip, in model space.
     pub const fn position(&self) -> Vec3 {
         self.position
     }

@@ -50,11 +50,11 @@ pub enum Purpose {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ray {
-    /// Where it starts.
+    /// Where it starts, in world space.
     pub origin: Vec3,
-    /// Of length 1.
+    /// Of length 1, in world space.
     pub direction: Vec3,
-    /// How far it goes.
+    /// How far it goes, in world units.
     pub length: f32,
     /// The id that the host gave the character that asks, so that its own collider can be skipped. Default 0.
     pub character: u64,

@@ -22,6 +22,7 @@ import { Rig, type RigOptions } from "./rig.js";
 
 export type { FollowOptions };
 
+/** What a three.js character may be given. None of it is required. */
 export interface CharacterOptions extends RigOptions {
   /** The mixer that plays its clips. Without one, its steps are learnt from its poses. */
   readonly mixer?: AnimationMixer | null | undefined;

@@ -3,34 +3,36 @@
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
 import type { Goal } from "../types.js";
 
+/** How a character follows an object. */
 export interface FollowOptions {
   /** Whether the hand or the chain's tip turns with the object. Default false. */
   readonly orientation?: boolean;
   /** An object that the elbow or the chain bends towards. Default: the side that it is animated on. */
   readonly pole?: Object3D;
   /** Whether a hand opens its fingers. Default false. */
-  readonly open?: boolean;
+  readonly openHand?: boolean;
 }
 
 const place = new Matrix4();
 const unusedScale = new Vector3();
 const unusedTurn = new Quaternion();
 
+/** @internal */
 export class Follower implements Goal {
   readonly position = new Vector3();
   readonly orientation: Quaternion | undefined;
   readonly pole: Vector3 | undefined;
-  readonly open: boolean;
+  readonly openHand: boolean;
   joint: number | undefined;
   readonly #object: Object3D;
   readonly #poleObject: Object3D | undefined;
 
-  constructor(object: Object3D, { orientation = false, pole, open = false }: FollowOptions) {
+  constructor(object: Object3D, { orientation = false, pole, openHand = false }: FollowOptions) {
     this.#object = object;
     this.#poleObject = pole;
     this.orientation = orientation ? new Quaternion() : undefined;
     this.pole = pole && new Vector3();
-    this.open = open;
+    this.openHand = openHand;
   }
 
   /** What the character itself carries is found from the joint that carries it, and so is never a frame late. */

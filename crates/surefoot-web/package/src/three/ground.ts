@@ -5,7 +5,7 @@ import { MeshWorld } from "../world.js";
 import { isMesh, isSkinnedMesh } from "./nodes.js";
 import { WorldPlace } from "./place.js";
 
-/** The models of characters. Nothing under one is ground, so none stands on its own collider. */
+/** @internal The models of characters. Nothing under one is ground, so none stands on its own collider. */
 export const characterModels = new WeakSet<Object3D>();
 
 interface Surface {
@@ -20,6 +20,7 @@ interface Surface {
 export class Ground extends MeshWorld {
   #surfaces: readonly Surface[] = [];
 
+  /** Starts with these objects, as `add` takes them. */
   constructor(...objects: Object3D[]) {
     super();
     this.add(...objects);
@@ -41,6 +42,7 @@ export class Ground extends MeshWorld {
     return this;
   }
 
+  /** Takes out objects that were added. */
   remove(...objects: Object3D[]): this {
     for (const object of objects) this.removeMesh(object.id);
     this.#surfaces = this.#surfaces.filter((surface) => !objects.includes(surface.object));

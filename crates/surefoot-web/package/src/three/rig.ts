@@ -8,6 +8,7 @@ import { readClips } from "./clips.js";
 import { isMesh, isSkinnedMesh, jointName, listNodes } from "./nodes.js";
 import { readSkin } from "./skin.js";
 
+/** What may be given in place of what is found in the model. */
 export interface RigOptions extends RigSettings {
   /** The in-place clips whose steps are to be found, such as `gltf.animations`. Default: the model's `animations`. */
   readonly animations?: readonly AnimationClip[] | undefined;

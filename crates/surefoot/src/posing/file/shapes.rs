@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 
 use super::names::Name;
@@ -21,7 +21,15 @@ type Fingers = BTreeMap<Name<Part>, [f32; 3]>;
 #[serde(deny_unknown_fields)]
 struct ShapesFile {
     /// Under each name, the angles of the fingers of one hand, as in a pose. The other hand mirrors them.
+    #[schemars(transform = allow_only_fingers)]
     shapes: BTreeMap<String, Fingers>,
+}
+
+fn allow_only_fingers(schema: &mut Schema) {
+    if let Some(parts) = schema.pointer_mut("/additionalProperties/properties").and_then(|parts| parts.as_object_mut())
+    {
+        parts.retain(|name, _| Part::from_name(name).and_then(finger).is_some());
+    }
 }
 
 impl HandShapes {

@@ -98,7 +98,7 @@ impl Pose {
         }
     }
 
-    /// One number of the flat form.
+    /// One number of the flat form, in the unit that its [key](FlatKey) has. Default 0.
     pub fn get(&self, key: FlatKey) -> f32 {
         key.of(&self.posture)
     }

@@ -16,7 +16,7 @@ pub(super) const TIGHTEST_FOLD: f32 = 3.1;
 const STEPS: u8 = 16;
 
 impl Poser {
-    /// Moves a handle by `offset`.
+    /// Moves a handle by `offset`, in model space.
     ///
     /// The pivot slides on the floor, and it and the hips take the body along, stopping where a pin would be lost. A
     /// hand or foot bends its own limb and takes its pin along. A knee or elbow swivels. The spine, chest, neck and head
@@ -44,8 +44,8 @@ impl Poser {
         Ok(Miss { distance: self.frame(handle)?.translation.distance(goal) * self.puppet.leg_length(), angle: 0.0 })
     }
 
-    /// Turns a handle about its own joint by `turn`, stopping where a pin would be lost. The pivot turns only about the
-    /// up axis. A pinned hand or foot takes its pin along.
+    /// Turns a handle about its own joint by `turn`, in model space, stopping where a pin would be lost. The pivot turns
+    /// only about the up axis. A pinned hand or foot takes its pin along.
     pub fn turn(&mut self, handle: impl Into<Handle>, turn: Quat) -> Result<Miss, Error> {
         check(turn.is_finite(), "a turn")?;
         let (handle, turn) = (handle.into(), self.anatomy().turn_from_model(turn.normalize()));

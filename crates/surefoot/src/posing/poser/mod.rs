@@ -164,7 +164,7 @@ impl Poser {
         self.is_stretchy
     }
 
-    /// Where a handle is, and how it has turned from the neutral stance, if the character has it.
+    /// Where a handle is in model space, and how it has turned from the neutral stance, if the character has it.
     pub fn locate(&self, handle: impl Into<Handle>) -> Option<Transform> {
         Some(self.anatomy().frame_to_model(&self.frame(handle.into()).ok()?))
     }

@@ -16,7 +16,7 @@ pub(super) enum Aspect {
     Joint,
     Orientation,
     Pole,
-    Open,
+    OpenHand,
 }
 
 const POINT: Shape = plain(ValueKind::Point, "world units").optional();
@@ -27,7 +27,7 @@ const ASPECTS: [(Aspect, &str, Shape, &str); 5] = [
     (Aspect::Joint, ".joint", JOINT.optional(), "The character's own joint that the target is relative to."),
     (Aspect::Orientation, ".orientation", plain(ValueKind::Rotation, "").optional(), "How it is turned on the target."),
     (Aspect::Pole, ".pole", POINT, "A point that it bends towards."),
-    (Aspect::Open, ".open", FLAG, "Whether the hand opens its fingers on the target."),
+    (Aspect::OpenHand, ".open_hand", FLAG, "Whether the hand opens its fingers on the target."),
 ];
 
 /// A list of parameters in the making.
@@ -107,7 +107,7 @@ impl Rig {
                     }
                     Aspect::Orientation => goal.orientation.read(),
                     Aspect::Pole => goal.pole.read(),
-                    Aspect::Open => goal.opens_hand.read(),
+                    Aspect::OpenHand => goal.open_hand.read(),
                 }
             }
         }
@@ -129,7 +129,7 @@ impl Rig {
                     (Aspect::Joint, _) => goal.joint = None,
                     (Aspect::Orientation, _) => goal.orientation.write(value),
                     (Aspect::Pole, _) => goal.pole.write(value),
-                    (Aspect::Open, _) => goal.opens_hand.write(value),
+                    (Aspect::OpenHand, _) => goal.open_hand.write(value),
                 }
             }
             _ => {}
@@ -145,8 +145,8 @@ impl Rig {
                 let ending = ASPECTS[aspect as usize].1;
                 let name = parameter.name.strip_suffix(ending).unwrap_or(&parameter.name);
                 let goal = settings.targets.entry(name.to_owned()).or_default();
-                let NamedGoal { position, joint, orientation, pole, open } = goal;
-                let fields: [&mut dyn Field; ASPECTS.len()] = [position, joint, orientation, pole, open];
+                let NamedGoal { position, joint, orientation, pole, open_hand } = goal;
+                let fields: [&mut dyn Field; ASPECTS.len()] = [position, joint, orientation, pole, open_hand];
                 fields[aspect as usize].write(value);
             }
             _ => settings.feet_mode.write(value),
@@ -173,7 +173,7 @@ impl Rig {
                 orientation: given.orientation,
                 pole: given.pole,
                 joint: joint.at(format!("{place}.joint"))?,
-                opens_hand: given.open,
+                open_hand: given.open_hand,
             };
             if let Some(slot) = start.slot_mut(effector.at(place)?.1) {
                 *slot = Slot { goal, is_set: given.position.is_some() };

@@ -65,12 +65,12 @@ impl Parameter {
     }
 
     /// Such as `radians`, `seconds` or `leg lengths`; empty if it has none.
-    pub fn unit(&self) -> &'static str {
+    pub fn unit(&self) -> &str {
         self.shape.unit
     }
 
     /// A line that says what it does.
-    pub fn help(&self) -> &'static str {
+    pub fn help(&self) -> &str {
         self.help
     }
 

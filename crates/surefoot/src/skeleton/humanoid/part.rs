@@ -47,7 +47,7 @@ parts! {
 }
 
 impl Part {
-    /// The part with exactly this [name](Self::name).
+    /// The part with exactly this [name](Self::name). It never allocates.
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|part| part.name() == name)
     }

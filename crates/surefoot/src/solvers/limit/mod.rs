@@ -27,14 +27,34 @@ pub struct JointLimit {
 /// What a [`JointLimit`] was made from. Its axes are of length 1, or 0 if they were given without a direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "the fields are the arguments of the constructors")]
 pub enum LimitShape {
     /// See [`JointLimit::hinge`].
-    Hinge { axis: Vec3, min: f32, max: f32 },
+    Hinge {
+        /// What it turns about, in the joint's own space.
+        axis: Vec3,
+        /// The least angle, in radians.
+        min: f32,
+        /// The greatest angle, in radians.
+        max: f32,
+    },
     /// See [`JointLimit::cone`].
-    Cone { axis: Vec3, swing: f32, min_twist: f32, max_twist: f32 },
+    Cone {
+        /// Along the bone, in the joint's own space.
+        axis: Vec3,
+        /// The furthest that the bone leans, in radians.
+        swing: f32,
+        /// The least turn about the bone, in radians.
+        min_twist: f32,
+        /// The greatest turn about the bone, in radians.
+        max_twist: f32,
+    },
     /// See [`JointLimit::per_axis`].
-    PerAxis { min: Vec3, max: Vec3 },
+    PerAxis {
+        /// The least angle about each of the joint's axes, in radians.
+        min: Vec3,
+        /// The greatest angle about each, in radians.
+        max: Vec3,
+    },
 }
 
 /// One way in which a joint can turn from where it is.
