@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# The studio draws every mode through a software Vulkan driver, and opens each kind of sample file.
+# Every sample file opens in the studio, and it draws every mode and each kind of mesh through a software Vulkan driver.
 set -euo pipefail
 source .ci/install.sh
 install_packages mesa-vulkan-drivers libvulkan1
 VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)
 export VK_ICD_FILENAMES
 
-cargo xtask test-studio
+cargo xtask test-studio --samples ../shared/data
 
 studio=$PWD/target/debug/surefoot-studio
 pictures=$PWD/target/studio

@@ -49,6 +49,7 @@ pub fn apply(context: &egui::Context) {
         style.spacing.button_padding = vec2(7.0, 2.0);
         style.spacing.interact_size.y = 21.0;
         style.spacing.slider_rail_height = 4.0;
+        style.spacing.scroll.dormant_handle_opacity = 0.5;
         style.spacing.indent = 16.0;
         style.spacing.tooltip_width = 320.0;
         style.interaction.selectable_labels = false;

@@ -52,7 +52,7 @@ fn textured_card_shows_its_texture_and_casts_a_shadow() {
     let halves = RgbImage::from_fn(16, 16, |x, _| Rgb(if x < 8 { [255, 0, 0] } else { [0, 255, 0] }));
     halves.write_to(&mut png, image::ImageFormat::Png).unwrap();
     let places = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-    let mut points = places.map(|[u, v]| SkinPoint::rigid(Vec3::new(0.0, 1.0 - v, u - 0.5), 0));
+    let mut points = places.map(|[u, v]| SkinPoint::rigid(Vec3::new(u - 0.5, 1.0 - v, 0.0), 0));
     (points[0].joints[1], points[0].weights) = (1, [0.5, 0.5, 0.0, 0.0]);
     let mut card = Mesh::new("card", points.into(), vec![[0, 1, 2], [0, 2, 3]]);
     (card.color, card.uvs, card.texture) = ([1.0; 4], Some(places.into()), Some(png.into_inner().into()));

@@ -59,7 +59,7 @@ impl Export {
         let text = match self {
             Self::Rig => desk.document.rig.to_json(),
             Self::MeasuredRig => measured_rig(desk)?.to_json(),
-            Self::Pose => desk.document.pose.to_json(),
+            Self::Pose => desk.shown_pose.as_ref().unwrap_or(&desk.document.pose).to_json(),
             Self::Move => desk.document.motion()?.to_json(),
             Self::Clip => return write_clip(desk, path),
         };
@@ -92,7 +92,8 @@ fn write_clip(desk: &Desk, path: &Path) -> Result<Vec<String>> {
         write_atomically(path, model.to_bvh(Some(&clip))?.as_bytes())?;
         return Ok(Vec::new());
     }
-    model.add_clip(clip);
+    let is_replacement = model.clips().len() > model.add_clip(clip);
     model.save(path)?;
-    Ok(model.losses(path))
+    let replaced = is_replacement.then(|| format!("It replaces the character's own clip {:?}", motion.name()));
+    Ok(replaced.into_iter().chain(model.losses(path)).collect())
 }

@@ -88,15 +88,23 @@ impl Posing {
 }
 
 pub fn load(path: &Path, role: Role, open: &Character, options: &OpenOptions) -> Result<Loaded> {
-    let is_text =
-        path.extension().is_some_and(|end| ["json", project::EXTENSION].iter().any(|&it| end.eq_ignore_ascii_case(it)));
     match role {
         Role::Clips => Ok(Loaded::Clips(Box::new(open.with_clips(path, options)?))),
         Role::Level => level(path, options),
         Role::Rig => Ok(Loaded::Rig(read(path)?)),
-        Role::Any | Role::Main if is_text => text(path, role, options),
+        Role::Any | Role::Main if is_json(path) => text(path, role, options),
         Role::Any | Role::Main => model(path, role, options),
     }
+}
+
+/// By its name or by its start. A `.gltf` is left out, because it may be too large to parse twice.
+fn is_json(path: &Path) -> bool {
+    let ends_in = |wanted: &str| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+    let mut start = Vec::new();
+    // A file that cannot be read is reported by whatever opens it.
+    _ = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
+    let is_object = encoding_rs::UTF_8.decode(&start).0.trim_start().starts_with('{');
+    ends_in("json") || ends_in(project::EXTENSION) || is_object && !ends_in("gltf")
 }
 
 fn level(path: &Path, options: &OpenOptions) -> Result<Loaded> {
@@ -127,6 +135,8 @@ fn text(path: &Path, role: Role, options: &OpenOptions) -> Result<Loaded> {
     let hands = top.get("hands").and_then(Value::as_object);
     // A pose names a shape for each hand, where a rig has settings.
     let tunes_hands = hands.is_some_and(|hands| hands.values().any(|value| !value.is_string()));
+    // With nothing chosen, a rig and a pose are written alike, and only the rig is of any use.
+    let is_bare = top.keys().all(|key| key == "version" || key == "$schema");
     Ok(match () {
         () if has(project::MARK) => {
             Loaded::Project(Box::new(project::read(top, path, options).with_context(unreadable)?))
@@ -134,7 +144,7 @@ fn text(path: &Path, role: Role, options: &OpenOptions) -> Result<Loaded> {
         () if has("asset") => return model(path, role, options),
         () if has("keys") => Loaded::Posing(Posing::Move, file),
         () if has("shapes") => Loaded::Posing(Posing::Shapes, file),
-        () if tunes_hands || RIG_KEYS.into_iter().any(has) => Loaded::Rig(file),
+        () if is_bare || tunes_hands || RIG_KEYS.into_iter().any(has) => Loaded::Rig(file),
         () => Loaded::Posing(Posing::Pose, file),
     })
 }

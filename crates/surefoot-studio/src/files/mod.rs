@@ -2,6 +2,7 @@
 //! loaded, and only with leave if it is unsaved.
 
 mod browser;
+mod errands;
 mod export;
 mod load;
 mod project;
@@ -19,6 +20,7 @@ use surefoot_stage::walk::Setup;
 use crate::job::Job;
 use crate::work::{Desk, Document};
 use browser::Browser;
+pub use errands::Errand;
 pub use export::Export;
 use load::Loaded;
 pub use load::Role;
@@ -32,20 +34,13 @@ pub struct Files {
     rig_file: Option<PathBuf>,
     /// The document as its files have it.
     saved: Document,
+    saved_links: Vec<PathBuf>,
     waiting: VecDeque<(PathBuf, Role)>,
     loading: Option<(PathBuf, Job<Result<Loaded>>)>,
     question: Option<Question>,
     /// What unsaved work is holding up.
     leaving: Option<Leaving>,
     may_close: bool,
-}
-
-/// What a file is being chosen for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
-    Open(Role),
-    SaveProject,
-    Export(Export),
 }
 
 enum Question {
@@ -71,6 +66,7 @@ impl Files {
             project: None,
             rig_file: None,
             saved: Document::default(),
+            saved_links: Vec::new(),
             waiting: VecDeque::new(),
             loading: None,
             question: None,
@@ -97,7 +93,11 @@ impl Files {
     }
 
     pub fn is_unsaved(&self, desk: &Desk) -> bool {
-        !desk.document.is_same_work(&self.saved)
+        !desk.document.is_same_work(&self.saved) || self.project.is_some() && desk.links() != self.saved_links
+    }
+
+    fn mark_saved(&mut self, desk: &Desk) {
+        (self.saved, self.saved_links) = (desk.document.clone(), desk.links());
     }
 
     /// The name of what is open, with a star if it is unsaved.
@@ -136,7 +136,7 @@ impl Files {
     pub fn open_now(&mut self, desk: &mut Desk, path: &Path, role: Role) -> Result<()> {
         let loaded = load::load(path, role, &desk.character, &self.options)?;
         self.take(loaded, path, desk)?;
-        self.saved = desk.document.clone();
+        self.mark_saved(desk);
         desk.history = crate::work::History::new(&desk.document);
         Ok(())
     }
@@ -219,63 +219,11 @@ impl Files {
             Some(Leaving::Quit) => self.may_close = true,
             Some(Leaving::For(next, project)) => {
                 desk.replace(*next);
-                (self.project, self.rig_file, self.saved) = (project, None, desk.document.clone());
+                (self.project, self.rig_file) = (project, None);
+                self.mark_saved(desk);
             }
             None => {}
         }
-    }
-
-    /// Writes the project. Someone who opened a rig file, and has changed only the rig, means that file.
-    pub fn save(&mut self, desk: &mut Desk) {
-        let is_rig_alone =
-            desk.document.is_same_work(&Document { rig: desk.document.rig.clone(), ..self.saved.clone() });
-        match (self.project.clone(), self.rig_file.clone().filter(|_| is_rig_alone)) {
-            (Some(path), _) => self.run(Errand::SaveProject, path, desk),
-            (None, Some(path)) => self.run(Errand::Export(Export::Rig), path, desk),
-            (None, None) => self.choose(Errand::SaveProject, desk),
-        }
-    }
-
-    /// Asks for a file, and then runs the errand.
-    pub fn choose(&mut self, errand: Errand, desk: &mut Desk) {
-        let browser = Browser::new(errand.request(desk), &self.folder);
-        match self.has_system_dialogs.then(|| browser.ask_system()).flatten() {
-            Some(Some(path)) => self.run(errand, path, desk),
-            Some(None) => self.leaving = None,
-            None => self.question = Some(Question::Path(errand, browser)),
-        }
-    }
-
-    fn run(&mut self, errand: Errand, path: PathBuf, desk: &mut Desk) {
-        let written = match errand {
-            Errand::Open(role) => return self.waiting.push_back((path, role)),
-            Errand::SaveProject => project::save(desk, &path).map(|()| Vec::new()),
-            Errand::Export(export) => export.write(desk, &path),
-        };
-        match written {
-            Ok(losses) => desk.notice = [vec![format!("Saved {}", file_name(&path))], losses].concat().join(". "),
-            Err(error) => return self.show_failure(&error),
-        }
-        self.remember_folder(&path);
-        match errand {
-            Errand::SaveProject => (self.project, self.saved) = (Some(path), desk.document.clone()),
-            Errand::Export(Export::Rig) if self.project.is_none() => {
-                (self.rig_file, self.saved.rig) = (Some(path), desk.document.rig.clone());
-            }
-            _ => {}
-        }
-        self.finish_leaving(desk);
-    }
-}
-
-impl Errand {
-    fn request(self, desk: &Desk) -> browser::Request {
-        let (title, extensions, stem) = match self {
-            Self::Open(role) => (role.title(), role.extensions(), None),
-            Self::SaveProject => ("Save the project", &[project::EXTENSION][..], Some(desk.character.name())),
-            Self::Export(export) => (export.title(), export.extensions(), Some(export.stem(desk))),
-        };
-        browser::Request { title, extensions, new_name: stem.map(|stem| format!("{stem}.{}", extensions[0])) }
     }
 }
 

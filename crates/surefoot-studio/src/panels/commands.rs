@@ -11,6 +11,7 @@ use crate::work::Desk;
 pub enum Command {
     New,
     Choose(Errand),
+    CloseLevel,
     Save,
     Quit,
     Undo,
@@ -78,6 +79,7 @@ impl Command {
             Self::Choose(Errand::Export(export)) => format!("{}…", export.title()),
             Self::Choose(Errand::SaveProject) => "Save as…".into(),
             Self::New => "New, with the mannequin".into(),
+            Self::CloseLevel => "Close the level".into(),
             Self::Save => "Save".into(),
             Self::Quit => "Quit".into(),
             Self::Undo => "Undo".into(),
@@ -93,6 +95,7 @@ impl Command {
 
     pub fn is_possible(self, desk: &Desk) -> bool {
         match self {
+            Self::CloseLevel => desk.site.is_some(),
             Self::Undo => desk.history.can_undo(),
             Self::Redo => desk.history.can_redo(),
             Self::Choose(Errand::Export(export)) => export.is_possible(desk),
@@ -105,6 +108,7 @@ impl Command {
         match self {
             Self::New => files.start_afresh(desk),
             Self::Choose(errand) => files.choose(errand, desk),
+            Self::CloseLevel => desk.set_site(None),
             Self::Save => files.save(desk),
             Self::Quit => context.send_viewport_cmd(ViewportCommand::Close),
             Self::Undo => desk.undo(),

@@ -33,11 +33,20 @@ const KEYS: [(&str, &str); 11] = [
 ];
 
 pub fn menus(ui: &mut Ui, studio: &mut Studio) -> Option<Command> {
-    use Command::{Choose, Frame, Keys, New, Quit, Redo, Save, ShowBones, Undo};
+    use Command::{Choose, CloseLevel, Frame, Keys, New, Quit, Redo, Save, ShowBones, Undo};
     let exports = Export::ALL.map(|export| Choose(Errand::Export(export)));
-    let opens = [Role::Any, Role::Clips, Role::Level].map(|role| Choose(Errand::Open(role)));
+    let [open, add_clips, open_level] = [Role::Any, Role::Clips, Role::Level].map(|role| Choose(Errand::Open(role)));
     let menus: [(&str, &[&[Command]]); 4] = [
-        ("File", &[&[New], &opens, &[Save, Choose(Errand::SaveProject)], &exports, &[Quit]]),
+        (
+            "File",
+            &[
+                &[New],
+                &[open, add_clips, open_level, CloseLevel],
+                &[Save, Choose(Errand::SaveProject)],
+                &exports,
+                &[Quit],
+            ],
+        ),
         ("Edit", &[&[Undo, Redo]]),
         ("View", &[&[Frame, ShowBones]]),
         ("Help", &[&[Keys]]),

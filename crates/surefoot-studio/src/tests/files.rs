@@ -2,7 +2,7 @@ use std::path::Path;
 
 use eframe::egui::{Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
 use egui_kittest::kittest::Queryable;
-use surefoot::posing::{HandShapes, Move};
+use surefoot::posing::{HandShapes, Move, Pose};
 use surefoot::{RigSettings, Value};
 use surefoot_io::Model;
 use surefoot_stage::mannequin;
@@ -72,6 +72,10 @@ fn saved_project_reopens_with_the_same_rig_and_poses_after_its_folder_moves() {
     assert_eq!(other.desk().document.rig, user.desk().document.rig);
     assert_eq!(texts(&other.desk().document), texts(&user.desk().document));
     assert!(!other.is_unsaved());
+
+    other.click("Pose");
+    other.click("Pin left hand");
+    assert!(other.desk().document.keys[0].pose.offset().length() < 1e-3, "an edit starts from the key that it is on");
 }
 
 #[test]
@@ -93,6 +97,12 @@ fn exported_move_reopens_and_its_clip_plays() {
     let mut other = User::new();
     other.drop_file(&file);
     assert_eq!(other.desk().document.motion().unwrap().to_json(), user.desk().document.motion().unwrap().to_json());
+
+    user.click("Key 1");
+    let pose = folder.path().join("pose.json");
+    user.export("Export the pose…", &pose);
+    let shown = Pose::from_json(std::fs::read(pose).unwrap(), &HandShapes::new()).unwrap();
+    assert!(shown.offset().length() < 1e-3, "the pose on the screen is exported, not the last one edited");
 }
 
 #[test]
@@ -183,4 +193,24 @@ fn character_with_no_legs_and_no_clips_opens_in_every_mode() {
     user.click("Play");
     user.click("Pose");
     assert!(user.sees("not a humanoid"));
+}
+
+#[test]
+fn project_is_told_by_its_content_and_closing_its_level_is_a_change() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::new());
+    std::fs::write(folder.path().join("slab.obj"), "v 0 0 0\nv 0 0 4\nv 4 0 4\nv 4 0 0\nf 1 2 3 4\n").unwrap();
+    std::fs::write(folder.path().join("work.bak"), r#"{"surefoot_studio": 1, "level": "slab.obj"}"#).unwrap();
+    user.drop_file(&folder.path().join("work.bak"));
+    assert!(user.desk().site.is_some() && !user.is_unsaved());
+    user.click("File");
+    user.clicks_at(user.0.get_by_label_contains("Close the level").rect().center(), 1);
+    assert!(user.desk().site.is_none() && user.is_unsaved());
+}
+
+#[test]
+fn untouched_rig_reopens_as_a_rig() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with_edit());
+    std::fs::write(folder.path().join("plain.json"), RigSettings::default().to_json()).unwrap();
+    user.drop_file(&folder.path().join("plain.json"));
+    assert_eq!(user.desk().document.rig, RigSettings::default());
 }

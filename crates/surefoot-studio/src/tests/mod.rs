@@ -4,6 +4,7 @@ mod files;
 mod play;
 mod pose;
 mod rig;
+mod samples;
 mod sandbox;
 
 use std::path::{Path, PathBuf};

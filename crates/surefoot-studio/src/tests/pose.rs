@@ -126,3 +126,26 @@ fn keys_are_dropped_from_the_library_moved_edited_and_deleted() {
     user.key(Key::Delete);
     assert_eq!(times(&user), [0.0, 60.0]);
 }
+
+#[test]
+fn unkeyed_pose_is_brought_back_after_scrubbing() {
+    let mut user = User::in_mode("Pose");
+    user.key(Key::K);
+    user.drag("Right hand", [-30.0, -70.0]);
+    let raised = user.part(Part::RightHand);
+    user.click("Timeline");
+    assert!(user.part(Part::RightHand).y < raised.y - 0.1);
+    user.click("Unkeyed pose");
+    assert!(user.part(Part::RightHand).distance(raised) < 1e-3);
+}
+
+#[test]
+fn undoing_a_replaced_key_shows_the_old_one() {
+    let mut user = User::in_mode("Pose");
+    let standing = user.part(Part::Hips).y;
+    user.make_crouching_move();
+    user.drag_between(user.0.get_by_role(eframe::egui::Role::ListItem).rect().center(), user.find("Key 1"));
+    assert!(user.part(Part::Hips).y < standing - 0.15);
+    user.undo();
+    assert!((user.part(Part::Hips).y - standing).abs() < 1e-3);
+}

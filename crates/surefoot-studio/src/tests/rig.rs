@@ -66,7 +66,7 @@ fn two_clicks_make_a_chain_that_follows_its_gizmo_and_sliders() {
     let mut user = User::with_chain();
     assert_eq!(user.chain().joints(), ["rightUpperArm", "rightLowerArm", "rightHand"].map(|name| user.bone(name)));
     let start = user.joint("rightHand");
-    user.drag("Right hand target: y arrow", [0.0, -50.0]);
+    user.drag("rightHand target: y arrow", [0.0, -50.0]);
     let raised = user.joint("rightHand") - start;
     assert!(raised.y > 0.2 && raised.x.hypot(raised.z) < 2e-3, "{raised:?}");
 
@@ -87,7 +87,7 @@ fn two_clicks_make_a_chain_that_follows_its_gizmo_and_sliders() {
 #[test]
 fn escape_takes_back_a_drag() {
     let mut user = User::with_chain();
-    let (before, handle) = (user.desk().document.clone(), user.find("Right hand target"));
+    let (before, handle) = (user.desk().document.clone(), user.find("rightHand target"));
     user.hold(handle, handle + vec2(60.0, -60.0));
     assert_ne!(user.desk().document, before);
     user.key(Key::Escape);
@@ -99,7 +99,7 @@ fn solver_is_switched_and_a_limit_holds_the_chain_back() {
     let mut user = User::with_chain();
     user.click("CCD");
     assert_eq!(user.chain().settings().solver(), Solver::Ccd);
-    user.drag("Right hand target: y arrow", [0.0, -70.0]);
+    user.drag("rightHand target: y arrow", [0.0, -70.0]);
     assert!(user.sees("Reached"));
     user.click("Hinge");
     user.fill("rightLowerArm least bend", "0");

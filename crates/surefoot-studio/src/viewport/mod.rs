@@ -86,7 +86,11 @@ impl View {
         for ((axis, color), name) in [Vec3::X, Vec3::Y, Vec3::Z].into_iter().zip(theme::AXES).zip(["x", "y", "z"]) {
             let way = egui::vec2(axis.dot(right), -axis.dot(up));
             self.painter.line_segment([centre, centre + way * 12.0], (2.0, color));
-            self.painter.text(centre + way * 18.0, egui::Align2::CENTER_CENTER, name, theme::small(), theme::TEXT);
+            // The letter of an axis that points nearly at the viewer would lie on the others.
+            if way.length() > 0.5 {
+                let place = centre + way * 12.0 + way.normalized() * 6.0;
+                self.painter.text(place, egui::Align2::CENTER_CENTER, name, theme::small(), theme::TEXT);
+            }
         }
     }
 

@@ -164,6 +164,11 @@ pub fn heading(ui: &mut Ui, text: &str) {
     });
 }
 
+pub fn fold(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
+    ui.separator();
+    egui::CollapsingHeader::new(title).default_open(is_open).show_unindented(ui, contents);
+}
+
 pub fn note(ui: &mut Ui, text: &str) {
     ui.add(Label::new(RichText::new(text).weak()).wrap());
 }
@@ -174,6 +179,12 @@ pub fn warning(ui: &mut Ui, text: &str) {
         ui.set_width(ui.available_width());
         ui.add(Label::new(RichText::new(sentences(text)).color(theme::WARNING)).wrap());
     });
+}
+
+/// Words in place of a picture.
+pub fn placard(ui: &mut Ui, text: &str) {
+    ui.painter().rect_filled(ui.available_rect_before_wrap(), 0.0, theme::WELL);
+    ui.centered_and_justified(|ui| ui.label(text));
 }
 
 /// A list that fills the rest of a panel.

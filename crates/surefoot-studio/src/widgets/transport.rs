@@ -20,6 +20,8 @@ pub struct Transport {
     /// The length of one step.
     pub frame: f32,
     pub speed: f32,
+    /// In points: the room that the ruler leaves on its left, for labels.
+    gutter: f32,
     has_jumped: bool,
 }
 
@@ -33,7 +35,11 @@ pub struct Ruler {
 
 impl Transport {
     pub fn new(frame: f32, is_playing: bool) -> Self {
-        Self { is_playing, time: 0.0, end: 0.0, span: 0.0, frame, speed: 1.0, has_jumped: false }
+        Self { is_playing, time: 0.0, end: 0.0, span: 0.0, frame, speed: 1.0, gutter: 0.0, has_jumped: false }
+    }
+
+    pub fn with_gutter(self, gutter: f32) -> Self {
+        Self { gutter, ..self }
     }
 
     pub fn set_length(&mut self, seconds: f32) {
@@ -106,7 +112,7 @@ impl Transport {
         let (rect, response) =
             ui.allocate_exact_size(vec2(ui.available_width(), SCALE_HEIGHT + track_height), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::ScrollBar, true, "Timeline"));
-        let track = rect.with_min_y(rect.top() + SCALE_HEIGHT).shrink2(vec2(10.0, 0.0));
+        let track = Rect { min: rect.min + vec2(self.gutter, SCALE_HEIGHT), ..rect }.shrink2(vec2(10.0, 0.0));
         let ruler = Ruler { response, track, span: self.span.max(self.frame) };
         if let Some(pointer) = ruler.response.interact_pointer_pos() {
             self.seek(ruler.time_at(pointer.x));

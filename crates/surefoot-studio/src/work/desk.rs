@@ -1,9 +1,11 @@
 //! The open character, the document, and the rig that the two make.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
+use surefoot::posing::Pose;
 use surefoot::{Clip, Rig, RigSettings, Scope, Value};
 use surefoot_io::OpenOptions;
 use surefoot_stage::walk::{Setup, in_place};
@@ -27,6 +29,8 @@ pub struct Desk {
     /// Edits that the rig would not take, by the names of their fields.
     pub refusals: BTreeMap<String, Refusal>,
     pub shows_bones: bool,
+    /// What Pose mode last showed, which may be a frame of the move.
+    pub shown_pose: Option<Pose>,
     /// The latest news, for the status bar.
     pub notice: String,
     pub revision: Revision,
@@ -69,6 +73,7 @@ impl Desk {
             selection: Selection::default(),
             refusals: BTreeMap::new(),
             shows_bones: false,
+            shown_pose: None,
             notice: String::new(),
             revision: Revision::default(),
             site,
@@ -111,11 +116,16 @@ impl Desk {
 
     fn resize_mannequin(&mut self) -> Result<()> {
         if self.character.path.is_none() {
-            let add = |character: Character, file: &std::path::PathBuf| character.with_clips(file, &OpenOptions::new());
+            let add = |character: Character, file: &PathBuf| character.with_clips(file, &OpenOptions::new());
             let bare = Character::mannequin(self.document.height)?;
             self.update_character(self.character.clip_files.iter().try_fold(bare, add)?);
         }
         Ok(())
+    }
+
+    /// The files besides the character's that a project refers to.
+    pub fn links(&self) -> Vec<PathBuf> {
+        self.character.clip_files.iter().chain(self.site.as_ref().map(|site| &site.path)).cloned().collect()
     }
 
     /// The document's rig, as the stage takes it.

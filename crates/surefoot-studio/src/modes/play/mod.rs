@@ -106,7 +106,8 @@ impl Mode for PlayMode {
     fn timeline(&mut self, ui: &mut Ui, _: &mut Desk) {
         let transport = &mut self.transport;
         let behind = transport.end - transport.time;
-        let readout = if behind < 0.5 * transport.frame { "Live".to_owned() } else { format!("{behind:.2} s ago") };
+        let now = if transport.is_playing { "Live" } else { "Paused" };
+        let readout = if behind < 0.5 * transport.frame { now.to_owned() } else { format!("{behind:.2} s ago") };
         ui.horizontal(|ui| {
             transport.buttons(ui, &readout);
             ui.weak("Scrub back to see it again");
@@ -124,8 +125,7 @@ impl Mode for PlayMode {
         self.read_keys(ui);
         let (rect, character) = (ui.available_rect_before_wrap(), desk.character.clone());
         let Some(session) = &mut self.session else {
-            ui.centered_and_justified(|ui| ui.label("This character cannot be played. The status bar says why."));
-            return;
+            return widgets::placard(ui, "This character cannot be played. The status bar says why.");
         };
         let moment = session.moment(self.transport.time).clone();
         let posed = Posed::new(&character, moment.root, &moment.pose);
@@ -240,6 +240,8 @@ impl PlayMode {
                 self.choices.controller = CONTROLLERS[picked].0;
             }
         });
+        ui.checkbox(&mut self.steering.slows_on_stairs, "Walk more slowly on stairs")
+            .on_hover_text("The feet report stairs before reaching them, so that a game can shorten the stride.");
         ui.checkbox(&mut self.steering.has_ball_along, "The ball comes along");
     }
 }

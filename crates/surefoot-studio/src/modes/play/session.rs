@@ -9,6 +9,7 @@ use surefoot::{Effector, Line, Quat, Ray, Transform, Vec3, World};
 use surefoot_io::Level;
 use surefoot_stage::draw::{Scenery, Shape};
 use surefoot_stage::player::{Avatar, Controller, Input, Motor, Yard};
+use surefoot_stage::scenes::Script;
 
 use crate::viewport::{Lens, Posed};
 use crate::work::{Desk, Gait, Site};
@@ -22,6 +23,8 @@ const LOST: f32 = 30.0;
 /// From the character, in its own axes.
 const BALL_START: Vec3 = Vec3::new(0.75, 1.5, 1.0);
 const BALL_GAP: f32 = 0.25;
+/// In seconds: how long a walk stays slow after the feet last reported stairs.
+const STAIR_MEMORY: f64 = 0.5;
 
 pub struct Spot {
     pub name: &'static str,
@@ -56,6 +59,7 @@ pub struct Steering {
     pub jumps: bool,
     pub has_ik: bool,
     pub has_ball_along: bool,
+    pub slows_on_stairs: bool,
 }
 
 #[derive(Clone)]
@@ -80,13 +84,23 @@ pub struct Session {
     source: (Option<Arc<Site>>, f32),
     home: Spot,
     time: f64,
+    /// In metres a second, and the time until which a walk is held to it.
+    stair_speed: f32,
+    slow_until: f64,
     /// Never empty.
     moments: VecDeque<Moment>,
 }
 
 impl Default for Steering {
     fn default() -> Self {
-        Self { heading: None, is_running: false, jumps: false, has_ik: true, has_ball_along: true }
+        Self {
+            heading: None,
+            is_running: false,
+            jumps: false,
+            has_ik: true,
+            has_ball_along: true,
+            slows_on_stairs: true,
+        }
     }
 }
 
@@ -110,6 +124,7 @@ impl Session {
             Some(before) => Self { avatar, ..before },
             None => Self::at_home(desk, avatar)?,
         };
+        session.stair_speed = Script::stair_speed(walk, 1.0);
         if session.controller != choices.controller {
             session.controller = choices.controller;
             session.motor = motor(choices.controller, session.motor.position, session.motor.heading, &session.yard);
@@ -139,7 +154,20 @@ impl Session {
         let (controller, source) = (Controller::default(), (desk.site.clone(), scale));
         let motor = motor(controller, home.place, home.heading, &yard);
         let ball = motor.position + Quat::from_axis_angle(Vec3::Y, home.heading) * BALL_START;
-        Ok(Self { motor, ball, scenery, avatar, controller, yard, source, home, time: 0.0, moments: VecDeque::new() })
+        Ok(Self {
+            motor,
+            ball,
+            scenery,
+            avatar,
+            controller,
+            yard,
+            source,
+            home,
+            time: 0.0,
+            stair_speed: 0.0,
+            slow_until: 0.0,
+            moments: VecDeque::new(),
+        })
     }
 
     pub fn go_to(&mut self, spot: &Spot) {
@@ -169,7 +197,10 @@ impl Session {
         // It fails only for a time that is not finite.
         let _ = self.yard.set_time(self.time);
         let (before, standing) = (self.motor.position, Input { heading: self.motor.heading, ..Input::default() });
-        let input = steering.heading.map_or(standing, |heading| self.avatar.stride(heading, steering.is_running));
+        let mut input = steering.heading.map_or(standing, |heading| self.avatar.stride(heading, steering.is_running));
+        if steering.slows_on_stairs && !steering.is_running && self.time < self.slow_until {
+            input.speed = input.speed.min(self.stair_speed);
+        }
         self.motor.advance(&Input { jump: std::mem::take(&mut steering.jumps), ..input }, &self.yard, dt);
         if steering.has_ball_along {
             self.ball += self.motor.position - before;
@@ -182,7 +213,10 @@ impl Session {
         self.avatar.animate(&self.motor, dt);
         self.avatar.actor.state.set_target(Effector::Gaze, ball);
         if steering.has_ik {
-            self.avatar.step(&self.motor, &self.yard, dt, |line| lines.push(line));
+            let report = self.avatar.step(&self.motor, &self.yard, dt, |line| lines.push(line));
+            if report.feet().rise().is_some() {
+                self.slow_until = self.time + STAIR_MEMORY;
+            }
         } else {
             self.avatar.actor.state.teleport();
         }

@@ -36,23 +36,13 @@ fn put(keys: &mut Vec<MoveKey>, time: f32, pose: Pose) {
 }
 
 pub fn show(ui: &mut Ui, desk: &mut Desk, board: &mut Board, transport: &mut Transport) {
-    let keys = &mut desk.document.keys;
     ui.horizontal(|ui| {
         transport.buttons(ui, &transport.clock());
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let delete = ui.add_enabled(board.key.is_some(), Button::new("Delete key"));
-            if let Some(key) = board.key.take_if(|_| delete.clicked() || crate::modes::is_pressed(ui, Key::Delete)) {
-                keys.remove(key);
-            }
-            let add = ui.button("Add key").on_hover_text("Put the pose on the timeline, at the playhead (K)");
-            if add.clicked() || crate::modes::is_pressed(ui, Key::K) {
-                let time = transport.snapped(transport.time);
-                put(keys, time, board.poser.pose());
-                transport.is_playing = false;
-                transport.time = if time >= transport.end { time + NEXT_KEY } else { time };
-            }
+            buttons(ui, desk, board, transport);
         });
     });
+    let keys = &mut desk.document.keys;
     // The scale holds still under a key that is being dragged.
     if !ui.input(|input| input.pointer.any_down()) {
         transport.span = span(transport.end.max(transport.time - NEXT_KEY));
@@ -67,6 +57,30 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, board: &mut Board, transport: &mut Tra
     ruler.playhead(ui, transport.time);
     (0..keys.len()).for_each(|key| diamond(ui, &ruler, keys, key, transport));
     accept_drop(ui, &ruler, keys, transport);
+}
+
+/// From right to left.
+fn buttons(ui: &mut Ui, desk: &mut Desk, board: &mut Board, transport: &mut Transport) {
+    let keys = &mut desk.document.keys;
+    let delete = ui.add_enabled(board.key.is_some(), Button::new("Delete key"));
+    if let Some(key) = board.key.take_if(|_| delete.clicked() || crate::modes::is_pressed(ui, Key::Delete)) {
+        keys.remove(key);
+    }
+    let add = ui.button("Add key").on_hover_text("Put the pose on the timeline, at the playhead (K)");
+    if add.clicked() || crate::modes::is_pressed(ui, Key::K) {
+        let time = transport.snapped(transport.time);
+        put(keys, time, board.poser.pose());
+        transport.is_playing = false;
+        transport.time = if time >= transport.end { time + NEXT_KEY } else { time };
+    }
+    let help = "Bring back the pose that you made before moving the playhead";
+    if board.hides_work(&desk.document)
+        && !transport.is_playing
+        && ui.button("Unkeyed pose").on_hover_text(help).clicked()
+    {
+        let pose = desk.document.pose.clone();
+        board.change(desk, |poser| poser.set_pose(&pose));
+    }
 }
 
 /// A key can be dragged as far as its neighbours.
@@ -112,8 +126,8 @@ pub fn inspector(ui: &mut Ui, desk: &mut Desk, board: &Board) {
     });
     if let Some(key) = board.key.and_then(|key| desk.document.keys.get_mut(key)) {
         Row::new("Easing", "How the move arrives at this key from the one before.").show(ui, |ui| {
-            let picked =
-                widgets::choose(ui, "Easing", key.easing.name(), Easing::ALL.iter().map(|easing| easing.name()));
+            let name = |easing: &Easing| widgets::words(easing.name());
+            let picked = widgets::choose(ui, "Easing", &name(&key.easing), Easing::ALL.iter().map(name));
             key.easing = picked.map_or(key.easing, |picked| Easing::ALL[picked]);
         });
         widgets::note(ui, "The playhead is on a key, so edits change that key.");

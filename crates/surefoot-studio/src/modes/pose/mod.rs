@@ -1,5 +1,6 @@
 //! Pose mode: pins, handles, a library of poses, and a move made of them.
 
+mod board;
 mod handles;
 mod inspector;
 mod keys;
@@ -7,17 +8,14 @@ mod library;
 
 use std::sync::Arc;
 
-use anyhow::Context;
 use eframe::egui::{Key, Ui};
-use surefoot::posing::{FittedMove, MoveBox, MoveKey, OrientedBox, Pose, Poser, Puppet};
 use surefoot::{Humanoid, Transform};
-use surefoot_stage::draw::{DrawList, Mark, Scenery};
 
 use super::{Aim, Framing, Mode};
-use crate::theme;
-use crate::viewport::{self, Gpu, Posed, View, drawn};
+use crate::viewport::{self, Gpu, Posed, View};
 use crate::widgets::{self, Transport};
 use crate::work::{Character, Desk};
+use board::Board;
 use handles::Handles;
 use library::Library;
 
@@ -36,19 +34,6 @@ pub struct PoseMode {
     shows_boxes: bool,
 }
 
-/// The character as it stands now, and the move that it can play.
-pub struct Board {
-    pub poser: Poser,
-    /// The document's pose when the poser last agreed with it. Scrubbing changes only the poser.
-    pose: Pose,
-    /// The document's move, and the same made ready for this character.
-    source: (Vec<MoveKey>, Vec<MoveBox>),
-    fitted: Option<FittedMove>,
-    /// The key under the playhead, which edits go into.
-    key: Option<usize>,
-    floor: Scenery,
-}
-
 impl Default for PoseMode {
     fn default() -> Self {
         Self {
@@ -64,75 +49,6 @@ impl Default for PoseMode {
     }
 }
 
-impl Board {
-    fn new(desk: &Desk) -> anyhow::Result<Self> {
-        let humanoid = desk.rig.humanoid().context("it is not a humanoid\nname its parts on Rig mode's Body page")?;
-        let puppet = Puppet::new(desk.character.skeleton(), humanoid, &desk.character.model().skin_points())?;
-        let floor = Scenery::floor(drawn(puppet.pose_space().translation), 60.0 * desk.character.size);
-        let (mut poser, pose) = (Poser::new(&puppet), desk.document.pose.clone());
-        poser.set_pose(&pose);
-        Ok(Self { poser, pose, source: Default::default(), fitted: None, key: None, floor })
-    }
-
-    /// Follows whatever else has changed the document, such as an undo.
-    fn catch_up(&mut self, desk: &Desk, transport: &Transport) {
-        let document = &desk.document;
-        self.key = keys::at(&document.keys, transport.time).filter(|_| !transport.is_playing);
-        if (&self.source.0, &self.source.1) != (&document.keys, &document.boxes) {
-            self.source = (document.keys.clone(), document.boxes.clone());
-            self.fitted = document.motion().ok().map(|motion| self.poser.puppet().fit(&motion));
-        }
-        if self.pose != document.pose {
-            self.pose = document.pose.clone();
-            self.poser.set_pose(self.key.map_or(&self.pose, |key| &document.keys[key].pose));
-        }
-    }
-
-    /// Shows the move at a time, with the pins and hand shapes of the key before it.
-    fn show_move(&mut self, time: f32) {
-        let (Some(fitted), keys) = (&self.fitted, &self.source.0) else { return };
-        let before = &keys[keys.partition_point(|key| key.time <= time + 0.5 * FRAME).saturating_sub(1)];
-        let mut joints = self.poser.joints().to_vec();
-        fitted.sample(time, &mut joints);
-        let tween = self.poser.puppet().capture(&joints).with_pins(before.pose.pins());
-        let shaped = surefoot::Side::BOTH.into_iter().filter_map(|side| Some((side, before.pose.hand(side)?)));
-        let on_key = shaped.fold(tween.clone(), |pose, (side, shape)| pose.with_hand(side, shape));
-        self.poser.set_pose(if self.key.is_some() { &on_key } else { &tween });
-    }
-
-    /// Makes one edit, and records it in the document.
-    fn edit<T>(&mut self, desk: &mut Desk, edit: impl FnOnce(&mut Poser) -> Result<T, surefoot::Error>) -> Option<T> {
-        let outcome = edit(&mut self.poser).inspect_err(|error| desk.notice = error.to_string()).ok();
-        self.pose = self.poser.pose();
-        desk.document.pose = self.pose.clone();
-        if let Some(key) = self.key.and_then(|key| desk.document.keys.get_mut(key)) {
-            key.pose = self.pose.clone();
-        }
-        outcome
-    }
-
-    /// An edit that cannot fail.
-    fn change(&mut self, desk: &mut Desk, change: impl FnOnce(&mut Poser)) {
-        self.edit(desk, |poser| {
-            change(poser);
-            Ok(())
-        });
-    }
-
-    fn draw_boxes(&self, list: &mut DrawList, time: f32, shows_hurt: bool) {
-        let joints = self.poser.joints();
-        let hurt = self.poser.puppet().hurt_boxes(joints).filter(|_| shows_hurt).map(|(_, shape)| (shape, theme::HURT));
-        let active = self
-            .fitted
-            .iter()
-            .flat_map(|fitted| fitted.active_boxes(time, joints))
-            .map(|(_, shape)| (shape, theme::PIN));
-        for (shape, color) in hurt.chain(active).collect::<Vec<(OrientedBox, _)>>() {
-            list.marks.extend(Mark::edges(&shape, theme::linear(color)));
-        }
-    }
-}
-
 impl Mode for PoseMode {
     fn update(&mut self, desk: &mut Desk, dt: f32) {
         self.follow_character(desk);
@@ -142,9 +58,7 @@ impl Mode for PoseMode {
         transport.is_playing &= transport.end > 0.0;
         transport.advance(dt);
         board.catch_up(desk, transport);
-        if transport.take_jump() || transport.is_playing {
-            board.show_move(transport.time);
-        }
+        desk.shown_pose = Some(board.poser.pose());
     }
 
     fn inspector(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -168,8 +82,7 @@ impl Mode for PoseMode {
         self.update(desk, 0.0);
         let (rect, character) = (ui.available_rect_before_wrap(), desk.character.clone());
         let Ok(board) = &mut self.board else {
-            ui.centered_and_justified(|ui| ui.weak("Only a humanoid can be posed"));
-            return;
+            return widgets::placard(ui, "Posing needs a humanoid with knees and elbows.");
         };
         if self.framing.wanted.is_some() {
             self.framing.aim(&Posed::new(&character, Transform::IDENTITY, board.poser.joints()), desk);
@@ -223,6 +136,9 @@ impl PoseMode {
                 let facing = desk.rig.facing();
                 self.framing.orbit.yaw += facing.x.atan2(facing.z);
             }
+        }
+        if self.board.as_ref().is_ok_and(|board| board.shows_move) {
+            self.transport.seek(self.transport.time);
         }
         self.seen = Some((desk.character.clone(), subject, humanoid.cloned()));
         self.board = Board::new(desk).map_err(|error| format!("{} cannot be posed: {error:#}", desk.character.name()));

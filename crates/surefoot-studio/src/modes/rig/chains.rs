@@ -1,6 +1,6 @@
 //! Making, listing and drawing chains.
 
-use eframe::egui::{Button, TextEdit, Ui};
+use eframe::egui::{Button, Key, TextEdit, Ui};
 use surefoot::{ChainSettings, RigSettings, Solver, Value};
 use surefoot_stage::draw::{DrawList, Mark};
 
@@ -62,14 +62,15 @@ pub fn list(ui: &mut Ui, desk: &mut Desk, current: &mut usize, tool: &mut Tool) 
 
 fn name_row(ui: &mut Ui, desk: &mut Desk, name: &str) {
     let (id, field) = (ui.scope_id().with(("name", name)), format!("chains.{name}.name"));
-    let mut text: String = ui.data(|data| data.get_temp(id)).unwrap_or_else(|| name.to_owned());
+    let typed: Option<String> = ui.data(|data| data.get_temp(id));
+    let mut text = typed.clone().unwrap_or_else(|| name.to_owned());
     Row::new("Name", "What a game calls it, as in chains.NAME.target.").show(ui, |ui| {
         let edit =
             ui.add_sized([ui.available_width(), 21.0], TextEdit::singleline(&mut text)).accessible_name("Chain name");
-        ui.data_mut(
-            |data| if edit.has_focus() { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) },
-        );
-        if edit.lost_focus() {
+        // Asking for the focus takes the lock that `data_mut` holds.
+        let is_typing = edit.has_focus();
+        ui.data_mut(|data| if is_typing { _ = data.insert_temp(id, text.clone()) } else { data.remove::<String>(id) });
+        if edit.lost_focus() && typed.is_some() && !ui.input(|input| input.key_pressed(Key::Escape)) {
             desk.refusals.remove(&field);
             let settings = renamed(&desk.document.rig, name, text.trim());
             settings.inspect(|settings| _ = desk.set_settings(&field, Value::None, settings));

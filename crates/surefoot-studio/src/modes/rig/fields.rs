@@ -121,7 +121,14 @@ impl Field<'_> {
         let [low, high] =
             if most - least < WIDEST_SLIDER { [least, most] } else { [least.max(-size), size] }.map(|end| end * factor);
         let decimals = if unit.starts_with('°') { 0 } else { (2.5 - (high - low).log10()).clamp(0.0, 3.0) as usize };
-        let decimals = if unit == "%" { 1 } else { decimals };
+        let is_tiny = matches!(self.parameter.default_value(), Value::Number(usual) if (1e-6..0.01).contains(usual));
+        let decimals = if unit == "%" {
+            1
+        } else if is_tiny {
+            3
+        } else {
+            decimals
+        };
         let edited =
             Number { name: self.parameter.name(), range: low..=high, unit, decimals }.show(ui, value * factor)?;
         Some((edited / factor).clamp(least, most).into())

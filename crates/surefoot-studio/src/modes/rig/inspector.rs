@@ -1,12 +1,12 @@
 //! A page for each behaviour. The table of named parameters gives its rows, and their order.
 
-use eframe::egui::{CollapsingHeader, Ui};
-use surefoot::{Parameter, Part, Side, Value};
+use eframe::egui::Ui;
+use surefoot::{Parameter, Side, Value};
 
-use super::fields::{Field, show_refusal};
+use super::fields::Field;
 use super::rehearsal::Rehearsal;
-use super::{Tool, chains, limits};
-use crate::widgets::{self, BoneField, Row};
+use super::{Tool, chains, limits, parts};
+use crate::widgets::{self, fold};
 use crate::work::Desk;
 
 /// The rows of a page that show without being unfolded.
@@ -66,7 +66,7 @@ impl Inspector {
             }
             self.page(ui, desk, rehearsal);
             if self.tab == Tab::Body {
-                parts(ui, desk);
+                parts::show(ui, desk);
             }
         });
     }
@@ -152,44 +152,4 @@ fn show_rows(ui: &mut Ui, desk: &mut Desk, rehearsal: &Rehearsal, rows: &Rows) {
             Field { parameter, label, rehearsal }.show(ui, desk);
         }
     }
-}
-
-fn fold(ui: &mut Ui, title: &str, is_open: bool, contents: impl FnOnce(&mut Ui)) {
-    ui.separator();
-    CollapsingHeader::new(title).default_open(is_open).show_unindented(ui, contents);
-}
-
-/// Which bone is which part of a humanoid.
-fn parts(ui: &mut Ui, desk: &mut Desk) {
-    let is_finger =
-        |part: &Part| ["Thumb", "Index", "Middle", "Ring", "Little"].iter().any(|word| part.name().contains(word));
-    let (fingers, body): (Vec<Part>, Vec<Part>) = Part::ALL.iter().copied().partition(is_finger);
-    for (title, is_open, parts) in [("Which bone is which part", true, body), ("Fingers", false, fingers)] {
-        fold(ui, title, is_open, |ui| parts.into_iter().for_each(|it| ui.push_id(it, |ui| part(ui, desk, it)).inner));
-    }
-}
-
-fn part(ui: &mut Ui, desk: &mut Desk, part: Part) {
-    let (field, label) = (|part: Part| format!("humanoid.{}", part.name()), widgets::words(part.name()));
-    let own = || desk.rig.humanoid().and_then(|humanoid| humanoid.joint(part));
-    let is_refused = desk.refusals.contains_key(&field(part));
-    let (bone, mut picked) = (if is_refused { super::targets::bone(desk, &field(part)) } else { own() }, None);
-    let row =
-        Row { name: &label, help: &format!("The bone that is the {}.", label.to_lowercase()), is_changed: is_refused };
-    if row.show(ui, |ui| picked = BoneField { name: &label, bone, root: None, none: Some("none") }.show(ui, desk)) {
-        desk.refusals.remove(&field(part));
-    }
-    if let Some(picked) = picked {
-        // A limb is only valid once it is whole, so the parts that were refused are tried again with this one.
-        let name = picked.map(|bone| desk.rig.skeleton().unique_name(bone));
-        let refused = Part::ALL.iter().filter_map(|&it| Some((it, &desk.refusals.get(&field(it))?.value)));
-        let settings = refused.fold(desk.document.rig.clone(), |settings, (part, value)| {
-            settings.with_part(part, if let Value::Text(name) = value { Some(name) } else { None })
-        });
-        let settings = settings.with_part(part, name.as_deref());
-        if desk.set_settings(&field(part), name.map_or(Value::None, Value::Text), &settings) {
-            desk.refusals.retain(|name, _| !name.starts_with("humanoid."));
-        }
-    }
-    show_refusal(ui, desk, &field(part));
 }

@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, index: usize) {
     let field = format!("chains.{name}.humanoid_limits");
     if desk.rig.humanoid().is_some() {
         let mut is_human = desk.value(&field) == Value::Flag(true);
-        if ui.checkbox(&mut is_human, "A person's, for joints with none of their own").changed() {
+        if ui.checkbox(&mut is_human, "Use human limits where none is set").changed() {
             desk.set(&field, is_human.into());
         }
     }

@@ -4,8 +4,10 @@ mod chains;
 mod fields;
 mod inspector;
 mod limits;
+mod parts;
 mod plot;
 mod rehearsal;
+mod staging;
 mod targets;
 
 use eframe::egui::{Align2, Key, Rect, Ui, vec2};
@@ -21,7 +23,8 @@ use crate::widgets::{self, Transport};
 use crate::work::{Desk, Revision};
 use inspector::{Inspector, Tab};
 use plot::Plot;
-use rehearsal::{Ground, Rehearsal, Staging};
+use rehearsal::Rehearsal;
+use staging::{Ground, Staging};
 
 pub struct RigMode {
     pub rehearsal: Option<Rehearsal>,
@@ -55,7 +58,7 @@ impl Default for RigMode {
     fn default() -> Self {
         Self {
             rehearsal: None,
-            transport: Transport::new(FPS.recip() as f32, true),
+            transport: Transport::new(FPS.recip() as f32, true).with_gutter(plot::GUTTER),
             framing: Framing::new(-1.2, 0.22, 1.25),
             seen: None,
             staging: Staging::default(),
@@ -102,7 +105,9 @@ impl Mode for RigMode {
         self.catch_up(desk);
         let whole = ui.available_rect_before_wrap();
         let (left, right) = whole.split_left_right_at_fraction(0.5);
-        let Some(mut rehearsal) = self.rehearsal.take() else { return };
+        let Some(mut rehearsal) = self.rehearsal.take() else {
+            return widgets::placard(ui, "This clip cannot be played. The status bar says why.");
+        };
         let is_smooth = rehearsal.seek(&desk.rig, self.transport.index()) && self.transport.is_playing;
         self.framing.orbit.follow(rehearsal.root().translation, is_smooth.then_some(self.dt));
         if super::is_pressed(ui, Key::Escape) && !self.gizmo.is_dragging() {
@@ -182,9 +187,7 @@ impl RigMode {
             "Show the clip as it is, beside what the rig makes of it",
         );
         ui.separator();
-        for (ground, name, help) in
-            Ground::CHOICES.into_iter().filter(|(it, ..)| *it != Ground::Level || desk.site.is_some())
-        {
+        for (ground, name, help) in Ground::CHOICES.into_iter().filter(|(it, ..)| it.is_possible(desk)) {
             if widgets::tool(ui, name, self.staging.ground == ground, help).clicked() {
                 (self.staging.ground, self.staging.path) = (ground, Vec::new());
             }

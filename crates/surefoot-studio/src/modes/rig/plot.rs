@@ -8,13 +8,15 @@ use surefoot::Rig;
 use surefoot_stage::quality::{Body, Instant, Meter};
 use surefoot_stage::walk::{Actor, Mode};
 
-use super::rehearsal::{Stage, watches_ball};
+use super::staging::{Stage, watches_ball};
 use crate::job::Job;
 use crate::theme;
 use crate::widgets::{Ruler, Transport};
 use crate::work::Desk;
 
 pub const HEIGHT: f32 = 76.0;
+/// The room for the figures, on the left.
+pub const GUTTER: f32 = 92.0;
 pub const OFF: Color32 = theme::WARNING;
 pub const ON: Color32 = theme::GOOD;
 /// In metres: the least that the top of a plot stands for.
@@ -101,23 +103,16 @@ impl Plot {
                     .line(past.last().into_iter().chain(future).copied().collect(), (1.0, color.gamma_multiply(0.35)));
                 painter.line(past.to_vec(), (1.4, color));
             }
-            let text = painter.layout_job(self.readout(name, figure, transport.index()));
-            painter.rect_filled(Rect::from_min_size(lane.left_top(), text.size()).expand(1.0), 2.0, theme::WELL);
-            painter.galley(lane.left_top(), text, theme::TEXT);
+            let start = pos2(ruler.response.rect.left() + 7.0, lane.center().y);
+            painter.text(start, Align2::LEFT_CENTER, name, theme::body(), theme::TEXT);
+            for ((trace, color), anchor) in
+                self.traces.iter().zip([OFF, ON]).zip([Align2::RIGHT_BOTTOM, Align2::RIGHT_TOP])
+            {
+                let now = trace.instants.get(transport.index());
+                let now = now.map_or("…".to_owned(), |instant| format!("{:.0} mm", figure(instant) * 1e3));
+                painter.text(lane.left_center() - vec2(8.0, 0.0), anchor, now, theme::small(), color);
+            }
         }
-    }
-
-    fn readout(&self, name: &str, figure: Figure, frame: usize) -> egui::text::LayoutJob {
-        let mut text = egui::text::LayoutJob::default();
-        text.append(name, 0.0, egui::TextFormat::simple(theme::small(), theme::TEXT));
-        for (trace, color) in self.traces.iter().zip([OFF, ON]) {
-            let now = trace
-                .instants
-                .get(frame)
-                .map_or("…".to_owned(), |instant| format!("{:.0} mm", figure(instant) * 1e3));
-            text.append(&now, 7.0, egui::TextFormat::simple(theme::small(), color));
-        }
-        text
     }
 }
 

@@ -122,10 +122,12 @@ pub fn list(desk: &Desk, rehearsal: &Rehearsal, inspector: &Inspector) -> Vec<Ta
 
 pub fn controls(targets: &[Target]) -> Vec<Control<usize>> {
     let controls = targets.iter().enumerate().flat_map(|(key, target)| {
-        let name = target.parameter.replace("chains.", "").replace("target.pole", "pole");
+        let path = target.parameter.replace("target.pole", "pole");
+        // A chain's name is the user's own, and stays as it was typed.
+        let name = path.strip_prefix("chains.").map_or_else(|| widgets::words(&path), |own| own.replace('.', " "));
         let (at, color) =
             (target.in_world().unwrap_or_default(), if target.is_pole() { theme::POLE } else { theme::GOLD });
-        [Form::Arrows, Form::Dot(color)].map(|form| Control { key, name: widgets::words(&name), at, form })
+        [Form::Arrows, Form::Dot(color)].map(|form| Control { key, name: name.clone(), at, form })
     });
     controls.collect()
 }

@@ -1,0 +1,73 @@
+//! Choosing a file for some purpose, and saving to it.
+
+use std::path::PathBuf;
+
+use super::browser::{Browser, Request};
+use super::{Export, Files, Question, Role, file_name, project};
+use crate::work::{Desk, Document};
+
+/// What a file is being chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Errand {
+    Open(Role),
+    SaveProject,
+    Export(Export),
+}
+
+impl Files {
+    /// Writes the project. Someone who opened a rig file, and has changed only the rig, means that file.
+    pub fn save(&mut self, desk: &mut Desk) {
+        let is_rig_alone =
+            desk.document.is_same_work(&Document { rig: desk.document.rig.clone(), ..self.saved.clone() });
+        match (self.project.clone(), self.rig_file.clone().filter(|_| is_rig_alone)) {
+            (Some(path), _) => self.run(Errand::SaveProject, path, desk),
+            (None, Some(path)) => self.run(Errand::Export(Export::Rig), path, desk),
+            (None, None) => self.choose(Errand::SaveProject, desk),
+        }
+    }
+
+    /// Asks for a file, and then runs the errand.
+    pub fn choose(&mut self, errand: Errand, desk: &mut Desk) {
+        let browser = Browser::new(errand.request(desk), &self.folder);
+        match self.has_system_dialogs.then(|| browser.ask_system()).flatten() {
+            Some(Some(path)) => self.run(errand, path, desk),
+            Some(None) => self.leaving = None,
+            None => self.question = Some(Question::Path(errand, browser)),
+        }
+    }
+
+    pub(super) fn run(&mut self, errand: Errand, path: PathBuf, desk: &mut Desk) {
+        let written = match errand {
+            Errand::Open(role) => return self.waiting.push_back((path, role)),
+            Errand::SaveProject => project::save(desk, &path).map(|()| Vec::new()),
+            Errand::Export(export) => export.write(desk, &path),
+        };
+        match written {
+            Ok(losses) => desk.notice = [vec![format!("Saved {}", file_name(&path))], losses].concat().join(". "),
+            Err(error) => return self.show_failure(&error),
+        }
+        self.remember_folder(&path);
+        match errand {
+            Errand::SaveProject => {
+                self.project = Some(path);
+                self.mark_saved(desk);
+            }
+            Errand::Export(Export::Rig) if self.project.is_none() => {
+                (self.rig_file, self.saved.rig) = (Some(path), desk.document.rig.clone());
+            }
+            _ => {}
+        }
+        self.finish_leaving(desk);
+    }
+}
+
+impl Errand {
+    fn request(self, desk: &Desk) -> Request {
+        let (title, extensions, stem) = match self {
+            Self::Open(role) => (role.title(), role.extensions(), None),
+            Self::SaveProject => ("Save the project", &[project::EXTENSION][..], Some(desk.character.name())),
+            Self::Export(export) => (export.title(), export.extensions(), Some(export.stem(desk))),
+        };
+        Request { title, extensions, new_name: stem.map(|stem| format!("{stem}.{}", extensions[0])) }
+    }
+}

@@ -1,0 +1,181 @@
+//! The ground that Rig mode shows, and the way that a clip goes over it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use surefoot::{Effector, MeshWorld, Quat, Rig, Transform, Vec3};
+use surefoot_stage::draw::Scenery;
+use surefoot_stage::levels::{RISE, Terrain, demo_course};
+use surefoot_stage::scenes::{Beat, FPS, Script};
+use surefoot_stage::walk::{Actor, Capsule, Performer, Walk, in_place};
+
+use crate::work::{Desk, Gait, Site};
+
+/// In seconds: a clip that goes nowhere is played round for at least the one, and cut at the other.
+const SHORTEST: f64 = 4.0;
+const LONGEST: f64 = 3600.0;
+/// In metres: where such a clip stands, with a foot on each of two stairs, and how far a walk on the floor goes.
+const ON_THE_STAIRS: Vec3 = Vec3::new(0.0, 4.0 * RISE, 7.0);
+const STROLL: f32 = 12.0;
+/// A walk that is no more than this much faster than suits the stairs is slowed to suit them.
+const SLOWING: f32 = 1.8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ground {
+    #[default]
+    Course,
+    Floor,
+    Spot,
+    Level,
+}
+
+/// Where the character is to go.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Staging {
+    pub ground: Ground,
+    /// Points that the user has drawn. With none, the ground has a way of its own.
+    pub path: Vec<Vec3>,
+    /// The level that was open when this was last asked.
+    site: Option<std::path::PathBuf>,
+}
+
+/// What no setting changes.
+pub struct Stage {
+    pub script: Script,
+    pub scenery: Scenery,
+    collision: Collision,
+    /// What the clips are sampled over.
+    pub rest: Vec<Transform>,
+}
+
+enum Collision {
+    BuiltIn(MeshWorld),
+    Level(Arc<Site>),
+}
+
+impl Ground {
+    pub const CHOICES: [(Self, &str, &str); 4] = [
+        (Self::Course, "Course", "A slope, rocks, stairs and a wall"),
+        (Self::Floor, "Floor", "Flat ground"),
+        (Self::Spot, "On the spot", "Stay at the origin, and take no notice of the clip's travel"),
+        (Self::Level, "Level", "The level that you opened"),
+    ];
+
+    pub fn is_possible(self, desk: &Desk) -> bool {
+        match self {
+            Self::Course | Self::Floor => desk.rig.legs().len() > 0,
+            Self::Spot => true,
+            Self::Level => desk.site.is_some(),
+        }
+    }
+}
+
+impl Staging {
+    /// Goes to a level as soon as it is opened.
+    pub fn follow_site(&mut self, desk: &Desk) {
+        let site = desk.site.as_ref().map(|site| site.path.clone());
+        if site != self.site {
+            *self =
+                Self { ground: if site.is_some() { Ground::Level } else { Ground::Course }, path: Vec::new(), site };
+        }
+    }
+}
+
+impl Stage {
+    pub fn new(desk: &Desk, staging: &Staging) -> Result<Self> {
+        let has_legs = desk.rig.legs().len() > 0;
+        let ground = if staging.ground.is_possible(desk) { staging.ground } else { Ground::Spot };
+        let (collision, scenery) = match desk.site.clone().filter(|_| ground == Ground::Level) {
+            Some(site) => (Collision::Level(site.clone()), site.scenery.clone()),
+            None => {
+                let terrain =
+                    if ground == Ground::Course { demo_course().terrain } else { Terrain::new().floor(200.0) };
+                let terrain = Terrain::new().with(terrain, Transform::IDENTITY.with_scale(Vec3::ONE * desk.scale()));
+                (Collision::BuiltIn(terrain.level()?.world()?), Scenery::from(&terrain))
+            }
+        };
+        let (model, is_still) =
+            (desk.character.model(), !has_legs || ground == Ground::Spot && staging.path.is_empty());
+        let stay = |clip| Script::still(clip, Transform::IDENTITY, lap(desk));
+        let script = match is_still {
+            true if has_legs => stay(&in_place(model, desk.clip())?),
+            true => stay(desk.clip()),
+            false => script(desk, ground, &staging.path, collision.world()).unwrap_or_else(|error| {
+                let mut script = stay(desk.clip());
+                script.warnings.push(format!("{error:#}"));
+                script
+            }),
+        };
+        Ok(Self { script, scenery, collision, rest: model.pose().to_vec() })
+    }
+
+    pub fn world(&self) -> &MeshWorld {
+        self.collision.world()
+    }
+
+    pub fn is_level(&self) -> bool {
+        matches!(self.collision, Collision::Level(_))
+    }
+
+    /// The beats before the timeline starts.
+    pub fn warm_up(&self) -> usize {
+        self.script.beats.partition_point(|beat| beat.cue.time < 0.0)
+    }
+
+    /// Gets a character ready for the rig's step in one beat.
+    pub fn prepare(&self, rig: &Rig, actor: &mut Actor, beat: &Beat, watches_ball: bool) {
+        actor.animate(rig, |pose| self.script.animate(beat, pose));
+        if let Some(ball) = beat.ball.filter(|_| watches_ball) {
+            actor.state.set_target(Effector::Gaze, ball);
+        }
+    }
+}
+
+/// Whether the gaze is free, because the rig gives it no target of its own.
+pub fn watches_ball(rig: &Rig) -> bool {
+    rig.new_state().target(Effector::Gaze).is_none()
+}
+
+impl Collision {
+    fn world(&self) -> &MeshWorld {
+        match self {
+            Self::BuiltIn(world) => world,
+            Self::Level(site) => &site.world,
+        }
+    }
+}
+
+/// Whole passes of the clip.
+fn lap(desk: &Desk) -> f64 {
+    let pass = f64::from(desk.clip().duration()).max(FPS.recip());
+    ((SHORTEST / pass).ceil() * pass).min(LONGEST)
+}
+
+fn script(desk: &Desk, ground: Ground, drawn: &[Vec3], world: &MeshWorld) -> Result<Script> {
+    let (character, scale) = (&desk.character, desk.scale());
+    let performer = Performer::with_setup(character.model(), desk.clip(), &desk.setup())?;
+    let speed = performer.velocity().map(Vec3::length).filter(|_| performer.loops() || drawn.len() > 1);
+    let path = match (ground, desk.site.as_ref(), speed) {
+        _ if !drawn.is_empty() => drawn.to_vec(),
+        (Ground::Level, Some(site), _) => site.route(desk.rig.leg_length()),
+        (Ground::Course, _, Some(speed)) => {
+            let for_stairs = Script::stair_speed(performer.clip(), scale);
+            let speed = if speed < SLOWING * for_stairs { speed.min(for_stairs) } else { speed };
+            let idle =
+                Gait::Idle.find(&character.clips).map(|idle| in_place(character.model(), &character.clips[idle]));
+            return Ok(Script::course(&performer, idle.transpose()?.as_ref(), speed, scale, world)?);
+        }
+        (Ground::Course, ..) if performer.velocity().is_none() => vec![ON_THE_STAIRS * scale],
+        _ => vec![Vec3::ZERO, Vec3::Z * (STROLL * scale)],
+    };
+    let travels = performer.root_motion().is_some() && performer.velocity().is_some();
+    if speed.is_none() && !travels {
+        let place = Capsule::new(path.first().copied().unwrap_or_default(), desk.rig.leg_length(), world)?.origin();
+        let is_on_stairs = ground == Ground::Course && drawn.is_empty();
+        let turn = Quat::from_axis_angle(Vec3::Y, if is_on_stairs { -std::f32::consts::FRAC_PI_2 } else { 0.0 });
+        return Ok(Script::still(performer.clip(), Transform::new(place, turn), lap(desk)));
+    }
+    // With one point, a take that does not loop follows its own root motion from there.
+    let path = if speed.is_some() { path } else { path.into_iter().take(1).collect() };
+    Ok(Script::new(performer.clip(), Walk { path, fps: FPS, ..Walk::default() }.plan(&performer, world)?))
+}
