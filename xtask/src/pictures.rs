@@ -42,7 +42,7 @@ const KICK: &str = "--unpin rightFoot --move hips=0.08,0.07,0.17 --turn hips=-22
 /// Each picture of the studio, and the arguments that make it, less its `--screenshot`.
 const STUDIO: &[(&str, &[&str])] = &[
     ("studio-rig.png", &["--time=7.6"]),
-    ("studio-play.png", &["--mode=play", "--time=2.4"]),
+    ("studio-play.png", &["--mode=play", "--time=2.6"]),
     ("studio-pose.png", &["docs/examples/jab.surefoot", "--mode=pose", "--time=0.3"]),
     ("studio-sandbox.png", &["--mode=sandbox", "--time=1"]),
 ];
