@@ -1,10 +1,10 @@
 //! The character that a command works on.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
-use surefoot::{Clip, Humanoid};
-use surefoot_io::{ClipFile, ErrorKind, Level, Model, OpenOptions};
+use surefoot::Humanoid;
+use surefoot_io::{ErrorKind, Level, Model, OpenOptions};
 use surefoot_stage::mannequin;
 use surefoot_stage::walk::Setup;
 
@@ -26,27 +26,30 @@ pub struct CharacterArgs {
     allow_outside_files: bool,
 }
 
+pub struct Character {
+    pub model: Model,
+    /// Its rig file, if one was given, which has been checked against it.
+    pub setup: Setup,
+    /// For any other file that the command opens.
+    pub open_options: OpenOptions,
+}
+
 /// What a file turned out to be.
 pub enum Opened {
-    Model(Box<Model>),
+    Character(Box<Character>),
     Level(Level),
 }
 
 impl CharacterArgs {
-    /// Opens the character, and prints its file's warnings.
-    pub fn load(&self) -> Result<Model> {
-        if let Some(height) = self.mannequin_height() {
-            return Ok(mannequin::model(height?)?.with_label("the mannequin"));
-        }
-        let model = Model::open_with(&self.character, &self.open_options())?;
-        model.warnings().iter().for_each(terminal::warn);
-        Ok(model)
+    /// Opens the character and its rig file, and prints their warnings.
+    pub fn load(&self) -> Result<Character> {
+        self.with_model(self.model()?)
     }
 
     /// As [`load`](Self::load), but a file that can only be a level is opened as one.
     pub fn load_any(&self) -> Result<Opened> {
-        let error = match self.load() {
-            Ok(model) => return Ok(Opened::Model(Box::new(model))),
+        let error = match self.model() {
+            Ok(model) => return Ok(Opened::Character(Box::new(self.with_model(model)?))),
             Err(error) => error,
         };
         let level = || Level::open_with(&self.character, &self.open_options()).map(Opened::Level);
@@ -58,48 +61,17 @@ impl CharacterArgs {
         }
     }
 
-    /// What `--clip` names: one of the model's own clips, or else `FILE` or `FILE#NAME`, made to play on it.
-    pub fn clip(&self, model: &Model, reference: &str) -> Result<Clip> {
-        // A mistyped path is better reported as a missing file than as a missing clip.
-        let is_file = |name: &str| {
-            let extension = Path::new(name).extension().unwrap_or_default();
-            ["glb", "gltf", "vrm", "fbx", "bvh"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-        };
-        match model.find_clip(reference) {
-            Err(_) if ClipFile::exists(reference) || reference.split('#').any(is_file) => {
-                let file = self.clip_file(reference.as_ref())?;
-                self.adapt(model, &file, file.clip()?)
-            }
-            index => Ok(model.clips()[index?].clone()),
+    pub fn with_model(&self, model: Model) -> Result<Character> {
+        Ok(Character { setup: self.rig.load(&model)?, model, open_options: self.open_options() })
+    }
+
+    fn model(&self) -> Result<Model> {
+        if let Some(height) = self.mannequin_height() {
+            return Ok(mannequin::model(height?)?);
         }
-    }
-
-    /// Opens `FILE` or `FILE#NAME`, and prints its warnings.
-    pub fn clip_file(&self, reference: &Path) -> Result<ClipFile> {
-        let file = ClipFile::open(reference, &self.open_options())?;
-        let label = file.model().label();
-        file.model().warnings().iter().for_each(|warning| terminal::warn(format_args!("{label}: {warning}")));
-        Ok(file)
-    }
-
-    /// One of a file's clips, made to play on the model. Prints what was lost.
-    pub fn adapt(&self, model: &Model, file: &ClipFile, clip: &Clip) -> Result<Clip> {
-        let fitted = model.adapt_clip(self.humanoid(model)?.as_ref(), file.model(), clip)?;
-        fitted.warnings.iter().for_each(terminal::warn);
-        Ok(fitted.clip)
-    }
-
-    /// The rig file, if one was given, checked against the character.
-    pub fn setup(&self, model: &Model) -> Result<Setup> {
-        self.rig.load(model)
-    }
-
-    /// Which joint is which part: as detected or declared, with whatever the rig file says.
-    pub fn humanoid(&self, model: &Model) -> Result<Option<Humanoid>> {
-        if !self.rig.is_given() {
-            return Ok(model.humanoid());
-        }
-        Ok(self.setup(model)?.rig(model, &[])?.humanoid().cloned())
+        let model = Model::open_with(&self.character, &self.open_options())?;
+        model.warnings().iter().for_each(terminal::warn);
+        Ok(model)
     }
 
     /// `None` if the argument is a file. One that is called `mannequin` can be given as `./mannequin`.
@@ -111,8 +83,17 @@ impl CharacterArgs {
         word.eq_ignore_ascii_case("mannequin").then(height)
     }
 
-    /// For this file, and for any other that the command opens.
-    pub fn open_options(&self) -> OpenOptions {
+    fn open_options(&self) -> OpenOptions {
         OpenOptions::new().with_outside_files(self.allow_outside_files)
+    }
+}
+
+impl Character {
+    /// Which joint is which part: as detected or declared, with whatever the rig file says.
+    pub fn humanoid(&self) -> Result<Option<Humanoid>> {
+        if self.setup.file.is_none() {
+            return Ok(self.model.humanoid());
+        }
+        Ok(self.setup.rig(&self.model, &[])?.humanoid().cloned())
     }
 }

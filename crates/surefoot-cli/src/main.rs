@@ -1,10 +1,13 @@
 //! The `surefoot` command.
 
 mod character;
+mod clips;
 mod commands;
+mod help;
 mod input;
 mod output;
 mod picture;
+mod posing;
 mod setup;
 mod terminal;
 mod values;
@@ -13,15 +16,16 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-const EXAMPLES: &str = "\
-Examples:
-  surefoot demo
-  surefoot inspect knight.glb
-  surefoot bake knight.glb --clip Walking_A --world level.obj --path \"0,0,0 0,0,8\" -o walk.glb";
+const EXAMPLES: &[&str] = &[
+    "surefoot demo",
+    "surefoot inspect knight.glb",
+    "surefoot bake knight.glb --clip Walking_A --world castle.obj --path \"0,0,0 0,0,8\" -o walk.glb",
+];
 
 /// Inverse kinematics for game characters
 #[derive(Parser)]
-#[command(name = "surefoot", version, propagate_version = true, after_help = EXAMPLES, max_term_width = 120)]
+#[command(name = "surefoot", bin_name = "surefoot", version, max_term_width = 120)]
+#[command(help_template = help::with_examples(EXAMPLES))]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

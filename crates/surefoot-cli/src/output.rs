@@ -62,4 +62,8 @@ impl Output {
         model.losses(&self.path).iter().for_each(terminal::warn);
         Ok(model.save(&self.path)?)
     }
+
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        Ok(surefoot_io::write_atomically(&self.path, bytes.as_ref())?)
+    }
 }

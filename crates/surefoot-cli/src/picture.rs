@@ -23,12 +23,12 @@ pub struct CameraArgs {
     view: View,
 
     /// The camera's place in degrees: round from ahead towards the character's right, and up from the level
-    #[arg(long, value_name = "ROUND,UP", value_parser = values::pair, allow_hyphen_values = true)]
-    angle: Option<[f64; 2]>,
+    #[arg(long, value_name = "ROUND,UP", value_parser = values::pair, allow_hyphen_values = true, default_value = "85,14")]
+    angle: [f64; 2],
 
     /// The pixels of each panel
-    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = values::size)]
-    size: Option<[u16; 2]>,
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = values::size, default_value = "400x420")]
+    size: [u16; 2],
 }
 
 /// Which part of a motion is shown, and how.
@@ -54,19 +54,13 @@ enum View {
 }
 
 impl CameraArgs {
-    /// As `options`, seen from `angle` if no flag gives one.
-    pub fn options_or(&self, angle: [f64; 2]) -> Options {
-        Self { angle: self.angle.or(Some(angle)), ..*self }.options()
-    }
-
     pub fn options(&self) -> Options {
-        let options = Options::default().with_view(match self.view {
+        let view = match self.view {
             View::Body => render::View::Body,
             View::Feet => render::View::Feet,
-        });
-        let radians = self.angle.map(|angles| angles.map(|degrees| degrees.to_radians() as f32));
-        let options = radians.map_or(options, |[round, up]| options.with_angle(round, up));
-        self.size.map_or(options, |[width, height]| options.with_size(width, height))
+        };
+        let ([round, up], [width, height]) = (self.angle.map(|degrees| degrees.to_radians() as f32), self.size);
+        Options::default().with_view(view).with_angle(round, up).with_size(width, height)
     }
 }
 
@@ -74,9 +68,11 @@ impl FilmArgs {
     /// Writes `shots`, which have `fps` frames a second, as a film or a contact sheet.
     pub fn write(&self, shots: &[Shot], fps: f64, output: &Output) -> Result<()> {
         let span = self.frames_in_span(shots.iter().map(|shot| shot.frames.len()).max().unwrap_or(0), fps)?;
-        let bytes =
-            if output.format == Format::Gif { self.film(shots, span, fps)? } else { self.sheet(shots, span, fps)? };
-        Ok(surefoot_io::write_atomically(&output.path, &bytes)?)
+        output.write(if output.format == Format::Gif {
+            self.film(shots, span, fps)?
+        } else {
+            self.sheet(shots, span, fps)?
+        })
     }
 
     fn frames_in_span(&self, frames: usize, fps: f64) -> Result<RangeInclusive<usize>> {

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow};
 use surefoot_io::Model;
 use surefoot_stage::walk::Setup;
 
-use crate::input;
+use crate::{input, values};
 
 /// Far more than the steps of a thousand clips take.
 const LARGEST_FILE: u64 = 1 << 28;
@@ -15,7 +15,7 @@ const LARGEST_FILE: u64 = 1 << 28;
 #[derive(clap::Args)]
 pub struct RigFileArgs {
     /// A rig file: the joints, settings and weights that differ from detection, or all that `surefoot rig` wrote
-    #[arg(long, value_name = "FILE", display_order = 800)]
+    #[arg(long, value_name = "RIG.json", display_order = 800)]
     rig: Option<PathBuf>,
 }
 
@@ -23,15 +23,11 @@ pub struct RigFileArgs {
 #[derive(clap::Args)]
 pub struct SetArgs {
     /// Set a weight, a target or a setting, as in gaze.max_yaw=70deg. `surefoot rig CHARACTER --list` names them
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, display_order = 801)]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parameter, display_order = 801)]
     set: Vec<(String, String)>,
 }
 
 impl RigFileArgs {
-    pub fn is_given(&self) -> bool {
-        self.rig.is_some()
-    }
-
     /// Reads the file, and checks it against the model.
     pub fn load(&self, model: &Model) -> Result<Setup> {
         let Some(path) = &self.rig else { return Ok(Setup::default()) };
@@ -47,8 +43,7 @@ impl SetArgs {
     }
 }
 
-fn assignment(text: &str) -> Result<(String, String), String> {
-    let (name, value) =
-        text.split_once('=').ok_or("write a name, an equals sign and a value, as in gaze.weight=0.5")?;
-    Ok((name.trim().to_owned(), value.replace('\u{2212}', "-")))
+fn parameter(text: &str) -> Result<(String, String), String> {
+    let (name, value) = values::assignment(text, "gaze.weight=0.5")?;
+    Ok((name.to_owned(), value.replace('\u{2212}', "-")))
 }

@@ -1,5 +1,7 @@
 //! Parsers for the values that people type. Each error says what was expected.
 
+use std::str::FromStr;
+
 use surefoot::Vec3;
 
 /// The points of a path.
@@ -24,11 +26,22 @@ pub fn positive(text: &str) -> Result<f64, String> {
     number(text).and_then(|number| if number as f32 > 0.0 { Ok(number) } else { Err("it must be above 0".to_owned()) })
 }
 
+/// A number from 0 to 1.
+pub fn share(text: &str) -> Result<f32, String> {
+    let share = number(text)?;
+    if (0.0..=1.0).contains(&share) { Ok(share as f32) } else { Err("it must be from 0 to 1".to_owned()) }
+}
+
 /// `X,Y,Z`.
 pub fn point(text: &str) -> Result<Vec3, String> {
+    Ok(precise_point(text)?.map(|number| number as f32).into())
+}
+
+/// `X,Y,Z`, with all the digits that were typed.
+pub fn precise_point(text: &str) -> Result<[f64; 3], String> {
     let text = text.trim_matches(|letter| is_space(letter) || BRACKETS.contains(&letter));
     match text.split(',').collect::<Vec<_>>()[..] {
-        [x, y, z] => Ok(Vec3::new(number(x)? as f32, number(y)? as f32, number(z)? as f32)),
+        [x, y, z] => Ok([number(x)?, number(y)?, number(z)?]),
         _ => Err(format!("{text:?} is not a point; write three numbers with commas between them, as in 1.5,0,-2")),
     }
 }
@@ -61,6 +74,17 @@ pub fn size(text: &str) -> Result<[u16; 2], String> {
         Some([Ok(width), Ok(height)]) => Ok([width, height]),
         _ => Err("write a width and a height in pixels, as in 640x480".to_owned()),
     }
+}
+
+/// `NAME=VALUE`, such as `example`. A joint's name may hold an equals sign, and no value does.
+pub fn assignment<'a>(text: &'a str, example: &str) -> Result<(&'a str, &'a str), String> {
+    let parts = text.rsplit_once('=').map(|(name, value)| (name.trim(), value));
+    parts.ok_or_else(|| format!("write a name, an equals sign and a value, as in {example}"))
+}
+
+/// One of the runtime's names, such as that of a limb or an easing.
+pub fn named<T: FromStr<Err = surefoot::Error>>(name: &str) -> Result<T, String> {
+    name.parse().map_err(|error: surefoot::Error| error.to_string())
 }
 
 const BRACKETS: [char; 4] = ['(', ')', '[', ']'];

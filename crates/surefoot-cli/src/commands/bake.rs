@@ -4,34 +4,35 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use surefoot::{Clip, ErrorKind, Side, Value, Vec3, World};
-use surefoot_io::{Level, Model};
+use surefoot_io::Level;
 use surefoot_stage::draw::Scenery;
 use surefoot_stage::quality::{Body, Meter, Quality};
 use surefoot_stage::render::Shot;
 use surefoot_stage::walk::{Mode, Performer, Recording, Walk, floor};
 
-use crate::character::CharacterArgs;
+use crate::character::{Character, CharacterArgs};
+use crate::help;
 use crate::output::{Format, Output};
 use crate::picture::FilmArgs;
 use crate::setup::SetArgs;
 use crate::terminal::{self, progress};
 use crate::values::{self, Points};
 
-const EXAMPLES: &str = "\
-Examples:
-  surefoot bake mannequin --clip walk --path \"0,0,0 0,0,4 -3,0,4\" -o corner.gif
-  surefoot bake knight.glb --clip Walking_A --world castle.obj --path \"2,0,-1 2,3,9\" -o climb.glb
-  surefoot bake knight.glb --clip Idle --world castle.obj --hands --look 2,1.8,3 -o lean.gif
-  surefoot bake capture.glb --clip 0 --world hills.obj --view feet --span 2,3 -o steps.png";
+const EXAMPLES: &[&str] = &[
+    "surefoot bake mannequin --clip walk --path \"0,0,0 0,0,4 -3,0,4\" -o corner.gif",
+    "surefoot bake knight.glb --clip Walking_A --world castle.obj --path \"2,0,-1 2,3,9\" -o climb.glb",
+    "surefoot bake knight.glb --clip Idle --world castle.obj --hands --look 2,1.8,3 -o lean.gif",
+    "surefoot bake knight.glb --clip capture.bvh --world hills.obj --view feet --span 0.5,1 -o steps.png",
+];
 
 /// Walk a character over a level, and save the motion or a picture of it
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(help_template = help::with_examples(EXAMPLES), allow_negative_numbers = true)]
 pub struct Bake {
     #[command(flatten)]
     character: CharacterArgs,
 
-    /// The clip to play, by its name or its index from 0, or from another file as FILE or FILE#NAME
+    /// The clip to play, by its name or its index from 0, or from another file as FILE or FILE#CLIP
     #[arg(long, value_name = "CLIP")]
     clip: String,
 
@@ -44,11 +45,11 @@ pub struct Bake {
     path: Option<Points>,
 
     /// Units a second, on the level. It changes the stride, not the cadence [default: the clip's own]
-    #[arg(long, value_name = "S", value_parser = values::positive)]
+    #[arg(long, value_name = "SPEED", value_parser = values::positive)]
     speed: Option<f64>,
 
     /// How long to walk [default: to the end of the path, or one pass of the clip]
-    #[arg(long, value_name = "T", value_parser = values::positive)]
+    #[arg(long, value_name = "SECONDS", value_parser = values::positive)]
     seconds: Option<f64>,
 
     /// Frames a second
@@ -89,14 +90,14 @@ pub struct Bake {
 impl Bake {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, Format::OF_MOTION)?;
-        let mut model = self.character.load()?;
-        let clip = &self.character.clip(&model, &self.clip)?;
-        let level =
-            self.world.as_ref().map(|path| Level::open_with(path, &self.character.open_options())).transpose()?;
+        let character = self.character.load()?;
+        let clip = character.clip(&self.clip)?;
+        let level = self.world.as_ref().map(|path| Level::open_with(path, &character.open_options)).transpose()?;
         let mesh = level.as_ref().map(Level::world).transpose()?;
         let world: &dyn World = mesh.as_ref().map_or(&floor, |mesh| mesh);
 
-        let performer = self.performer(&model, clip)?;
+        let performer = self.performer(&character, &clip)?;
+        let mut model = character.model;
         let plan = self.walk().plan(&performer, world)?;
         performer.rig().warnings().iter().chain(&plan.warnings).for_each(terminal::warn);
         let bar = progress("walking", plan.cues.len());
@@ -117,8 +118,8 @@ impl Bake {
         terminal::print(format_args!("{quality}\nrays: mean {:.2}, most {}", rays.mean(), rays.most()))
     }
 
-    fn performer(&self, model: &Model, clip: &Clip) -> Result<Performer> {
-        let setup = self.set.apply(self.character.setup(model)?);
+    fn performer(&self, Character { model, setup, .. }: &Character, clip: &Clip) -> Result<Performer> {
+        let setup = self.set.apply(setup.clone());
         let setup = if self.hands { setup } else { setup.without_walls() };
         let setup =
             self.look.into_iter().fold(setup, |setup, point| setup.with_default("gaze.target", Value::from(point)));

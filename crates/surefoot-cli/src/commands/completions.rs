@@ -2,16 +2,17 @@
 
 use clap::CommandFactory;
 
-use crate::{Cli, terminal};
+use crate::{Cli, help, terminal};
 
-const EXAMPLES: &str = "\
-Examples:
-  surefoot completions bash > ~/.local/share/bash-completion/completions/surefoot
-  surefoot completions fish > ~/.config/fish/completions/surefoot.fish";
+const EXAMPLES: &[&str] = &[
+    "surefoot completions bash > ~/.local/share/bash-completion/completions/surefoot",
+    "surefoot completions fish > ~/.config/fish/completions/surefoot.fish",
+    "surefoot completions powershell > surefoot.ps1",
+];
 
 /// Print a script that makes a shell complete this command's arguments
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = help::with_examples(EXAMPLES))]
 pub struct Completions {
     /// The shell that will read it
     #[arg(ignore_case = true)]

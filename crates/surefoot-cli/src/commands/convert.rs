@@ -5,28 +5,29 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use surefoot::Clip;
-use surefoot_io::{ClipFile, Model};
+use surefoot_io::ClipFile;
 use surefoot_stage::walk::{RootMotion, own_velocity};
 
-use crate::character::{CharacterArgs, Opened};
+use crate::character::{Character, CharacterArgs, Opened};
+use crate::help;
 use crate::output::{Format, Output};
 use crate::terminal::{self, plain};
 
-const EXAMPLES: &str = "\
-Examples:
-  surefoot convert knight.fbx -o knight.glb
-  surefoot convert knight.fbx --clip idle.fbx \"run=Fast Run.fbx\" pack.glb#Walk --in-place -o knight.glb
-  surefoot convert knight.glb --clip knight.glb#Walk -o walk.bvh";
+const EXAMPLES: &[&str] = &[
+    "surefoot convert knight.fbx -o knight.glb",
+    "surefoot convert knight.fbx --clip idle.fbx \"run=Fast Run.fbx\" pack.glb#Walk --in-place -o knight.glb",
+    "surefoot convert knight.glb --clip knight.glb#Walk -o walk.bvh",
+];
 
 /// Save a file in another format, with clips from other files merged into it
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = help::with_examples(EXAMPLES))]
 pub struct Convert {
     #[command(flatten)]
     character: CharacterArgs,
 
     /// Add the clips of FILE, or the one of FILE#CLIP, retargeted if need be. A file's only clip is named after it
-    #[arg(long, value_name = "[NAME=]FILE", num_args = 1..)]
+    #[arg(long, value_name = "[NAME=]FILE[#CLIP]", num_args = 1..)]
     clip: Vec<PathBuf>,
 
     /// Take the travel out of every clip, and print its speed
@@ -41,30 +42,31 @@ pub struct Convert {
 impl Convert {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, &[Format::Glb, Format::Gltf, Format::Vrm, Format::Bvh])?;
-        let mut model = match self.character.load_any()? {
-            Opened::Model(model) => *model,
+        let mut character = match self.character.load_any()? {
+            Opened::Character(character) => *character,
             Opened::Level(level) => {
                 terminal::warn("only the level's triangles are kept, without names, materials or textures");
-                level.to_model()?
+                self.character.with_model(level.to_model()?)?
             }
         };
         ensure!(
-            output.format != Format::Vrm || model.declared_facing().is_some(),
+            output.format != Format::Vrm || character.model.declared_facing().is_some(),
             "{} is not a VRM file, and cannot be made one\n  end the output's name in .glb",
-            model.label()
+            character.model.label()
         );
-        self.merge(&mut model, output.format)?;
-        let speeds = if self.in_place { self.take_out_travel(&mut model)? } else { Vec::new() };
-        output.save(&model)?;
+        self.merge(&mut character, output.format)?;
+        let speeds = if self.in_place { take_out_travel(&mut character)? } else { Vec::new() };
+        output.save(&character.model)?;
         speeds.iter().try_for_each(terminal::print)?;
         terminal::print(format_args!("wrote {}", output.path.display()))
     }
 
-    fn merge(&self, model: &mut Model, format: Format) -> Result<()> {
+    fn merge(&self, character: &mut Character, format: Format) -> Result<()> {
         let (mut clips, mut names) = (Vec::new(), HashSet::new());
         for argument in &self.clip {
-            clips.extend(self.clips_of(model, argument)?);
+            clips.extend(clips_of(character, argument)?);
         }
+        let model = &mut character.model;
         // BVH holds the first clip alone, which should be one that was asked for.
         let own_clips = if format == Format::Bvh && !clips.is_empty() { model.clips().len() } else { 0 };
         let set_aside: Vec<Clip> = (0..own_clips).filter_map(|_| model.remove_clip(0)).collect();
@@ -81,41 +83,37 @@ impl Convert {
         }
         Ok(())
     }
+}
 
-    /// The clips that one `[NAME=]FILE[#CLIP]` stands for, fitted to the model.
-    fn clips_of(&self, model: &Model, argument: &Path) -> Result<Vec<Clip>> {
-        // A path may hold an equals sign too, so the disk decides.
-        let named = argument.to_str().filter(|_| !ClipFile::exists(argument)).and_then(|text| text.split_once('='));
-        let Some((name, reference)) = named else {
-            let file = self.character.clip_file(argument)?;
-            return file.clips().iter().map(|clip| self.character.adapt(model, &file, clip)).collect();
-        };
-        ensure!(!name.is_empty(), "{} has no name before its equals sign\n  write NAME=FILE", argument.display());
-        let file = self.character.clip_file(reference.as_ref())?;
-        Ok(vec![Clip::new(name, self.character.adapt(model, &file, file.clip()?)?.tracks().to_vec())?])
+/// The clips that one `[NAME=]FILE[#CLIP]` stands for, fitted to the character.
+fn clips_of(character: &Character, argument: &Path) -> Result<Vec<Clip>> {
+    // A path may hold an equals sign too, so the disk decides.
+    let named = argument.to_str().filter(|_| !ClipFile::exists(argument)).and_then(|text| text.split_once('='));
+    let Some((name, reference)) = named else { return character.clips_in(argument) };
+    ensure!(!name.is_empty(), "{} has no name before its equals sign\n  write NAME=FILE", argument.display());
+    Ok(vec![Clip::new(name, character.only_clip_in(reference.as_ref())?.tracks().to_vec())?])
+}
+
+/// Gives a line about each clip's speed.
+fn take_out_travel(Character { model, setup, .. }: &mut Character) -> Result<Vec<String>> {
+    let mut motions = Vec::new();
+    for index in 0..model.clips().len() {
+        let split = RootMotion::split(model.skeleton(), model.pose(), &model.clips()[index])?;
+        motions.push(split.map(|(clip, motion)| {
+            model.replace_clip(index, clip);
+            motion
+        }));
     }
-
-    /// Gives a line about each clip's speed.
-    fn take_out_travel(&self, model: &mut Model) -> Result<Vec<String>> {
-        let mut motions = Vec::new();
-        for index in 0..model.clips().len() {
-            let split = RootMotion::split(model.skeleton(), model.pose(), &model.clips()[index])?;
-            motions.push(split.map(|(clip, motion)| {
-                model.replace_clip(index, clip);
-                motion
-            }));
+    // The feet tell the speed of a clip that was made in place. What has no feet has no rig, and is no error.
+    let rig = setup.rig(model, model.clips()).ok();
+    let line = |(index, motion): (usize, &Option<RootMotion>)| {
+        let name = model.clips()[index].name();
+        let name = if name.is_empty() { format!("clip {index}") } else { plain(name) };
+        let of_feet = || rig.as_ref().and_then(|rig| own_velocity(rig, index)).unwrap_or_default().length();
+        match motion {
+            Some(motion) => format!("{name}: speed {:.3} units a second", motion.mean_velocity().length()),
+            None => format!("{name}: speed {:.3} units a second, and already in place", of_feet()),
         }
-        // The feet tell the speed of a clip that was made in place. What has no feet has no rig, and is no error.
-        let rig = self.character.setup(model)?.rig(model, model.clips()).ok();
-        let line = |(index, motion): (usize, &Option<RootMotion>)| {
-            let name = model.clips()[index].name();
-            let name = if name.is_empty() { format!("clip {index}") } else { plain(name) };
-            let of_feet = || rig.as_ref().and_then(|rig| own_velocity(rig, index)).unwrap_or_default().length();
-            match motion {
-                Some(motion) => format!("{name}: speed {:.3} units a second", motion.mean_velocity().length()),
-                None => format!("{name}: speed {:.3} units a second, and already in place", of_feet()),
-            }
-        };
-        Ok(motions.iter().enumerate().map(line).collect())
-    }
+    };
+    Ok(motions.iter().enumerate().map(line).collect())
 }

@@ -7,20 +7,18 @@ use surefoot_io::{Level, Model};
 use surefoot_stage::walk::leg_joints;
 
 use crate::character::{CharacterArgs, Opened};
+use crate::help;
 use crate::terminal::{self, plain};
 
 /// Deeper joints are indented no further, so that a long chain prints in proportion to its length.
 const DEEPEST_INDENT: usize = 24;
 
-const EXAMPLES: &str = "\
-Examples:
-  surefoot inspect knight.glb
-  surefoot inspect mannequin:1.6 --json
-  surefoot inspect castle.obj";
+const EXAMPLES: &[&str] =
+    &["surefoot inspect knight.glb", "surefoot inspect mannequin:1.6 --json", "surefoot inspect castle.obj"];
 
 /// Show a character's joints and clips, and what was detected, or a level's size
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(help_template = help::with_examples(EXAMPLES))]
 pub struct Inspect {
     #[command(flatten)]
     character: CharacterArgs,
@@ -38,15 +36,15 @@ struct Findings<'a> {
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let model = match self.character.load_any()? {
-            Opened::Model(model) => model,
+        let character = match self.character.load_any()? {
+            Opened::Character(character) => character,
             Opened::Level(level) => return terminal::print(self.describe_level(&level)),
         };
-        let humanoid = self.character.humanoid(&model)?;
+        let (model, humanoid) = (&character.model, character.humanoid()?);
         // Clips may help to find a creature's legs, but for a humanoid they would only take time.
         let clips = if humanoid.is_some() { &[] } else { model.clips() };
-        let rig = self.character.setup(&model)?.rig(&model, clips).and_then(|rig| rig.require_legs().map(|()| rig));
-        let findings = Findings { model: &model, humanoid, rig };
+        let rig = character.setup.rig(model, clips).and_then(|rig| rig.require_legs().map(|()| rig));
+        let findings = Findings { model, humanoid, rig };
         findings.rig_warnings().iter().for_each(terminal::warn);
         terminal::print(if self.json { format!("{:#}", findings.json()) } else { findings.text() })
     }

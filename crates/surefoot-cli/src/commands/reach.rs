@@ -9,15 +9,15 @@ use surefoot_io::Model;
 use surefoot_stage::draw::{Color, Mark};
 use surefoot_stage::render::{self, Extras, Shot};
 
-use crate::character::CharacterArgs;
+use crate::character::{Character, CharacterArgs};
 use crate::output::{Format, Output};
 use crate::picture::CameraArgs;
-use crate::{terminal, values};
+use crate::{help, terminal, values};
 
-const EXAMPLES: &str = "\
-Examples:
-  surefoot reach mannequin --from rightUpperArm --to rightHand --target -0.1,1.5,0.4 -o arm.png
-  surefoot reach lizard.glb --from tail1 --to tail9 --solver fabrik --target 0,0.7,-0.5 --pole 0,0,-2 -o tail.glb";
+const EXAMPLES: &[&str] = &[
+    "surefoot reach mannequin --from rightUpperArm --to rightHand --target -0.1,1.5,0.4 -o arm.png",
+    "surefoot reach tail.gltf --from tail1 --to tail9 --solver fabrik --target 0,0.7,-0.5 --pole 0,0,-2 -o tail.glb",
+];
 
 const BEFORE: Color = [0.25, 0.25, 0.28, 0.8];
 const AFTER: Color = [0.95, 0.3, 0.02, 1.0];
@@ -29,7 +29,7 @@ type Point = [f64; 3];
 
 /// Put the tip of a chain of joints on a target, and save the pose or a picture of it
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(help_template = help::with_examples(EXAMPLES), allow_negative_numbers = true)]
 pub struct Reach {
     #[command(flatten)]
     character: CharacterArgs,
@@ -43,15 +43,15 @@ pub struct Reach {
     to: String,
 
     /// Where the tip should be, in the file's world space
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::precise_point, allow_hyphen_values = true)]
     target: Point,
 
-    /// [default: limb for three joints, an arm, a leg or with --mid; ccd with --damping; otherwise fabrik]
+    /// How to solve [default: limb for three joints, an arm, a leg or with --mid; ccd with --damping; otherwise fabrik]
     #[arg(long, value_parser = solver(), ignore_case = true)]
     solver: Option<Solver>,
 
     /// A point that the chain bends towards
-    #[arg(long, value_name = "X,Y,Z", value_parser = point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::precise_point, allow_hyphen_values = true)]
     pole: Option<Point>,
 
     /// A limb's elbow or knee. Other joints between the ends ride along [default: measured]
@@ -59,7 +59,7 @@ pub struct Reach {
     mid: Option<String>,
 
     /// From 0, the file's pose, to 1, the solved pose
-    #[arg(long, value_name = "W", value_parser = share, default_value_t = 1.0)]
+    #[arg(long, value_name = "WEIGHT", value_parser = values::share, default_value_t = 1.0)]
     weight: f32,
 
     /// Keep a humanoid's joints within a person's range
@@ -70,8 +70,8 @@ pub struct Reach {
     #[arg(long)]
     keep_tip: bool,
 
-    /// The share of its length over which the chain eases into being straight
-    #[arg(long, value_name = "SHARE", value_parser = share, default_value_t = 0.0)]
+    /// The share of its length over which the chain eases into being straight, up to 0.5
+    #[arg(long, value_name = "SHARE", value_parser = values::share, default_value_t = 0.0)]
     soft_reach: f32,
 
     /// How far the root may slide towards a target that is out of reach
@@ -93,11 +93,34 @@ pub struct Reach {
 impl Reach {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, &[Format::Glb, Format::Gltf, Format::Png])?;
-        let mut model = self.character.load()?;
-        let chain = self.chain(&model)?;
+        let character = self.character.load()?;
+        let chain = self.chain(&character)?;
+        let mut model = character.model;
         let (pose, reach) = self.solve(&model, &chain);
-        let (status, distance) = (reach.status, reach.distance);
-        match status {
+        self.explain(&reach)?;
+
+        let solver = chain.settings().solver().name();
+        if output.format == Format::Png {
+            let extras = [Extras { marks: self.marks(&model, &chain, &pose), ..Extras::default() }];
+            let frames = [(Transform::IDENTITY, pose)];
+            let shot = Shot::new(solver, &model, &frames).with_extras(&extras);
+            output.write(render::still(&[shot], 0, &self.camera.options())?)?;
+        } else {
+            model.set_pose(&pose);
+            output.save(&model)?;
+        }
+        let (path, joints) = (output.path.display(), chain.joints().len());
+        let (distance, iterations) = (reach.distance, reach.iterations);
+        let verdict = if reach.reached() { "reached" } else { "not reached" };
+        terminal::print(format_args!(
+            "wrote {path}: {solver} on {joints} joints\n{verdict}: distance {distance:.6}, iterations {iterations}"
+        ))
+    }
+
+    /// Says why the tip is off its target, if it is.
+    fn explain(&self, reach: &surefoot::Reach) -> Result<()> {
+        let distance = reach.distance;
+        match reach.status {
             ReachStatus::Reached => {}
             ReachStatus::OutOfReach => {
                 terminal::warn(format_args!(
@@ -113,26 +136,11 @@ impl Reach {
                 terminal::warn(format_args!("limits, damping or soft reach hold the tip {distance:.4} from the target"))
             }
         }
-
-        let solver = chain.settings().solver().name();
-        if output.format == Format::Png {
-            let extras = [Extras { marks: self.marks(&model, &chain, &pose), ..Extras::default() }];
-            let frames = [(Transform::IDENTITY, pose)];
-            let shot = Shot::new(solver, &model, &frames).with_extras(&extras);
-            surefoot_io::write_atomically(&output.path, &render::still(&[shot], 0, &self.camera.options())?)?;
-        } else {
-            model.set_pose(&pose);
-            output.save(&model)?;
-        }
-        let (path, joints, iterations) = (output.path.display(), chain.joints().len(), reach.iterations);
-        let verdict = if reach.reached() { "reached" } else { "not reached" };
-        terminal::print(format_args!(
-            "wrote {path}: {solver} on {joints} joints\n{verdict}: distance {distance:.6}, iterations {iterations}"
-        ))
+        Ok(())
     }
 
-    fn chain(&self, model: &Model) -> Result<Chain> {
-        let (skeleton, humanoid) = (model.skeleton(), self.character.humanoid(model)?);
+    fn chain(&self, character: &Character) -> Result<Chain> {
+        let (model, skeleton, humanoid) = (&character.model, character.model.skeleton(), character.humanoid()?);
         let find = |name: &str| {
             model
                 .find_joint(name)
@@ -164,7 +172,6 @@ impl Reach {
                 terminal::warn(format_args!("--{flag} does nothing without --solver {}", user.name()));
             }
         }
-        let skeleton = model.skeleton();
         Ok(match &humanoid {
             Some(humanoid) => Chain::for_humanoid(skeleton, humanoid, &settings)?,
             None => Chain::new(skeleton, &settings)?,
@@ -226,18 +233,7 @@ fn solver() -> impl TypedValueParser<Value = Solver> {
         .map(|name| Solver::from_name(&name.to_lowercase()).unwrap_or_default())
 }
 
-fn point(text: &str) -> Result<Point, String> {
-    let rounded = values::point(text)?.to_array().map(f64::from);
-    let mut parts = text.split(',').map(values::number);
-    Ok(rounded.map(|rounded| parts.next().and_then(Result::ok).unwrap_or(rounded)))
-}
-
-fn share(text: &str) -> Result<f32, String> {
-    let share = values::number(text)?;
-    if (0.0..=1.0).contains(&share) { Ok(share as f32) } else { Err("it must be from 0 to 1".to_owned()) }
-}
-
 fn damping(text: &str) -> Result<(String, f32), String> {
-    let (joint, value) = text.rsplit_once('=').ok_or("write a joint, = and a share, as in tail1=0.8")?;
-    Ok((joint.to_owned(), share(value)?))
+    let (joint, value) = values::assignment(text, "tail1=0.8")?;
+    Ok((joint.to_owned(), values::share(value)?))
 }

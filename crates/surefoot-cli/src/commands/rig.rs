@@ -6,20 +6,21 @@ use anyhow::Result;
 use surefoot::{Parameter, Rig, RigSettings, Scope, ValueKind};
 use surefoot_stage::walk::in_place;
 
-use crate::character::CharacterArgs;
+use crate::character::{Character, CharacterArgs};
 use crate::output::{Format, Output};
 use crate::setup::SetArgs;
-use crate::terminal;
+use crate::{help, terminal};
 
-const EXAMPLES: &str = "\
-Examples:
-  surefoot rig knight.glb -o knight.rig.json
-  surefoot rig knight.glb --set hands.reach=0.8 --changes -o tweaks.json
-  surefoot rig mannequin --list";
+const EXAMPLES: &[&str] = &[
+    "surefoot rig knight.glb -o knight.rig.json",
+    "surefoot rig knight.glb --set hands.reach=0.8 --changes -o tweaks.json",
+    "surefoot rig mannequin --list",
+];
 
 /// Write a character's rig file, with everything that was measured
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_arg("character", |arg| arg.required(false).required_unless_present("schema")))]
+#[command(help_template = help::with_examples(EXAMPLES))]
+#[command(mut_arg("character", |arg| arg.required(false).required_unless_present("schema")))]
 pub struct RigCommand {
     #[command(flatten)]
     character: Option<CharacterArgs>,
@@ -40,7 +41,7 @@ pub struct RigCommand {
     schema: bool,
 
     /// The .json file to write [default: standard output]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
@@ -51,15 +52,15 @@ impl RigCommand {
             Some(character) => self.describe(character)?,
             None => RigSettings::json_schema(),
         };
-        let Some(Output { path, .. }) = output else { return terminal::print(text.trim_end()) };
-        surefoot_io::write_atomically(&path, text.as_bytes())?;
-        terminal::print(format_args!("wrote {}", path.display()))
+        let Some(output) = output else { return terminal::print(text.trim_end()) };
+        output.write(text)?;
+        terminal::print(format_args!("wrote {}", output.path.display()))
     }
 
     fn describe(&self, character: &CharacterArgs) -> Result<String> {
-        let model = character.load()?;
+        let Character { model, setup, .. } = character.load()?;
         let clips = model.clips().iter().map(|clip| in_place(&model, clip)).collect::<Result<Vec<_>, _>>()?;
-        let rig = self.set.apply(character.setup(&model)?).rig(&model, &clips)?;
+        let rig = self.set.apply(setup).rig(&model, &clips)?;
         rig.warnings().iter().for_each(terminal::warn);
         match (self.list, self.changes) {
             (true, _) => rig.parameters().iter().map(|parameter| entry(&rig, parameter)).collect(),

@@ -2,26 +2,26 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use surefoot::Transform;
 use surefoot::posing::{Easing, FittedMove, HandShapes, Limb, Move, MoveBox, MoveKey, Puppet, find_part};
 use surefoot_io::Model;
 use surefoot_stage::render::{Extras, Shot};
 
-use super::pose::files::{self, ShapeArgs};
-use super::pose::{edits, overlay};
 use crate::character::CharacterArgs;
 use crate::output::{Format, Output};
 use crate::picture::FilmArgs;
-use crate::{terminal, values};
+use crate::posing::files::{self, HandShapeArgs};
+use crate::posing::{self, overlay};
+use crate::{help, terminal, values};
 
-const EXAMPLES: &str = "\
-Easings: linear, step, elasticOut, bounceOut, and quad, cubic, sine, expo or back followed by In, Out or InOut.
-
-Examples:
-  surefoot tween mannequin a.json@0 b.json@0.4 -o move.gif
-  surefoot tween mannequin stance.json@0 punch.json@0.15:cubicOut stance.json@0.5 --box hit=rightHand@0.1,0.2 -o jab.json
-  surefoot tween knight.glb jab.json --drop -o knight-jab.glb";
+const NOTES: &str = "\
+Easings: linear, step, elasticOut, bounceOut, and quad, cubic, sine, expo or back followed by In, Out or InOut.";
+const EXAMPLES: &[&str] = &[
+    "surefoot tween mannequin stance.json@0 crouch.json@0.4 -o duck.gif",
+    "surefoot tween mannequin stance.json@0 punch.json@0.15:cubicOut stance.json@0.5 --box hit=rightHand@0.1,0.2 -o jab.json",
+    "surefoot tween knight.glb jab.json --drop -o knight-jab.glb",
+];
 
 /// A pin that holds a hand or foot further than this from where a pose has it, in leg lengths, was probably left on.
 const STRAINED: f32 = 0.2;
@@ -30,7 +30,7 @@ const MOST_FRAMES: f64 = 20_000.0;
 
 /// String poses together into a move, and save it, its clip or a picture of it
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(after_help = NOTES, help_template = help::with_examples(EXAMPLES), allow_negative_numbers = true)]
 pub struct Tween {
     #[command(flatten)]
     character: CharacterArgs,
@@ -40,14 +40,14 @@ pub struct Tween {
     poses: Vec<String>,
 
     /// The easing of poses that give none [default: linear]
-    #[arg(long, value_name = "EASING", value_parser = easing)]
-    ease: Option<Easing>,
+    #[arg(long, value_name = "EASING", value_parser = values::named::<Easing>)]
+    easing: Option<Easing>,
 
-    /// Hold a hand or foot still all the way, besides the pins that the poses have
-    #[arg(long, value_name = "PART", value_parser = edits::pinned)]
+    /// Hold a hand or foot still all the way, besides the pins that the poses have. It may be repeated
+    #[arg(long, value_name = "PART", value_parser = posing::pinned)]
     pin: Vec<Limb>,
 
-    /// Name a part's box, which is active between two times
+    /// Name a part's box, which is active between two times in seconds. It may be repeated
     #[arg(long = "box", value_name = "NAME=PART@FROM,TO", value_parser = active_box)]
     boxes: Vec<MoveBox>,
 
@@ -60,7 +60,7 @@ pub struct Tween {
     mirror: bool,
 
     #[command(flatten)]
-    shapes: ShapeArgs,
+    shapes: HandShapeArgs,
 
     /// Frames a second. A clip has more keys wherever a pin needs them
     #[arg(long, value_name = "N", value_parser = values::positive, default_value_t = 60.0)]
@@ -81,18 +81,19 @@ pub struct Tween {
 impl Tween {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, &[&[Format::Json], Format::OF_MOTION].concat())?;
-        let mut model = self.character.load()?;
+        let mut character = self.character.load()?;
         let motion = self.motion(&self.shapes.load()?)?;
-        let mut puppet = files::puppet(&self.character, &model)?;
+        let mut puppet = posing::puppet(&character)?;
         if puppet.root_joint().is_none() {
-            model.add_root("root");
-            puppet = files::puppet(&self.character, &model)?;
+            character.model.add_root("root");
+            puppet = posing::puppet(&character)?;
         }
+        let mut model = character.model;
         let fitted = puppet.fit(&motion);
         warn_of_strain(&fitted, &puppet);
         warn_of_late_boxes(&motion);
         match output.format {
-            Format::Json => surefoot_io::write_atomically(&output.path, motion.to_json().as_bytes())?,
+            Format::Json => output.write(motion.to_json())?,
             Format::Gif | Format::Png => self.draw(&model, &fitted, &output)?,
             _ => {
                 model.add_clip(fitted.bake(self.fps as f32)?);
@@ -111,7 +112,7 @@ impl Tween {
         let (saved_name, mut keys, mut boxes) = match &self.poses[..] {
             [path] if timed(path).is_none() => {
                 let saved = files::read(path.as_ref(), |file| Move::from_json(file, shapes))?;
-                ensure!(self.ease.is_none(), "a saved move has easings of its own\n  leave out --ease");
+                ensure!(self.easing.is_none(), "a saved move has easings of its own\n  leave out --easing");
                 (saved.name().to_owned(), saved.keys().to_vec(), saved.boxes().to_vec())
             }
             poses => {
@@ -133,8 +134,8 @@ impl Tween {
             bail!("{text} has no time\n  give one in seconds, as in {text}@0.4")
         };
         let (time, own) = timing.split_once(':').map_or((timing, None), |(time, easing)| (time, Some(easing)));
-        let time = values::number(time).map_err(|cause| anyhow::anyhow!("{text} has no usable time\n  {cause}"))?;
-        let easing = own.map(str::parse).transpose()?.or(self.ease).unwrap_or_default();
+        let time = values::number(time).map_err(|cause| anyhow!("{text} has no usable time\n  {cause}"))?;
+        let easing = own.map(str::parse).transpose()?.or(self.easing).unwrap_or_default();
         Ok(MoveKey::new(time as f32, files::pose(path.as_ref(), shapes)?).with_easing(easing))
     }
 
@@ -178,10 +179,6 @@ fn warn_of_late_boxes(motion: &Move) {
             "the box {name:?}, from {from} to {to} s, {outcome}, because the move ends at {end} s\n  give times from 0 to {end}"
         ));
     }
-}
-
-fn easing(name: &str) -> Result<Easing, String> {
-    name.parse().map_err(|error: surefoot::Error| error.to_string())
 }
 
 fn active_box(text: &str) -> Result<MoveBox, String> {

@@ -65,11 +65,11 @@ fn pictures_are_drawn() {
     let sandbox = Sandbox::new();
     sandbox.write("a.json", r#"{"Hx": -0.3}"#);
     for line in [
-        "pose mannequin --clip walk --time 0.2 --boxes",
+        "pose mannequin --clip walk --time 0.2 --hurt-boxes --size 64x64",
         "pose mannequin --hand-sheet",
-        "tween mannequin a.json@0 a.json@0.1 --stills 2",
+        "tween mannequin a.json@0 a.json@0.1 --easing cubicOut --stills 2 --size 64x64",
     ] {
-        sandbox.succeeds(&format!("{line} --size 64x64 -o a.png"));
+        sandbox.succeeds(&format!("{line} -o a.png"));
         assert!(sandbox.read("a.png").starts_with(b"\x89PNG"));
     }
 }
@@ -90,7 +90,7 @@ fn faults_are_named() {
         ("pose mannequin --reach leftToes=0,0,0", "cannot reach"),
         ("pose mannequin --clip walk --time 99", "no frame at 99"),
         ("pose mannequin --from missing.json", "missing.json: there is no such file\n  check the path"),
-        ("pose mannequin --shapes .", "it is a folder"),
+        ("pose mannequin --hand-shapes .", "it is a folder"),
         ("pose stump.glb", "not a humanoid"),
         ("tween mannequin a.json@0 a.json", "has no time"),
         ("tween mannequin a.json@0 a.json@0", "both at 0"),

@@ -17,14 +17,21 @@ impl Sandbox {
         self.0.path().join(name)
     }
 
-    /// `line` is split at spaces, except between single quotes.
-    pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_surefoot"));
-        command.current_dir(self.0.path()).env_remove("CLICOLOR_FORCE");
-        for (index, part) in line.split('\'').enumerate() {
-            command.args(if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+    /// `line` is split at spaces, except between single or double quotes.
+    pub fn process(&self, line: &str) -> std::process::Command {
+        let mut process = std::process::Command::new(env!("CARGO_BIN_EXE_surefoot"));
+        process.current_dir(self.0.path());
+        for variable in ["CLICOLOR_FORCE", "NO_COLOR", "COLUMNS"] {
+            process.env_remove(variable);
         }
-        command
+        for (index, part) in line.split(['\'', '"']).enumerate() {
+            process.args(if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+        }
+        process
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        Command::from_std(self.process(line))
     }
 
     /// What it prints as its result.

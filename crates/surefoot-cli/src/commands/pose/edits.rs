@@ -7,6 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command};
 use surefoot::posing::{HandShapes, Handle, Limb, Poser, Puppet, Side, find_part};
 use surefoot::{Part, Target, Vec3};
 
+use crate::posing::pinned;
 use crate::{terminal, values};
 
 #[derive(Clone)]
@@ -34,13 +35,13 @@ const FLAGS: [(&str, &str, Parser, &str); 11] = [
     (
         "move",
         "PART=DX,DY,DZ",
-        |text| setting(text, values::point).map(|(handle, offset)| Edit::Move(handle, offset)),
+        |text| setting(text, "hips=0,-0.2,0", values::point).map(|(handle, offset)| Edit::Move(handle, offset)),
         "Move the pivot, the trunk, the head, a hand, a foot, a knee or an elbow",
     ),
     (
         "turn",
         "PART=X,Y,Z",
-        |text| setting(text, values::point).map(|(handle, degrees)| Edit::Turn(handle, degrees)),
+        |text| setting(text, "head=0,40,0", values::point).map(|(handle, degrees)| Edit::Turn(handle, degrees)),
         "Turn a part or the pivot, in degrees about its own axes: X bows, Y turns left and Z leans right",
     ),
     (
@@ -52,20 +53,20 @@ const FLAGS: [(&str, &str, Parser, &str); 11] = [
     (
         "swivel",
         "PART=DEGREES",
-        |text| setting(text, values::number).map(|(limb, degrees)| Edit::Swivel(limb, degrees as f32)),
+        |text| setting(text, "leftArm=20", values::number).map(|(limb, degrees)| Edit::Swivel(limb, degrees as f32)),
         "Point a limb's knee or elbow: 0 is its natural way, and more is outward",
     ),
     (
         "extend",
         "PART=PERCENT",
-        |text| setting(text, percent).map(|(limb, extension)| Edit::Extend(limb, extension)),
+        |text| setting(text, "leftArm=80", percent).map(|(limb, extension)| Edit::Extend(limb, extension)),
         "Bend a limb, from 0, fully bent, to 100, straight",
     ),
     (
         "hand",
         "left|right=SHAPE",
-        |text| setting(text, |name| Ok(name.trim().to_owned())).map(|(side, name)| Edit::Hand(side, name)),
-        "fist, spread, point1, point2, point3, victory, chop, rest, relaxed, vulcan, or one of your own",
+        |text| setting(text, "left=fist", |name| Ok(name.trim().to_owned())).map(|(side, name)| Edit::Hand(side, name)),
+        "Shape a hand: fist, spread, point1, point2, point3, victory, chop, rest, relaxed, vulcan, or one of your own",
     ),
     (
         "stretch",
@@ -192,25 +193,14 @@ fn reach(poser: &mut Poser, targets: &[(Part, Target)]) -> Result<Vec<String>> {
         .collect())
 }
 
-/// `NAME=VALUE`
+/// `NAME=VALUE`, such as `example`.
 fn setting<N: FromStr<Err = surefoot::Error>, V>(
     text: &str,
+    example: &str,
     value: fn(&str) -> Result<V, String>,
 ) -> Result<(N, V), String> {
-    let (name, text) = split(text)?;
-    Ok((name.parse().map_err(|error: surefoot::Error| error.to_string())?, value(text)?))
-}
-
-fn split(text: &str) -> Result<(&str, &str), String> {
-    text.split_once('=').ok_or_else(|| "write a name, then = and a value, with no spaces".to_owned())
-}
-
-/// The limb of a hand or foot.
-pub fn pinned(name: &str) -> Result<Limb, String> {
-    let part = find_part(name).map_err(|error| error.to_string())?;
-    Limb::of(part)
-        .filter(|limb| limb.end() == part)
-        .ok_or_else(|| "pin leftFoot, rightFoot, leftHand or rightHand".to_owned())
+    let (name, text) = values::assignment(text, example)?;
+    Ok((values::named(name)?, value(text)?))
 }
 
 fn percent(text: &str) -> Result<f32, String> {
@@ -219,11 +209,9 @@ fn percent(text: &str) -> Result<f32, String> {
 }
 
 fn target(text: &str) -> Result<Edit, String> {
-    let (name, text) = split(text)?;
+    let (name, text) = values::assignment(text, "leftHand=0.2,1,0.4")?;
     let (point, weight) = text.split_once('@').unwrap_or((text, "1"));
-    let (part, weight) = (find_part(name).map_err(|error| error.to_string())?, values::number(weight)? as f32);
-    if !(0.0..=1.0).contains(&weight) {
-        return Err("a weight is from 0 to 1".to_owned());
-    }
+    let part = find_part(name).map_err(|error| error.to_string())?;
+    let weight = values::share(weight).map_err(|cause| format!("its weight is not usable: {cause}"))?;
     Ok(Edit::Reach(part, Target::new(values::point(point)?).with_weight(weight)))
 }

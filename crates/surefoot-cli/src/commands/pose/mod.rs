@@ -1,8 +1,7 @@
 //! `surefoot pose`
 
-pub mod edits;
-pub mod files;
-pub mod overlay;
+mod edits;
+mod hand_sheet;
 
 use std::path::PathBuf;
 
@@ -12,38 +11,38 @@ use surefoot::posing::{HandShapes, Poser, Side};
 use surefoot_io::Model;
 use surefoot_stage::render::{self, Shot};
 
-use crate::character::CharacterArgs;
+use crate::character::{Character, CharacterArgs};
 use crate::output::{Format, Output};
 use crate::picture::CameraArgs;
-use crate::{terminal, values};
+use crate::posing::files::{self, HandShapeArgs};
+use crate::posing::{self, overlay};
+use crate::{help, terminal, values};
 use edits::Edits;
-use files::ShapeArgs;
 
-const EXAMPLES: &str = "\
+const NOTES: &str = "\
 Edits apply in the order given, starting from the neutral stance. Parts go by their VRM names, such as hips, chest, \
-head, leftFoot and rightHand. Points and offsets are in the file's world space.
-
-Examples:
-  surefoot pose mannequin --pin leftFoot --pin rightFoot --move hips=0,-0.2,0 --hand left=fist -o crouch.json
-  surefoot pose knight.glb --from crouch.json --drop --reach rightHand=-0.2,0,0.4 -o pick-up.png
-  surefoot pose knight.glb --clip Walking_A --time 0.3 --turn head=0,40,0 -o glance.glb";
-
-/// From here a pose shows both its width and its depth. In degrees, round and up.
-const THREE_QUARTERS: [f64; 2] = [45.0, 10.0];
+head, leftFoot and rightHand. Points and offsets are in the file's world space.";
+const EXAMPLES: &[&str] = &[
+    "surefoot pose mannequin --pin leftFoot --pin rightFoot --move hips=0,-0.2,0 --hand left=fist -o crouch.json",
+    "surefoot pose knight.glb --from crouch.json --drop --reach rightHand=-0.2,0,0.4 -o pick-up.png",
+    "surefoot pose knight.glb --clip Walking_A --time 0.3 --turn head=0,40,0 -o glance.glb",
+];
 
 /// Pose a humanoid with pins, and save the pose or a picture of it
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, allow_negative_numbers = true)]
+#[command(after_help = NOTES, help_template = help::with_examples(EXAMPLES), allow_negative_numbers = true)]
+// From here a pose shows both its width and its depth.
+#[command(mut_arg("angle", |angle| angle.default_value("45,10")))]
 pub struct Pose {
     #[command(flatten)]
     character: CharacterArgs,
 
-    /// Start from a frame of this clip, given by its name or its index from 0, or as FILE or FILE#NAME
+    /// Start from a frame of this clip, given by its name or its index from 0, or as FILE or FILE#CLIP
     #[arg(long, value_name = "CLIP", conflicts_with = "from")]
     clip: Option<String>,
 
-    /// That frame's time in seconds [default: 0]
-    #[arg(long, value_name = "T", requires = "clip", value_parser = values::number)]
+    /// That frame's time [default: 0]
+    #[arg(long, value_name = "SECONDS", requires = "clip", value_parser = values::number)]
     time: Option<f64>,
 
     /// Start from a saved pose, with its pins
@@ -51,7 +50,7 @@ pub struct Pose {
     from: Option<PathBuf>,
 
     #[command(flatten)]
-    shapes: ShapeArgs,
+    shapes: HandShapeArgs,
 
     /// The file to write: .json for the pose, .png for a picture, or .glb or .gltf with the pose in its nodes
     #[arg(short, long, value_name = "OUT")]
@@ -62,10 +61,10 @@ pub struct Pose {
 
     /// Draw each part's hurt box
     #[arg(long, help_heading = "Pictures")]
-    boxes: bool,
+    hurt_boxes: bool,
 
     /// Draw a close-up of every hand shape, instead of the pose
-    #[arg(long, help_heading = "Pictures")]
+    #[arg(long, help_heading = "Pictures", conflicts_with_all = ["hurt_boxes", "view", "angle", "size"])]
     hand_sheet: bool,
 
     #[command(flatten)]
@@ -76,12 +75,13 @@ impl Pose {
     pub fn run(self) -> Result<()> {
         let formats = [Format::Png, Format::Json, Format::Glb, Format::Gltf];
         let output = Output::new(&self.output, if self.hand_sheet { &formats[..1] } else { &formats })?;
-        let (mut model, shapes) = (self.character.load()?, self.shapes.load()?);
-        let mut poser = self.start(&model, &shapes)?;
+        let (character, shapes) = (self.character.load()?, self.shapes.load()?);
+        let mut poser = self.start(&character, &shapes)?;
+        let mut model = character.model;
         let outcomes = self.edits.apply(&mut poser, &shapes)?;
         match output.format {
-            Format::Json => surefoot_io::write_atomically(&output.path, poser.pose().to_json().as_bytes())?,
-            Format::Png => surefoot_io::write_atomically(&output.path, &self.picture(&model, &poser, &shapes)?)?,
+            Format::Json => output.write(poser.pose().to_json())?,
+            Format::Png => output.write(self.picture(&model, &poser, &shapes)?)?,
             _ => {
                 model.set_pose(poser.joints());
                 output.save(&model)?;
@@ -91,17 +91,17 @@ impl Pose {
         terminal::print(format_args!("wrote {}", output.path.display()))
     }
 
-    fn start(&self, model: &Model, shapes: &HandShapes) -> Result<Poser> {
-        let mut poser = Poser::new(&files::puppet(&self.character, model)?);
+    fn start(&self, character: &Character, shapes: &HandShapes) -> Result<Poser> {
+        let mut poser = Poser::new(&posing::puppet(character)?);
         if let Some(path) = &self.from {
             poser.set_pose(&files::pose(path, shapes)?);
         }
         if let Some(name) = &self.clip {
-            let (clip, time) = (self.character.clip(model, name)?, self.time.unwrap_or(0.0) as f32);
+            let (clip, time) = (character.clip(name)?, self.time.unwrap_or(0.0) as f32);
             // A time that was copied from a listing may be rounded up.
             let is_inside = (0.0..=clip.duration() + 0.01).contains(&time);
             ensure!(is_inside, "the clip has no frame at {time} s\n  give a --time from 0 to {:.2}", clip.duration());
-            let mut joints = model.pose().to_vec();
+            let mut joints = character.model.pose().to_vec();
             clip.sample(time, &mut joints);
             poser.set_joints(&joints)?;
         }
@@ -111,15 +111,15 @@ impl Pose {
     fn picture(&self, model: &Model, poser: &Poser, shapes: &HandShapes) -> Result<Vec<u8>> {
         if self.hand_sheet {
             edits::warn_if_fingerless(poser.puppet(), Side::Right, "every shape on the sheet looks the same");
-            return overlay::hand_sheet(model, poser.puppet(), shapes);
+            return hand_sheet::draw(model, poser.puppet(), shapes);
         }
         let mut extras = overlay::pins(poser);
-        if self.boxes {
+        if self.hurt_boxes {
             let boxes = poser.puppet().hurt_boxes(poser.joints());
             extras.marks.extend(boxes.flat_map(|(_, part)| overlay::edges(&part, overlay::HURT)));
         }
         let (frames, extras) = ([(Transform::IDENTITY, poser.joints().to_vec())], [extras]);
         let shot = Shot::new("", model, &frames).with_extras(&extras);
-        Ok(render::still(&[shot], 0, &self.camera.options_or(THREE_QUARTERS))?)
+        Ok(render::still(&[shot], 0, &self.camera.options())?)
     }
 }

@@ -1,13 +1,11 @@
-//! What `pose` and `tween` both read.
+//! Reading poses, moves and hand shapes.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use surefoot::Part;
-use surefoot::posing::{HandShapes, Pose, Puppet};
-use surefoot_io::Model;
+use surefoot::posing::{HandShapes, Pose};
 
-use crate::character::CharacterArgs;
 use crate::{input, terminal};
 
 /// A move of thousands of poses is smaller, in bytes.
@@ -15,28 +13,18 @@ const LARGEST_FILE: u64 = 64 << 20;
 
 /// The flag that adds hand shapes.
 #[derive(clap::Args)]
-pub struct ShapeArgs {
-    /// A file of your own hand shapes
+pub struct HandShapeArgs {
+    /// A file of your own hand shapes. It may be repeated
     #[arg(long, value_name = "SHAPES.json")]
-    shapes: Vec<PathBuf>,
+    hand_shapes: Vec<PathBuf>,
 }
 
-impl ShapeArgs {
+impl HandShapeArgs {
     pub fn load(&self) -> Result<HandShapes> {
         let mut shapes = HandShapes::new();
-        self.shapes.iter().try_for_each(|path| read(path, |file| shapes.add_json(file)))?;
+        self.hand_shapes.iter().try_for_each(|path| read(path, |file| shapes.add_json(file)))?;
         Ok(shapes)
     }
-}
-
-pub fn puppet(character: &CharacterArgs, model: &Model) -> Result<Puppet> {
-    let label = model.label();
-    let humanoid = character.humanoid(model)?.ok_or_else(|| {
-        anyhow!(
-            "{label} cannot be posed, because it is not a humanoid\n  `surefoot inspect` shows what was found in it"
-        )
-    })?;
-    Puppet::new(model.skeleton(), &humanoid, &model.skin_points()).with_context(|| format!("{label} cannot be posed"))
 }
 
 pub fn pose(path: &Path, shapes: &HandShapes) -> Result<Pose> {
