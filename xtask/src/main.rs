@@ -6,7 +6,10 @@ mod bevy;
 mod c_header;
 mod c_package;
 mod c_test;
+mod dist;
 mod hash;
+mod install_test;
+mod notices;
 mod pictures;
 mod shell;
 mod studio;
@@ -21,6 +24,7 @@ enum Chore {
     Api(api::Api),
     Bench(bench::Bench),
     BuildWeb(web::BuildWeb),
+    Dist(dist::Dist),
     Hash(hash::Hash),
     HeaderC(c_header::HeaderC),
     InstallC(c_package::InstallC),
@@ -28,6 +32,7 @@ enum Chore {
     Playground(web::Playground),
     TestBevy(bevy::TestBevy),
     TestC(c_test::TestC),
+    TestInstall(install_test::TestInstall),
     TestStudio(studio::TestStudio),
     TestWeb(web::TestWeb),
 }
@@ -37,6 +42,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Api(chore) => chore.run(),
         Chore::Bench(chore) => chore.run(),
         Chore::BuildWeb(chore) => chore.run(),
+        Chore::Dist(chore) => chore.run(),
         Chore::Hash(chore) => chore.run(),
         Chore::HeaderC(chore) => chore.run(),
         Chore::InstallC(chore) => chore.run(),
@@ -44,6 +50,7 @@ fn main() -> anyhow::Result<()> {
         Chore::Playground(chore) => chore.run(),
         Chore::TestBevy(chore) => chore.run(),
         Chore::TestC(chore) => chore.run(),
+        Chore::TestInstall(chore) => chore.run(),
         Chore::TestStudio(chore) => chore.run(),
         Chore::TestWeb(chore) => chore.run(),
     }
