@@ -8,8 +8,10 @@ install_packages() {
     done
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" = 0 ] || as_root=sudo
-    $as_root apt-get update -qq
-    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null
+    # Two checks may install at once, and apt would refuse the second.
+    flock target/apt.lock $as_root apt-get update -qq
+    flock target/apt.lock $as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -qq --yes --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Prints the folder of a cargo and rustc that can build for the target $1: ours if rustup can add the target, or else
