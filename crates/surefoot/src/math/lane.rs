@@ -251,8 +251,7 @@ pub(crate) enum Width {
 impl Width {
     /// The widest instruction set that this processor has.
     pub fn widest() -> Self {
-        // With no optimisation, an inlined kernel has a stack frame of up to 4 MB, which overflows a spawned thread.
-        if cfg!(unoptimised) { Self::One } else { Self::Simd(fearless_simd::Level::new()) }
+        Self::Simd(fearless_simd::Level::new())
     }
 
     /// One at a time, and every instruction set that this processor has.
@@ -269,6 +268,8 @@ impl Width {
     pub fn run(self, batch: impl Batch) {
         match self {
             Self::One => batch.run(0.0),
+            // Unoptimised, an inlined kernel has a stack frame of up to 4 MB, which overflows a spawned thread.
+            Self::Simd(_) if cfg!(unoptimised) => Self::One.run(batch),
             // SSE4.2 is no wider than SSE2, and every kernel would be compiled once more for it.
             #[cfg(target_arch = "x86_64")]
             Self::Simd(level) => match (level.as_avx512().filter(|_| USES_AVX512), level.as_avx2(), level.as_sse2()) {
