@@ -133,16 +133,17 @@ impl Workspace {
         }
     }
 
-    /// Writes the joints that `undo` sets. Each that is as it was last read gets the host's own bits back.
+    /// Writes the translations and rotations that `undo` sets; a step changes no scale. Each joint that is as it was
+    /// last read gets the host's own bits back.
     pub fn write_undone(&mut self, layout: &Layout, view: &View, undo: impl FnOnce(&mut [Transform])) {
-        self.joints.iter_mut().for_each(|joint| joint.scale.x = f32::NAN);
+        self.joints.iter_mut().for_each(|joint| joint.translation.x = f32::NAN);
         undo(&mut self.joints);
-        for (index, joint) in self.joints.iter().enumerate().filter(|(_, joint)| !joint.scale.x.is_nan()) {
-            let is_as_read = *joint == self.before[index];
+        for (index, joint) in self.joints.iter().enumerate().filter(|(_, joint)| !joint.translation.x.is_nan()) {
+            let before = &self.before[index];
+            let is_as_read = (joint.translation, joint.rotation) == (before.translation, before.rotation);
             let value = if is_as_read { self.originals[index] } else { layout.space.transform_out(joint) };
             view.translations.set(layout.hosts[index], value.translation);
             view.rotations.set(layout.hosts[index], value.rotation);
-            view.scales.inspect(|scales| scales.set(layout.hosts[index], value.scale));
         }
     }
 }
