@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::ffi::{CString, c_char};
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError, TryLockResult};
 
-use surefoot::Rig;
-use surefoot::posing::{Puppet, find_part};
+use surefoot::posing::Puppet;
+use surefoot::{Part, Rig};
 
 use crate::boundary::{Growable, create, fill_text, need, nth, put, put_sized, text};
 use crate::conventions::SfVec3;
@@ -177,7 +177,7 @@ pub unsafe extern "C" fn sf_rig_find_joint(rig: Option<&SfRig>, name: *const c_c
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_rig_find_part(rig: Option<&SfRig>, part: *const c_char, joint: *mut i32) -> SfResult {
     guard(|| {
-        let (kind, part) = (Kind::of(rig)?, find_part(text(part, "part")?)?);
+        let (kind, part) = (Kind::of(rig)?, text(part, "part")?.parse::<Part>()?);
         let found = kind.rig()?.humanoid().and_then(|humanoid| humanoid.joint(part));
         let fault = || SfResult::SfErrorMissingPart.because(format!("the character has no {}", part.name()));
         put(joint, "joint", kind.layout.joint_out(found.ok_or_else(fault)?))

@@ -64,7 +64,7 @@ impl Growable for SfReach {}
 impl SfGoal {
     fn in_world(&self, layout: &Layout) -> Result<Goal> {
         let target = self.target(&layout.space)?;
-        let mut goal = Goal::at(target.position()).with_open_hand(self.open_hand);
+        let mut goal = Goal::new(target.position()).with_open_hand(self.open_hand);
         goal = target.orientation().map_or(goal, |orientation| goal.with_orientation(orientation));
         goal = target.pole().map_or(goal, |pole| goal.with_pole(pole));
         Ok(if self.joint < 0 { goal } else { goal.relative_to(layout.joint_in(self.joint.into())?) })

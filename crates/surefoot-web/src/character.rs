@@ -117,7 +117,7 @@ impl RawCharacter {
     /// The goal is on the wire. A negative `joint` means world space.
     pub fn set_target(&self, effector: usize, joint: i32, open_hand: bool) {
         let goal = wire::receive(|input| {
-            let goal = Goal::at(input.vector()).with_open_hand(open_hand);
+            let goal = Goal::new(input.vector()).with_open_hand(open_hand);
             let goal = input.optional(Reader::rotation).map_or(goal, |turn| goal.with_orientation(turn));
             input.optional(Reader::vector).map_or(goal, |pole| goal.with_pole(pole))
         });

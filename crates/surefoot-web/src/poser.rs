@@ -1,8 +1,8 @@
 //! Editing a pose, with pins that hold.
 
 use serde_json::{Value as Json, json};
-use surefoot::Target;
-use surefoot::posing::{Handle, Limb, Miss, Pins, Poser, find_part};
+use surefoot::posing::{Handle, Limb, Miss, Pins, Poser};
+use surefoot::{Part, Target};
 use wasm_bindgen::prelude::*;
 
 use crate::character::RawCharacter;
@@ -79,7 +79,7 @@ impl RawPoser {
             input.optional(Reader::rotation).map_or(target, |turn| target.with_orientation(turn))
         };
         let targets: Vec<_> =
-            parts.iter().map(|part| Ok((find_part(part)?, target()))).collect::<Result<_, JsError>>()?;
+            parts.iter().map(|part| Ok((part.parse::<Part>()?, target()))).collect::<Result<_, JsError>>()?;
         let report = self.0.reach(&targets)?;
         Ok(report.misses().map(|(part, miss)| (part.name(), miss)).collect::<Json>().to_string())
     }

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use serde_json::{Map, Value as Json, json};
-use surefoot::posing::{FittedMove, FlatKey, HandShape, HandShapes, Move, Pose, Side};
+use surefoot::Side;
+use surefoot::posing::{FittedMove, FlatKey, HandShape, HandShapes, Move, Pose};
 use wasm_bindgen::prelude::*;
 
 use crate::data;

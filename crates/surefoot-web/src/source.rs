@@ -1,6 +1,5 @@
 //! Gathering what a rig is built from.
 
-use surefoot::posing::find_part;
 use surefoot::{Clip, Humanoid, Interpolation, Joint, Keys, Part, Rig, Skeleton, SkinPoint, Track};
 use wasm_bindgen::prelude::*;
 
@@ -74,7 +73,7 @@ impl RawSource {
 
     pub fn add_part(&mut self, part: &str, joint: usize) -> Result<(), JsError> {
         self.check_joint(joint, part)?;
-        self.parts.push((find_part(part)?, joint));
+        self.parts.push((part.parse::<Part>()?, joint));
         Ok(())
     }
 

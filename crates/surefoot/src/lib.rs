@@ -102,7 +102,7 @@ pub use feet::{FeetMode, FeetReport, FeetSettings};
 pub use gaze::{GazeJoint, GazeSettings};
 pub use hands::{HandSettings, HandsSettings};
 pub use math::{Quat, Transform, Vec3};
-pub use posing::Side;
+pub use posing::parts::Side;
 pub use rig::{
     ClipWeights, Effector, Event, EventKind, Frame, Goal, Line, LineKind, Member, Parameter, Report, Rig, RigBuilder,
     RigSettings, Scope, State, Status, Value, ValueKind, Weight,

@@ -1,9 +1,26 @@
 //! Matching the names that people type.
 
+use crate::{Error, ErrorKind};
+
 /// A name without its namespace, punctuation and case: `mixamorig:Left_Foot` gives `leftfoot`.
 pub(crate) fn simplified(name: &str) -> String {
     let bare = name.rsplit([':', '|']).next().unwrap_or(name);
     bare.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The value whose name is `wanted`, ignoring case and punctuation.
+pub(crate) fn named<'a, T>(
+    kind: &str,
+    wanted: &str,
+    choices: impl IntoIterator<Item = (&'a str, T), IntoIter: Clone>,
+) -> Result<T, Error> {
+    let (choices, simple) = (choices.into_iter(), simplified(wanted));
+    let found = (choices.clone().find(|(name, _)| *name == wanted))
+        .or_else(|| choices.clone().find(|(name, _)| !simple.is_empty() && simplified(name) == simple));
+    found.map(|(_, value)| value).ok_or_else(|| {
+        let closest = closest_names(wanted, choices.map(|(name, _)| name));
+        Error::new(ErrorKind::Setting, format!("there is no {kind} {wanted:?}\n  the closest names are: {closest}"))
+    })
 }
 
 /// Up to three of `names`, those most like `wanted` first, as a line for an error; empty if there are none.

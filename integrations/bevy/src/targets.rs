@@ -68,7 +68,7 @@ impl Target {
             placed = to_runtime(local) * placed;
         }
 
-        let mut goal = Goal::at(placed.transform_point(self.offset.into())).with_open_hand(self.open_hand);
+        let mut goal = Goal::new(placed.transform_point(self.offset.into())).with_open_hand(self.open_hand);
         if self.orients {
             goal = goal.with_orientation(placed.rotation);
         }

@@ -48,11 +48,11 @@ pub fn example(figure: &Figure, rig: &Rig) -> String {
 /// The checksum and the saved state after the same walk with every behaviour at work, as `tests/c/walking.c` has it.
 pub fn busy(figure: &Figure, rig: &Rig) -> Vec<u8> {
     let mut state = rig.new_state();
-    let grip = Goal::at(Vec3::new(0.25, 0.125, 0.25)).with_orientation(Quat::new(0.5, 0.5, 0.5, 0.5));
+    let grip = Goal::new(Vec3::new(0.25, 0.125, 0.25)).with_orientation(Quat::new(0.5, 0.5, 0.5, 0.5));
     state.set_target(Effector::Gaze, Vec3::new(3.0, 2.0, 6.0));
     state.set_target(Effector::Hand(Side::Left), grip.with_open_hand(true).relative_to(3));
-    state.set_target(Effector::Reach(Part::RightHand), Goal::at(Vec3::new(-0.5, 1.0, 0.5)).relative_to(0));
-    state.set_target(Effector::Chain(0), Goal::at(Vec3::new(0.0, 0.0, 9.0)).with_pole(Vec3::new(0.0, 9.0, 0.0)));
+    state.set_target(Effector::Reach(Part::RightHand), Goal::new(Vec3::new(-0.5, 1.0, 0.5)).relative_to(0));
+    state.set_target(Effector::Chain(0), Goal::new(Vec3::new(0.0, 0.0, 9.0)).with_pole(Vec3::new(0.0, 9.0, 0.0)));
     state.set_weight(Weight::Gaze, 0.75);
     let checksum = walk(figure, rig, &mut state, drop);
     [&checksum.to_ne_bytes()[..], &rig.save_state(&state)].concat()

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use surefoot::posing::{Handle, Poser, find_part};
+use surefoot::posing::{Handle, Poser};
 
 use super::edit_joints;
 use super::pose::SfPose;
@@ -14,6 +14,7 @@ use crate::joints::SfJoints;
 use crate::lease::Exclusive;
 use crate::rig::{Kind, SfRig};
 use crate::targets::SfGoal;
+use surefoot::Part;
 
 /// One humanoid being posed. Pinned hands and feet stay where they are through every edit. Points and turns are in
 /// model space. A part goes by its VRM name, and a limb by a name such as "leftArm" or by any of its parts.
@@ -150,7 +151,7 @@ pub unsafe extern "C" fn sf_poser_reach(
     with_poser(poser.as_ref(), |kind, poser| {
         let (space, mut targets) = (&kind.layout.space, Vec::new());
         for (&part, goal) in array(parts, count, "parts")?.iter().zip(sized_array(goals, count, "goals")?) {
-            targets.push((find_part(text(part, "a part")?)?, goal?.in_model(space)?));
+            targets.push((text(part, "a part")?.parse::<Part>()?, goal?.in_model(space)?));
         }
         let worst = poser.reach(&targets)?.misses().map(|(_, miss)| miss).fold(0.0, f32::max);
         offer(miss, space.length_out(worst));

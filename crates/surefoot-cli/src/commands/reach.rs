@@ -230,7 +230,7 @@ impl Reach {
 
 fn solver() -> impl TypedValueParser<Value = Solver> {
     PossibleValuesParser::new(Solver::ALL.iter().map(|solver| solver.name()))
-        .map(|name| Solver::from_name(&name.to_lowercase()).unwrap_or_default())
+        .map(|name| name.parse::<Solver>().unwrap_or_default())
 }
 
 fn damping(text: &str) -> Result<(String, f32), String> {

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use surefoot::Transform;
-use surefoot::posing::{Easing, FittedMove, HandShapes, Limb, Move, MoveBox, MoveKey, Puppet, find_part};
+use surefoot::posing::{Easing, FittedMove, HandShapes, Limb, Move, MoveBox, MoveKey, Puppet};
+use surefoot::{Part, Transform};
 use surefoot_io::Model;
 use surefoot_stage::render::{Extras, Shot};
 
@@ -173,7 +173,7 @@ fn warn_of_strain(fitted: &FittedMove, puppet: &Puppet) {
 
 fn warn_of_late_boxes(motion: &Move) {
     let end = motion.duration();
-    for MoveBox { name, times: [from, to], .. } in motion.boxes().iter().filter(|active| active.times[1] > end) {
+    for MoveBox { name, active: [from, to], .. } in motion.boxes().iter().filter(|timed| timed.active[1] > end) {
         let outcome = if *from > end { "is never active" } else { "is cut short" };
         terminal::warn(format_args!(
             "the box {name:?}, from {from} to {to} s, {outcome}, because the move ends at {end} s\n  give times from 0 to {end}"
@@ -185,5 +185,5 @@ fn active_box(text: &str) -> Result<MoveBox, String> {
     let parts = text.rsplit_once('=').and_then(|(name, rest)| Some((name, rest.split_once('@')?)));
     let (name, (part, times)) = parts.ok_or("write it as in hit=rightHand@0.1,0.2")?;
     let [from, to] = values::pair(times)?;
-    Ok(MoveBox::new(name, find_part(part).map_err(|error| error.to_string())?, from as f32, to as f32))
+    Ok(MoveBox::new(name, part.parse::<Part>().map_err(|error| error.to_string())?, from as f32, to as f32))
 }

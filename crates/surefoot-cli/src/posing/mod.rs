@@ -4,7 +4,8 @@ pub mod files;
 pub mod overlay;
 
 use anyhow::{Context, Result, anyhow};
-use surefoot::posing::{Limb, Puppet, find_part};
+use surefoot::Part;
+use surefoot::posing::{Limb, Puppet};
 
 use crate::character::Character;
 
@@ -20,7 +21,7 @@ pub fn puppet(character: &Character) -> Result<Puppet> {
 
 /// The limb of the hand or foot that `--pin` names.
 pub fn pinned(name: &str) -> Result<Limb, String> {
-    let part = find_part(name).map_err(|error| error.to_string())?;
+    let part = name.parse::<Part>().map_err(|error| error.to_string())?;
     Limb::of(part)
         .filter(|limb| limb.end() == part)
         .ok_or_else(|| "pin leftFoot, rightFoot, leftHand or rightHand".to_owned())

@@ -1,7 +1,7 @@
 //! Poses, clips and boxes on other characters.
 
-use surefoot::posing::{FlatKey, HandShapes, Limb, Pose, Poser, Puppet, Side};
-use surefoot::{Part, Vec3};
+use surefoot::posing::{FlatKey, HandShapes, Limb, Pose, Poser, Puppet};
+use surefoot::{Part, Side, Vec3};
 
 use crate::cast::*;
 

@@ -249,10 +249,10 @@ fn targets_are_taken_changed_and_lost_smoothly_and_reported() {
         game.step();
         let shoulder = game.at(Part::LeftUpperArm);
         let goals = [
-            (Goal::at(shoulder + heading(0.0, 10.0) * 0.45), ReachStatus::Reached),
+            (Goal::new(shoulder + heading(0.0, 10.0) * 0.45), ReachStatus::Reached),
             (Goal::palm_on(shoulder + heading(60.0, 0.0) * 0.4, -heading(60.0, 0.0), Vec3::Y), ReachStatus::Reached),
-            (Goal::at(shoulder + heading(-20.0, -30.0) * 0.4).with_pole(shoulder + Vec3::X), ReachStatus::Reached),
-            (Goal::at(shoulder + heading(0.0, 0.0) * 0.8), ReachStatus::OutOfReach),
+            (Goal::new(shoulder + heading(-20.0, -30.0) * 0.4).with_pole(shoulder + Vec3::X), ReachStatus::Reached),
+            (Goal::new(shoulder + heading(0.0, 0.0) * 0.8), ReachStatus::OutOfReach),
         ];
         for (goal, status) in goals {
             game.actor.state.set_target(hand, goal);

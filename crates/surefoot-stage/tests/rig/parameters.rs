@@ -56,7 +56,7 @@ fn names_and_typed_calls_are_the_same_controls() {
     rig.set_for(&mut state, "hands.left.target.joint", "rightHand").unwrap();
     rig.set_for(&mut state, "hands.left.target", Vec3::X).unwrap();
     rig.set_for(&mut state, "feet.1.lock", 0.25).unwrap();
-    let goal = Goal::at(Vec3::X).relative_to(rig.palm(Side::Right).unwrap().0);
+    let goal = Goal::new(Vec3::X).relative_to(rig.palm(Side::Right).unwrap().0);
     assert_eq!((state.target(Effector::Hand(Side::Left)), state.weight(Weight::Lock(1))), (Some(goal), 0.25));
     rig.set_for(&mut state, "hands.left.target", Value::None).unwrap();
     assert_eq!(state.target(Effector::Hand(Side::Left)), None);

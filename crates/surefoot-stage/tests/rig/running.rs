@@ -59,7 +59,7 @@ fn a_hand_on_the_other_hands_prop_is_never_late() {
         let chest = game.animated_at(Part::Neck) - game.root.translation;
         let (joint, palm) = game.rig.palm(holder).unwrap();
         let grip = palm.transform_point(Vec3::Z * (0.05 / game.world_transform(joint).scale.x));
-        game.actor.state.set_target(Effector::Hand(follower), Goal::at(grip).relative_to(joint));
+        game.actor.state.set_target(Effector::Hand(follower), Goal::new(grip).relative_to(joint));
         for frame in 0..60 {
             let root = game.root.translation + game.velocity * DT;
             let held = root + chest + Vec3::new(0.0, -0.2 + 0.1 * (frame as f32 * 0.2).sin(), 0.28);

@@ -6,6 +6,7 @@ mod pose;
 mod rig;
 mod samples;
 mod sandbox;
+mod version_1;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::posing::Side;
-use crate::{Quat, Vec3};
+use crate::{Quat, Side, Vec3};
 
 /// One hand's joints and axes. Whatever is not given is measured.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -2,8 +2,8 @@
 
 use core::str::FromStr;
 
-use crate::names::{closest_names, simplified};
-use crate::{Error, ErrorKind, Part, Vec3};
+use crate::names::named;
+use crate::{Error, Part, Vec3};
 
 pub(super) const PARTS: usize = Part::ALL.len();
 /// Five fingers of three joints, thumb first.
@@ -154,28 +154,17 @@ impl FromIterator<Limb> for Pins {
     }
 }
 
-/// The part with this VRM name, ignoring case and punctuation. The error gives the closest names.
-pub fn find_part(name: &str) -> Result<Part, Error> {
-    named("part", name, part_names())
+/// From its VRM name, ignoring case and punctuation. The error gives the closest names.
+impl FromStr for Part {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        named("part", name, part_names())
+    }
 }
 
 pub(super) fn part_names() -> impl Iterator<Item = (&'static str, Part)> + Clone {
     Part::ALL.iter().map(|&part| (part.name(), part))
-}
-
-/// The value whose name is `wanted`, ignoring case and punctuation.
-pub(super) fn named<'a, T>(
-    kind: &str,
-    wanted: &str,
-    choices: impl IntoIterator<Item = (&'a str, T), IntoIter: Clone>,
-) -> Result<T, Error> {
-    let (choices, simple) = (choices.into_iter(), simplified(wanted));
-    let found = (choices.clone().find(|(name, _)| *name == wanted))
-        .or_else(|| choices.clone().find(|(name, _)| !simple.is_empty() && simplified(name) == simple));
-    found.map(|(_, value)| value).ok_or_else(|| {
-        let closest = closest_names(wanted, choices.map(|(name, _)| name));
-        Error::new(ErrorKind::Setting, format!("there is no {kind} {wanted:?}\n  the closest names are: {closest}"))
-    })
 }
 
 /// The part that carries `part` in a pose.
@@ -229,8 +218,8 @@ mod tests {
 
     #[test]
     fn names_are_forgiving_and_errors_suggest() {
-        assert_eq!(find_part("Left_Foot"), Ok(Part::LeftFoot));
+        assert_eq!("Left_Foot".parse(), Ok(Part::LeftFoot));
         assert_eq!("rightHand".parse(), Ok(Limb::RightArm));
-        assert!(find_part("leftFot").unwrap_err().to_string().contains("are: \"leftFoot\""));
+        assert!("leftFot".parse::<Part>().unwrap_err().to_string().contains("are: \"leftFoot\""));
     }
 }

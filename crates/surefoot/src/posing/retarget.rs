@@ -1,9 +1,9 @@
 //! Moving a clip from one humanoid to another.
 
 use super::record::Recorder;
-use super::{HandShapes, Puppet, Side};
+use super::{HandShapes, Puppet};
 use crate::math::Lane;
-use crate::{Clip, Error};
+use crate::{Clip, Error, Side};
 
 /// Keys further apart than this, in seconds, get more between them: joints that blend evenly on one skeleton do not on
 /// another. It is a little over the gap at 24 frames a second, so that clips with a key on every frame keep just those.

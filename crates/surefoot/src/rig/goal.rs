@@ -20,13 +20,13 @@ pub struct Goal {
 
 impl Goal {
     /// A point, with no orientation and no pole.
-    pub const fn at(position: Vec3) -> Self {
+    pub const fn new(position: Vec3) -> Self {
         Self { position, orientation: None, pole: None, joint: None, open_hand: false }
     }
 
     /// An open hand, flat on a surface whose `normal` points out at it, with its fingers towards `fingers`.
     pub fn palm_on(position: Vec3, normal: Vec3, fingers: Vec3) -> Self {
-        Self::at(position).with_orientation(pointing(-normal, fingers)).with_open_hand(true)
+        Self::new(position).with_orientation(pointing(-normal, fingers)).with_open_hand(true)
     }
 
     /// How the hand, or the chain's last joint, is turned. Default: as animated. The gaze ignores it.
@@ -78,7 +78,7 @@ impl Goal {
 
 impl From<Vec3> for Goal {
     fn from(position: Vec3) -> Self {
-        Self::at(position)
+        Self::new(position)
     }
 }
 

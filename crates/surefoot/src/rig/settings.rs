@@ -108,12 +108,6 @@ impl RigSettings {
         self
     }
 
-    /// Removes the weights of the clip of this name.
-    pub fn without_clip_weights(mut self, clip: &str) -> Self {
-        self.clips.retain(|weights| weights.clip != clip);
-        self
-    }
-
     /// How the feet behave.
     pub fn with_feet(self, feet: FeetSettings) -> Self {
         Self { feet, ..self }

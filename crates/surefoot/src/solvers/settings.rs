@@ -1,7 +1,10 @@
 //! Which joints make a chain, and how it is solved.
 
+use core::str::FromStr;
+
 use super::JointLimit;
 use super::shape::Effort;
+use crate::names::named;
 use crate::{Error, ErrorKind, Vec3};
 
 /// How a chain finds its pose.
@@ -32,10 +35,14 @@ impl Solver {
             Self::Bend => "bend",
         }
     }
+}
 
-    /// The solver with exactly this [name](Self::name).
-    pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|solver| solver.name() == name)
+/// From its [name](Self::name), ignoring case. The error gives the closest names.
+impl FromStr for Solver {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        named("solver", name, Self::ALL.iter().map(|&solver| (solver.name(), solver)))
     }
 }
 

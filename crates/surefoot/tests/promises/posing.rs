@@ -74,7 +74,7 @@ fn a_move_loads_whole() {
     assert!(motion.keys()[0].pose.pins().iter().eq([Limb::LeftLeg]));
 
     let [hit, guard] = motion.boxes() else { panic!("{:?}", motion.boxes()) };
-    assert_eq!((hit.name.as_str(), hit.part, hit.times), ("hit", Part::RightHand, [0.25, 0.5]));
+    assert_eq!((hit.name.as_str(), hit.part, hit.active), ("hit", Part::RightHand, [0.25, 0.5]));
     let shape = hit.shape.unwrap();
     assert_eq!((shape.center, shape.half_size), (Vec3::new(0.01, 0.02, 0.03), Vec3::new(0.1, 0.2, 0.3)));
     assert!(shape.rotation.angle_to(Quat::from_axis_angle(Vec3::Y, 0.5)) < 1e-5);

@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use surefoot::posing::{HandShapes, Handle, Limb, Poser, Puppet, Side, find_part};
-use surefoot::{Part, Target, Vec3};
+use surefoot::posing::{HandShapes, Handle, Limb, Poser, Puppet};
+use surefoot::{Part, Side, Target, Vec3};
 
 use crate::posing::pinned;
 use crate::{terminal, values};
@@ -211,7 +211,7 @@ fn percent(text: &str) -> Result<f32, String> {
 fn target(text: &str) -> Result<Edit, String> {
     let (name, text) = values::assignment(text, "leftHand=0.2,1,0.4")?;
     let (point, weight) = text.split_once('@').unwrap_or((text, "1"));
-    let part = find_part(name).map_err(|error| error.to_string())?;
+    let part = name.parse::<Part>().map_err(|error| error.to_string())?;
     let weight = values::share(weight).map_err(|cause| format!("its weight is not usable: {cause}"))?;
     Ok(Edit::Reach(part, Target::new(values::point(point)?).with_weight(weight)))
 }

@@ -1,8 +1,8 @@
 //! A picture of every hand shape.
 
 use anyhow::{Result, anyhow, ensure};
-use surefoot::posing::{HandShape, HandShapes, Poser, Puppet, Side};
-use surefoot::{Part, Transform, Vec3};
+use surefoot::posing::{HandShape, HandShapes, Poser, Puppet};
+use surefoot::{Part, Side, Transform, Vec3};
 use surefoot_io::Model;
 use surefoot_stage::draw::{Camera, DrawList, Figure};
 use surefoot_stage::render::{Picture, Renderer};

@@ -6,8 +6,8 @@ mod hand_sheet;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use surefoot::Transform;
-use surefoot::posing::{HandShapes, Poser, Side};
+use surefoot::posing::{HandShapes, Poser};
+use surefoot::{Side, Transform};
 use surefoot_io::Model;
 use surefoot_stage::render::{self, Shot};
 

@@ -2,10 +2,9 @@
 
 use super::{Anatomy, LimbJoints};
 use crate::math::Lane;
-use crate::posing::Side;
 use crate::posing::angles::along;
 use crate::posing::parts::PARTS;
-use crate::{Part, Quat, Vec3};
+use crate::{Part, Quat, Side, Vec3};
 
 /// Where the bones of a neutral thumb point: in the plane of the palm, forward of the fingers.
 pub(in crate::posing) const NEUTRAL_THUMB: Vec3 = Vec3::new(0.0, -0.8, 0.6);

@@ -65,14 +65,14 @@ struct BoxFile {
 }
 
 impl BoxFile {
-    fn of(active: &MoveBox) -> Self {
+    fn of(timed: &MoveBox) -> Self {
         Self {
-            name: active.name.clone(),
-            part: Name(active.part),
-            active: active.times,
-            size: active.shape.map(|shape| (shape.half_size * 2.0).to_array().map(rounded)),
-            center: active.shape.and_then(|shape| written(shape.center)),
-            angles: active.shape.and_then(|shape| written(angles(shape.rotation))),
+            name: timed.name.clone(),
+            part: Name(timed.part),
+            active: timed.active,
+            size: timed.shape.map(|shape| (shape.half_size * 2.0).to_array().map(rounded)),
+            center: timed.shape.and_then(|shape| written(shape.center)),
+            angles: timed.shape.and_then(|shape| written(angles(shape.rotation))),
         }
     }
 
@@ -106,7 +106,7 @@ impl Move {
             Ok(MoveKey::new(key.time, pose).with_easing(key.easing.0).with_drop(key.drop))
         });
         let boxes = (boxes.iter().enumerate())
-            .map(|(index, active)| active.to_box().map_err(|error| json::at(file, &format!("boxes[{index}]"), error)));
+            .map(|(index, timed)| timed.to_box().map_err(|error| json::at(file, &format!("boxes[{index}]"), error)));
         Self::new(name, keys.collect::<Result<_, Error>>()?, boxes.collect::<Result<_, _>>()?)
     }
 

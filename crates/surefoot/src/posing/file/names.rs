@@ -6,7 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Part;
-use crate::posing::parts::named;
+use crate::names::named;
 use crate::posing::{Easing, Limb};
 
 pub(super) trait Choice: Copy + PartialEq + 'static {

@@ -11,8 +11,8 @@ use super::{fault, in_range, is_default, rounded, written};
 use crate::json::{self, Format};
 use crate::names::closest_names;
 use crate::posing::parts::finger;
-use crate::posing::{FlatKey, HandShapes, Limb, Pose, Side};
-use crate::{Error, Part, Vec3};
+use crate::posing::{FlatKey, HandShapes, Limb, Pose};
+use crate::{Error, Part, Side, Vec3};
 
 const FORMAT: Format = Format { name: "pose", version: 1 };
 const FIELDS: [&str; 7] = ["version", "offset", "pivot", "parts", "hands", "pins", "stretch"];

@@ -9,8 +9,8 @@ use super::names::Name;
 use super::{fault, in_range, written};
 use crate::json::{self, Format};
 use crate::posing::parts::finger;
-use crate::posing::{HandShape, HandShapes, Pose, Side};
-use crate::{Error, Part};
+use crate::posing::{HandShape, HandShapes, Pose};
+use crate::{Error, Part, Side};
 
 const FORMAT: Format = Format { name: "hand shapes", version: 1 };
 

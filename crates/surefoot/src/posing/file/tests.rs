@@ -1,5 +1,5 @@
 use crate::posing::*;
-use crate::{Part, Quat, Vec3};
+use crate::{Part, Quat, Side, Vec3};
 
 fn read(text: &str) -> Result<Pose, String> {
     Pose::from_json(text, &HandShapes::new()).map_err(|error| error.to_string())

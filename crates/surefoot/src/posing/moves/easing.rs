@@ -5,7 +5,7 @@ use core::str::FromStr;
 
 use crate::Error;
 use crate::math::{Lane, scalar};
-use crate::posing::parts::named;
+use crate::names::named;
 
 macro_rules! easings {
     ($($(#[$meta:meta])* $variant:ident $name:literal $curve:expr,)*) => {

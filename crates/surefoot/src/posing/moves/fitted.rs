@@ -106,13 +106,13 @@ impl FittedMove {
         joints: &'a [Transform],
     ) -> impl Iterator<Item = (&'a str, OrientedBox)> {
         let anatomy = self.puppet.anatomy();
-        let active = self.boxes.iter().filter(move |active| (active.times[0]..=active.times[1]).contains(&time));
-        active.filter_map(move |active| {
-            let placed = match active.shape {
-                Some(shape) => shape.transformed(&(anatomy.to_model * anatomy.frame(joints, active.part)?)),
-                None => self.puppet.part_box(joints, active.part)?,
+        let active = self.boxes.iter().filter(move |timed| (timed.active[0]..=timed.active[1]).contains(&time));
+        active.filter_map(move |timed| {
+            let placed = match timed.shape {
+                Some(shape) => shape.transformed(&(anatomy.to_model * anatomy.frame(joints, timed.part)?)),
+                None => self.puppet.part_box(joints, timed.part)?,
             };
-            Some((active.name.as_str(), placed))
+            Some((timed.name.as_str(), placed))
         })
     }
 

@@ -60,7 +60,7 @@ pub struct MoveBox {
     /// The part that it follows.
     pub part: Part,
     /// The first and last times at which it is active, in seconds.
-    pub times: [f32; 2],
+    pub active: [f32; 2],
     /// In the part's own axes, from its joint, in leg lengths. Default: none, for the box fitted to the part's mesh.
     pub shape: Option<OrientedBox>,
 }
@@ -68,7 +68,7 @@ pub struct MoveBox {
 impl MoveBox {
     /// The part's own box, active from `start` to `end` seconds.
     pub fn new(name: impl Into<String>, part: Part, start: f32, end: f32) -> Self {
-        Self { name: name.into(), part, times: [start, end], shape: None }
+        Self { name: name.into(), part, active: [start, end], shape: None }
     }
 
     /// The same, with a [shape](Self::shape) of its own.
@@ -82,7 +82,7 @@ impl Move {
     /// 0 to an hour.
     pub fn new(name: impl Into<String>, mut keys: Vec<MoveKey>, boxes: Vec<MoveBox>) -> Result<Self, Error> {
         keys.sort_by(|a, b| a.time.total_cmp(&b.time));
-        let mut times = keys.iter().map(|key| key.time).chain(boxes.iter().flat_map(|active| active.times));
+        let mut times = keys.iter().map(|key| key.time).chain(boxes.iter().flat_map(|timed| timed.active));
         let is_finite = |shape: &OrientedBox| shape.corners().iter().all(|corner| corner.is_finite());
         let message = if keys.is_empty() {
             "a move needs at least one pose".to_owned()
@@ -90,10 +90,10 @@ impl Move {
             format!("a move cannot have the time {time}\n  give seconds from 0 to {LONGEST}")
         } else if let Some(pair) = keys.windows(2).find(|pair| pair[0].time == pair[1].time) {
             format!("two poses are both at {} s\n  give each a time of its own", pair[0].time)
-        } else if let Some(active) = boxes.iter().find(|active| active.times[0] > active.times[1]) {
-            format!("box {:?} ends before it starts\n  give the earlier time first", active.name)
-        } else if let Some(active) = boxes.iter().find(|active| !active.shape.as_ref().is_none_or(is_finite)) {
-            format!("box {:?} has a place or size that is not finite", active.name)
+        } else if let Some(timed) = boxes.iter().find(|timed| timed.active[0] > timed.active[1]) {
+            format!("box {:?} ends before it starts\n  give the earlier time first", timed.name)
+        } else if let Some(timed) = boxes.iter().find(|timed| !timed.shape.as_ref().is_none_or(is_finite)) {
+            format!("box {:?} has a place or size that is not finite", timed.name)
         } else {
             return Ok(Self { name: name.into(), keys, boxes });
         };
@@ -124,10 +124,10 @@ impl Move {
     pub fn mirrored(&self) -> Self {
         let keys = self.keys.iter().map(|key| MoveKey { pose: key.pose.mirrored(), ..*key }).collect();
         let mirror = crate::Transform::IDENTITY.with_scale(crate::Vec3::new(-1.0, 1.0, 1.0));
-        let boxes = self.boxes.iter().map(|active| MoveBox {
-            part: super::parts::opposite(active.part),
-            shape: active.shape.map(|shape| shape.transformed(&mirror)),
-            ..active.clone()
+        let boxes = self.boxes.iter().map(|timed| MoveBox {
+            part: super::parts::opposite(timed.part),
+            shape: timed.shape.map(|shape| shape.transformed(&mirror)),
+            ..timed.clone()
         });
         Self { name: self.name.clone(), keys, boxes: boxes.collect() }
     }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::{Pose, tidy};
-use crate::posing::Side;
+use crate::names::named;
 use crate::posing::anatomy::NEUTRAL_THUMB;
 use crate::posing::angles::{angles, mirrored};
-use crate::posing::parts::{FINGER_JOINTS, named};
-use crate::{Error, Quat, Vec3};
+use crate::posing::parts::FINGER_JOINTS;
+use crate::{Error, Quat, Side, Vec3};
 
 /// The fingers of one hand, under a name. It fits either hand.
 #[derive(Clone, Debug, PartialEq)]

@@ -8,9 +8,9 @@ pub use hand_shape::{HandShape, HandShapes};
 pub use key::FlatKey;
 pub(super) use posture::{Posture, tidy};
 
-use super::{Pins, Side};
+use super::Pins;
 use crate::math::Lane;
-use crate::{Part, Vec3};
+use crate::{Part, Side, Vec3};
 
 /// No angle or distance in a pose is larger. Beyond it a number has too few digits left to place a joint.
 pub(super) const LARGEST_VALUE: f32 = 1e4;

@@ -8,9 +8,10 @@ use core::str::FromStr;
 
 use super::anatomy::Anatomy;
 use super::grip::Anchors;
-use super::parts::{named, part_names};
-use super::{HandShape, Limb, Pins, Pose, Puppet, Side};
-use crate::{Error, ErrorKind, Part, Transform, Vec3};
+use super::parts::part_names;
+use super::{HandShape, Limb, Pins, Pose, Puppet};
+use crate::names::named;
+use crate::{Error, ErrorKind, Part, Side, Transform, Vec3};
 
 /// One character being posed. Edits apply in order, and pinned hands and feet stay where they are through all of them.
 /// Points, offsets and turns are in model space. Keep a clone to undo an edit.

@@ -113,7 +113,7 @@ impl BodyReach {
     }
 
     /// Whether the character has `part`, and it can take a target: a hand, a foot, the head or a part of the trunk.
-    pub fn can_pull(&self, part: Part) -> bool {
+    pub(super) fn can_pull(&self, part: Part) -> bool {
         self.slot(part).is_some()
     }
 
@@ -128,7 +128,7 @@ impl BodyReach {
     /// has them. It never allocates and never panics.
     ///
     /// Targets are in model space. A target replaces a pin or an earlier target on the same part, and the trunk and
-    /// head take one between them. A part that it [cannot pull](Self::can_pull) is passed over. With no weight on any
+    /// head take one between them. A part that it cannot pull is passed over. With no weight on any
     /// target, `pose` keeps its bits.
     pub fn solve(&self, pose: &mut [Transform], targets: &[(Part, Target)], pins: Pins) -> BodyReachReport {
         let anchors = if targets.is_empty() { [None; 4] } else { self.anatomy.anchors(pose, pins) };
