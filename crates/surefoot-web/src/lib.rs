@@ -1,6 +1,6 @@
 //! The WebAssembly module of the npm package in `package/`. Only that package calls it, so nothing here is promised.
 //!
-//! What happens on every frame passes numbers through the buffer in [`wire`], and allocates nothing on either side.
+//! What happens on every frame passes numbers through the buffer in `wire`, and allocates nothing on either side.
 //! Everything else passes as JSON.
 
 mod boxes;
