@@ -1,5 +1,7 @@
 //! `cargo xtask pictures`
 
+use std::process::Command;
+
 use anyhow::{Context, Result};
 
 use crate::shell::{cargo, root, run, surefoot};
@@ -73,6 +75,14 @@ impl Pictures {
         });
         let chosen: Vec<_> = of_command.chain(of_studio).filter(|(name, ..)| name.contains(&only)).collect();
         anyhow::ensure!(!chosen.is_empty(), "no picture's name contains {only:?}");
-        chosen.into_iter().try_for_each(|(name, mut command, flag)| run(command.arg(flag).arg(folder.join(name))))
+        for (name, mut command, flag) in chosen {
+            run(command.arg(flag).arg(folder.join(name)))?;
+            if STUDIO.iter().any(|&(own, _)| own == name) {
+                // A palette makes a screenshot a third of the size.
+                run(Command::new("mogrify").args(["+dither", "-colors", "256", "-strip"]).arg(folder.join(name)))
+                    .context("the studio's pictures need ImageMagick")?;
+            }
+        }
+        Ok(())
     }
 }

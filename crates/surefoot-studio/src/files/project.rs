@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use surefoot::RigSettings;
@@ -15,13 +15,13 @@ use crate::work::{Character, Desk, Document, Site};
 pub const EXTENSION: &str = "surefoot";
 /// The key that tells a project from other JSON, and holds its version.
 pub const MARK: &str = "surefoot_studio";
-const VERSION: u64 = 1;
+const VERSION: u32 = 1;
 
 /// Paths are relative to the project's folder.
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 struct Project {
-    surefoot_studio: u64,
+    surefoot_studio: u32,
     /// None is the mannequin.
     character: Option<String>,
     mannequin_height: Option<f32>,
@@ -63,9 +63,15 @@ pub fn save(desk: &Desk, path: &Path) -> Result<()> {
     Ok(surefoot_io::write_atomically(path, (serde_json::to_string_pretty(&project)? + "\n").as_bytes())?)
 }
 
-pub fn read(top: Map<String, Value>, path: &Path, options: &OpenOptions) -> Result<Desk> {
-    ensure!(top[MARK] == VERSION, "it is of version {}, and this studio reads {VERSION}\n  update Surefoot", top[MARK]);
-    let project: Project = serde_json::from_value(top.into())?;
+pub fn read(mut top: Map<String, Value>, path: &Path, options: &OpenOptions) -> Result<Desk> {
+    // Before anything else is read, since a later version may have other keys.
+    let version = top[MARK].as_f64().with_context(|| format!("its version, {MARK}, is {}, not a number", top[MARK]))?;
+    ensure!(
+        version == f64::from(VERSION),
+        "it is of version {version}, and this studio reads {VERSION}\n  update Surefoot"
+    );
+    top.remove(MARK);
+    let project: Project = serde_path_to_error::deserialize(Value::from(top))?;
     let (document, folder) = (project.document()?, folder_of(path)?);
     let mut character = match project.character.map(|file| folder.join(file)) {
         Some(file) => Character::new(Model::open_with(&file, options)?, Some(file))?,
@@ -83,23 +89,28 @@ impl Project {
         let mut document = Document::default();
         document.height = self.mannequin_height.unwrap_or(document.height);
         if let Some(rig) = &self.rig {
-            document.rig = RigSettings::from_json(rig.to_string()).context("in its rig")?;
+            document.rig = read_part("its rig", rig, RigSettings::from_json)?;
         }
         if let Some(shapes) = &self.hand_shapes {
-            document.shapes.add_json(shapes.to_string()).context("in its hand shapes")?;
+            read_part("its hand shapes", shapes, |text| document.shapes.add_json(text))?;
         }
         if let Some(pose) = &self.pose {
-            document.pose = Pose::from_json(pose.to_string(), &document.shapes).context("in its pose")?;
+            document.pose = read_part("its pose", pose, |text| Pose::from_json(text, &document.shapes))?;
         }
         for Kept { name, pose } in &self.library {
-            let pose = Pose::from_json(pose.to_string(), &document.shapes);
-            document.keep_pose(name, pose.with_context(|| format!("in the pose {name:?}"))?);
+            let pose = read_part(&format!("the pose {name:?}"), pose, |text| Pose::from_json(text, &document.shapes))?;
+            document.keep_pose(name, pose);
         }
         if let Some(motion) = &self.motion {
-            document.set_motion(&Move::from_json(motion.to_string(), &document.shapes).context("in its move")?);
+            document.set_motion(&read_part("its move", motion, |text| Move::from_json(text, &document.shapes))?);
         }
         Ok(document)
     }
+}
+
+/// The reader is given the part alone, on one line, so the line that it names is not the project's.
+fn read_part<T>(name: &str, part: &Value, read: impl FnOnce(String) -> Result<T, surefoot::Error>) -> Result<T> {
+    read(part.to_string()).map_err(|error| anyhow!("in {name}: {}", error.to_string().trim_start_matches("line 1, ")))
 }
 
 /// With links followed, so that `..` from it means what it says.

@@ -66,7 +66,7 @@ impl Files {
 fn choice(ui: &mut Ui, title: &str, text: &str, answers: &[&str]) -> Option<usize> {
     ui.heading(title);
     ui.label(text);
-    buttons(ui, answers)
+    buttons(ui, answers).or(ui.input(|input| input.key_pressed(egui::Key::Enter)).then_some(0))
 }
 
 /// A row of answers, of which the first is the usual one.

@@ -114,6 +114,8 @@ fn file_that_fails_says_why_and_leaves_the_work_alone() {
         ("torn.json", "{\"feet\":\n", "line 2"),
         ("rig.json", r#"{"gaze": {"aimer": "haed"}}"#, "no joint \"haed\""),
         ("later.surefoot", r#"{"surefoot_studio": 2}"#, "version 2"),
+        ("odd.surefoot", r#"{"surefoot_studio": 1.0, "library": [{"name": null}]}"#, "library[0].name"),
+        ("bent.surefoot", r#"{"surefoot_studio": 1, "pose": {"offset": [null]}}"#, "in its pose: at offset"),
         ("lost.surefoot", r#"{"surefoot_studio": 1, "character": "gone.glb"}"#, "gone.glb"),
     ] {
         std::fs::write(folder.path().join(name), text).unwrap();
@@ -133,8 +135,8 @@ fn unsaved_work_is_asked_about_and_a_failed_save_loses_nothing() {
     user.click("Save");
     user.give_path(&folder.path().join("missing").join("work"));
     assert!(user.sees("no folder"));
-    user.click("OK");
-    assert!(user.is_unsaved());
+    user.key(Key::Enter);
+    assert!(user.is_unsaved() && !user.sees("no folder"));
 
     user.press(Modifiers::COMMAND, Key::N);
     user.click("Discard");

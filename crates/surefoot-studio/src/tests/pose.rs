@@ -134,6 +134,8 @@ fn unkeyed_pose_is_brought_back_after_scrubbing() {
     user.drag("Right hand", [-30.0, -70.0]);
     let raised = user.part(Part::RightHand);
     user.click("Timeline");
+    assert_eq!(user.part(Part::RightHand), raised, "past the last key it stays");
+    user.click("Key 1");
     assert!(user.part(Part::RightHand).y < raised.y - 0.1);
     user.click("Unkeyed pose");
     assert!(user.part(Part::RightHand).distance(raised) < 1e-3);

@@ -101,8 +101,10 @@ impl View {
         let room = self.response.rect.shrink(4.0);
         let plate = plate
             .translate((room.max - plate.max).min(egui::Vec2::ZERO) + (room.min - plate.min).max(egui::Vec2::ZERO));
-        self.painter.rect_filled(plate, 5.0, theme::SCRIM);
-        self.painter.galley(plate.center() - galley.size() / 2.0, galley, color);
+        // On a layer of their own, so that no handle is painted over them.
+        let painter = self.painter.clone().with_layer_id(egui::LayerId::new(egui::Order::Middle, self.response.id));
+        painter.rect_filled(plate, 5.0, theme::SCRIM);
+        painter.galley(plate.center() - galley.size() / 2.0, galley, color);
     }
 
     /// Words across the bottom of the picture.

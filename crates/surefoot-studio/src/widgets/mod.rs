@@ -73,14 +73,23 @@ impl Number<'_> {
             Slider::new(&mut edited, self.range.clone()).show_value(false).clamping(egui::SliderClamping::Never);
         let slider = slider.smart_aim(false).max_decimals(self.decimals);
         let is_slid = ui.add(slider).accessible_name(format!("{} slider", self.name)).changed();
-        self.field(ui, NUMBER_WIDTH, if is_slid { edited } else { value }).or(is_slid.then_some(edited))
+        self.field(ui, NUMBER_WIDTH, "", if is_slid { edited } else { value }).or(is_slid.then_some(edited))
+    }
+
+    /// The least change that shows.
+    fn step(&self) -> f32 {
+        0.1_f32.powi(self.decimals as i32)
     }
 
     /// The box alone.
-    pub fn field(&self, ui: &mut Ui, width: f32, value: f32) -> Option<f32> {
-        let mut edited = value;
+    fn field(&self, ui: &mut Ui, width: f32, prefix: &str, value: f32) -> Option<f32> {
+        // Or it could be shown as -0.
+        let mut edited = if value.abs() < 0.5 * self.step() { 0.0 } else { value };
         ui.spacing_mut().button_padding.x = 2.0;
-        let field = DragValue::new(&mut edited).suffix(self.unit).fixed_decimals(self.decimals);
+        let field = DragValue::new(&mut edited)
+            .prefix(RichText::new(prefix).weak())
+            .suffix(self.unit)
+            .fixed_decimals(self.decimals);
         let field = field.speed((self.range.end() - self.range.start()) / 300.0).update_while_editing(false);
         let response = ui.add_sized([width, ui.spacing().interact_size.y], field.clip_text(true));
         (response.accessible_name(self.name).changed() && edited.is_finite()).then_some(edited)
@@ -92,15 +101,15 @@ impl Number<'_> {
         let (width, mut edited) = ((ui.available_width() - 6.0) / 3.0, values);
         for (value, axis) in edited.iter_mut().zip(["x", "y", "z"]) {
             let number = Number { name: &format!("{} {axis}", self.name), range: self.range.clone(), ..*self };
-            *value = number.field(ui, width, *value).unwrap_or(*value);
+            *value = number.field(ui, width, &format!("{axis} "), *value).unwrap_or(*value);
         }
         (edited != values).then_some(edited)
     }
 
     /// A whole row, whose reset goes back to `usual`.
     pub fn row(&self, ui: &mut Ui, label: &str, help: &str, value: f32, usual: Option<f32>) -> Option<f32> {
-        let (mut edited, step) = (None, 0.1_f32.powi(self.decimals as i32));
-        let is_changed = usual.is_some_and(|usual| (value - usual).abs() > 0.5 * step);
+        let mut edited = None;
+        let is_changed = usual.is_some_and(|usual| (value - usual).abs() > 0.5 * self.step());
         let is_reset = Row { name: label, help, is_changed }.show(ui, |ui| edited = self.show(ui, value));
         if is_reset { usual } else { edited.map(|value| value.clamp(*self.range.start(), *self.range.end())) }
     }

@@ -45,7 +45,11 @@ impl Board {
             self.poser.set_pose(&self.pose);
             self.shows_move = false;
         }
-        if has_moved || (is_new_move || is_new_pose) && (self.key.is_some() || self.shows_move) {
+        // Past the last key there is no tween to show, and the playhead is being placed for the next key.
+        let is_placing = self.key.is_none() && transport.time > transport.end && !self.shows_move;
+        if has_moved && !(is_placing && is_unkeyed(document))
+            || (is_new_move || is_new_pose) && (self.key.is_some() || self.shows_move)
+        {
             self.show_move(transport.time);
         }
     }
@@ -62,8 +66,7 @@ impl Board {
 
     /// Whether the move has taken the place of a pose that is in no key and not in the library.
     pub fn hides_work(&self, document: &Document) -> bool {
-        let mut stored = document.keys.iter().map(|key| &key.pose).chain(document.library.iter().map(|it| &it.pose));
-        self.shows_move && document.pose != Pose::new() && stored.all(|pose| *pose != document.pose)
+        self.shows_move && is_unkeyed(document) && document.library.iter().all(|kept| kept.pose != document.pose)
     }
 
     /// Shows the move at a time, with the pins and hand shapes of the key before it.
@@ -116,4 +119,8 @@ impl Board {
             list.marks.extend(Mark::edges(&shape, theme::linear(color)));
         }
     }
+}
+
+fn is_unkeyed(document: &Document) -> bool {
+    document.pose != Pose::new() && document.keys.iter().all(|key| key.pose != document.pose)
 }

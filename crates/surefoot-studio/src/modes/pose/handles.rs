@@ -23,7 +23,7 @@ const DOTS: [(Part, Color32); 10] = [
     (Part::LeftHand, theme::ACCENT),
     (Part::RightHand, theme::ACCENT),
 ];
-const SELECTED: Color32 = Color32::from_rgb(255, 224, 150);
+const SELECTED: Color32 = Color32::from_rgb(255, 214, 20);
 const POINTED: Color32 = Color32::from_rgb(240, 244, 250);
 /// In leg lengths, and in radians: an edit that falls short by less has not been stopped.
 const STOPPED: f32 = 0.02;
