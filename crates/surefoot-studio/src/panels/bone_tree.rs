@@ -75,7 +75,7 @@ impl BoneTree {
     /// By its own name, or by the part of the body that it is.
     fn is_found(&self, bone: usize, desk: &Desk) -> bool {
         widgets::matches(
-            &format!("{} {}", desk.character.bone_name(bone), part_name(bone, desk).unwrap_or_default()),
+            &format!("{} {}", desk.character.full_bone_name(bone), part_name(bone, desk).unwrap_or_default()),
             &self.search,
         )
     }
@@ -143,6 +143,7 @@ impl BoneTree {
             theme::body(),
         );
         painter.galley(pos2(arrow.right(), rect.center().y - 0.5 * text.size().y), text, theme::TEXT);
+        let name = desk.character.full_bone_name(bone);
         row.on_hover_text(part_name(bone, desk).map_or(name.clone(), |part| format!("{name}\n{part}")));
     }
 }

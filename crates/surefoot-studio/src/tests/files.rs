@@ -216,3 +216,15 @@ fn untouched_rig_reopens_as_a_rig() {
     user.drop_file(&folder.path().join("plain.json"));
     assert_eq!(user.desk().document.rig, RigSettings::default());
 }
+
+#[test]
+fn bones_are_listed_without_their_namespace() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::new());
+    let capture = mannequin::model(1.5).unwrap().to_bvh(None).unwrap().replace("JOINT ", "JOINT take1:rig:");
+    let (path, studio) = (folder.path().join("take.bvh"), user.0.state_mut());
+    std::fs::write(&path, capture).unwrap();
+    studio.files.open_now(&mut studio.desk, &path, crate::files::Role::Main).unwrap();
+    user.wait(0.1);
+    user.click("neck");
+    assert_eq!(user.desk().selection.bone, Some(user.bone("take1:rig:neck")));
+}

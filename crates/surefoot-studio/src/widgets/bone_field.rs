@@ -76,7 +76,7 @@ impl BoneField<'_> {
         edit.accessible_name("Bone search").request_focus();
 
         let bones = (0..desk.character.skeleton().joints().len()).filter(|&bone| self.offers(bone, desk));
-        let found = bones.filter(|&bone| matches(&desk.character.bone_name(bone), &text)).map(Some);
+        let found = bones.filter(|&bone| matches(&desk.character.full_bone_name(bone), &text)).map(Some);
         let choices: Vec<Option<usize>> =
             self.none.filter(|_| text.is_empty()).map(|_| None).into_iter().chain(found).collect();
         ui.data_mut(|data| data.insert_temp(id, text));

@@ -116,7 +116,13 @@ impl Character {
         self.path.as_deref().and_then(Path::file_stem).map_or("mannequin".into(), |stem| stem.to_string_lossy().into())
     }
 
+    /// Without its namespace, which would fill a narrow list.
     pub fn bone_name(&self, bone: usize) -> String {
+        let name = self.full_bone_name(bone);
+        name.rsplit(':').find(|piece| !piece.trim().is_empty()).unwrap_or(&name).to_owned()
+    }
+
+    pub fn full_bone_name(&self, bone: usize) -> String {
         label(&self.skeleton().joints()[bone].name, "bone", bone)
     }
 
