@@ -26,6 +26,11 @@ pub(crate) fn read_start(path: &Path, length: usize) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The folder that holds a file, which for a bare name is the current one.
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 fn read_error(error: io::Error) -> Error {
     let message = match error.kind() {
         io::ErrorKind::NotFound => "there is no such file\n  check the path".to_owned(),
@@ -57,7 +62,7 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
         return Err(io::Error::other("it is read-only\n  make it writable, or choose another name"));
     }
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(path);
     // Made with `File::create_new`, so that it gets the usual permissions and not a temporary file's private ones.
     let mut file = tempfile::Builder::new().prefix(".surefoot-").make_in(folder, |path| File::create_new(path))?;
     file.write_all(bytes)?;

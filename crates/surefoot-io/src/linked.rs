@@ -16,9 +16,9 @@ pub(crate) struct Links {
 
 impl Links {
     pub const MISSING: &'static str = "is missing";
+
     pub fn beside(file: &Path, options: &OpenOptions) -> Self {
-        let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        Self { folder: folder.canonicalize().ok(), outside_files: options.outside_files }
+        Self { folder: disk::folder_of(file).canonicalize().ok(), outside_files: options.outside_files }
     }
 
     /// The real path of a buffer.
@@ -63,9 +63,20 @@ impl Links {
 
 /// A link should have its percent-escapes undone, but some exporters write the name as it is.
 fn spellings(link: &str) -> [PathBuf; 2] {
-    let link = link.strip_prefix("file://").filter(|path| path.starts_with('/')).unwrap_or(link);
     let unescaped = percent_encoding::percent_decode_str(link).decode_utf8_lossy();
-    [&unescaped, link].map(|path| PathBuf::from(path.replace('\\', "/")))
+    [&unescaped, link].map(|link| link.replace('\\', "/")).map(|link| local_path(&link).unwrap_or(&link).into())
+}
+
+/// The path in a `file:` URL that names no other host. A Windows drive has no slash before it.
+fn local_path(link: &str) -> Option<&str> {
+    let is_drive = |path: &str| matches!(path.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+    let after = |start: &str| link.split_at_checked(start.len()).filter(|it| it.0.eq_ignore_ascii_case(start));
+    let (_, path) = ["file://localhost", "file://", "file:"].into_iter().find_map(after)?;
+    match path.strip_prefix('/') {
+        Some(drive) if is_drive(drive) => Some(drive),
+        Some(_) => Some(path),
+        None => Some(path).filter(|path| is_drive(path)),
+    }
 }
 
 /// A URL, or a Windows share, which even asking about would open a connection to.
@@ -78,4 +89,34 @@ fn is_remote(link: &str) -> bool {
 
 fn leaves_its_folder(path: &Path) -> bool {
     path.components().any(|part| !matches!(part, Component::Normal(_) | Component::CurDir))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn file_urls_become_the_paths_that_they_name() {
+        for (link, path) in [
+            ("file:///C:/My%20Art/a.png", "C:/My Art/a.png"),
+            ("file:///c%3A/a.png", "c:/a.png"),
+            (r"file://C:\Art\a.png", "C:/Art/a.png"),
+            ("FILE://localhost/C:/a.png", "C:/a.png"),
+            ("file:///art/a.png", "/art/a.png"),
+            ("file:/art/a.png", "/art/a.png"),
+            ("art/a.png", "art/a.png"),
+        ] {
+            assert_eq!(spellings(link)[0].to_str(), Some(path));
+            assert!(!is_remote(link), "{link}");
+        }
+    }
+
+    #[test]
+    fn file_urls_of_other_hosts_are_remote() {
+        for link in
+            ["file://host/a", "file:////host/a", r"file:\\host\a", "file://localhost.x/a", "file://localhost//x/a"]
+        {
+            assert!(is_remote(link), "{link}");
+        }
+    }
 }
