@@ -47,7 +47,8 @@ pub(crate) fn quoted(text: &str) -> String {
 pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     const SHOWN: usize = 5;
     let mut names = names.into_iter();
-    let list = names.by_ref().take(SHOWN).map(quoted).collect::<Vec<_>>().join(", ");
+    let show = |name: &str| if name.is_empty() { "(unnamed)".to_owned() } else { quoted(name) };
+    let list = names.by_ref().take(SHOWN).map(show).collect::<Vec<_>>().join(", ");
     match names.count() {
         0 => list,
         more => format!("{list} and {more} more"),

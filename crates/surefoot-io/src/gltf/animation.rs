@@ -1,6 +1,6 @@
 //! Clips, to and from glTF animations.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
 use surefoot::{Clip, Interpolation, Keys, Quat, Track, Vec3};
@@ -11,6 +11,7 @@ use super::nodes::unit;
 use super::{Document, Nodes, Reader};
 use crate::error::Result;
 use crate::limits;
+use crate::text::listed;
 
 const PATHS: [&str; 3] = ["translation", "rotation", "scale"];
 
@@ -35,6 +36,16 @@ pub(crate) fn read_clips(reader: &Reader, nodes: &Nodes) -> Result<Vec<Clip>> {
         Ok(Clip::new(animation.name(), tracks)?)
     };
     reader.document.all("animations").zip(&animations).map(clip).collect()
+}
+
+/// A warning if channels name a property that nodes do not have, since their motion is not played.
+pub(crate) fn unknown_paths(document: &Document) -> Option<String> {
+    let channels = document.all("animations").flat_map(|animation| animation.children("channels"));
+    let targets = channels.filter_map(|channel| channel.child("target")).filter(|it| it.child("node").is_some());
+    let paths = targets.map(|target| target.text("path").unwrap_or_default());
+    let is_known = |path: &&str| PATHS.contains(path) || ["weights", "pointer"].contains(path);
+    let unknown = listed(paths.filter(|path| !is_known(path)).collect::<BTreeSet<_>>());
+    (!unknown.is_empty()).then(|| format!("channels of properties that nodes do not have are not played: {unknown}"))
 }
 
 fn channels(animation: Object) -> Result<Vec<Channel>> {

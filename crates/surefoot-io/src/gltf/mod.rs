@@ -15,7 +15,7 @@ mod primitive;
 mod vrm;
 
 pub(crate) use accessor::Reader;
-pub(crate) use animation::{read_clips, with_other_channels, write_clip};
+pub(crate) use animation::{read_clips, unknown_paths, with_other_channels, write_clip};
 pub(crate) use bind::{read_skins, rest_pose};
 pub(crate) use build::{Builder, describe};
 pub(crate) use document::Document;

@@ -40,7 +40,8 @@ impl Model {
         match Format::of(bytes)? {
             Format::Gltf => {
                 let mut document = Document::parse(bytes, links)?;
-                let warnings = document.gather_images(links)?;
+                let mut warnings = document.gather_images(links)?;
+                warnings.extend(gltf::unknown_paths(&document));
                 Self::from_document(document, warnings)
             }
             Format::Fbx => {

@@ -35,6 +35,18 @@ fn channel_with_no_node_is_passed_over_and_kept() {
     let model = file.model().unwrap();
     assert_eq!(model.clips()[0].tracks().len(), 1);
     assert_eq!(saved_json(&model)["animations"], file.json["animations"]);
+    assert!(model.warnings().is_empty());
+}
+
+#[test]
+fn channel_of_an_unknown_property_is_named() {
+    for (path, named) in [(json!("Translation"), "\"Translation\""), (json!(null), "(unnamed)")] {
+        let mut file = sliding();
+        file.json["animations"][0]["channels"][0]["target"]["path"] = path;
+        let model = file.model().unwrap();
+        assert!(model.clips()[0].tracks().is_empty());
+        assert!(model.warnings()[0].ends_with(&format!("not played: {named}")), "{:?}", model.warnings());
+    }
 }
 
 #[test]
