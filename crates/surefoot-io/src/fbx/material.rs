@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use ufbx::{Material, Texture};
 
+use super::math::affine;
 use crate::format::is_png_or_jpeg;
 use crate::linked::Links;
 use crate::text::{listed, quoted};
@@ -35,7 +36,7 @@ impl<'a> Materials<'a> {
             mesh.color = [x, y, z, 1.0].map(|value| value as f32);
         }
         if let Some(texture) = texture.filter(|texture| texture.has_uv_transform) {
-            let transform = super::affine(&texture.texture_to_uv);
+            let transform = affine(&texture.texture_to_uv);
             for uv in mesh.uvs.iter_mut().flatten() {
                 let moved = transform.transform_point3([uv[0].into(), (1.0 - uv[1]).into(), 0.0].into());
                 *uv = [moved.x as f32, 1.0 - moved.y as f32];

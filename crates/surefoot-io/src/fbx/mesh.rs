@@ -7,20 +7,15 @@ use serde_json::{Value, json};
 use surefoot::SkinPoint;
 use ufbx::{Node, Scene, SkinDeformer};
 
+use super::joints::{Joints, skin_of};
 use super::material::Materials;
+use super::math::{affine, wide_vector};
 use super::merge::Merger;
-use super::{Joints, affine, name_of, wide_vector};
 use crate::error::Result;
 use crate::gltf::Builder;
 use crate::math::{narrow, transform_normal, try_inverse};
 use crate::mesh::skin_point;
-use crate::text::listed;
 use crate::{Mesh, limits};
-
-/// The skin that deforms a node's mesh, if it has one with any bones.
-pub(super) fn skin_of(node: &Node) -> Option<&SkinDeformer> {
-    (&node.mesh.as_ref()?.skin_deformers).into_iter().find(|skin| !skin.clusters.is_empty())
-}
 
 /// Adds every mesh. Without `materials`, they get no normals, colours or textures.
 pub(super) fn add_meshes(
@@ -173,23 +168,4 @@ impl Source<'_> {
             None => SkinPoint::rigid(position, 0),
         }
     }
-}
-
-/// What glTF's skinning does differently.
-pub(super) fn skinning_warnings(scene: &Scene) -> impl Iterator<Item = String> {
-    let meshes_where = |holds: fn(&SkinDeformer) -> bool| {
-        let meshes = (&scene.meshes).into_iter().filter(|mesh| (&mesh.skin_deformers).into_iter().any(holds));
-        listed(meshes.map(|mesh| name_of(&mesh.element)))
-    };
-    let changes = [
-        (
-            "only the four strongest weights of each vertex are kept",
-            meshes_where(|skin| skin.max_weights_per_vertex > 4),
-        ),
-        (
-            "dual-quaternion skinning becomes linear",
-            meshes_where(|skin| skin.vertices.iter().any(|it| it.dq_weight > 0.0)),
-        ),
-    ];
-    changes.into_iter().filter(|(_, meshes)| !meshes.is_empty()).map(|(change, meshes)| format!("{change} in {meshes}"))
 }

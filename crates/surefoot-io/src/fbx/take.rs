@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use surefoot::{Clip, Keys, Track};
 use ufbx::{AnimStack, BakedNode, Scene};
 
-use super::{Joints, allocator, explain, rotation, vector};
+use super::joints::Joints;
+use super::load::{allocator, explain};
+use super::math::{rotation, vector};
 use crate::error::Result;
 use crate::limits;
 

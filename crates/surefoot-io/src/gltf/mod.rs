@@ -7,6 +7,7 @@ mod build;
 mod compressed;
 mod container;
 mod document;
+mod gather;
 mod geometry;
 mod json;
 mod material;
