@@ -17,6 +17,7 @@ pub mod quality;
 pub mod render;
 #[doc(hidden)]
 pub mod scenes;
+mod take;
 #[doc(hidden)]
 pub mod walk;
 

@@ -1,11 +1,10 @@
 //! A game's animation graph: idle, walk and run blended by speed, with a jump over them.
 
 use surefoot::{Clip, Frame, Transform};
-use surefoot_io::Model;
+use surefoot_io::{Error, Model};
 
 use super::Motor;
 use crate::mannequin::{JUMP_LANDING, JUMP_TAKE_OFF};
-use crate::scenes::SceneError;
 
 /// Seconds to fade into the jump, and out of it.
 const FADE: [f32; 2] = [0.15, 0.25];
@@ -29,9 +28,9 @@ pub(super) struct Animator {
 }
 
 impl Animator {
-    pub fn new(model: &Model) -> Result<Self, SceneError> {
+    pub fn new(model: &Model) -> Result<Self, Error> {
         let clip = |name| Ok(model.clips()[model.find_clip(name)?].clone());
-        let clips = ["idle", "walk", "run", "jump"].into_iter().map(clip).collect::<Result<_, SceneError>>()?;
+        let clips = ["idle", "walk", "run", "jump"].into_iter().map(clip).collect::<Result<_, Error>>()?;
         Ok(Self::with_clips(model, clips))
     }
 

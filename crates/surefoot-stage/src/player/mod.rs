@@ -5,7 +5,6 @@ mod animator;
 mod avatar;
 mod motor;
 mod outing;
-pub(crate) mod scripts;
 mod tour;
 mod yard;
 

@@ -1,13 +1,13 @@
 //! A player's time in the yard, recorded and measured.
 
 use surefoot::{FeetMode, Frame, Vec3};
-use surefoot_io::Model;
+use surefoot_io::{Error, Model};
 
 use super::animator::Animator;
 use super::{Controller, Input, Motor, Yard};
 use crate::quality::{Body, Meter};
 use crate::render::Extras;
-use crate::scenes::{FPS, SceneError, Take};
+use crate::take::{FPS, Take};
 use crate::walk::{Actor, Mode, Recording, Sample, Setup};
 
 /// How often a ticking controller moves, in hertz.
@@ -53,7 +53,7 @@ impl Outing {
         model: &Model,
         setup: &Setup,
         mut player: impl FnMut(f64, &Motor) -> Input,
-    ) -> Result<Take, SceneError> {
+    ) -> Result<Take, Error> {
         let (mut yard, mut animator) = (Yard::new()?, Animator::new(model)?);
         let rig = setup.rig(model, &animator.clips)?;
         animator.speeds = [1, 2].map(|clip| rig.clip_velocity(clip).unwrap_or_default().length());

@@ -1,4 +1,4 @@
-//! A restless player, for tests: it laps the yard and changes its mind every second or two.
+//! A restless player: it laps the yard and changes its mind every second or two.
 
 use surefoot::Vec3;
 

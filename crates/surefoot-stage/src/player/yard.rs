@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use surefoot::{MeshWorld, Quat, Transform, Vec3};
+use surefoot_io::Error;
 
 use crate::draw::Shape;
 use crate::levels::{GOING, RISE, Terrain};
-use crate::scenes::SceneError;
 
 const PLATFORM_SURFACE: u64 = 1;
 const PLATFORM_COLOR: [f32; 4] = [0.75, 0.42, 0.12, 1.0];
@@ -38,12 +38,12 @@ impl Yard {
     pub const LEDGE_X: f32 = 7.5;
 
     /// The yard at time 0.
-    pub fn new() -> Result<Self, SceneError> {
+    pub fn new() -> Result<Self, Error> {
         Self::beside(Terrain::new())
     }
 
     /// The yard with more to try: a corner of walls, rocks, kerbs and a steeper slope.
-    pub fn furnished() -> Result<Self, SceneError> {
+    pub fn furnished() -> Result<Self, Error> {
         let extras = Terrain::new()
             .wall(-4.25..-4.0, -2.0..2.5, 2.2)
             .wall(-4.0..-2.0, 2.25..2.5, 2.2)
@@ -61,7 +61,7 @@ impl Yard {
         Self { terrain, ramped: world.clone(), world, platform, platform_place: Transform::IDENTITY }
     }
 
-    fn beside(extras: Terrain) -> Result<Self, SceneError> {
+    fn beside(extras: Terrain) -> Result<Self, Error> {
         let top = RISE * TREADS as f32;
         let terrain = extras
             .floor(40.0)
@@ -87,7 +87,7 @@ impl Yard {
     }
 
     /// Slides and turns the platform to where it is at `seconds`.
-    pub fn set_time(&mut self, seconds: f64) -> Result<(), SceneError> {
+    pub fn set_time(&mut self, seconds: f64) -> Result<(), Error> {
         if self.platform.1.is_empty() {
             return Ok(());
         }

@@ -64,9 +64,6 @@ impl<'a> Set<'a> {
         list.scenery = shot.scenery.map_or_else(floor, |scenery| scenery.shapes.clone());
         list.bodies = figure.shapes(root, pose);
         list.cutaway = self.is_cut_away.then(|| self.soles[frame] + 0.25 * self.size);
-        if shot.shows_bones {
-            list.marks = figure.bones(root, pose);
-        }
         if let Some(extras) = extras {
             list.scenery.extend_from_slice(&extras.platforms);
             list.bodies.extend_from_slice(&extras.props);

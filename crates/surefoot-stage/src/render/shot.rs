@@ -35,14 +35,12 @@ pub struct Shot<'a> {
     pub scenery: Option<&'a Scenery>,
     /// One for each frame. Default: none.
     pub extras: &'a [Extras],
-    /// Whether the skeleton is drawn through the mesh. Default: no.
-    pub shows_bones: bool,
 }
 
 impl<'a> Shot<'a> {
     /// A character on a plain floor.
     pub fn new(label: &'a str, model: &'a Model, frames: &'a [Frame]) -> Self {
-        Self { label, model, frames, scenery: None, extras: &[], shows_bones: false }
+        Self { label, model, frames, scenery: None, extras: &[] }
     }
 
     /// The same, in a level.
@@ -53,11 +51,6 @@ impl<'a> Shot<'a> {
     /// The same, with more to show in each frame.
     pub fn with_extras(self, extras: &'a [Extras]) -> Self {
         Self { extras, ..self }
-    }
-
-    /// The same, with the skeleton drawn through the mesh.
-    pub fn with_bones(self) -> Self {
-        Self { shows_bones: true, ..self }
     }
 }
 

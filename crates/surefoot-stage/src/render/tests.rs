@@ -139,7 +139,7 @@ fn bad_input_gets_an_error_or_a_picture() {
     let mut frames = walk(&model, 1.75, 3);
     frames[1].0.translation.x = f32::NAN;
     frames[2].1.truncate(3);
-    let shots = [Shot::new("a label far too long for its panel ☃", &model, &frames).with_bones()];
+    let shots = [Shot::new("a label far too long for its panel ☃", &model, &frames)];
     assert_eq!(decoded(&contact_sheet(&shots, &[0, 1, 2], 2, &small()).unwrap()).len(), 194 * 194);
     assert!(matches!(still(&[], 0, &small()), Err(Error::Empty)));
     assert!(matches!(still(&shots, 3, &small()), Err(Error::NoSuchFrame { last: 2, .. })));

@@ -1,20 +1,15 @@
 //! Built-in scenes, shared by the command line, the tests and the benchmarks.
 
 mod course;
+mod outings;
 mod script;
 
+pub use crate::take::{FPS, Take};
 pub use script::{Beat, Script};
 
 use surefoot_io::Model;
 
-use crate::levels::Terrain;
-use crate::player::scripts;
-use crate::quality::Quality;
-use crate::render::Extras;
-use crate::walk::{Mode, Recording, Setup, WalkError};
-
-/// Frames a second, in every scene. A GIF plays every second one evenly.
-pub const FPS: f64 = 50.0;
+use crate::walk::{Mode, Setup, WalkError};
 
 /// Every scene. The first is the default.
 pub const ALL: &[Scene] = &[
@@ -23,25 +18,25 @@ pub const ALL: &[Scene] = &[
         about: "a slope, rocks and stairs, a ball to watch, and a wall to lean on",
         script: course::play,
     },
-    Scene { name: "stand", about: "standing across two stairs, and turning on the spot", script: scripts::stand },
+    Scene { name: "stand", about: "standing across two stairs, and turning on the spot", script: outings::stand },
     Scene {
         name: "steer",
         about: "starting, curving, running, stopping and walking backwards",
-        script: scripts::steer,
+        script: outings::steer,
     },
-    Scene { name: "run", about: "a run up and down stairs", script: scripts::run },
-    Scene { name: "jump", about: "a jump on a ramp, and a fall from a deck", script: scripts::jump },
-    Scene { name: "ledge", about: "a walk with one foot over a drop", script: scripts::ledge },
-    Scene { name: "platform", about: "on and off a platform that slides and turns", script: scripts::platform },
-    Scene { name: "float", about: "stairs, on a capsule that floats", script: scripts::float },
-    Scene { name: "ramped", about: "stairs, on a capsule that rides invisible ramps", script: scripts::ramped },
-    Scene { name: "live", about: "stairs, with the rig told only the pose and the root", script: scripts::live },
+    Scene { name: "run", about: "a run up and down stairs", script: outings::run },
+    Scene { name: "jump", about: "a jump on a ramp, and a fall from a deck", script: outings::jump },
+    Scene { name: "ledge", about: "a walk with one foot over a drop", script: outings::ledge },
+    Scene { name: "platform", about: "on and off a platform that slides and turns", script: outings::platform },
+    Scene { name: "float", about: "stairs, on a capsule that floats", script: outings::float },
+    Scene { name: "ramped", about: "stairs, on a capsule that rides invisible ramps", script: outings::ramped },
+    Scene { name: "live", about: "stairs, with the rig told only the pose and the root", script: outings::live },
     Scene {
         name: "distant",
         about: "stairs, going up in the cheap mode and down in the planned one",
-        script: scripts::distant,
+        script: outings::distant,
     },
-    Scene { name: "tour", about: "a restless player in a yard", script: scripts::tour },
+    Scene { name: "tour", about: "a restless player in a yard", script: outings::tour },
 ];
 
 /// A level, and a script for a character in it.
@@ -52,19 +47,6 @@ pub struct Scene {
     /// One line for a list.
     pub about: &'static str,
     script: fn(&Model, &Setup, Mode) -> Result<Take, SceneError>,
-}
-
-/// One playing of a [`Scene`].
-#[derive(Clone, Debug)]
-pub struct Take {
-    /// The parts of the level that stay still.
-    pub terrain: Terrain,
-    /// What else to draw in each frame; empty if there is nothing.
-    pub extras: Vec<Extras>,
-    /// What the character did.
-    pub recording: Recording,
-    /// How well it did it.
-    pub quality: Quality,
 }
 
 /// Why a scene could not be played.

@@ -20,11 +20,9 @@ pub use actor::Actor;
 pub use capsule::{Capsule, floor};
 pub use error::WalkError;
 pub use performer::{Performer, leg_joints, own_velocity};
-pub use place::Place;
 pub use plan::{Cue, Mode, Plan, Walk};
 pub use recording::{ROOT_NAME, Rays, Recording, Sample};
 pub use root_motion::RootMotion;
-pub use route::Route;
 pub use setup::{Setup, in_place};
 
 /// For each joint, whether it is one of `ancestors` or hangs from one.

@@ -7,7 +7,7 @@ use surefoot::{Quat, Transform, Vec3};
 
 /// Where a character stands, seen from above, and which way it is turned.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub(super) struct Place {
     /// World X and Z.
     pub position: DVec2,
     /// Radians about +Y, by which model space is turned.

@@ -5,7 +5,8 @@ use surefoot::{Frame, Transform, Vec3, World};
 
 use super::error::point;
 use super::place::{Place, level, raised};
-use super::{Actor, Capsule, Performer, Recording, RootMotion, Route, WalkError};
+use super::route::Route;
+use super::{Actor, Capsule, Performer, Recording, RootMotion, WalkError};
 
 /// Over half an hour at 60 frames a second. Every frame's poses are kept, so a slip of a digit must not fill memory.
 const MOST_FRAMES: usize = 120_000;

@@ -51,7 +51,7 @@ impl RootMotion {
     }
 
     /// Where the root is at `time` seconds. Each pass of the clip goes on from where the one before ended.
-    pub fn place(&self, time: f64) -> Place {
+    pub(super) fn place(&self, time: f64) -> Place {
         let last = self.places.len() - 1;
         let passes = (time / self.duration).floor();
         let key = (time / self.duration - passes) * last as f64;

@@ -12,7 +12,7 @@ const SHORTEST_TURN: f64 = 0.3;
 
 /// A path followed at a steady speed, measured on the level. Nothing about a corner shows before it is reached.
 #[derive(Clone, Debug)]
-pub struct Route {
+pub(super) struct Route {
     stretches: Vec<Stretch>,
     duration: f64,
 }

@@ -3,6 +3,8 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::DVec2;
 use surefoot::{Clip, Hit, Joint, Keys, Quat, Ray, Skeleton, Track, Transform, Vec3, World};
 
+use super::place::Place;
+use super::route::Route;
 use super::*;
 
 /// Level surfaces, each a height and the span of Z that it covers.
