@@ -49,5 +49,7 @@ fn crowd_gives_the_same_bits_as_one_at_a_time_and_allocates_nothing() {
             numbers.map(f32::to_bits).collect()
         };
         assert!(alone.iter().zip(&together).all(|(one, other)| bits(one) == bits(other)), "frame {frame}");
+        // Peers on a network compare their saved states, whatever their processors.
+        assert!(alone.iter().zip(&together).all(|(one, other)| one.actor.state == other.actor.state), "frame {frame}");
     }
 }

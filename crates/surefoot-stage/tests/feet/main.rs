@@ -3,7 +3,9 @@
 mod character;
 mod crowds;
 mod ground;
+mod named_legs;
 mod odd_rigs;
+mod platforms;
 mod player;
 mod standing;
 mod time;

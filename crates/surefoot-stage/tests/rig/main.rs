@@ -7,4 +7,6 @@ mod gaze;
 mod hands;
 mod measure;
 mod parameters;
+mod restoring;
 mod running;
+mod wild;

@@ -3,7 +3,7 @@
 //! *Ground space* has the world's axes turned so that Y is up, its origin on the floor of the present root, and a
 //! leg as its unit. It follows the character, so precision is the same anywhere in the world.
 
-use super::place::{Place, Places};
+use super::place::{Carry, Place, Places};
 use crate::math::{
     Affine, Affines, Bounded, Flag, Flags, Lane, Mask, Quats, Transforms, Twin, Vec3s, closed_share, twins,
 };
@@ -73,11 +73,21 @@ twins! {
     }
 }
 
+#[inline]
+fn is_travel(moved: Vec3, dt: f32) -> bool {
+    let furthest = TELEPORT + FASTEST * dt;
+    moved.dot(moved) <= furthest * furthest
+}
+
 impl Root {
     /// Whether it arrived by moving, rather than by a jump in space or time.
     pub fn has_travelled(&self, dt: f32) -> bool {
-        let furthest = TELEPORT + FASTEST * dt;
-        self.moved.dot(self.moved) <= furthest * furthest && dt <= LONGEST_FRAME
+        is_travel(self.moved, dt) && dt <= LONGEST_FRAME
+    }
+
+    /// Whether it can have ridden on a surface that moved so. If not, the surface was teleported without it.
+    pub fn keeps_up_with(&self, surface: &Carry, dt: f32) -> bool {
+        is_travel(surface.travel(-self.moved) - self.moved, dt)
     }
 
     pub fn is_moving(&self) -> bool {

@@ -111,7 +111,7 @@ impl FeetSettings {
         Self { floor_offset: Some(floor_offset), ..self }
     }
 
-    /// Adds a leg by its joints' names, from hip to foot. Once any is given, none is detected.
+    /// Adds a leg by its joints' names, from hip to foot. Its toes are found. Once any leg is given, no other is used.
     pub fn with_leg(mut self, joints: &[&str]) -> Self {
         self.legs.push(joints.iter().map(|&name| name.to_owned()).collect());
         self

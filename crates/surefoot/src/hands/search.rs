@@ -81,7 +81,7 @@ impl Search<'_> {
 
     fn cast(&mut self, ray: &Ray) -> Option<Spot> {
         self.rays += 1;
-        self.spot(ray, self.world.cast_ray(ray))
+        ray.is_finite().then(|| self.spot(ray, self.world.cast_ray(ray)))?
     }
 
     /// Whether this ray of the arc meets a wall.
@@ -100,6 +100,9 @@ impl Search<'_> {
         let (count, length) = ((self.settings.rays as usize).min(MAX_RAYS), self.stance.length);
         let (mut rays, mut hits) = ([self.arc_ray(0); MAX_RAYS], [None; MAX_RAYS]);
         (1..count).for_each(|index| rays[index] = self.arc_ray(index as u32));
+        if !rays[..count].iter().all(Ray::is_finite) {
+            return None;
+        }
         self.world.cast_rays(&rays[..count], &mut hits[..count]);
         self.rays += count as u32;
 

@@ -36,7 +36,7 @@ pub(crate) unsafe trait Twin: Copy {
 
     #[inline(always)]
     fn choose<L: Lane>(mask: L::Mask, if_true: &Self::Lanes<L>, if_false: &Self::Lanes<L>) -> Self::Lanes<L> {
-        let mut lanes = MaybeUninit::<Self::Lanes<L>>::uninit();
+        let mut lanes = blank_lanes::<Self, L>();
         for (index, (&a, &b)) in columns::<Self, L>(if_true).iter().zip(columns::<Self, L>(if_false)).enumerate() {
             // SAFETY: there are `NUMBERS` columns, and `lanes` has room for as many.
             unsafe { lanes.as_mut_ptr().cast::<L>().add(index).write(L::select(mask, a, b)) };
@@ -48,7 +48,7 @@ pub(crate) unsafe trait Twin: Copy {
     /// This value in every lane.
     #[inline(always)]
     fn everywhere<L: Lane>(&self, zero: L) -> Self::Lanes<L> {
-        let mut lanes = MaybeUninit::<Self::Lanes<L>>::uninit();
+        let mut lanes = blank_lanes::<Self, L>();
         for (index, &number) in numbers(self).iter().enumerate() {
             // SAFETY: there are `NUMBERS` numbers, and `lanes` has room for as many columns.
             unsafe { lanes.as_mut_ptr().cast::<L>().add(index).write(zero.splat(number)) };
@@ -59,7 +59,7 @@ pub(crate) unsafe trait Twin: Copy {
 }
 
 #[inline(always)]
-pub(super) fn numbers<T: Twin>(value: &T) -> &[f32] {
+fn numbers<T: Twin>(value: &T) -> &[f32] {
     // SAFETY: a `Twin` is an array of `NUMBERS` `f32`s.
     unsafe { core::slice::from_raw_parts(core::ptr::from_ref(value).cast(), T::NUMBERS) }
 }
@@ -69,6 +69,13 @@ fn columns<T: Twin, L: Lane>(lanes: &T::Lanes<L>) -> &[L] {
     const { assert!(size_of::<T::Lanes<L>>() == T::NUMBERS * size_of::<L>()) };
     // SAFETY: a `Twin`'s lanes are an array of `NUMBERS` `L`s.
     unsafe { core::slice::from_raw_parts(core::ptr::from_ref(lanes).cast(), T::NUMBERS) }
+}
+
+/// Room for `NUMBERS` columns. A twin that was declared wrongly fails to compile here.
+#[inline(always)]
+const fn blank_lanes<T: Twin, L: Lane>() -> MaybeUninit<T::Lanes<L>> {
+    const { assert!(size_of::<T::Lanes<L>>() == T::NUMBERS * size_of::<L>()) };
+    MaybeUninit::uninit()
 }
 
 /// Where row number `row` starts. The last overlaps the one before, rather than run past the end.
@@ -88,7 +95,7 @@ pub(crate) fn load_each<'a, T: Twin + 'a, L: Lane>(zero: L, source: impl Fn(usiz
     for (lane, place) in sources[..L::WIDTH].iter_mut().enumerate() {
         *place = source(lane);
     }
-    let mut lanes = MaybeUninit::<T::Lanes<L>>::uninit();
+    let mut lanes = blank_lanes::<T, L>();
     for row in 0..T::NUMBERS.div_ceil(4) {
         let start = start_of::<T>(row);
         let four = zero.load_rows(

@@ -62,6 +62,12 @@ impl Journal {
         all_finite(self.used().iter().map(|entry| &pose[entry.joint as usize]))
     }
 
+    /// Whether [`undo`](Self::undo) would write only finite numbers.
+    #[cfg(feature = "json")]
+    pub fn is_finite(&self) -> bool {
+        self.used().iter().all(|entry| entry.translation.is_finite() && entry.rotation.is_finite())
+    }
+
     /// A place to [rewind](Self::rewind) to.
     pub fn mark(&self) -> usize {
         self.used

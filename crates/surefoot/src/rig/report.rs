@@ -19,6 +19,7 @@ pub enum Status {
     Stepped,
     /// A number in the frame, the pose or a target was not finite, `dt` was negative, the root had no size, or a
     /// target was relative to a joint that does not exist. The pose and the state are as they were.
+    /// Finite numbers that overflow during the step also leave the pose as it was, and the next step starts afresh.
     BadInput,
     /// The pose is too short for the rig, or the state was made by another rig. Both are as they were.
     Mismatched,

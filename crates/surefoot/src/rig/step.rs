@@ -113,7 +113,7 @@ impl Rig {
     /// Finite input can still overflow, or flatten a limb with a scale of 0.
     fn discard_if_not_finite(&self, Member { state, pose, report, .. }: &mut Member<'_>) {
         if !state.journal.is_sound(pose) {
-            state.journal.undo(pose);
+            state.journal.rewind(0, pose);
             self.feet().inspect(|feet| feet.reset(&mut state.feet));
             (state.upper, state.motion) = Default::default();
             state.chains.fill(Default::default());

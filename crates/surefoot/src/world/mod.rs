@@ -10,7 +10,7 @@ use crate::{Transform, Vec3};
 
 /// The host's level. Only [`cast_ray`](Self::cast_ray) is required; a closure from `&Ray` to `Option<Hit>` is one too.
 pub trait World {
-    /// The nearest surface along `ray`, no further than its length, facing either way.
+    /// The nearest surface along `ray`, no further than its length, facing either way. A step only casts finite rays.
     fn cast_ray(&self, ray: &Ray) -> Option<Hit>;
 
     /// Answers each of `rays` in the same place of `hits`. Override it if your physics is quicker in batches.
@@ -79,6 +79,12 @@ impl Ray {
     pub fn hit_plane(&self, point: Vec3, normal: Vec3) -> Option<Hit> {
         let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
         (0.0..=self.length).contains(&distance).then(|| Hit::new(distance, normal))
+    }
+
+    /// Finite input can overflow on its way to a ray, and physics engines may panic on that.
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        self.origin.is_finite() & self.direction.is_finite() & self.length.is_finite()
     }
 }
 

@@ -32,7 +32,13 @@ pub(super) fn find(
             (creature.up(), facing, creature.legs(facing), Some(creature))
         }
     };
-    let given: Vec<LegJoints> = settings.legs.iter().map(|names| named(skeleton, names)).collect::<Result<_, _>>()?;
+    let mut given: Vec<LegJoints> =
+        settings.legs.iter().map(|names| named(skeleton, names)).collect::<Result<_, _>>()?;
+    // A leg is named only as far as its foot.
+    for leg in &mut given {
+        let same_foot = detected.iter().find(|found| found.joints.last() == leg.joints.last());
+        leg.toes = same_foot.map_or_else(|| creature.as_ref()?.toes_of(&leg.joints), |found| found.toes);
+    }
     let legs = if given.is_empty() { detected } else { given };
     check_count(legs.len())?;
     for leg in &legs {

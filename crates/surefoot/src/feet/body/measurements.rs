@@ -6,6 +6,9 @@ use super::leg::{LegJoints, LegShape};
 use super::{Body, Leg, find_legs};
 use crate::{Error, ErrorKind, Skeleton, Transform, Vec3};
 
+/// The square of a rotation's length, with room for a file whose numbers were rounded.
+const UNIT_SQUARED: core::ops::Range<f32> = 0.98..1.02;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(in crate::feet) struct BodyMeasurements {
@@ -53,6 +56,9 @@ impl Body {
         let scale = saved.to_model.scale;
         if !(scale.x.is_normal() && scale.x > 0.0 && scale == Vec3::ONE * scale.x && saved.to_model.is_finite()) {
             return Err(fault("the measured body's scale is not one positive length".to_owned()));
+        }
+        if !UNIT_SQUARED.contains(&saved.to_model.rotation.dot(saved.to_model.rotation)) {
+            return Err(fault("the measured body's rotation is not a quaternion of length 1".to_owned()));
         }
         find_legs::check_count(saved.legs.len())?;
         let leg = |leg: LegMeasurements| {

@@ -49,7 +49,7 @@ impl Feet {
 
     pub(super) fn report(&self, state: &FeetState) -> FeetReport {
         let FeetState { root, hips, legs, carrier, .. } = state;
-        let (slope, rise) = legs.get(carrier + 1).unwrap_or(&legs[0]).foot.terrain();
+        let (slope, rise) = legs.get(carrier.wrapping_add(1)).unwrap_or(&legs[0]).foot.terrain();
         FeetReport {
             planted: legs.iter().enumerate().map(|(index, leg)| u64::from(leg.is_supported) << index).sum(),
             follows_clip: legs.iter().any(|leg| !leg.is_live),

@@ -48,7 +48,9 @@ impl Decision<'_> {
         let mut carrier: Option<Carry> = None;
         for (index, leg) in state.legs.iter_mut().enumerate() {
             leg.foot.stay_behind(state.root.moved);
-            if let Some(carry) = ground.follow(&mut leg.foot.surface) {
+            if let Some(carry) = ground.follow(&mut leg.foot.surface)
+                && state.root.keeps_up_with(&carry, frame.dt)
+            {
                 leg.foot.carry(&carry);
                 carrier = if index == state.carrier { Some(carry) } else { carrier };
             }

@@ -63,7 +63,8 @@ impl Stage for SeatFeet {
                 profiles.push(&leg.foot.profile);
                 leg.foot.sitter(member.frame.dt)
             });
-            if !(sitter.in_stance.is_set() | sitter.in_swing.is_set()).any() {
+            let seated = (sitter.in_stance.is_set() | sitter.in_swing.is_set()).bits();
+            if seated == 0 {
                 continue;
             }
             let pose = load(zero, &legs, |leg| &leg.pose);
@@ -72,7 +73,8 @@ impl Stage for SeatFeet {
             let (intrusion, near) = sitter.line.intrusion(&profiles, &probe);
             let seat = sitter.seat(&probe, intrusion);
             drop((legs, profiles));
-            for (lane, member) in members.iter_mut().enumerate() {
+            // The others are left alone, or a state would depend on who shares its lanes.
+            for (lane, member) in members.iter_mut().enumerate().filter(|(lane, _)| seated >> lane & 1 != 0) {
                 let foot = &mut member.state.feet.legs[index].foot;
                 (foot.seat, foot.profile.near) = (seat.lane(lane), near[lane]);
             }

@@ -60,6 +60,9 @@ impl Ground<'_> {
         let origin = self.origin + if is_turned { self.to_world * top } else { top } * self.unit;
         let ray = Ray::new(origin, down, (above + below) * self.unit);
         self.rays += 1;
+        if !ray.is_finite() {
+            return None;
+        }
         let hit =
             self.world.cast_ray(&Ray { character: self.character, purpose: Purpose::Foot, mask: self.mask, ..ray })?;
         let normal = if is_turned { self.to_world.inverse() * hit.normal } else { hit.normal };

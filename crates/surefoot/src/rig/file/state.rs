@@ -47,14 +47,20 @@ impl Rig {
 
     /// The state that was [saved](Self::save_state), bit for bit. Bytes that are damaged, or are of another kind of
     /// character or another release, are refused, and the error says which. A game can then carry on from a
-    /// [new state](Self::new_state). The check is against accidents, not against forgery.
+    /// [new state](Self::new_state). The check is against accidents: forged bytes can make a character
+    /// move wrongly, though they cannot make a step panic.
     pub fn load_state(&self, bytes: &[u8]) -> Result<State, Error> {
         let foreign = || fault("is of another kind of character");
         let fields = contents(bytes)?.strip_prefix(&self.fingerprint()).ok_or_else(foreign)?;
         let (id, controls, fades, journal, motion, feet, upper, chains) =
             postcard::from_bytes(fields).map_err(|_| foreign())?;
         let state = State { id, controls, fades, journal, motion, feet, upper, chains };
-        if self.fits(&state) { Ok(state) } else { Err(foreign()) }
+        match () {
+            () if !self.fits(&state) => Err(foreign()),
+            // A step recovers from any other number, but `restore` puts these straight into the pose.
+            () if !state.journal.is_finite() => Err(fault("holds a pose that is not finite")),
+            () => Ok(state),
+        }
     }
 
     /// It leaves out the settings, so that a state survives their tuning.

@@ -88,7 +88,8 @@ impl Chain {
     /// Every joint that a solve may change: their rotations, and the root's translation if it slides.
     pub(crate) fn written_joints(&self) -> impl Iterator<Item = usize> + '_ {
         let turning = self.joints.iter().zip(&self.rules).filter(|(_, rule)| rule.turns()).map(|(&joint, _)| joint);
-        turning.chain([self.tip()])
+        let only_slides = self.settings.root_slide > 0.0 && !self.rules[0].turns();
+        turning.chain([self.tip()]).chain(only_slides.then_some(self.joints[0]))
     }
 
     fn tip(&self) -> usize {

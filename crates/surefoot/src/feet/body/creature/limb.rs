@@ -99,8 +99,7 @@ impl Limb {
         };
         let foot = (1..chain.len()).find(is_ankle).unwrap_or(chain.len() - 1);
         let hip = (0..foot.saturating_sub(2)).take_while(|&place| bones[place] < ANCHOR * length).count();
-        let bends = |toes: &usize| anatomy.underside[*toes].is_some() || !anatomy.children[*toes].is_empty();
-        let toes = chain.get(foot + 1).copied().filter(bends).filter(|_| anatomy.children[chain[foot]].len() == 1);
+        let toes = anatomy.toes_of(chain[foot]);
 
         let joints = without_twists(&chain[hip..=foot], anatomy);
         let (bones, area) = (self::bones(&joints, anatomy), posture.loop_area[end]);

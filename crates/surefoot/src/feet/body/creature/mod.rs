@@ -98,6 +98,12 @@ impl<'a> Creature<'a> {
         limbs.into_iter().map(leg).collect()
     }
 
+    /// The toes of a leg that was not found. With fewer than three `joints` it has no ankle for them to hang from.
+    pub fn toes_of(&self, joints: &[usize]) -> Option<usize> {
+        let &[_, _, .., foot] = joints else { return None };
+        self.anatomy.toes_of(foot)
+    }
+
     /// Some rigs skin the foot to its IK control, which hangs from the root.
     fn free_foot(&self, limb: &Limb) -> Option<usize> {
         let (anatomy, &[hip, .., last]) = (&self.anatomy, &limb.joints[..]) else { return None };

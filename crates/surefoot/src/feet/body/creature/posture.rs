@@ -56,6 +56,12 @@ impl<'a> Anatomy<'a> {
         self.skeleton.joints()[joint].parent
     }
 
+    /// A foot's only child, unless that just marks the foot's end.
+    pub fn toes_of(&self, foot: usize) -> Option<usize> {
+        let [toes] = self.children[foot][..] else { return None };
+        (self.underside[toes].is_some() || !self.children[toes].is_empty()).then_some(toes)
+    }
+
     /// The point of a joint that would touch the floor.
     pub fn bottom(&self, joint: usize) -> Vec3 {
         self.underside[joint].unwrap_or(self.at[joint])
