@@ -80,13 +80,16 @@
 
 mod clip;
 mod error;
+mod fault;
 mod feet;
+mod frame;
 mod gaze;
 mod hands;
 #[cfg(feature = "json")]
 mod json;
 mod math;
 mod names;
+mod near;
 pub mod posing;
 mod prefetch;
 mod rig;
@@ -99,15 +102,16 @@ mod world;
 pub use clip::{Clip, Interpolation, Keys, Track};
 pub use error::{Error, ErrorKind};
 pub use feet::{FeetMode, FeetReport, FeetSettings};
+pub use frame::Frame;
 pub use gaze::{GazeJoint, GazeSettings};
 pub use hands::{HandSettings, HandsSettings};
 pub use math::{Quat, Transform, Vec3};
-pub use posing::parts::Side;
+pub use near::Goal;
 pub use rig::{
-    ClipWeights, Effector, Event, EventKind, Frame, Goal, Line, LineKind, Member, Parameter, Report, Rig, RigBuilder,
-    RigSettings, Scope, State, Status, Value, ValueKind, Weight,
+    ClipWeights, Effector, Event, EventKind, Line, LineKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings,
+    Scope, State, Status, Value, ValueKind, Weight,
 };
-pub use skeleton::{Humanoid, Joint, Part, Skeleton, SkinPoint};
+pub use skeleton::{Humanoid, Joint, Part, Side, Skeleton, SkinPoint};
 pub use solvers::{Chain, ChainSettings, Fabrik2d, JointLimit, LimitShape, Reach, ReachStatus, Solver, Target, Tip};
 #[cfg(feature = "mesh-world")]
 pub use world::MeshWorld;

@@ -17,10 +17,14 @@ pub(crate) fn named<'a, T>(
     let (choices, simple) = (choices.into_iter(), simplified(wanted));
     let found = (choices.clone().find(|(name, _)| *name == wanted))
         .or_else(|| choices.clone().find(|(name, _)| !simple.is_empty() && simplified(name) == simple));
-    found.map(|(_, value)| value).ok_or_else(|| {
-        let closest = closest_names(wanted, choices.map(|(name, _)| name));
-        Error::new(ErrorKind::Setting, format!("there is no {kind} {wanted:?}\n  the closest names are: {closest}"))
-    })
+    found.map(|(_, value)| value).ok_or_else(|| unknown(kind, wanted, choices.map(|(name, _)| name)))
+}
+
+/// The error for a name that is not one of `names`.
+pub(crate) fn unknown<'a>(noun: &str, name: &str, names: impl IntoIterator<Item = &'a str>) -> Error {
+    let closest = closest_names(name, names);
+    let advice = if closest.is_empty() { closest } else { format!("\n  the closest names are: {closest}") };
+    Error::new(ErrorKind::Setting, format!("there is no {noun} {name:?}{advice}"))
 }
 
 /// Up to three of `names`, those most like `wanted` first, as a line for an error; empty if there are none.

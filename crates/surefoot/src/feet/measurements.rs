@@ -28,7 +28,6 @@ impl Feet {
         measurements: FeetMeasurements,
         settings: FeetSettings,
     ) -> Result<Self, Error> {
-        settings.check()?;
         let body = Body::from_measurements(skeleton, measurements.body)?;
         for (index, clip) in measurements.clips.iter().enumerate() {
             if let Some(fault) = clip.fault(body.legs.len()) {

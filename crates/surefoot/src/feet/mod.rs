@@ -27,7 +27,6 @@ pub(crate) use measurements::FeetMeasurements;
 pub use report::FeetReport;
 pub use settings::{FeetMode, FeetSettings};
 pub(crate) use state::FeetState;
-pub(crate) use watch::FeetLine;
 
 use self::balance::Balance;
 use self::body::{BendLegs, Body, LegPose, ReadLegs};
@@ -58,7 +57,6 @@ impl Feet {
         humanoid: Option<&Humanoid>,
         settings: FeetSettings,
     ) -> Result<Self, Error> {
-        settings.check()?;
         let body = Body::measure(skeleton, skin, clips, humanoid, &settings)?;
         let clips = clips.iter().map(|clip| ClipSteps::find(clip, skeleton, &body)).collect();
         Ok(Self::from_parts(skeleton, body, clips, settings))
@@ -78,10 +76,8 @@ impl Feet {
     }
 
     /// The settings that steer measuring, which are the facing, the floor offset and the legs, are not applied again.
-    pub fn set_settings(&mut self, settings: FeetSettings) -> Result<(), Error> {
-        settings.check()?;
+    pub fn set_settings(&mut self, settings: FeetSettings) {
         (self.ground_to_world, self.settings) = (ground_to_world(&self.body, &settings), settings);
-        Ok(())
     }
 
     /// It may reorder `members`. The memory of the `next` group is fetched meanwhile, a little at a time.

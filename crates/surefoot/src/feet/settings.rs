@@ -1,6 +1,6 @@
 //! How the feet behave.
 
-use crate::{Error, ErrorKind, Vec3};
+use crate::Vec3;
 
 /// How much work a character's feet do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -115,29 +115,5 @@ impl FeetSettings {
     pub fn with_leg(mut self, joints: &[&str]) -> Self {
         self.legs.push(joints.iter().map(|&name| name.to_owned()).collect());
         self
-    }
-
-    pub(super) fn check(&self) -> Result<(), Error> {
-        let ranges = [
-            ("max_step", self.max_step, 0.05, 2.0),
-            ("search_radius", self.search_radius, 0.0, 1.0),
-            ("edge_margin", self.edge_margin, 0.0, 0.25),
-            ("max_heel_raise", self.max_heel_raise, 0.0, 1.2),
-            ("hips_half_life", self.hips_half_life, 0.01, 2.0),
-            ("soft_reach", self.soft_reach, 0.0, 0.25),
-            ("floor_offset", self.floor_offset.unwrap_or(0.0), f32::MIN, f32::MAX),
-        ];
-        let fault = |message| Err(Error::new(ErrorKind::Setting, message));
-        for (name, value, low, high) in ranges {
-            if !(low..=high).contains(&value) {
-                return fault(format!("feet.{name} is {value}; it must be from {low:?} to {high:?}"));
-            }
-        }
-        for (name, direction) in [("up", self.up), ("facing", self.facing)] {
-            if direction.is_some_and(|direction| !direction.length().is_normal()) {
-                return fault(format!("feet.{name} must be a finite direction with some length"));
-            }
-        }
-        Ok(())
     }
 }

@@ -1,26 +1,7 @@
 //! What the feet show to the rest of the rig, in world space.
 
 use super::{Feet, FeetState};
-use crate::Vec3;
-
-/// A foot that has just landed or lifted.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Footstep {
-    pub leg: usize,
-    pub has_landed: bool,
-    pub position: Vec3,
-    pub normal: Vec3,
-    pub surface: u64,
-}
-
-/// What a debug line of the feet shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FeetLine {
-    Sole,
-    Foothold,
-    Swing,
-    Ground,
-}
+use crate::{Event, EventKind, LineKind, Vec3};
 
 impl Feet {
     fn in_world(&self, state: &FeetState, point: Vec3) -> Vec3 {
@@ -28,13 +9,16 @@ impl Feet {
     }
 
     /// The landings and lift-offs of the last step.
-    pub fn footsteps(&self, state: &FeetState) -> impl Iterator<Item = Footstep> {
+    pub fn footsteps(&self, state: &FeetState) -> impl Iterator<Item = Event> {
         let changed = state.legs.iter().enumerate().filter(|(_, leg)| leg.has_changed && state.is_placed);
         changed.map(move |(index, leg)| {
             let (place, surface) = leg.foot.last_foothold();
-            Footstep {
-                leg: index,
-                has_landed: leg.foot.is_supported(),
+            Event {
+                kind: if leg.foot.is_supported() {
+                    EventKind::FootPlanted(index)
+                } else {
+                    EventKind::FootLifted(index)
+                },
                 position: self.in_world(state, place.point),
                 normal: self.ground_to_world * (place.turn * Vec3::Y),
                 surface,
@@ -43,7 +27,7 @@ impl Feet {
     }
 
     /// Calls `line` with both ends of each line that shows what the feet know and plan.
-    pub fn debug_lines(&self, state: &FeetState, mut line: impl FnMut(FeetLine, Vec3, Vec3)) {
+    pub fn debug_lines(&self, state: &FeetState, mut line: impl FnMut(LineKind, Vec3, Vec3)) {
         for (leg, rest) in state.legs.iter().zip(&self.rest).filter(|_| state.is_placed) {
             leg.foot.draw(rest, &mut |kind, from, to| line(kind, self.in_world(state, from), self.in_world(state, to)));
         }

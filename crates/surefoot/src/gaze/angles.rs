@@ -3,7 +3,7 @@
 use core::f32::consts::TAU;
 
 use crate::math::scalar::{atan2, sin_cos};
-use crate::rig::Space;
+use crate::near::Space;
 use crate::{Quat, Vec3};
 
 /// The yaw about the character's up from its facing, and the pitch above the level, of a direction in near space.

@@ -7,8 +7,9 @@ use core::f32::consts::{PI, TAU};
 
 use super::GazeSettings;
 use super::angles::{angles_of, direction_of, wrapped};
-use crate::math::{Lane, closed_share};
-use crate::rig::{Ease, Goal, Space, TOP_SPEED, soft_excess};
+use crate::math::scalar::soft_excess;
+use crate::math::{Ease, Lane, TOP_SPEED, closed_share};
+use crate::near::{Goal, Space};
 use crate::{Transform, Vec3};
 
 /// An angle this near to π stands for all the way round.

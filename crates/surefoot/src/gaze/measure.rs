@@ -1,9 +1,10 @@
 //! Finding the joints that look, and their axes.
 
 use super::{Eye, Gaze, GazeJoint, GazeSettings, Link};
+use crate::fault::{Fault, Locate};
 use crate::math::Lane;
 use crate::names::simplified;
-use crate::rig::{Bearings, Fault, Locate};
+use crate::near::Bearings;
 use crate::{ErrorKind, Humanoid, Part, Skeleton, Vec3};
 
 /// The share of a turn that the spine takes between its joints, and the greatest angle that they add up to.

@@ -2,9 +2,9 @@
 
 use core::f32::consts::PI;
 
-use crate::math::scalar::atan2;
-use crate::math::{Affine, Lane};
-use crate::rig::{Sought, Space, limited, pointing, reoriented, soft_excess};
+use crate::math::scalar::{atan2, soft_excess};
+use crate::math::{Affine, Lane, limited, pointing, reoriented};
+use crate::near::{Sought, Space};
 use crate::solvers::TwoBone;
 use crate::{Quat, Transform, Vec3};
 

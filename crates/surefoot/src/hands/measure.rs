@@ -2,9 +2,11 @@
 
 use super::arm::Arm;
 use super::palm::Survey;
-use super::{HandSettings, HandsSettings, SIDES};
-use crate::rig::{Bearings, Fault, Locate, pointing};
-use crate::{ErrorKind, Humanoid, Part, Skeleton, SkinPoint, Vec3};
+use super::{HandSettings, HandsSettings};
+use crate::fault::{Fault, Locate};
+use crate::math::pointing;
+use crate::near::Bearings;
+use crate::{ErrorKind, Humanoid, Part, Side, Skeleton, SkinPoint, Vec3};
 
 const ARMS: [[Part; 4]; 2] = [
     [Part::LeftShoulder, Part::LeftUpperArm, Part::LeftLowerArm, Part::LeftHand],
@@ -36,7 +38,7 @@ impl Flank<'_> {
             let joints = upper.zip(lower).zip(hand).map(|((upper, lower), hand)| [upper, lower, hand]);
             return Ok(joints.filter(|joints| self.fault(*joints).is_none()));
         };
-        let place = format!("hands.{}.joints", SIDES[self.side]);
+        let place = format!("hands.{}.joints", Side::BOTH[self.side].name());
         let find = |index: usize| self.skeleton.find(&names[index]).at(format!("{place}[{index}]"));
         let joints = [find(0)?, find(1)?, find(2)?];
         self.fault(joints).map_or(Ok(Some(joints)), |fault| Err(Fault::new(place, ErrorKind::Chain, fault)))
@@ -88,7 +90,7 @@ impl Arm {
             return Ok(None);
         };
         let [upper, lower, hand] = joints;
-        let place = |key: &str| format!("hands.{}.{key}", SIDES[side]);
+        let place = |key: &str| format!("hands.{}.{key}", Side::BOTH[side].name());
         if forward.normalize_or(forward).cross(up.normalize_or(up)).length() < 0.05 {
             let message = "the hand's up and forward axes lie along one line; up comes out of the back of the hand";
             return Err(Fault::new(place("up"), ErrorKind::Setting, message));

@@ -14,11 +14,8 @@ pub use settings::{HandSettings, HandsSettings};
 
 use self::brace::Brace;
 use self::search::Search;
-use crate::rig::{Follower, Goal, Sought, Space};
+use crate::near::{Follower, Goal, Sought, Space};
 use crate::{Transform, World};
-
-/// As keys and parameters have them.
-pub(crate) const SIDES: [&str; 2] = ["left", "right"];
 
 /// What one hand remembers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,7 +4,7 @@ use super::HandsSettings;
 use super::arm::Stance;
 use crate::math::Lane;
 use crate::math::scalar::sin_cos;
-use crate::rig::Space;
+use crate::near::Space;
 use crate::{Hit, Purpose, Ray, Vec3, World};
 
 pub(crate) const MAX_RAYS: usize = 16;

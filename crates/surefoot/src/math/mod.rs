@@ -1,4 +1,4 @@
-//! Vectors, rotations and transforms.
+//! Vectors, rotations, transforms and smoothing.
 //!
 //! Everything here uses only `+ - * /`, `sqrt` and comparisons, so it gives the same bits on every platform and at
 //! every SIMD width. Each type has a private twin, such as `Vec3s<L>`, that holds one value in each lane of `L`.
@@ -6,23 +6,27 @@
 mod affine;
 mod bounds;
 mod convert;
+mod ease;
 mod gather;
 mod lane;
 mod quat;
 pub(crate) mod scalar;
 mod spring;
 mod transform;
+mod turns;
 mod twin;
 mod vector;
 
 pub(crate) use affine::{Affine, Affines};
 pub(crate) use bounds::Bounded;
+pub(crate) use ease::{Ease, TOP_SPEED};
 pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Width};
 pub use quat::Quat;
 pub(crate) use quat::Quats;
-pub(crate) use spring::{Spring, closed_share};
+pub(crate) use spring::{Spring, closed_share, smoothed_rate};
 pub use transform::Transform;
 pub(crate) use transform::Transforms;
+pub(crate) use turns::{angle_about, limited, pointing, reoriented};
 pub(crate) use twin::{Flag, Flags, Twin, all_finite, load, load_each, load_made, store, twins};
 pub use vector::Vec3;
 pub(crate) use vector::Vec3s;

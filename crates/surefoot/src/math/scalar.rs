@@ -51,6 +51,15 @@ pub(crate) fn remaining_after<L: Lane>(halvings: L) -> L {
     (((tail * x + 0.5) * x + 1.0) * x + 1.0) * power
 }
 
+/// The greater of `value` and 0, with the corner rounded over `band` on each side.
+pub(crate) fn soft_excess(value: f32, band: f32) -> f32 {
+    match value {
+        _ if value >= band => value,
+        _ if value <= -band => 0.0,
+        _ => (value + band) * (value + band) / (4.0 * band),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,7 +3,7 @@
 use core::ops::{Add, Mul, Sub};
 
 use super::scalar::remaining_after;
-use super::{Bounded, Lane};
+use super::{Bounded, Lane, Vec3};
 
 /// A critically damped spring that starts at rest is half way home after this many time constants.
 const HALF_WAY: f32 = 1.678_347;
@@ -12,6 +12,11 @@ const HALF_WAY: f32 = 1.678_347;
 #[inline(always)]
 pub(crate) fn closed_share<L: Lane>(half_life: f32, dt: L) -> L {
     if half_life > 0.0 { remaining_after(dt * (1.0 / half_life)).rest() } else { dt.splat(1.0) }
+}
+
+/// `rate`, brought towards that of moving by `moved` in `dt`.
+pub(crate) fn smoothed_rate(rate: Vec3, moved: Vec3, half_life: f32, dt: f32) -> Vec3 {
+    if dt > 1e-6 { rate.lerp(moved / dt, closed_share(half_life, dt)) } else { rate }
 }
 
 /// A difference and its rate of change, which die away without overshoot.

@@ -12,7 +12,7 @@ mod controls;
 mod file;
 mod grip;
 mod moves;
-pub(crate) mod parts;
+mod parts;
 mod pose;
 mod poser;
 mod puppet;

@@ -3,30 +3,13 @@
 use core::str::FromStr;
 
 use crate::names::named;
-use crate::{Error, Part, Vec3};
+use crate::{Error, Part, Side, Vec3};
 
 pub(super) const PARTS: usize = Part::ALL.len();
 /// Five fingers of three joints, thumb first.
 pub(super) const FINGER_JOINTS: usize = 15;
 
-/// The character's own left or right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Side {
-    /// Towards +X in a pose.
-    Left,
-    /// Towards -X in a pose.
-    Right,
-}
-
 impl Side {
-    /// Left, then right.
-    pub const BOTH: [Side; 2] = [Side::Left, Side::Right];
-
-    /// `left` or `right`.
-    pub const fn name(self) -> &'static str {
-        ["left", "right"][self as usize]
-    }
-
     pub(super) fn outward(self) -> Vec3 {
         [Vec3::X, -Vec3::X][self as usize]
     }
@@ -37,14 +20,6 @@ impl Side {
 
     pub(super) fn fingers(self) -> &'static [Part] {
         &Part::ALL[Part::LeftThumbMetacarpal as usize + self as usize * FINGER_JOINTS..][..FINGER_JOINTS]
-    }
-}
-
-impl FromStr for Side {
-    type Err = Error;
-
-    fn from_str(name: &str) -> Result<Self, Error> {
-        named("side", name, Self::BOTH.map(|side| (side.name(), side)))
     }
 }
 

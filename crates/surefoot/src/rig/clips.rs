@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Frame, Playing};
-use crate::Clip;
+use crate::frame::Playing;
 use crate::math::Lane;
+use crate::{Clip, Frame};
 
 /// Weights that hold while a clip, or a part of it, is playing. They multiply the character's own, in proportion to
 /// the clip's share of a blend, and fade like any other change.

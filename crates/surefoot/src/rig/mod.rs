@@ -1,51 +1,26 @@
 //! The behaviours of one kind of character, run in order.
+//!
+//! `settings` go through `build` to make a [`Rig`], which takes each character's `state` through a `step`.
 
-mod assemble;
-mod builder;
+mod build;
 mod clips;
-mod controls;
-mod crowd;
-mod debug;
-mod ease;
-mod fault;
 #[cfg(feature = "json")]
 mod file;
-mod follower;
-mod frame;
-mod goal;
-mod journal;
-#[cfg(feature = "rayon")]
-mod parallel;
 mod parameters;
-mod report;
 mod settings;
-mod space;
 mod state;
 mod step;
-mod upper;
 
-pub use builder::RigBuilder;
+pub use build::RigBuilder;
 pub use clips::ClipWeights;
-pub use controls::{Effector, Weight};
-pub use crowd::Member;
-pub use debug::{Line, LineKind};
-pub(crate) use ease::{Ease, TOP_SPEED};
-pub(crate) use fault::{Fault, Locate};
-pub(crate) use follower::{Follower, Sought};
-pub use frame::Frame;
-pub(crate) use frame::{MAX_CLIPS, Playing};
-pub use goal::Goal;
 pub use parameters::{Parameter, Scope, Value, ValueKind};
-pub use report::{Event, EventKind, Report, Status};
 pub use settings::RigSettings;
-pub(crate) use space::{Bearings, Space, angle_about, limited, pointing, reoriented, smoothed_rate, soft_excess};
-pub use state::State;
+pub use state::{Effector, State, Weight};
+pub use step::{Event, EventKind, Line, LineKind, Member, Report, Status};
 
-use self::assemble::Reads;
-use self::builder::Survey;
+use self::build::{Reads, Survey};
 use self::clips::Rule;
-use self::controls::Controls;
-use self::journal::Journal;
+use self::state::Controls;
 use crate::feet::Feet;
 use crate::gaze::Gaze;
 use crate::hands::Arm;
@@ -126,7 +101,7 @@ impl Rig {
         self.survey.bearings.facing
     }
 
-    /// A hand's joint, and the palm in that joint's space: the point and the axes that a [`Goal`] places.
+    /// A hand's joint, and the palm in that joint's space: the point and the axes that a [`Goal`](crate::Goal) places.
     /// `None` if that side has no arm with an elbow and a hand.
     pub fn palm(&self, side: Side) -> Option<(usize, Transform)> {
         self.arms[side as usize].as_ref().map(|arm| (arm.hand(), arm.palm()))
@@ -142,13 +117,13 @@ impl Rig {
         self.given.chains.iter().map(|chain| chain.name.as_str()).zip(&self.chains)
     }
 
-    /// The names of the clips that a [`Frame`] can name, by their indices. They are those that the builder was given,
+    /// The names of the clips that a [`Frame`](crate::Frame) can name, by their indices. They are those that the builder was given,
     /// or else those in the rig file.
     pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.survey.clips.iter().map(|clip| clip.name.as_str())
     }
 
-    /// The index by which a [`Frame`] names the first clip of exactly this name. The error gives the closest names.
+    /// The index by which a [`Frame`](crate::Frame) names the first clip of exactly this name. The error gives the closest names.
     pub fn find_clip(&self, name: &str) -> Result<usize, Error> {
         self.clip_names().position(|known| known == name).ok_or_else(|| {
             let advice = match self.clip_names().len() {
@@ -164,22 +139,5 @@ impl Rig {
     pub fn clip_velocity(&self, clip: usize) -> Option<Vec3> {
         let steps = *self.steps_of_clips.get(clip)?;
         Some(steps.and_then(|steps| self.feet()?.clip_velocity(steps)).unwrap_or_default())
-    }
-
-    /// The state of a character that has not been stepped yet.
-    pub fn new_state(&self) -> State {
-        let mut state = State {
-            id: 0,
-            controls: self.start.clone(),
-            fades: self.start.weights.iter().map(|&weight| Ease::at(weight)).collect(),
-            feet: self.feet().map(Feet::new_state).unwrap_or_default(),
-            journal: Journal::new(self.journal_size),
-            motion: Default::default(),
-            upper: Default::default(),
-            chains: vec![Follower::default(); self.chains.len()],
-        };
-        state.feet.mode = self.given.feet_mode;
-        state.notice_faded_weights();
-        state
     }
 }

@@ -3,7 +3,7 @@
 mod humanoid;
 mod skin;
 
-pub use humanoid::{Humanoid, Part};
+pub use humanoid::{Humanoid, Part, Side};
 pub use skin::SkinPoint;
 
 use crate::math::Affine;

@@ -17,6 +17,7 @@ mod scratch;
 mod search;
 mod settings;
 mod shape;
+mod symmetric;
 mod target;
 mod two_bone;
 
@@ -27,4 +28,4 @@ pub use limit::{JointLimit, LimitShape};
 pub use reach::{Reach, ReachStatus};
 pub use settings::{ChainSettings, Solver, Tip};
 pub use target::Target;
-pub(crate) use two_bone::{TwoBone, soft_reach};
+pub(crate) use two_bone::{TwoBone, room_to_bend, soft_reach};

@@ -3,7 +3,7 @@
 
 use super::link::{Goal, Link, Outcome, rarely, unit_or_else, unit_turn};
 use super::pole::turn_to_pole;
-use super::search::Symmetric;
+use super::symmetric::Symmetric;
 use super::two_bone::{SAME_REACH, soft_reach};
 use crate::Vec3;
 use crate::math::{Lane, Mask, Quats, Vec3s};

@@ -1,7 +1,7 @@
 //! The geometry of two bones and a hinge: how each must turn to put the tip on a target.
 
 use super::pole::turn_to_pole;
-use crate::math::{Lane, Quats, Vec3s};
+use crate::math::{Lane, Quats, Vec3, Vec3s};
 
 /// A middle joint nearer than this to the root-to-tip line, in limb lengths, says little about which way it bends.
 pub(super) const NEARLY_STRAIGHT: f32 = 0.05;
@@ -126,10 +126,15 @@ pub(crate) fn soft_reach<L: Lane>(wanted: L, animated: L, softness: L) -> L {
     L::select(wanted.above(start) & softness.above(zero), eased, wanted.at_most(one))
 }
 
+/// How well a joint at `middle` would serve as the one bend of a limb: more if it lets the limb stretch and fold further.
+pub(crate) fn room_to_bend(root: Vec3, middle: Vec3, tip: Vec3) -> f32 {
+    let (upper, lower) = (middle.distance(root), middle.distance(tip));
+    upper + lower + 0.25 * upper.at_most(lower)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Vec3;
     use crate::testing::random_direction;
 
     /// The middle joint and the tip, relative to the root.

@@ -3,6 +3,7 @@
 use super::fold::MOST_BENDS;
 use super::sole::Sole;
 use crate::math::{Affine, Lane};
+use crate::solvers::room_to_bend;
 use crate::{Clip, Skeleton, SkinPoint, Vec3};
 
 /// A knee at least this far from the hip-to-ankle line, in leg lengths, shows which way it bends.
@@ -159,10 +160,7 @@ impl Leg {
 /// The joint that acts as the knee: the one that gives the leg most room to shorten and lengthen.
 fn most_bent(joints: &[usize], rest: &[Affine]) -> Option<usize> {
     let [hip, ref between @ .., foot] = *joints else { return None };
-    let room = |knee: usize| {
-        let [upper, lower] = [hip, foot].map(|end| rest[knee].origin.distance(rest[end].origin));
-        upper + lower + 0.25 * upper.at_most(lower)
-    };
+    let room = |knee: usize| room_to_bend(rest[hip].origin, rest[knee].origin, rest[foot].origin);
     between.iter().copied().max_by(|&a, &b| room(a).total_cmp(&room(b)))
 }
 

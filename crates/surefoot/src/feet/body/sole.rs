@@ -73,7 +73,6 @@ pub(super) struct Sole {
 
 /// A point of the foot at rest, in body space.
 #[derive(Clone, Copy)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 struct Vertex {
     at: Vec3,
     toes_share: f32,

@@ -1,14 +1,13 @@
 //! A foot's plans as lines, in ground space.
 
 use super::{Action, Foot};
-use crate::Vec3;
-use crate::feet::FeetLine;
 use crate::feet::body::LegPose;
 use crate::feet::gait::Footprint;
 use crate::feet::place::Place;
+use crate::{LineKind, Vec3};
 
 impl Foot {
-    pub fn draw(&self, rest: &LegPose, line: &mut dyn FnMut(FeetLine, Vec3, Vec3)) {
+    pub fn draw(&self, rest: &LegPose, line: &mut dyn FnMut(LineKind, Vec3, Vec3)) {
         let sole = Footprint::of(rest).sole;
         let ([right, left], [rear, front]) = (sole.along(Vec3::X), sole.along(Vec3::Z));
         let mut rectangle = |kind, place: Place| {
@@ -16,15 +15,15 @@ impl Foot {
             let corners = corners.map(|(x, z)| place.point + place.turn * Vec3::new(x, 0.0, z));
             (0..4).for_each(|corner| line(kind, corners[corner], corners[(corner + 1) % 4]));
         };
-        rectangle(FeetLine::Sole, self.shown);
+        rectangle(LineKind::Sole, self.shown);
         if let Some(next) = &self.next {
-            rectangle(FeetLine::Foothold, next.foothold.place);
+            rectangle(LineKind::Foothold, next.foothold.place);
         }
         if self.action.is_swinging() {
-            self.swing.segments().for_each(|(from, to)| line(FeetLine::Swing, from, to));
+            self.swing.segments().for_each(|(from, to)| line(LineKind::Swing, from, to));
         }
         if self.action != Action::Loose {
-            self.profile.segments().for_each(|(from, to)| line(FeetLine::Ground, from, to));
+            self.profile.segments().for_each(|(from, to)| line(LineKind::Ground, from, to));
         }
     }
 }

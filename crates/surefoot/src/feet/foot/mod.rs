@@ -1,10 +1,10 @@
 //! One foot's decisions: when it holds on, where it goes next and how it gets there.
 
-mod airborne;
 mod clearance;
 mod draw;
 mod hull;
 mod limits;
+mod loose;
 mod outlook;
 mod planning;
 mod reach;

@@ -2,8 +2,8 @@
 
 use super::{Beat, ClipSteps};
 use crate::Frame;
+use crate::frame::MAX_CLIPS;
 use crate::math::{Bounded, Lane, closed_share};
-use crate::rig::MAX_CLIPS;
 
 /// A clip that plays slower than this share of its own rate, or backwards, is only a source of poses.
 const SLOWEST_RATE: f32 = 0.1;

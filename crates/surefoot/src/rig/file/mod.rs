@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use chain::ChainEntry;
 
-use super::builder::SavedFeet;
+use super::build::SavedFeet;
 use super::clips::ClipLabel;
-use super::{Fault, Locate, Rig, RigSettings};
+use super::{Rig, RigSettings};
+use crate::fault::{Fault, Locate};
 use crate::feet::{Feet, FeetMeasurements};
 use crate::json::Format;
 use crate::{Error, FeetSettings, Skeleton, Vec3};

@@ -3,11 +3,11 @@
 use super::table::{FLAG, JOINT, SHARE, Shape, plain};
 use super::value::{Choice, Field};
 use super::{Key, Parameter, Scope, Value, ValueKind};
-use crate::rig::controls::{Controls, REACHERS, Slot};
-use crate::rig::fault::unknown;
+use crate::fault::{Fault, Locate};
+use crate::names::unknown;
 use crate::rig::settings::NamedGoal;
-use crate::rig::{Fault, Locate, Rig};
-use crate::{Effector, Error, FeetMode, Goal, RigSettings, Side, State, Weight};
+use crate::rig::state::{Controls, REACHERS, Slot};
+use crate::{Effector, Error, FeetMode, Goal, Rig, RigSettings, Side, State, Weight};
 
 /// One field of a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,8 +10,8 @@ pub use value::{Value, ValueKind};
 
 use self::character::Aspect;
 use self::table::{Setting, Shape};
-use super::fault::unknown;
 use super::{Effector, Rig, State, Weight};
+use crate::names::unknown;
 use crate::{Error, ErrorKind};
 
 /// The behaviours in the order that they are listed. Parameters of none come first.

@@ -2,9 +2,8 @@
 
 use super::table::{SETTINGS, Setting};
 use super::{Key, Parameter, Value};
-use crate::hands::SIDES;
-use crate::rig::{Fault, Locate, Rig};
-use crate::{ChainSettings, RigSettings};
+use crate::fault::{Fault, Locate};
+use crate::{ChainSettings, Rig, RigSettings, Side};
 
 /// One setting of one hand, joint or chain, or of the rig itself.
 struct Entry {
@@ -24,7 +23,7 @@ fn entries(settings: &RigSettings) -> Vec<Entry> {
     for group in SETTINGS.chunk_by(|a, b| family(a) == family(b)) {
         let labels: Vec<String> = match family(&group[0]) {
             None => vec![String::new()],
-            Some("hands") => SIDES.map(str::to_owned).into(),
+            Some("hands") => Side::BOTH.map(|side| side.name().to_owned()).into(),
             Some("gaze.joints") => numbers(&settings.gaze.joints),
             Some("gaze.eyes") => numbers(&settings.gaze.eyes),
             Some(_) => settings.chains.iter().map(|chain| chain.name.clone()).collect(),

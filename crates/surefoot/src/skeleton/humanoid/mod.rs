@@ -8,11 +8,13 @@ mod fingers;
 mod label;
 mod limb;
 mod part;
+mod side;
 mod survey;
 mod trunk;
 mod validity;
 
 pub use part::Part;
+pub use side::Side;
 
 /// Which joint plays each [`Part`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,8 +1,9 @@
 //! Checks a chain's settings against a skeleton, and measures what they leave out.
 
 use super::Chain;
-use crate::math::{Affine, Lane};
+use crate::math::Affine;
 use crate::solvers::limit::Anatomy;
+use crate::solvers::room_to_bend;
 use crate::solvers::rule::Rule;
 use crate::solvers::scratch::MAX_JOINTS;
 use crate::{ChainSettings, Error, ErrorKind, Humanoid, Skeleton, Solver, Vec3};
@@ -127,11 +128,8 @@ impl Resting<'_> {
                 || format!("the middle joint {name:?} is an end of the chain\n  its joints are: {}", self.names());
             return if self.inner().contains(&place) { Ok(place) } else { Err(fault(advice())) };
         }
-        let room = |place: usize| {
-            let [upper, lower] =
-                [0, self.joints.len() - 1].map(|end| self.frames[place].origin.distance(self.frames[end].origin));
-            upper + lower + 0.25 * upper.at_most(lower)
-        };
+        let [root, tip] = [0, self.joints.len() - 1].map(|end| self.frames[end].origin);
+        let room = |place: usize| room_to_bend(root, self.frames[place].origin, tip);
         let roomiest = || self.inner().max_by(|&a, &b| room(a).total_cmp(&room(b)));
         match self.elbow_or_knee().map(|(place, _)| place).or_else(roomiest) {
             None if settings.solver == Solver::Limb => Err(fault(format!(

@@ -3,7 +3,7 @@
 mod batch;
 mod build;
 mod read;
-mod shape;
+mod solve;
 mod write;
 
 use core::ops::Range;

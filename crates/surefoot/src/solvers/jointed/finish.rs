@@ -4,7 +4,7 @@ use super::Jointed;
 use crate::Vec3;
 use crate::math::{Affine, Lane};
 use crate::solvers::link::turn_by;
-use crate::solvers::search::Symmetric;
+use crate::solvers::symmetric::Symmetric;
 
 /// The finish works to this share of the chain's length however loose the tolerance.
 pub(super) const PRECISION: f32 = 1e-5;

@@ -4,9 +4,9 @@ use std::sync::Mutex;
 
 use arrayvec::ArrayVec;
 
-use super::{Member, Rig};
-use crate::World;
+use super::Member;
 use crate::math::MAX_LANES;
+use crate::{Rig, World};
 
 /// How many characters a thread takes at a time: few enough that the threads finish together.
 const SHARE: usize = 2 * MAX_LANES;

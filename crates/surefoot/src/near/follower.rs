@@ -1,9 +1,8 @@
 //! Following a goal exactly while it moves, and smoothly when it appears, leaps or goes.
 
-use super::Goal;
-use super::ease::Ease;
-use super::space::Space;
+use super::{Goal, Space};
 use crate::math::scalar::atan2;
+use crate::math::{Ease, reoriented};
 use crate::{Quat, Transform, Vec3};
 
 /// A goal that moves further in a frame than the first, and the second a second, has leapt. In sizes, and in radians.
@@ -123,7 +122,7 @@ impl Follower {
     fn in_space_of(goal: &Goal, near: &Goal, space: &Space<'_>, pose: &[Transform]) -> Goal {
         let Some(joint) = goal.joint else { return Goal { pole: near.pole.map(|pole| pole + space.origin), ..*near } };
         let inverse = space.joint(pose, joint).inverse();
-        let orientation = near.orientation.map(|orientation| super::space::reoriented(&inverse, orientation));
+        let orientation = near.orientation.map(|orientation| reoriented(&inverse, orientation));
         Goal { orientation, pole: near.pole.map(|pole| inverse.transform_point(pole)), ..*near }
     }
 

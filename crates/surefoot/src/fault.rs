@@ -37,10 +37,3 @@ impl<T> Locate<T> for Result<T, Error> {
         self.map_err(|error| Fault { place: place.into(), error })
     }
 }
-
-/// The error for a name that is not one of `names`.
-pub(crate) fn unknown<'a>(noun: &str, name: &str, names: impl IntoIterator<Item = &'a str>) -> Error {
-    let closest = crate::names::closest_names(name, names);
-    let advice = if closest.is_empty() { closest } else { format!("\n  the closest names are: {closest}") };
-    Error::new(ErrorKind::Setting, format!("there is no {noun} {name:?}{advice}"))
-}

@@ -1,8 +1,7 @@
 //! One character's weights and targets, as the host has set them.
 
-use super::Goal;
 use crate::math::Lane;
-use crate::{Part, Side};
+use crate::{Goal, Part, Side};
 
 /// The parts that full-body reach can pull.
 pub(crate) const REACHERS: [Part; 5] = [Part::LeftHand, Part::RightHand, Part::LeftFoot, Part::RightFoot, Part::Head];

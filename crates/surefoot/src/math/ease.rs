@@ -2,8 +2,8 @@
 
 use core::ops::{Add, Mul, Sub};
 
-use crate::Vec3;
-use crate::math::scalar::remaining_after;
+use super::Vec3;
+use super::scalar::remaining_after;
 
 /// Three lags in a row are half way home after this many time constants.
 const HALF_WAY: f32 = 2.674_06;

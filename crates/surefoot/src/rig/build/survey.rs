@@ -1,34 +1,20 @@
 //! Measuring a character.
 
-use super::clips::ClipLabel;
-use super::fault::unknown;
-use super::{Bearings, Fault, Locate, Rig, RigSettings, Scope, parameters};
+use super::RigBuilder;
+use crate::fault::{Fault, Locate};
 use crate::feet::{Feet, FeetSettings};
 use crate::hands::Flank;
 use crate::math::Lane;
+use crate::names::unknown;
+use crate::near::Bearings;
 use crate::posing::BodyReach;
-use crate::{
-    ChainSettings, Clip, Error, ErrorKind, GazeSettings, HandsSettings, Humanoid, Part, Skeleton, SkinPoint, Vec3,
-};
-
-/// Gathers what is known about a character. Whatever is not given is measured.
-#[derive(Clone, Debug)]
-pub struct RigBuilder<'a> {
-    skeleton: &'a Skeleton,
-    skin: Vec<SkinPoint>,
-    clips: &'a [Clip],
-    humanoid: Option<Humanoid>,
-    settings: RigSettings,
-    /// Names and values, as they were typed.
-    parameters: Vec<(String, String)>,
-    /// The text that the settings came from, so that an error can give its line.
-    #[cfg(feature = "json")]
-    file: Vec<u8>,
-}
+use crate::rig::clips::ClipLabel;
+use crate::rig::parameters;
+use crate::{Error, ErrorKind, HandsSettings, Humanoid, Part, Rig, RigSettings, Skeleton, Vec3};
 
 /// What only the mesh, the clips or detection can tell. A rig keeps it, so that its settings can change later.
 #[derive(Clone, Debug)]
-pub(super) struct Survey {
+pub(in crate::rig) struct Survey {
     pub humanoid: Option<Humanoid>,
     /// Or why there are none.
     pub feet: Result<Feet, Error>,
@@ -42,95 +28,11 @@ pub(super) struct Survey {
     pub hands: HandsSettings,
 }
 
-impl<'a> RigBuilder<'a> {
-    pub(super) fn new(skeleton: &'a Skeleton) -> Self {
-        Self {
-            skeleton,
-            skin: Vec::new(),
-            clips: &[],
-            humanoid: None,
-            settings: RigSettings::default(),
-            parameters: Vec::new(),
-            #[cfg(feature = "json")]
-            file: Vec::new(),
-        }
-    }
+/// The feet or why there are none, and the clips that their steps are of.
+pub(in crate::rig) type SavedFeet = (Result<Feet, Error>, Vec<ClipLabel>);
 
-    /// The mesh's vertices, from which soles and palms are measured. Without them, those are estimated from the joints.
-    pub fn with_skin(self, skin: &[SkinPoint]) -> Self {
-        Self { skin: skin.to_vec(), ..self }
-    }
-
-    /// The in-place clips whose steps are to be found. A [`Frame`](crate::Frame) names one by its index here.
-    pub fn with_clips(self, clips: &'a [Clip]) -> Self {
-        Self { clips, ..self }
-    }
-
-    /// Which joint is which part, in place of detection.
-    pub fn with_humanoid(self, humanoid: Humanoid) -> Self {
-        Self { humanoid: Some(humanoid), ..self }
-    }
-
-    /// Every setting, in place of any given so far.
-    pub fn with_settings(self, settings: RigSettings) -> Self {
-        Self { settings, ..self }
-    }
-
-    /// Every setting from the text of a rig file, in place of any given so far. Errors give their line in it.
-    #[cfg(feature = "json")]
-    pub fn with_json(self, file: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Ok(Self { settings: RigSettings::from_json(&file)?, file: file.as_ref().to_vec(), ..self })
-    }
-
-    /// How the feet behave, in place of the defaults.
-    pub fn with_feet(self, feet: FeetSettings) -> Self {
-        Self { settings: self.settings.with_feet(feet), ..self }
-    }
-
-    /// How the gaze behaves, in place of the defaults.
-    pub fn with_gaze(self, gaze: GazeSettings) -> Self {
-        Self { settings: self.settings.with_gaze(gaze), ..self }
-    }
-
-    /// How the hands behave, in place of the defaults.
-    pub fn with_hands(self, hands: HandsSettings) -> Self {
-        Self { settings: self.settings.with_hands(hands), ..self }
-    }
-
-    /// Adds a chain that reaches for a target, or replaces the one of this name.
-    pub fn with_chain(self, name: impl Into<String>, chain: ChainSettings) -> Self {
-        Self { settings: self.settings.with_chain(name, chain), ..self }
-    }
-
-    /// Sets any [parameter](Rig::parameters) from [text](crate::Parameter::parse), after the other settings.
-    pub fn with_parameter(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
-        self.parameters.push((name.into(), value.into()));
-        self
-    }
-
-    /// Measures the character. Fails if a setting or a joint cannot be used. A behaviour whose parts the character
-    /// lacks is left out: see [`Rig::warnings`] and [`Rig::require_legs`].
-    pub fn build(self) -> Result<Rig, Error> {
-        let mut rig = self.measure(self.settings.clone()).map_err(|fault| self.explain(fault))?;
-        for (name, text) in &self.parameters {
-            let parameter = rig.parameter(name)?;
-            let value = parameter.parse(text)?;
-            match parameter.scope() {
-                Scope::Build => rig = self.measure(rig.settings_with(parameter, &value))?,
-                _ => rig.set(name, value)?,
-            }
-        }
-        Ok(rig)
-    }
-
-    fn explain(&self, fault: Fault) -> Error {
-        #[cfg(feature = "json")]
-        return crate::json::at(&self.file, &fault.place, fault.error);
-        #[cfg(not(feature = "json"))]
-        fault.into()
-    }
-
-    fn measure(&self, settings: RigSettings) -> Result<Rig, Fault> {
+impl RigBuilder<'_> {
+    pub(super) fn measure(&self, settings: RigSettings) -> Result<Rig, Fault> {
         parameters::check(&settings)?;
         let (skeleton, humanoid) = (self.skeleton, self.find_humanoid(&settings)?);
         let given: Vec<ClipLabel> = self.clips.iter().map(ClipLabel::of).collect();
@@ -210,6 +112,3 @@ impl RigSettings {
         Ok(None)
     }
 }
-
-/// The feet or why there are none, and the clips that their steps are of.
-pub(super) type SavedFeet = (Result<Feet, Error>, Vec<ClipLabel>);

@@ -2,9 +2,9 @@
 
 use core::cell::RefCell;
 
-use super::{Effector, Frame, Report, Rig, Space, State, Status};
-use crate::feet::FeetLine;
-use crate::{Hit, Ray, Transform, Vec3, World};
+use super::{Report, Status};
+use crate::near::Space;
+use crate::{Effector, Frame, Hit, Ray, Rig, State, Transform, Vec3, World};
 
 /// The length of a normal, and of each arm of a cross, in sizes.
 const MARK: f32 = 0.06;
@@ -113,7 +113,7 @@ impl Rig {
 
     fn draw_plans(&self, state: &State, pose: &[Transform], space: &Space<'_>, watched: &Watched<'_>) {
         if let Some(feet) = self.feet() {
-            feet.debug_lines(&state.feet, |kind, from, to| watched.line(kind.into(), from, to));
+            feet.debug_lines(&state.feet, |kind, from, to| watched.line(kind, from, to));
         }
         let spots = state.upper.hands.iter().filter_map(|hand| Some(hand.contact?.point));
         for point in state.controls.goals().map(|goal| goal.near(space, pose).position).chain(spots) {
@@ -123,17 +123,6 @@ impl Rig {
             let (origin, direction) = gaze.line_of_sight(space, pose);
             let end = origin + direction * goal.near(space, pose).position.distance(origin);
             watched.line(LineKind::Sight, space.origin + origin, space.origin + end);
-        }
-    }
-}
-
-impl From<FeetLine> for LineKind {
-    fn from(kind: FeetLine) -> Self {
-        match kind {
-            FeetLine::Sole => Self::Sole,
-            FeetLine::Foothold => Self::Foothold,
-            FeetLine::Swing => Self::Swing,
-            FeetLine::Ground => Self::Ground,
         }
     }
 }

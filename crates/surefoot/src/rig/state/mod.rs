@@ -1,13 +1,19 @@
 //! What one character remembers between frames.
 
-use super::controls::{Controls, REACHERS, Slot};
-use super::journal::Journal;
-use super::space::Motion;
-use super::{Ease, Effector, Follower, Goal, Weight};
+mod controls;
+mod journal;
+
+pub(super) use controls::{Controls, REACHERS, Slot};
+pub use controls::{Effector, Weight};
+
+use self::journal::Journal;
+use super::Rig;
 use crate::Side;
-use crate::feet::{FeetMode, FeetState};
+use crate::feet::{Feet, FeetMode, FeetState};
 use crate::gaze::Attention;
 use crate::hands::Hand;
+use crate::math::Ease;
+use crate::near::{Follower, Goal, Motion};
 use crate::prefetch::prefetch_front;
 
 /// What one character remembers between frames. Make one with [`Rig::new_state`](crate::Rig::new_state).
@@ -40,6 +46,33 @@ pub(crate) struct Upper {
     pub reach: [Follower; REACHERS.len()],
     pub gaze: Attention,
     pub hands: [Hand; 2],
+}
+
+impl Rig {
+    /// The state of a character that has not been stepped yet.
+    pub fn new_state(&self) -> State {
+        let mut state = State {
+            id: 0,
+            controls: self.start.clone(),
+            fades: self.start.weights.iter().map(|&weight| Ease::at(weight)).collect(),
+            feet: self.feet().map(Feet::new_state).unwrap_or_default(),
+            journal: Journal::new(self.journal_size),
+            motion: Default::default(),
+            upper: Default::default(),
+            chains: vec![Follower::default(); self.chains.len()],
+        };
+        state.feet.mode = self.given.feet_mode;
+        state.notice_faded_weights();
+        state
+    }
+
+    /// Whether the state has the shape of one that this rig made.
+    pub(super) fn fits(&self, state: &State) -> bool {
+        state.journal.capacity() == self.journal_size
+            && state.controls.fits(&self.start)
+            && (state.fades.len(), state.chains.len()) == (self.start.weights.len(), self.chains.len())
+            && self.feet().is_none_or(|feet| feet.fits(&state.feet))
+    }
 }
 
 impl State {

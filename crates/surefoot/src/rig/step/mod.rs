@@ -1,11 +1,21 @@
 //! One frame: checking it, fading the weights, and running the feet. `upper` runs the rest.
 
+mod crowd;
+mod lines;
+#[cfg(feature = "rayon")]
+mod parallel;
+mod report;
+mod upper;
+
+pub use crowd::Member;
+pub use lines::{Line, LineKind};
+pub use report::{Event, EventKind, Report, Status};
+
 use super::clips::clip_factor;
-use super::{Event, EventKind, Frame, Member, Report, Rig, State, Status};
-use crate::feet::Feet;
+use super::{Rig, State};
 use crate::math::{Width, all_finite};
 use crate::prefetch::prefetch;
-use crate::{Transform, World};
+use crate::{Frame, Transform, World};
 
 impl Rig {
     /// Puts back the joints that the last step wrote. Call it before animating: an engine does not rewrite joints
@@ -26,15 +36,8 @@ impl Rig {
         report
     }
 
-    pub(super) fn fits(&self, state: &State) -> bool {
-        state.journal.capacity() == self.journal_size
-            && state.controls.fits(&self.start)
-            && (state.fades.len(), state.chains.len()) == (self.start.weights.len(), self.chains.len())
-            && self.feet().is_none_or(|feet| feet.fits(&state.feet))
-    }
-
     /// Starts the member's report and, if it can be stepped, its step.
-    pub(super) fn admit(&self, member: &mut Member<'_>) -> bool {
+    fn admit(&self, member: &mut Member<'_>) -> bool {
         let Member { state, pose, frame, report } = member;
         let status = match () {
             () if !self.fits(state) || pose.len() < self.skeleton.joints().len() => Status::Mismatched,
@@ -92,13 +95,17 @@ impl Rig {
     }
 
     /// The members must have been admitted. The memory of the `next` group is fetched meanwhile.
-    pub(super) fn step_group(&self, width: Width, group: &mut [Member<'_>], next: &[Member<'_>], world: &dyn World) {
+    fn step_group(&self, width: Width, group: &mut [Member<'_>], next: &[Member<'_>], world: &dyn World) {
         if let Some(feet) = self.feet() {
             feet.step(width, group, next, world);
         }
         for (index, member) in group.iter_mut().enumerate() {
             next.get(index).inspect(|member| self.prefetch_pose(member));
-            self.feet().inspect(|feet| tell_footsteps(feet, member));
+            if let Some(feet) = self.feet() {
+                for event in feet.footsteps(&member.state.feet) {
+                    member.report.add_event(event);
+                }
+            }
             self.step_upper(member, world);
             self.discard_if_not_finite(member);
         }
@@ -120,12 +127,5 @@ impl Rig {
             state.notice_faded_weights();
             report.start(Status::BadInput);
         }
-    }
-}
-
-fn tell_footsteps(feet: &Feet, member: &mut Member<'_>) {
-    for step in feet.footsteps(&member.state.feet) {
-        let kind = if step.has_landed { EventKind::FootPlanted(step.leg) } else { EventKind::FootLifted(step.leg) };
-        member.report.add_event(Event { kind, position: step.position, normal: step.normal, surface: step.surface });
     }
 }

@@ -1,21 +1,17 @@
 //! Making a rig from what was measured and what was chosen.
 
-use super::builder::Survey;
-use super::clips::Rule;
-use super::controls::Controls;
-use super::fault::unknown;
-use super::{Fault, Locate, Rig, RigSettings};
+use super::Survey;
+use crate::fault::{Fault, Locate};
 use crate::gaze::Gaze;
-use crate::hands::{Arm, Flank, SIDES};
+use crate::hands::{Arm, Flank};
 use crate::posing::BodyReach;
-use crate::{Chain, ErrorKind, Skeleton};
-
-/// Leg lengths that differ by less than this share are taken to be one character's.
-const SAME_LEGS: f32 = 0.01;
+use crate::rig::clips::{ClipLabel, Rule};
+use crate::rig::state::Controls;
+use crate::{Chain, ErrorKind, Rig, RigSettings, Skeleton};
 
 /// The joints that a step reads, which are checked before it starts. Each list holds the one before.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Reads {
+pub(in crate::rig) struct Reads {
     pub feet: Vec<usize>,
     /// While the hands only look for walls.
     pub looking: Vec<usize>,
@@ -23,9 +19,10 @@ pub(super) struct Reads {
 }
 
 impl Rig {
-    pub(super) fn assemble(skeleton: Skeleton, mut survey: Survey, given: RigSettings) -> Result<Self, Fault> {
+    /// The settings must have been checked against the table of parameters.
+    pub(in crate::rig) fn assemble(skeleton: Skeleton, mut survey: Survey, given: RigSettings) -> Result<Self, Fault> {
         if let Ok(feet) = &mut survey.feet {
-            feet.set_settings(given.feet.clone())?;
+            feet.set_settings(given.feet.clone());
         }
         let (humanoid, bearings) = (survey.humanoid.as_ref(), &survey.bearings);
         let planted: Vec<usize> = survey.feet.iter().flat_map(|feet| feet.legs().flatten().copied()).collect();
@@ -100,58 +97,12 @@ impl Rig {
         }
         Ok(rules)
     }
-
-    /// What the rig cannot do well for this character, one sentence each.
-    pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = match &self.survey.feet {
-            Ok(feet) => feet.warnings(&self.skeleton),
-            Err(_) if self.gaze.is_some() || !self.chains.is_empty() => Vec::new(),
-            Err(error) => vec![error.to_string()],
-        };
-        warnings.extend(self.warning_of_other_legs());
-        let known = || self.survey.clips.iter().chain(&self.survey.stepped_clips).map(|label| label.name.as_str());
-        for clip in self.given.weighted_clips().filter(|&clip| !known().any(|name| name == clip)) {
-            warnings.push(format!("some weights are not used, because {}", unknown("clip", clip, known())));
-        }
-        for (label, _) in self.survey.clips.iter().zip(&self.steps_of_clips).filter(|(_, steps)| steps.is_none()) {
-            warnings.push(format!(
-                "the rig file has no steps for the clip {:?}, so they are learnt as it plays",
-                label.name
-            ));
-        }
-        let moves_feet = |joint: usize| self.legs().flatten().any(|&leg| self.skeleton.is_under(leg, joint));
-        if self.gaze.iter().flat_map(Gaze::written_joints).any(moves_feet) {
-            warnings
-                .push("the gaze turns a joint that carries a leg, so it moves the feet; start it higher".to_owned());
-        }
-        let is_armless = |side: &usize| self.arms[*side].is_none();
-        let asks = |side: &usize| *self.given.hands.hand(*side) != Default::default();
-        for side in (0..2).filter(is_armless).filter(asks).map(|side| SIDES[side]) {
-            warnings.push(format!("no {side} arm with an elbow and a hand was found; name one in hands.{side}.joints"));
-        }
-        warnings
-    }
-
-    /// Saved measurements fit only the character that they were taken from.
-    fn warning_of_other_legs(&self) -> Option<String> {
-        let (feet, rest) = (self.feet()?, self.skeleton.model_affines(&[]));
-        let bone = |ends: &[usize]| rest[ends[0]].origin.distance(rest[ends[1]].origin);
-        // A leg of fewer joints may end where its mesh does, which the skeleton cannot tell.
-        let lengths = feet.legs().map(|leg| (leg.len() >= 3).then(|| leg.windows(2).map(bone).sum::<f32>()));
-        let (saved, own) = (feet.leg_length(), lengths.sum::<Option<f32>>()? / feet.legs().len() as f32);
-        ((saved - own).abs() > SAME_LEGS * own).then(|| {
-            format!(
-                "the rig file was measured on legs {saved:.3} long, but this character's are {own:.3}, so its feet \
-                 may slide; write a rig file for this character"
-            )
-        })
-    }
 }
 
 /// For each of the host's clips, its place among the feet's steps.
 fn steps_of_clips(survey: &Survey) -> Vec<Option<usize>> {
     let steps = &survey.stepped_clips;
-    let place = |(index, label): (usize, &super::clips::ClipLabel)| {
+    let place = |(index, label): (usize, &ClipLabel)| {
         core::iter::once(index)
             .chain(0..steps.len())
             .find(|&place| steps.get(place).is_some_and(|ours| ours.is_like(label)))

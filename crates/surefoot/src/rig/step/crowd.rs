@@ -2,9 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::{Frame, Report, Rig, State};
+use super::Report;
 use crate::math::{MAX_LANES, Width};
-use crate::{Transform, World};
+use crate::{Frame, Rig, State, Transform, World};
 
 /// One character's part in [`Rig::step_crowd`].
 #[derive(Debug)]
@@ -36,12 +36,9 @@ impl Rig {
     /// Steps many characters through the widest SIMD instructions that the processor has, with the same bits as
     /// [`step`](Self::step) gives one at a time. To use several threads, give each its own part of the crowd.
     pub fn step_crowd<'a>(&self, members: impl IntoIterator<Item = Member<'a>>, world: &dyn World) {
-        self.step_crowd_at(Width::widest(), &mut members.into_iter(), world);
-    }
-
-    pub(crate) fn step_crowd_at<'a>(&self, width: Width, members: impl Iterator<Item = Member<'a>>, world: &dyn World) {
+        let width = Width::widest();
         // One group waits while another is stepped, so that its memory has time to arrive.
-        let (mut members, mut groups) = (members.fuse(), (Group::new(), Group::new()));
+        let (mut members, mut groups) = (members.into_iter().fuse(), (Group::new(), Group::new()));
         let (mut present, mut next) = (&mut groups.0, &mut groups.1);
         loop {
             for member in members.by_ref().take(MAX_LANES) {

@@ -2,10 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::Effector;
 use crate::feet::FeetReport;
 use crate::prefetch::prefetch_front;
-use crate::{Reach, Side, Vec3};
+use crate::{Effector, Reach, Side, Vec3};
 
 /// A report has room for this many events, and this many targets.
 const ROOM: usize = 16;

@@ -2,26 +2,26 @@
 
 use arrayvec::ArrayVec;
 
-use super::controls::REACHERS;
-use super::space::reoriented;
-use super::{Effector, Event, EventKind, Follower, Member, Report, Rig, Sought, Space, State, Weight};
+use super::{Event, EventKind, Member, Report};
 use crate::gaze::Effort;
 use crate::hands::{Arm, Errand, Hand, Spot};
-use crate::math::Lane;
 use crate::math::scalar::atan2;
+use crate::math::{Lane, reoriented};
+use crate::near::{Follower, Sought, Space};
 use crate::posing::Pins;
-use crate::{FeetMode, Part, Reach, Side, Target, Transform, Vec3, World};
+use crate::rig::state::REACHERS;
+use crate::{Chain, Effector, FeetMode, Part, Quat, Reach, Rig, Side, State, Target, Transform, Vec3, Weight, World};
 
 /// A part within this many sizes of its target has reached it.
 const TOLERANCE: f32 = 2e-3;
 
 /// One character in one frame.
-pub(super) struct Turn<'a> {
-    pub rig: &'a Rig,
-    pub space: Space<'a>,
-    pub state: &'a mut State,
-    pub pose: &'a mut [Transform],
-    pub report: &'a mut Report,
+struct Turn<'a> {
+    rig: &'a Rig,
+    space: Space<'a>,
+    state: &'a mut State,
+    pose: &'a mut [Transform],
+    report: &'a mut Report,
 }
 
 impl Rig {
@@ -34,7 +34,7 @@ impl Rig {
     fn is_busy(&self, arm: &Arm, side: Side, state: &State) -> bool {
         let is_on_arm = |joint: usize| self.skeleton.is_under(joint, arm.top());
         let has_goal = |effector, weight| state.controls.goal(effector).is_some() && state.faded_weight(weight) > 0.0;
-        let has_chain = |(index, chain): (usize, &crate::Chain)| {
+        let has_chain = |(index, chain): (usize, &Chain)| {
             has_goal(Effector::Chain(index), Weight::Chain(index)) && chain.joints().iter().copied().any(is_on_arm)
         };
         has_goal(Effector::Reach(REACHERS[side as usize]), Weight::Reach)
@@ -211,7 +211,7 @@ fn in_model(sought: &Sought, [root, middle, tip]: [usize; 3], space: &Space<'_>,
     if let Some((pole, weight)) = sought.pole {
         let [root, middle, tip] = [root, middle, tip].map(|joint| animated(joint).translation);
         let line = |end: Vec3| (end - root).normalize_or(Vec3::Y);
-        let own = root + crate::Quat::from_arc(line(tip), line(target.position())) * (middle - root);
+        let own = root + Quat::from_arc(line(tip), line(target.position())) * (middle - root);
         target = target.with_pole(own.lerp(to_model.transform_point(pole), weight));
     }
     target

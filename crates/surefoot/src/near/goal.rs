@@ -1,6 +1,7 @@
 //! What a character looks at or reaches for.
 
-use super::space::{Space, pointing, reoriented};
+use super::Space;
+use crate::math::{pointing, reoriented};
 use crate::{Quat, Transform, Vec3};
 
 /// A target for the gaze, a hand, a chain or full-body reach. It is in world space, unless it is

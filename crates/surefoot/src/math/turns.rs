@@ -1,0 +1,28 @@
+//! Making rotations from directions, and measuring them.
+
+use super::scalar::atan2;
+use super::{Affine, Quat, Vec3};
+
+/// The rotation that takes Z to `ahead`, and Y as near to `above` as it can.
+pub(crate) fn pointing(ahead: Vec3, above: Vec3) -> Quat {
+    let z = ahead.normalize_or(Vec3::Z);
+    let y = above.across(z).normalize_or(z.any_perpendicular());
+    Quat::from_axes(y.cross(z), y, z)
+}
+
+/// An orientation in the space that `by` leads to. Under a mirror, its Y and Z axes are the ones that are kept.
+pub(crate) fn reoriented(by: &Affine, orientation: Quat) -> Quat {
+    pointing(by.transform_vector(orientation * Vec3::Z), by.transform_vector(orientation * Vec3::Y))
+}
+
+/// The angle about the unit vector `axis` from one direction to another, from -π to π.
+pub(crate) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
+    let (from, to) = (from.across(axis), to.across(axis));
+    atan2(from.cross(to).dot(axis), from.dot(to))
+}
+
+/// `turn`, cut short at `max_angle`.
+pub(crate) fn limited(turn: Quat, max_angle: f32) -> Quat {
+    let angle = Quat::IDENTITY.angle_to(turn);
+    if angle > max_angle { Quat::IDENTITY.slerp(turn, max_angle / angle) } else { turn }
+}

@@ -1,0 +1,14 @@
+//! What the behaviours after the feet share: the space that they work in, and the goals that they follow there.
+//!
+//! *Near space* has the world's axes and units, and its origin at the present root. It follows the character, so
+//! precision is the same anywhere in the world.
+
+mod follower;
+mod goal;
+mod motion;
+mod space;
+
+pub(crate) use follower::{Follower, Sought};
+pub use goal::Goal;
+pub(crate) use motion::Motion;
+pub(crate) use space::{Bearings, Space};

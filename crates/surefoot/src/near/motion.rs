@@ -1,0 +1,42 @@
+//! How the root moves from one frame to the next.
+
+use super::Bearings;
+use crate::math::smoothed_rate;
+use crate::{Frame, Quat, Transform, Vec3};
+
+/// A root that moves further in a frame than one size, and this many sizes a second, has been teleported.
+const FASTEST: f32 = 12.0;
+const VELOCITY_HALF_LIFE: f32 = 0.04;
+
+/// How the root moved in the last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Motion {
+    origin: Vec3,
+    rotation: Quat,
+    pub moved: Vec3,
+    pub turned: Quat,
+    /// Smoothed, unless the host gave it.
+    pub velocity: Vec3,
+    /// There was no last frame to carry on from, so everything takes its place at once.
+    pub is_first: bool,
+    pub is_placed: bool,
+}
+
+impl Motion {
+    pub fn follow(&mut self, frame: &Frame, bearings: &Bearings) {
+        let Transform { translation: origin, rotation, .. } = frame.root;
+        let (moved, size) = (origin - self.origin, frame.root.transform_vector(bearings.up).length() * bearings.size);
+        if !(self.is_placed && moved.length() <= size * (1.0 + FASTEST * frame.dt)) {
+            let velocity = frame.velocity.unwrap_or_default();
+            *self = Self { origin, rotation, velocity, is_first: true, is_placed: true, ..Self::default() };
+            return;
+        }
+        let velocity = match frame.velocity {
+            Some(velocity) => velocity,
+            None => smoothed_rate(self.velocity, moved, VELOCITY_HALF_LIFE, frame.dt),
+        };
+        let turned = rotation * self.rotation.inverse();
+        *self = Self { origin, rotation, moved, turned, velocity, is_first: false, is_placed: true };
+    }
+}

@@ -1,0 +1,56 @@
+//! What a rig cannot do well for its character.
+
+use crate::gaze::Gaze;
+use crate::names::unknown;
+use crate::{Rig, Side};
+
+/// Leg lengths that differ by less than this share are taken to be one character's.
+const SAME_LEGS: f32 = 0.01;
+
+impl Rig {
+    /// What the rig cannot do well for this character, one sentence each.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = match &self.survey.feet {
+            Ok(feet) => feet.warnings(&self.skeleton),
+            Err(_) if self.gaze.is_some() || !self.chains.is_empty() => Vec::new(),
+            Err(error) => vec![error.to_string()],
+        };
+        warnings.extend(self.warning_of_other_legs());
+        let known = || self.survey.clips.iter().chain(&self.survey.stepped_clips).map(|label| label.name.as_str());
+        for clip in self.given.weighted_clips().filter(|&clip| !known().any(|name| name == clip)) {
+            warnings.push(format!("some weights are not used, because {}", unknown("clip", clip, known())));
+        }
+        for (label, _) in self.survey.clips.iter().zip(&self.steps_of_clips).filter(|(_, steps)| steps.is_none()) {
+            warnings.push(format!(
+                "the rig file has no steps for the clip {:?}, so they are learnt as it plays",
+                label.name
+            ));
+        }
+        let moves_feet = |joint: usize| self.legs().flatten().any(|&leg| self.skeleton.is_under(leg, joint));
+        if self.gaze.iter().flat_map(Gaze::written_joints).any(moves_feet) {
+            warnings
+                .push("the gaze turns a joint that carries a leg, so it moves the feet; start it higher".to_owned());
+        }
+        let is_armless = |side: &usize| self.arms[*side].is_none();
+        let asks = |side: &usize| *self.given.hands.hand(*side) != Default::default();
+        for side in (0..2).filter(is_armless).filter(asks).map(|side| Side::BOTH[side].name()) {
+            warnings.push(format!("no {side} arm with an elbow and a hand was found; name one in hands.{side}.joints"));
+        }
+        warnings
+    }
+
+    /// Saved measurements fit only the character that they were taken from.
+    fn warning_of_other_legs(&self) -> Option<String> {
+        let (feet, rest) = (self.feet()?, self.skeleton.model_affines(&[]));
+        let bone = |ends: &[usize]| rest[ends[0]].origin.distance(rest[ends[1]].origin);
+        // A leg of fewer joints may end where its mesh does, which the skeleton cannot tell.
+        let lengths = feet.legs().map(|leg| (leg.len() >= 3).then(|| leg.windows(2).map(bone).sum::<f32>()));
+        let (saved, own) = (feet.leg_length(), lengths.sum::<Option<f32>>()? / feet.legs().len() as f32);
+        ((saved - own).abs() > SAME_LEGS * own).then(|| {
+            format!(
+                "the rig file was measured on legs {saved:.3} long, but this character's are {own:.3}, so its feet \
+                 may slide; write a rig file for this character"
+            )
+        })
+    }
+}
