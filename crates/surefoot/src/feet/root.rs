@@ -15,6 +15,8 @@ const TELEPORT: f32 = 1.0;
 const FASTEST: f32 = 12.0;
 /// After a longer frame than this, in seconds, the old plan is worthless.
 const LONGEST_FRAME: f32 = 0.25;
+/// Rates beyond this come only from absurd input, and smoothing would never forget one that is not finite.
+const OVERFLOWING: f32 = 1e12;
 /// Applied twice: for a root that moves in every frame, and for one that moves less often than the feet step.
 const VELOCITY_HALF_LIFE: [f32; 2] = [0.006, 0.025];
 /// How long a root that has stuttered is expected to do so again, in seconds.
@@ -80,9 +82,10 @@ fn is_travel(moved: Vec3, dt: f32) -> bool {
 }
 
 impl Root {
-    /// Whether it arrived by moving, rather than by a jump in space or time.
+    /// Whether it arrived by moving, rather than by a jump in space or time, and at rates that can be carried on from.
     pub fn has_travelled(&self, dt: f32) -> bool {
-        is_travel(self.moved, dt) && dt <= LONGEST_FRAME
+        let rates = self.velocity.dot(self.velocity) + self.turn_rate.abs() + self.curve_rate.abs();
+        is_travel(self.moved, dt) & (dt <= LONGEST_FRAME) & (rates < OVERFLOWING)
     }
 
     /// Whether it can have ridden on a surface that moved so. If not, the surface was teleported without it.

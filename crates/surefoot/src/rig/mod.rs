@@ -117,13 +117,14 @@ impl Rig {
         self.given.chains.iter().map(|chain| chain.name.as_str()).zip(&self.chains)
     }
 
-    /// The names of the clips that a [`Frame`](crate::Frame) can name, by their indices. They are those that the builder was given,
-    /// or else those in the rig file.
+    /// The names of the clips that a [`Frame`](crate::Frame) can name, by their indices. They are those that the
+    /// builder was given, or else those in the rig file.
     pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.survey.clips.iter().map(|clip| clip.name.as_str())
     }
 
-    /// The index by which a [`Frame`](crate::Frame) names the first clip of exactly this name. The error gives the closest names.
+    /// The index by which a [`Frame`](crate::Frame) names the first clip of exactly this name. The error gives the
+    /// closest names.
     pub fn find_clip(&self, name: &str) -> Result<usize, Error> {
         self.clip_names().position(|known| known == name).ok_or_else(|| {
             let advice = match self.clip_names().len() {

@@ -126,7 +126,7 @@ pub(crate) fn soft_reach<L: Lane>(wanted: L, animated: L, softness: L) -> L {
     L::select(wanted.above(start) & softness.above(zero), eased, wanted.at_most(one))
 }
 
-/// How well a joint at `middle` would serve as the one bend of a limb: more if it lets the limb stretch and fold further.
+/// How well a joint at `middle` would serve as a limb's one bend: the more, the further it lets it stretch and fold.
 pub(crate) fn room_to_bend(root: Vec3, middle: Vec3, tip: Vec3) -> f32 {
     let (upper, lower) = (middle.distance(root), middle.distance(tip));
     upper + lower + 0.25 * upper.at_most(lower)
