@@ -13,6 +13,11 @@ use crate::wire::{self, Address, Reader};
 use crate::world::RawWorld;
 use crate::{data, report};
 
+/// It takes its share of a blend, and has no steps.
+const NO_CLIP: usize = usize::MAX;
+/// Shares that fall short of 1 by no more than this are the whole pose.
+const ROUNDING: f32 = 1e-5;
+
 #[wasm_bindgen]
 pub struct RawCharacter {
     pub(crate) kind: Rc<Kind>,
@@ -51,13 +56,9 @@ impl Actor {
             frame = frame.with_contacts(contacts);
         }
         let count = rig.clip_names().len();
-        let clips = input.numbers(count).iter().zip(input.numbers(count)).enumerate();
+        let (times, weights) = (input.numbers(count), input.numbers(count));
         self.layer.read_pose(input);
-        // A clip that is hidden under a pose says nothing of where the feet are.
-        for (clip, (&time, &weight)) in clips.filter(|&(_, (_, &weight))| weight != 0.0 && !self.layer.hides_clips()) {
-            frame = frame.with_blended_clip(clip, time, weight);
-        }
-        self.frame = frame;
+        self.frame = with_clips(frame, times, weights, self.layer.share());
     }
 
     /// Starts a step from the animated pose, so that no step builds on the last one's joints.
@@ -82,6 +83,20 @@ impl Actor {
         self.start();
         Member::new(&mut self.state, &mut self.joints, self.frame.clone(), &mut self.report)
     }
+}
+
+/// Gives each clip its share of the pose, beside the share that is `posed`. Weights that add up to less than 1 leave
+/// the rest to something that has no steps, such as a clip that the rig was not given.
+fn with_clips(mut frame: Frame, times: &[f32], weights: &[f32], posed: f32) -> Frame {
+    let total: f32 = weights.iter().sum();
+    let scale = (1.0 - posed) / total.max(1.0);
+    for (clip, (&time, &weight)) in times.iter().zip(weights).enumerate() {
+        if weight * scale != 0.0 {
+            frame = frame.with_blended_clip(clip, time, weight * scale);
+        }
+    }
+    let rest = 1.0 - total * scale;
+    if rest > ROUNDING { frame.with_blended_clip(NO_CLIP, 0.0, rest) } else { frame }
 }
 
 #[wasm_bindgen]

@@ -51,8 +51,9 @@ impl Layer {
         self.motion.is_some() || self.has_keys()
     }
 
-    pub fn hides_clips(&self) -> bool {
-        self.weight > 0.5 && (self.motion.is_some() || self.has_every_key())
+    /// The share of the pose that is not from clips. A few keys leave the steps to them.
+    pub fn share(&self) -> f32 {
+        if self.motion.is_some() || self.has_every_key() { self.weight } else { 0.0 }
     }
 
     pub fn apply(&mut self, puppet: &Puppet) {

@@ -22,7 +22,7 @@ fn send_frame(mannequin: &Mannequin, pose: &mut [Transform], time: f32) {
     mannequin.clips[1].sample_looped(time, pose);
     wire::send(|input| {
         input.transform(&Transform::from_translation(Vec3::Z * WALK_SPEED * time)).numbers([DT]);
-        input.flags([false, false]).vector(Vec3::ZERO).flags([false]).numbers([0.8, time]).flags([false; 2]);
+        input.flags([false, false]).vector(Vec3::ZERO).flags([false]).numbers([0.98, time]).flags([false; 2]);
         input.numbers([0.0, time, 0.0, 0.0]).numbers([0.0, 1.0, 0.0, 0.0]);
         let nod = surefoot::Part::Head;
         input.numbers(FlatKey::all().map(|key| if key.part() == Some(nod) { 0.2 } else { f32::NAN }));

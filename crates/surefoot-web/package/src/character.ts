@@ -62,7 +62,7 @@ export class Character {
   readonly adjusted: Float32Array;
   /** For each of the rig's clips, the seconds since its first key. */
   readonly clipTimes: Float32Array;
-  /** For each of the rig's clips, its share of the pose. If all are 0, the steps are learnt from the poses. */
+  /** For each of the rig's clips, its share of the pose. Where they leave most of it, the steps are learnt live. */
   readonly clipWeights: Float32Array;
   /** The root's velocity over its ground, in world units a second. Default: measured, which lags a little. */
   velocity: Vec3Like | null = null;

@@ -81,6 +81,15 @@ test("a paused action, which the mixer stops writing, does not feed back", () =>
   assert.deepEqual(actor.run(500).numbers(), actor.run(500).numbers());
 });
 
+test("a walk that has all but faded into a clip which the rig was not given no longer sets the steps", () => {
+  const actor = new Actor("walk", { ground: slab() }).run(30, 1.2);
+  assert.equal(actor.character.report.followsClip, true);
+  const [, walk, run] = actor.character.rig.animations;
+  actor.mixer.clipAction(walk).setEffectiveWeight(0.02);
+  actor.mixer.clipAction(run.clone()).setEffectiveWeight(0.98).play();
+  assert.equal(actor.run(5, 3.3).character.report.followsClip, false);
+});
+
 test("a hand that follows a prop in the other is not a frame late at 6 m/s", () => {
   const actor = new Actor("run");
   const [grip, held] = [new THREE.Object3D(), new THREE.Object3D()];
