@@ -6,9 +6,10 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
+use crate::notices;
 use crate::shell::{cargo, root, run};
 
-/// Build the C libraries, and put them in a folder with their header, CMake package and example
+/// Build the C libraries, and put them in a folder with their header, CMake package, example and licences
 #[derive(clap::Args)]
 pub struct InstallC {
     /// The folder to give CMake as CMAKE_PREFIX_PATH
@@ -55,6 +56,8 @@ pub fn install(prefix: &Path) -> Result<()> {
     copy(&source("cmake"), &["surefootConfig.cmake", "surefootConfigVersion.cmake"], &lib.join("cmake/surefoot"))?;
     copy(&source("example"), &["CMakeLists.txt", "walk.c"], &example(prefix))?;
     copy(&reference(), &["mannequin.h"], &example(prefix))?;
+    std::fs::write(reference().join("THIRD-PARTY.txt"), notices::of(&["surefoot-c"])?)?;
+    copy(&reference(), &["THIRD-PARTY.txt"], &share.join("surefoot"))?;
     copy(&root(), &["LICENSE-APACHE", "LICENSE-MIT"], &share.join("surefoot"))
 }
 

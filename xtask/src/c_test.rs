@@ -37,6 +37,7 @@ impl TestC {
         std::fs::rename(work.join("installed"), &prefix)?;
 
         compile_header(&prefix.join("include").join("surefoot.h"))?;
+        check_notices(&prefix)?;
         check_manual(&example(&prefix))?;
         build(&example(&prefix), &work.join("example"), &prefix)?;
         check_example(&work.join("example").join("walk"))?;
@@ -61,6 +62,15 @@ fn compile_header(header: &Path) -> Result<()> {
             run(Command::new(compiler).args(flags.split_whitespace()).arg(header))?;
         }
     }
+    Ok(())
+}
+
+fn check_notices(prefix: &Path) -> Result<()> {
+    let notices = read_to_string(prefix.join("share").join("surefoot").join("THIRD-PARTY.txt"))?;
+    ensure!(
+        notices.contains("serde_json v") && notices.contains("Permission is hereby granted"),
+        "notices are missing"
+    );
     Ok(())
 }
 

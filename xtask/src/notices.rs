@@ -29,9 +29,13 @@ const DEEPER: [(&str, &str, &str); 6] = [
 
 /// Every crate of others that is linked into `packages` on this machine, and then each notice once.
 pub fn of(packages: &[&str]) -> Result<String> {
-    let linked = linked_crates(packages)?;
-    let metadata =
-        printed(&mut cargo(&["metadata", "--locked", "--format-version=1", "--filter-platform=host-tuple"]))?;
+    on_target("host-tuple", packages)
+}
+
+/// As [`of`], when they are built for `target`.
+pub fn on_target(target: &str, packages: &[&str]) -> Result<String> {
+    let linked = linked_crates(target, packages)?;
+    let metadata = printed(&mut cargo(&["metadata", "--locked", "--format-version=1", "--filter-platform", target]))?;
     let metadata: Value = serde_json::from_str(&metadata)?;
     let (mut list, mut holders) = (Vec::new(), BTreeMap::<String, BTreeSet<String>>::new());
     for package in metadata["packages"].as_array().context("cargo named no packages")? {
@@ -56,8 +60,8 @@ pub fn of(packages: &[&str]) -> Result<String> {
 }
 
 /// Each as `NAME vVERSION`. Macros and build scripts are left out, since no binary holds them.
-fn linked_crates(packages: &[&str]) -> Result<BTreeSet<String>> {
-    let mut tree = cargo(&["tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none"]);
+fn linked_crates(target: &str, packages: &[&str]) -> Result<BTreeSet<String>> {
+    let mut tree = cargo(&["tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none", "--target", target]);
     let lines = printed(tree.args(packages.iter().flat_map(|package| ["--package", package])))?;
     Ok(lines.lines().map(|line| line.split(' ').take(2).collect::<Vec<_>>().join(" ")).collect())
 }

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::notices;
 use crate::shell::{cargo, root, run};
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -85,7 +86,7 @@ fn surefoot_command() -> Result<PathBuf> {
     Ok(root().join("target/release/surefoot"))
 }
 
-fn build_package() -> Result<()> {
+pub fn build_package() -> Result<()> {
     npm(&["--version"]).output().context("could not start npm\n  install Node.js 20 or newer")?;
     let module = build_module()?;
     // It runs for a second, so optimising it would only cost time.
@@ -93,6 +94,7 @@ fn build_package() -> Result<()> {
         cargo(&["run", "--package", "xtask", "--bin", "web-bindgen", "--config", "profile.dev.opt-level=0"]);
     bindgen.args(["--features", "wasm-bindgen-cli-support", "--target-dir"]).arg(output().join("bindgen"));
     run(bindgen.arg("--").arg(module).arg(package().join("wasm")))?;
+    std::fs::write(package().join("THIRD-PARTY.txt"), notices::on_target(TARGET, &["surefoot-web"])?)?;
     install_tools()?;
     run(&mut npm(&["run", "--silent", "build"]))
 }

@@ -71,3 +71,10 @@ test("the manual's first example climbs its step on the clip's steps, and the ot
   near(Math.min(...heights), 0.2 + 0.02, 0.01);
   (await import(String("./manual-all.js"))).update(1 / 60);
 });
+
+test("the package has its licences, and the notices of the crates in its module", () => {
+  const read = (file: string) => readFileSync(`node_modules/surefoot/${file}`, "utf8");
+  assert.match(read("LICENSE-APACHE"), /Apache License/);
+  for (const file of ["LICENSE-MIT", "THIRD-PARTY.txt"]) assert.match(read(file), /Permission is hereby granted/);
+  for (const name of ["serde_json", "wasm-bindgen"]) assert.ok(read("THIRD-PARTY.txt").includes(`\n${name} v`), name);
+});
