@@ -11,5 +11,5 @@ cargo xtask test-web \
     --character ../shared/data/mannequiny/mannequiny-0.3.0.glb walk
 npm run --silent --prefix crates/surefoot-web/package lint
 # The workspace's own lint leaves this program out. The flags are those that it was just built with.
-cargo clippy --locked --package xtask --bin web-bindgen --features wasm-bindgen-cli-support \
-    --config profile.dev.opt-level=0 --target-dir target/web/bindgen -- -D warnings
+RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/rustc-with-clippy cargo build --locked --package xtask --bin web-bindgen \
+    --features wasm-bindgen-cli-support --config profile.dev.opt-level=0 --target-dir target/web/bindgen

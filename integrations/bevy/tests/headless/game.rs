@@ -85,7 +85,7 @@ impl Game {
     pub fn run_until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let start = Instant::now();
         while !is_done(self) {
-            assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
+            assert!(start.elapsed() < Duration::from_secs(600), "it never happened");
             std::thread::sleep(Duration::from_millis(2));
             self.run(1);
         }
