@@ -1,8 +1,11 @@
 //! `cargo xtask test-bevy`
 
 use std::path::{PathBuf, absolute};
+use std::process::Command;
 
 use crate::shell::{cargo, run};
+
+const PLUGIN: [&str; 4] = ["--manifest-path", "integrations/bevy/Cargo.toml", "--features", "avian3d"];
 
 /// Test the Bevy plugin in an app with no window
 #[derive(clap::Args)]
@@ -20,7 +23,8 @@ pub struct TestBevy {
 
 impl TestBevy {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut command = cargo(&["test", "--manifest-path", "integrations/bevy/Cargo.toml", "--features", "avian3d"]);
+        let mut command = cargo(&["test"]);
+        command.args(PLUGIN);
         let (Some(character), Some(clip)) = (self.character, self.clip) else {
             return run(command.args(["--", "--nocapture"]));
         };
@@ -31,4 +35,11 @@ impl TestBevy {
         }
         run(command.args(["--test", "headless", "--", "--ignored", "--nocapture"]))
     }
+}
+
+/// The example, from the same build of Bevy as the tests.
+pub fn example(arguments: &[&str]) -> Command {
+    let mut command = cargo(&["run", "--quiet", "--example", "stairs"]);
+    command.args(PLUGIN).arg("--").args(arguments);
+    command
 }

@@ -2,9 +2,10 @@
 
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::shell::{cargo, root, run, surefoot};
+use crate::{bevy, web};
 
 /// Each picture in docs/images, and the `surefoot` command that makes it, less its `-o`.
 #[rustfmt::skip]
@@ -49,7 +50,16 @@ const STUDIO: &[(&str, &[&str])] = &[
     ("studio-sandbox.png", &["--mode=sandbox", "--time=1"]),
 ];
 
+/// Each picture of the Bevy example, and the seconds for which it has walked.
+const BEVY: &[(&str, &str)] = &[("bevy.png", "2.7"), ("bevy-wall.png", "7")];
+
+/// Each picture of the playground, the seconds for which it has run, and the controls that were clicked first.
+const PLAYGROUND: &[(&str, &[&str])] =
+    &[("web-walk.png", &["2.2", "#lines"]), ("web-pose.png", &["1", "#pose", "button:text-is('Kick')"])];
+
 /// Make the pictures in docs/images again
+///
+/// Those of Bevy need a display, such as `xvfb-run` gives, and those of the web need what `test-web` does.
 #[derive(clap::Args)]
 pub struct Pictures {
     /// Only those whose names contain this
@@ -61,28 +71,36 @@ impl Pictures {
         let folder = root().join("docs").join("images");
         std::fs::create_dir_all(&folder).with_context(|| format!("could not make {}", folder.display()))?;
         let only = self.only.unwrap_or_default();
-        let poses = POSES.iter().map(|&(name, flags)| {
-            (name, ["pose", "mannequin"].into_iter().chain(flags.iter().flat_map(|flags| flags.split(' '))).collect())
-        });
-        let of_command = PICTURES.iter().map(|&(name, arguments)| (name, arguments.to_vec())).chain(poses);
-        let of_command = of_command.map(|(name, arguments)| (name, surefoot(&arguments), "-o"));
-        let of_studio = STUDIO.iter().map(|&(name, arguments)| {
-            (
-                name,
-                cargo(&[&["run", "--quiet", "--package", "surefoot-studio", "--"], arguments].concat()),
-                "--screenshot",
-            )
-        });
-        let chosen: Vec<_> = of_command.chain(of_studio).filter(|(name, ..)| name.contains(&only)).collect();
-        anyhow::ensure!(!chosen.is_empty(), "no picture's name contains {only:?}");
+        let chosen: Vec<_> = commands().filter(|(name, ..)| name.contains(&only)).collect();
+        ensure!(!chosen.is_empty(), "no picture's name contains {only:?}");
+        if PLAYGROUND.iter().any(|(name, _)| name.contains(&only)) {
+            web::build_package()?;
+        }
         for (name, mut command, flag) in chosen {
             run(command.arg(flag).arg(folder.join(name)))?;
-            if STUDIO.iter().any(|&(own, _)| own == name) {
+            if ["studio", "bevy", "web"].iter().any(|program| name.starts_with(program)) {
                 // A palette makes a screenshot a third of the size.
                 run(Command::new("mogrify").args(["+dither", "-colors", "256", "-strip"]).arg(folder.join(name)))
-                    .context("the studio's pictures need ImageMagick")?;
+                    .context("screenshots need ImageMagick")?;
             }
         }
         Ok(())
     }
+}
+
+/// Each picture's name, the command that makes it, and the flag by which that takes the file.
+fn commands() -> impl Iterator<Item = (&'static str, Command, &'static str)> {
+    let poses = POSES.iter().map(|&(name, flags)| {
+        (name, ["pose", "mannequin"].into_iter().chain(flags.iter().flat_map(|flags| flags.split(' '))).collect())
+    });
+    let of_command = PICTURES.iter().map(|&(name, arguments)| (name, arguments.to_vec())).chain(poses);
+    let of_command = of_command.map(|(name, arguments)| (name, surefoot(&arguments), "-o"));
+    let studio = |arguments: &[&str]| {
+        cargo(&[&["run", "--quiet", "--package", "surefoot-studio", "--"][..], arguments].concat())
+    };
+    let of_studio = STUDIO.iter().map(move |&(name, arguments)| (name, studio(arguments), "--screenshot"));
+    let of_bevy = BEVY.iter().map(|&(name, time)| (name, bevy::example(&["--time", time]), "--screenshot"));
+    let playground = |arguments: &[&str]| web::npm(&[&["run", "--silent", "picture", "--"][..], arguments].concat());
+    let of_playground = PLAYGROUND.iter().map(move |&(name, arguments)| (name, playground(arguments), "-o"));
+    of_command.chain(of_studio).chain(of_bevy).chain(of_playground)
 }

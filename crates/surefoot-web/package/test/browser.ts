@@ -6,6 +6,16 @@ import { basename, delimiter, join } from "node:path";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { surefoot } from "./support.js";
 
+/** In milliseconds. It only ends a hang, so it allows for a very busy machine. */
+export const PATIENCE = 600_000;
+
+/** Drawing without a GPU is slow, so with this script a page gets a frame only from `nextFrame(milliseconds)`. */
+export const CLOCK = `{
+  let time = 0;
+  performance.now = () => time;
+  window.requestAnimationFrame = (frame) => { window.nextFrame = (dt) => frame((time += dt)); };
+}`;
+
 export function launch(): Promise<Browser> {
   const folders = (process.env.PATH ?? "").split(delimiter);
   const places = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
@@ -20,7 +30,9 @@ export function launch(): Promise<Browser> {
     "--disable-component-update",
     "--disable-sync",
   ];
-  return chromium.launch({ executablePath, args: ["--disable-gpu", ...quiet] });
+  // Code is then optimised after so many calls, however busy the other threads are.
+  const steady = "--js-flags=--no-concurrent-recompilation";
+  return chromium.launch({ executablePath, args: ["--disable-gpu", steady, ...quiet], timeout: PATIENCE });
 }
 
 /**
@@ -29,7 +41,7 @@ export function launch(): Promise<Browser> {
  */
 export async function open(browser: Browser, url: string, faults: string[], script = ""): Promise<Page> {
   const page = await browser.newPage({ viewport: { width: 1100, height: 680 } });
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(PATIENCE);
   page.on("pageerror", (error) => faults.push(String(error)));
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   const isForeign = ({ origin }: URL) => origin !== new URL(url).origin;

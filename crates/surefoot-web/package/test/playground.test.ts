@@ -1,26 +1,21 @@
-/** The playground, bundled from the installed package and used as a visitor would. Screenshots go in the project. */
+/** The playground, bundled from the installed package and used as a visitor would. */
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { servePlayground } from "../playground/serve.js";
-import { launch, open, writeMannequin } from "./browser.js";
+import { CLOCK, launch, open, PATIENCE, writeMannequin } from "./browser.js";
 
 const [browser, server, faults] = [await launch(), await servePlayground("served", 0), [] as string[]];
 after(() => Promise.all([browser.close(), server.stop()]));
 afterEach(() => assert.deepEqual(faults.splice(0), []));
-// Drawing without a GPU is slow, so the page gets a frame only when it is given one.
-const CLOCK = `{
-  let time = 0;
-  performance.now = () => time;
-  window.requestAnimationFrame = (frame) => { window.nextFrame = () => frame((time += 50)); };
-}`;
 const page = await open(browser, server.url, faults, CLOCK);
 
 async function says(id: string, text: string): Promise<void> {
-  for (let frame = 0; frame < 100 && !(await page.textContent(id))?.includes(text); frame++) {
-    await page.evaluate("nextFrame()");
+  for (const end = Date.now() + PATIENCE; Date.now() < end && !(await page.textContent(id))?.includes(text); ) {
+    assert.deepEqual(faults, []);
+    await page.evaluate("nextFrame(50)");
     await setTimeout(100);
   }
   assert.match((await page.textContent(id)) ?? "", new RegExp(text));
@@ -37,7 +32,6 @@ async function savedPose(): Promise<{ offset: number[]; pins: string[]; parts: R
 test("it loads, and walks on the clip's steps with IK on and off", async () => {
   await page.locator("#status", { hasText: "mannequin" }).waitFor();
   await says("#status", "mannequin · Steps from the clip");
-  await page.screenshot({ path: "playground-walk.png" });
   await page.keyboard.press("Space");
   await says("#status", "IK off");
   await page.keyboard.press("Space");
@@ -68,7 +62,6 @@ test("the hips are dragged on pinned feet, and the pose is saved and undone", as
   await page.dispatchEvent("#mannequin", "click");
   await page.dispatchEvent("#pose", "click");
   await says("#status", "saved pose");
-  await page.screenshot({ path: "playground-pose.png" });
   const before = await savedPose();
   // The camera looks at the hips, in the middle of what the panel leaves free.
   await page.mouse.move(700, 340);

@@ -2,6 +2,8 @@
 //!
 //! `cargo run --release --example stairs --features avian3d`
 
+mod screenshot;
+
 use std::time::Duration;
 
 use avian3d::prelude::*;
@@ -22,18 +24,18 @@ const STAIRS_SPEED: f32 = 0.55;
 const KNEE_HEIGHT: f32 = 0.45;
 const RADIUS: f32 = 0.42;
 
-fn main() {
+fn main() -> AppExit {
     let window = Window { title: KEYS.to_owned(), ..default() };
     let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() });
     App::new()
-        .add_plugins((plugins, PhysicsPlugins::default(), SurefootPlugin::default()))
+        .add_plugins((screenshot::add_if_asked(plugins), PhysicsPlugins::default(), SurefootPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.72, 0.8, 0.88)))
         .insert_resource(GlobalAmbientLight { brightness: 500.0, ..default() })
         // On a slow machine the game slows down, so the controller never leaps through a stair.
         .insert_resource(Time::<Virtual>::from_max_delta(Duration::from_millis(40)))
         .add_systems(Startup, (spawn_level, spawn_player))
         .add_systems(Update, ((steer, move_player, animate, follow).chain(), move_ball, switch, mark_footsteps))
-        .run();
+        .run()
 }
 
 #[derive(Component, Default)]
