@@ -96,6 +96,8 @@ fn under_valgrind(program: &Path) -> Command {
     let mut command = Command::new("valgrind");
     let leaks = ["--leak-check=full", "--show-leak-kinds=all", "--errors-for-leak-kinds=all"];
     command.args(["--quiet", "--error-exitcode=1"]).args(leaks).arg(program);
+    // Cargo puts its own folder there, which would take the place of the installed library.
+    command.env_remove("LD_LIBRARY_PATH");
     command
 }
 
