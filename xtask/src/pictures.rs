@@ -51,7 +51,7 @@ const STUDIO: &[(&str, &[&str])] = &[
 ];
 
 /// Each picture of the Bevy example, and the seconds for which it has walked.
-const BEVY: &[(&str, &str)] = &[("bevy.png", "2.7"), ("bevy-wall.png", "7")];
+const BEVY: &[(&str, &str)] = &[("bevy.png", "2.9"), ("bevy-wall.png", "8.6")];
 
 /// Each picture of the playground, the seconds for which it has run, and the controls that were clicked first.
 const PLAYGROUND: &[(&str, &[&str])] =

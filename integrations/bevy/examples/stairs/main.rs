@@ -182,7 +182,7 @@ fn follow(
 
 fn move_ball(time: Res<Time>, mut ball: Single<&mut Transform, With<Ball>>) {
     let (sin, cos) = ops::sin_cos(0.7 * time.elapsed_secs());
-    ball.translation = vec3(1.8 + 0.5 * cos, 2.0 + 0.2 * sin, 1.2);
+    ball.translation = vec3(2.2 + 0.8 * cos, 2.0 + 0.2 * sin, 1.2);
 }
 
 fn switch(
