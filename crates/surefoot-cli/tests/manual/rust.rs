@@ -37,7 +37,7 @@ fn settle(rig: &Rig, state: &mut State, pose: &mut [Transform]) -> Report {
 }
 
 mod readme {
-    use surefoot::{Frame, Transform};
+    use surefoot::{Frame, Ray, Transform, Vec3, World};
     use surefoot_io::{Level, Model};
 
     fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -46,7 +46,9 @@ mod readme {
         let (mut state, mut pose, mut root) = (rig.new_state(), model.pose().to_vec(), Transform::IDENTITY);
         for frame in 0..600 {
             let (time, dt) = (frame as f32 / 60.0, 1.0 / 60.0);
-            root.translation.z += dt; // your character controller
+            root.translation.z += dt; // your character controller, which also follows the ground
+            let below = world.cast_ray(&Ray::new(root.translation + Vec3::Y, -Vec3::Y, 2.0));
+            root.translation.y += below.map_or(0.0, |hit| 1.0 - hit.distance);
             rig.restore(&state, &mut pose);
             model.clips()[walk].sample_looped(time, &mut pose); // your animation
             rig.step(&mut state, &mut pose, &Frame::new(root, dt).with_clip(walk, time), &world);
