@@ -284,6 +284,22 @@ impl Width {
     }
 }
 
+/// Does the work of one value with the newest instructions, whose extra registers make it up to a quarter quicker.
+/// `work` must be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn with_newest_instructions<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(all(target_arch = "x86_64", not(unoptimised)))]
+    {
+        let level = fearless_simd::Level::new();
+        if let Some(simd) = level.as_avx512().filter(|_| USES_AVX512) {
+            return simd.vectorize(work);
+        } else if let Some(simd) = level.as_avx2() {
+            return simd.vectorize(work);
+        }
+    }
+    work()
+}
+
 /// The benchmark turns it off, to measure AVX2.
 #[cfg(target_arch = "x86_64")]
 const USES_AVX512: bool = !cfg!(disable_dispatch_avx512);

@@ -20,7 +20,7 @@ mod vector;
 pub(crate) use affine::{Affine, Affines};
 pub(crate) use bounds::Bounded;
 pub(crate) use ease::{Ease, TOP_SPEED};
-pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Width};
+pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Width, with_newest_instructions};
 pub use quat::Quat;
 pub(crate) use quat::Quats;
 pub(crate) use spring::{Spring, closed_share, smoothed_rate};

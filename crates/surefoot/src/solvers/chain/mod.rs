@@ -12,6 +12,7 @@ use super::link::Link;
 use super::rule::Rule;
 use super::scratch::with_scratch;
 use super::{ChainSettings, JointLimit, Reach, Target};
+use crate::math::with_newest_instructions;
 use crate::{Error, Humanoid, Skeleton, Transform, Vec3};
 use read::{Source, Space};
 
@@ -105,9 +106,14 @@ impl Chain {
         if !self.is_bare() {
             return self.solve_alone(pose, target);
         }
-        let (links, mut reach) = (&mut [Link::empty(0.0); BARE_JOINTS], [Reach::BAD_INPUT]);
-        self.solve_lanes::<f32, true>(links, &mut [pose], core::slice::from_ref(target), &mut reach, 0.0);
-        reach[0]
+        with_newest_instructions(
+            #[inline(always)]
+            || {
+                let (links, mut reach) = (&mut [Link::empty(0.0); BARE_JOINTS], [Reach::BAD_INPUT]);
+                self.solve_lanes::<f32, true>(links, &mut [pose], core::slice::from_ref(target), &mut reach, 0.0);
+                reach[0]
+            },
+        )
     }
 
     /// Any solve, with limits and shear too.
