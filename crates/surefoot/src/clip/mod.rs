@@ -13,7 +13,7 @@ pub struct Clip {
     name: String,
     tracks: Vec<Track>,
     first_key: f32,
-    duration: f32,
+    last_key: f32,
 }
 
 impl Clip {
@@ -25,7 +25,11 @@ impl Clip {
         }
         let first_key = tracks.iter().map(|track| track.times[0]).reduce(f32::at_most).unwrap_or(0.0);
         let last_key = tracks.iter().map(|track| track.times[track.times.len() - 1]).fold(first_key, f32::at_least);
-        Ok(Self { name, tracks, first_key, duration: last_key - first_key })
+        if !(last_key - first_key).is_finite() {
+            let message = format!("clip {name:?} runs from {first_key:e} s to {last_key:e} s, which is too long");
+            return Err(Error::new(ErrorKind::Clip, message));
+        }
+        Ok(Self { name, tracks, first_key, last_key })
     }
 
     /// May be empty.
@@ -35,7 +39,7 @@ impl Clip {
 
     /// Seconds from the first key to the last.
     pub fn duration(&self) -> f32 {
-        self.duration
+        self.last_key - self.first_key
     }
 
     /// The tracks, as they were given.
@@ -50,7 +54,9 @@ impl Clip {
     }
 
     pub(crate) fn sample_joints(&self, time: f32, pose: &mut [Transform], is_wanted: impl Fn(usize) -> bool) {
-        let time = self.first_key + time.within(0.0, self.duration);
+        // Adding the duration to the first key may round to just short of the last.
+        let time =
+            if time >= self.duration() { self.last_key } else { self.first_key + time.within(0.0, self.duration()) };
         for track in self.tracks.iter().filter(|track| is_wanted(track.joint)) {
             if let Some(local) = pose.get_mut(track.joint) {
                 track.apply(time, local);
@@ -60,7 +66,7 @@ impl Clip {
 
     /// As [`sample`](Self::sample), but going from the last key back to the first, for ever.
     pub fn sample_looped(&self, time: f32, pose: &mut [Transform]) {
-        self.sample(time.rem_euclid(self.duration), pose);
+        self.sample(time.rem_euclid(self.duration()), pose);
     }
 }
 
@@ -90,6 +96,25 @@ mod tests {
     fn step_holds_and_cubic_follows_its_slopes() {
         assert_eq!(looped_x(&slide(Interpolation::Step, &[1.0, 4.0]).unwrap(), 1.9), 1.0);
         assert_eq!(looped_x(&slide(Interpolation::Cubic, &[9.0, 0.0, 2.0, 0.0, 4.0, 9.0]).unwrap(), 1.0), 2.5);
+    }
+
+    #[test]
+    fn last_key_is_reached_whenever_the_clip_starts() {
+        for times in [[0.3, 1.4], [0.6, 2.7], [0.8, 1.9]] {
+            let track = Track::new(0, times.to_vec(), Keys::Translation(vec![Vec3::ZERO, Vec3::X]));
+            let clip = Clip::new("late", vec![track.with_interpolation(Interpolation::Step)]).unwrap();
+            for time in [clip.duration(), 9.0] {
+                let mut pose = [Transform::IDENTITY];
+                clip.sample(time, &mut pose);
+                assert_eq!(pose[0].translation, Vec3::X, "{times:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn clip_whose_duration_overflows_is_refused() {
+        let track = Track::new(0, vec![-3e38, 3e38], Keys::Scale(vec![Vec3::ONE; 2]));
+        assert!(Clip::new("endless", vec![track]).unwrap_err().to_string().contains("too long"));
     }
 
     #[test]

@@ -105,9 +105,9 @@ impl Skeleton {
         self.chain_to(joint).into_iter().map(step).collect()
     }
 
-    /// The joint's name if that finds it, or else its path.
+    /// The joint's name if that finds it, or else its path. An unknown joint has an empty one.
     pub fn unique_name(&self, joint: usize) -> String {
-        let name = &self.joints[joint].name;
+        let Some(Joint { name, .. }) = self.joints.get(joint) else { return String::new() };
         if !name.is_empty() && self.find(name) == Ok(joint) { name.clone() } else { self.path(joint) }
     }
 
@@ -201,6 +201,12 @@ mod tests {
         for joint in 0..joints.len() {
             assert_eq!(skeleton.find(&skeleton.path(joint)), Ok(joint));
         }
+    }
+
+    #[test]
+    fn unknown_joint_has_no_name_and_no_path() {
+        let skeleton = named(&[("hips", None)]).unwrap();
+        assert_eq!([skeleton.unique_name(1), skeleton.path(1)], ["", ""]);
     }
 
     #[test]

@@ -141,6 +141,12 @@ impl Anatomy {
         pose.len() >= self.skeleton.joints().len() && self.driven.iter().all(|&joint| pose[joint].is_finite())
     }
 
+    /// Whether `pose` scales the hips or a limb to nothing, which leaves no way to place what hangs there.
+    pub fn is_flattened(&self, pose: &[Transform]) -> bool {
+        let mut joints = self.limbs().map(|joints| joints.lower).chain([self.hips]);
+        joints.any(|joint| !self.skeleton.model_affine(pose, joint).inverse().origin.is_finite())
+    }
+
     /// A joint, with its own bone axes.
     pub fn place(&self, pose: &[Transform], joint: usize) -> Transform {
         self.from_model * self.skeleton.model_transform(pose, joint)

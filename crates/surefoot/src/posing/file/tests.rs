@@ -52,6 +52,13 @@ fn poses_and_moves_survive_their_files() {
 }
 
 #[test]
+fn blend_that_overshoots_wildly_still_survives_its_file() {
+    let far = read(r#"{"Ox": 5, "Gz": -5, "LLy": 5}"#).unwrap();
+    let pose = (0..12).fold(far, |pose, _| Pose::new().blend(&pose, 1e4));
+    assert_eq!(read(&pose.to_json()), Ok(pose));
+}
+
+#[test]
 fn faults_are_named_with_the_closest_names() {
     for (text, words) in [
         (r#"{"parts": {"leftFot": [0, 0, 0]}}"#, "\"leftFoot\""),

@@ -4,9 +4,9 @@ use core::fmt;
 use core::str::FromStr;
 
 use super::Posture;
-use crate::names::closest_names;
+use crate::names::unknown;
 use crate::posing::Limb;
-use crate::{Error, ErrorKind, Part};
+use crate::{Error, Part};
 
 /// One number of a [`Pose`](super::Pose), such as `Hx`: capitals for the part, and a small letter for the axis.
 ///
@@ -91,8 +91,7 @@ impl FromStr for FlatKey {
     fn from_str(name: &str) -> Result<Self, Error> {
         Self::all().find(|key| key.letters().eq(name.chars())).ok_or_else(|| {
             let names: Vec<String> = Self::all().map(|key| key.to_string()).collect();
-            let closest = closest_names(name, names.iter().map(String::as_str));
-            Error::new(ErrorKind::Setting, format!("there is no pose key {name:?}\n  the closest names are: {closest}"))
+            unknown("pose key", name, names.iter().map(String::as_str))
         })
     }
 }

@@ -29,11 +29,13 @@ pub struct Pose {
 impl Pose {
     /// The neutral stance.
     pub const fn new() -> Self {
-        Self::from_posture(Posture::NEUTRAL)
+        Self { posture: Posture::NEUTRAL, hands: [None, None], pins: Pins::NONE }
     }
 
-    pub(super) const fn from_posture(posture: Posture) -> Self {
-        Self { posture, hands: [None, None], pins: Pins::NONE }
+    /// Cuts travel and stretch to what a pose's file can hold.
+    pub(super) fn from_posture(posture: Posture) -> Self {
+        let [offset, pivot] = [posture.offset, posture.pivot].map(|values| values.to_array().map(usable).into());
+        Self { posture: Posture { offset, pivot, stretch: posture.stretch.map(usable), ..posture }, ..Self::new() }
     }
 
     /// A part's angles about X, Y and Z, in radians, from the part that carries it.
@@ -92,9 +94,9 @@ impl Pose {
     pub fn blend(&self, other: &Self, amount: f32) -> Self {
         let hands = Side::BOTH.map(|side| self.hand(side).filter(|_| self.hand(side) == other.hand(side)).cloned());
         Self {
-            posture: self.posture.blend(&other.posture, usable(amount)),
             hands,
             pins: self.pins.shared_with(other.pins),
+            ..Self::from_posture(self.posture.blend(&other.posture, usable(amount)))
         }
     }
 

@@ -104,7 +104,7 @@ impl Poser {
         }
         let mut joints = joints.to_vec();
         anatomy.limbs().for_each(|limb| limb.attach_end(anatomy, &mut joints));
-        if !anatomy.can_read(&joints) {
+        if !anatomy.can_read(&joints) || anatomy.is_flattened(&joints) {
             return Err(Error::new(
                 ErrorKind::Skeleton,
                 "the pose scales a part of the body to nothing; choose another",
@@ -202,4 +202,30 @@ fn check(is_usable: bool, what: &str) -> Result<(), Error> {
 
 fn is_near(offset: Vec3) -> bool {
     offset.length() <= FURTHEST
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Humanoid, Joint, Skeleton};
+
+    #[test]
+    fn pose_that_scales_the_body_to_nothing_is_refused() {
+        let joint = |parent, x, y| Joint::new("", parent, Transform::from_translation(Vec3::new(x, y, 0.0)));
+        let leg = |top, x| [joint(Some(1), x, 0.0), joint(Some(top), 0.0, -0.5), joint(Some(top + 1), 0.0, -0.5)];
+        let trunk = [joint(None, 0.0, 0.0), joint(Some(0), 0.0, 1.1)];
+        let skeleton = Skeleton::new(trunk.into_iter().chain(leg(2, 0.1)).chain(leg(5, -0.1))).unwrap();
+        let parts = [Part::Hips].into_iter().chain(Limb::LeftLeg.parts()).chain(Limb::RightLeg.parts());
+        let mut poser = Poser::new(&Puppet::new(&skeleton, &Humanoid::from_parts(parts.zip(1..)), &[]).unwrap());
+        let mut set_flattened = |joint: usize| {
+            let mut joints = skeleton.rest_pose();
+            joints[joint].scale = Vec3::ZERO;
+            poser.set_joints(&joints)
+        };
+        for root_to_knee in 0..4 {
+            assert!(set_flattened(root_to_knee).unwrap_err().to_string().contains("to nothing"));
+        }
+        // Games hide a part in this way, and nothing is placed under a foot.
+        assert_eq!(set_flattened(4), Ok(()));
+    }
 }

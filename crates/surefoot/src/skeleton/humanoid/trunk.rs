@@ -156,7 +156,7 @@ impl Trunk<'_> {
         (0..chain.len()).rfind(|&index| skin_at(index) >= 0.4 * most).map(|index| chain[index])
     }
 
-    /// Whether the last joint of a rising chain is the top of the head,  rather than the head.
+    /// Whether the last joint of a rising chain is the top of the head, rather than the head.
     fn ends_in_crown(&self, chain: &[usize]) -> bool {
         let survey = self.survey;
         let [.., head, last] = *chain else { return false };
