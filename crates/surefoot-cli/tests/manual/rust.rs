@@ -2,8 +2,8 @@
 
 use surefoot::posing::Puppet;
 use surefoot::{
-    Chain, ChainSettings, Effector, FeetSettings, Frame, Goal, Humanoid, Joint, Part, Ray, Report, Rig, Side, Skeleton,
-    Solver, State, Target, Transform, Vec3,
+    Chain, ChainSettings, Effector, FeetSettings, Frame, Goal, Humanoid, Joint, Member, Part, Ray, Report, Rig, Side,
+    Skeleton, Solver, State, Target, Transform, Vec3,
 };
 use surefoot_io::{ClipFile, Level, Model, OpenOptions};
 use surefoot_stage::mannequin::{self, DEFAULT_HEIGHT};
@@ -101,6 +101,29 @@ fn rig_and_gaze() -> Outcome {
     state.clear_target(Effector::Gaze);
 
     assert_eq!(settle(&rig, &mut state, &mut pose).gaze_error(), None);
+    Ok(())
+}
+
+#[test]
+fn crowds() -> Outcome {
+    #[derive(Clone)]
+    struct Character {
+        state: State,
+        pose: Vec<Transform>,
+        frame: Frame,
+        report: Report,
+    }
+    let model = mannequin::model(DEFAULT_HEIGHT)?;
+    let (rig, world, frame) = (model.rig()?, floor, Frame::new(Transform::from_translation(Vec3::Y * 0.05), 0.02));
+    let mut alone = Character { state: rig.new_state(), pose: model.pose().to_vec(), frame, report: Report::default() };
+    let mut crowd = vec![alone.clone(); 3];
+
+    let members = crowd.iter_mut().map(|one| Member::new(&mut one.state, &mut one.pose, one.frame, &mut one.report));
+    rig.step_crowd(members, &world);
+
+    rig.step(&mut alone.state, &mut alone.pose, &frame, &world);
+    assert_ne!(alone.pose, model.pose());
+    assert!(crowd.iter().all(|one| one.pose == alone.pose));
     Ok(())
 }
 
