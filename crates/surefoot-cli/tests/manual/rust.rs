@@ -110,18 +110,23 @@ fn crowds() -> Outcome {
     struct Character {
         state: State,
         pose: Vec<Transform>,
-        frame: Frame,
+        root: Transform,
+        time: f32,
         report: Report,
     }
     let model = mannequin::model(DEFAULT_HEIGHT)?;
-    let (rig, world, frame) = (model.rig()?, floor, Frame::new(Transform::from_translation(Vec3::Y * 0.05), 0.02));
-    let mut alone = Character { state: rig.new_state(), pose: model.pose().to_vec(), frame, report: Report::default() };
+    let (rig, world, walk, dt) = (model.rig()?, floor, model.find_clip("walk")?, 1.0 / 60.0);
+    let (root, time, pose) = (Transform::from_translation(Vec3::Y * -0.05), 0.1, model.pose().to_vec());
+    let mut alone = Character { state: rig.new_state(), pose, root, time, report: Report::default() };
     let mut crowd = vec![alone.clone(); 3];
 
-    let members = crowd.iter_mut().map(|one| Member::new(&mut one.state, &mut one.pose, one.frame, &mut one.report));
+    let members = crowd.iter_mut().map(|one| {
+        let frame = Frame::new(one.root, dt).with_clip(walk, one.time);
+        Member::new(&mut one.state, &mut one.pose, frame, &mut one.report)
+    });
     rig.step_crowd(members, &world);
 
-    rig.step(&mut alone.state, &mut alone.pose, &frame, &world);
+    rig.step(&mut alone.state, &mut alone.pose, &Frame::new(root, dt).with_clip(walk, time), &world);
     assert_ne!(alone.pose, model.pose());
     assert!(crowd.iter().all(|one| one.pose == alone.pose));
     Ok(())
