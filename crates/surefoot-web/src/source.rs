@@ -1,15 +1,16 @@
 //! Gathering what a rig is built from.
 
-use surefoot::{Clip, Humanoid, Interpolation, Joint, Keys, Part, Rig, Skeleton, SkinPoint, Track};
+use surefoot::{Clip, Humanoid, Interpolation, Joint, Keys, Part, Rig, Skeleton, SkinBinding, SkinPoint, Track};
 use wasm_bindgen::prelude::*;
 
 use crate::rig::RawRig;
-use crate::wire::{Reader, points};
+use crate::wire::{Reader, Writer, points};
 
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct RawSource {
     joints: Vec<Joint>,
+    bindings: Vec<SkinBinding>,
     skin: Vec<SkinPoint>,
     clips: Vec<Clip>,
     /// Those of the clip that has not been ended yet.
@@ -27,6 +28,22 @@ impl RawSource {
 
     pub fn add_joint(&mut self, name: &str, parent: Option<usize>, rest: &[f32]) {
         self.joints.push(Joint::new(name, parent, Reader(rest).transform()));
+    }
+
+    pub fn add_binding(&mut self, holder: Option<usize>, joints: &[u32], inverse_binds: &[f32]) {
+        let matrices = inverse_binds.as_chunks::<4>().0.as_chunks::<4>().0.iter().copied();
+        let joints = joints.iter().map(|&joint| joint as usize);
+        self.bindings.push(SkinBinding::new(joints.zip(matrices)).with_holder(holder));
+    }
+
+    /// The joints as the bindings have them, ten numbers each.
+    pub fn bind_pose(&self) -> Result<Vec<f32>, JsError> {
+        let rest = Skeleton::new(self.joints.iter().cloned())?.with_bind_pose(&self.bindings)?.rest_pose();
+        let mut numbers = Vec::new();
+        for transform in &rest {
+            Writer(&mut numbers).transform(transform);
+        }
+        Ok(numbers)
     }
 
     pub fn add_skin(&mut self, positions: &[f32], joints: &[u32], weights: &[f32]) -> Result<(), JsError> {

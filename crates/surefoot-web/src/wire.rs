@@ -93,7 +93,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub struct Writer<'a>(&'a mut Vec<f32>);
+pub struct Writer<'a>(pub &'a mut Vec<f32>);
 
 impl Writer<'_> {
     pub fn numbers(&mut self, numbers: impl IntoIterator<Item = f32>) -> &mut Self {

@@ -44,7 +44,7 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Describe a character | [`Skeleton`], [`SkinPoint`], [`Clip`], [`Humanoid`] |
+//! | Describe a character | [`Skeleton`], [`SkinBinding`], [`SkinPoint`], [`Clip`], [`Humanoid`] |
 //! | Change what was measured, or a default | [`RigBuilder`], [`RigSettings`], [`Parameter`] |
 //! | Give it ground and walls | [`World`] |
 //! | Look, reach or fade a behaviour | [`State::set_target`], [`State::set_weight`] |
@@ -111,7 +111,7 @@ pub use rig::{
     ClipWeights, Effector, Event, EventKind, Line, LineKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings,
     Scope, State, Status, Value, ValueKind, Weight,
 };
-pub use skeleton::{Humanoid, Joint, Part, Side, Skeleton, SkinPoint};
+pub use skeleton::{Humanoid, Joint, Part, Side, Skeleton, SkinBinding, SkinPoint};
 pub use solvers::{Chain, ChainSettings, Fabrik2d, JointLimit, LimitShape, Reach, ReachStatus, Solver, Target, Tip};
 #[cfg(feature = "mesh-world")]
 pub use world::MeshWorld;

@@ -3,11 +3,10 @@
 use glam::{DAffine3, DMat3};
 use surefoot::{Quat, SkinPoint, Transform, Vec3};
 
-use super::bind::Skin;
 use super::json::Object;
 use super::material::Materials;
 use super::primitive::Primitive;
-use super::{Document, Nodes, Reader, read_skins};
+use super::{Document, Nodes, Reader, Skin, read_skins};
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::math::{matrix, narrow, transform_normal, wide};

@@ -2,7 +2,6 @@
 
 mod accessor;
 mod animation;
-mod bind;
 mod build;
 mod compressed;
 mod container;
@@ -13,13 +12,14 @@ mod json;
 mod material;
 mod nodes;
 mod primitive;
+mod skins;
 mod vrm;
 
 pub(crate) use accessor::Reader;
 pub(crate) use animation::{read_clips, unknown_paths, with_other_channels, write_clip};
-pub(crate) use bind::{read_skins, rest_pose};
 pub(crate) use build::{Builder, describe};
 pub(crate) use document::Document;
 pub(crate) use geometry::{read_level, read_meshes};
 pub(crate) use nodes::{Nodes, add_root, write_transform};
+pub(crate) use skins::{Skin, read_skins};
 pub(crate) use vrm::{Avatar, read_avatar};

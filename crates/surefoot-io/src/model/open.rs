@@ -63,14 +63,14 @@ impl Model {
     fn from_document(document: Document, warnings: Vec<String>) -> Result<Self> {
         let (reader, nodes) = (Reader::new(&document), Nodes::read(&document, &limits::JOINTS)?);
         let skins = gltf::read_skins(&reader, &nodes)?;
-        let rest = gltf::rest_pose(&nodes, &skins);
-        let joint = |index: usize| Joint::new(&nodes.names[index], nodes.parents[index], rest[index]);
-        let skeleton = Skeleton::new((0..rest.len()).map(joint))?;
         if let Some(joint) = nodes.pose.iter().position(|local| !local.is_finite()) {
             return Err(Error::invalid(format!("nodes[{}] has a transform that is not finite", nodes.node[joint])));
         }
+        let joint = |index: usize| Joint::new(&nodes.names[index], nodes.parents[index], nodes.pose[index]);
+        let bindings: Vec<_> = skins.iter().map(gltf::Skin::binding).collect();
+        let skeleton = Skeleton::new((0..nodes.pose.len()).map(joint))?.with_bind_pose(&bindings)?;
         let clips = gltf::read_clips(&reader, &nodes)?;
-        let meshes = gltf::read_meshes(&reader, &nodes, &skins, &model_matrices(&skeleton, &rest))?;
+        let meshes = gltf::read_meshes(&reader, &nodes, &skins, &model_matrices(&skeleton, &skeleton.rest_pose()))?;
         let mut deforming: Vec<usize> = skins.into_iter().flat_map(|skin| skin.joints).collect();
         deforming.sort_unstable();
         deforming.dedup();

@@ -101,6 +101,35 @@ affine_algebra!([L: Lane] Affines<L>, Transforms<L>, Quats<L>, Vec3s<L>);
 impl Affine {
     pub const IDENTITY: Self = Self { x: Vec3::X, y: Vec3::Y, z: Vec3::Z, origin: Vec3::ZERO };
 
+    pub fn from_columns(columns: [[f32; 4]; 4]) -> Self {
+        let [x, y, z, origin] = columns.map(|[x, y, z, _]| Vec3::new(x, y, z));
+        Self { x, y, z, origin }
+    }
+
+    pub fn to_columns(self) -> [[f32; 4]; 4] {
+        [(self.x, 0.0), (self.y, 0.0), (self.z, 0.0), (self.origin, 1.0)].map(|(v, w)| [v.x, v.y, v.z, w])
+    }
+
+    pub fn axes(&self) -> [Vec3; 3] {
+        [self.x, self.y, self.z]
+    }
+
+    pub fn try_inverse(&self) -> Option<Self> {
+        Some(self.inverse()).filter(|inverse| inverse.to_columns().as_flattened().iter().all(|it| it.is_finite()))
+    }
+
+    /// Without its shear. A mirror goes on the axes that are negative in `mirrored_like`, where it can.
+    pub fn to_transform(self, mirrored_like: Vec3) -> Transform {
+        let mut signs = Vec3::from(mirrored_like.to_array().map(f32::signum));
+        if signs.x * signs.y * signs.z * self.x.dot(self.y.cross(self.z)) < 0.0 {
+            signs.x = -signs.x;
+        }
+        let x = (self.x * signs.x).normalize_or(Vec3::X);
+        let y = (self.y * signs.y).across(x).normalize_or(x.any_perpendicular());
+        let scale = Vec3::from(self.axes().map(Vec3::length)).scaled(signs);
+        Transform::new(self.origin, Quat::from_axes(x, y, x.cross(y))).with_scale(scale)
+    }
+
     /// This matrix in every lane.
     #[inline(always)]
     pub fn splat<L: Lane>(&self, like: L) -> Affines<L> {

@@ -1,8 +1,10 @@
 //! Joints, their rest pose, and which part of a body each one is.
 
+mod binding;
 mod humanoid;
 mod skin;
 
+pub use binding::SkinBinding;
 pub use humanoid::{Humanoid, Part, Side};
 pub use skin::SkinPoint;
 
@@ -119,9 +121,7 @@ impl Skeleton {
 
     /// Every joint of `pose` in model space, as column-major 4×4 matrices.
     pub fn model_matrices(&self, pose: &[Transform]) -> Vec<[[f32; 4]; 4]> {
-        let columns =
-            |m: Affine| [(m.x, 0.0), (m.y, 0.0), (m.z, 0.0), (m.origin, 1.0)].map(|(v, w)| [v.x, v.y, v.z, w]);
-        self.model_affines(pose).into_iter().map(columns).collect()
+        self.model_affines(pose).into_iter().map(Affine::to_columns).collect()
     }
 
     pub(crate) fn model_affines(&self, pose: &[Transform]) -> Vec<Affine> {

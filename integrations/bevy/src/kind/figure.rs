@@ -3,14 +3,13 @@
 use bevy_asset::Assets;
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
-use bevy_math::{Affine3A, Vec3};
+use bevy_math::{Affine3A, Mat4, Vec3};
 use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy_mesh::{Mesh, Mesh3d, VertexAttributeValues};
 use bevy_transform::components::Transform;
-use surefoot::{Error, Joint, Skeleton, SkinPoint};
+use surefoot::{Error, Joint, Skeleton, SkinBinding, SkinPoint};
 
 use super::Source;
-use super::bind_pose::{Node, Skin, in_model, rest_pose};
 use crate::placement::to_runtime;
 
 /// What a rig is measured from. A glTF scene gives the joints and the model space that its file has in every other
@@ -28,7 +27,8 @@ struct Part<'a> {
     mesh: &'a Mesh,
     holder: usize,
     in_holder: Affine3A,
-    skin: Option<Skin>,
+    /// If it is skinned: each joint, with its inverse bind matrix.
+    skin: Option<Vec<(usize, Mat4)>>,
 }
 
 impl Figure {
@@ -40,7 +40,7 @@ impl Figure {
                 && scene.get::<Mesh3d>(entity).is_some()
                 && children(scene, entity).is_empty()
         };
-        let (mut entities, mut nodes, mut labels, mut primitives) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut entities, mut joints, mut labels, mut primitives) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let mut waiting: Vec<_> = children(scene, model).iter().rev().map(|&top| (top, model, None)).collect();
         while let Some((entity, above, parent)) = waiting.pop() {
             let Some(&local) = scene.get::<Transform>(entity) else { continue };
@@ -50,28 +50,26 @@ impl Figure {
             }
             let name = scene.get::<Name>(entity);
             let twins = namesakes(scene, above, name).take_while(|&sibling| sibling != entity).count();
-            waiting.extend(children(scene, entity).iter().rev().map(|&child| (child, entity, Some(nodes.len()))));
-            primitives.push((entity, nodes.len(), Affine3A::IDENTITY));
+            waiting.extend(children(scene, entity).iter().rev().map(|&child| (child, entity, Some(joints.len()))));
+            primitives.push((entity, joints.len(), Affine3A::IDENTITY));
             entities.push(entity);
-            nodes.push(Node { parent, local });
+            joints.push(Joint::new(name_in_file(name), parent, to_runtime(&local)));
             labels.push((name.cloned(), twins));
         }
 
         let joint_of: EntityHashMap<usize> = entities.into_iter().zip(0..).collect();
         let parts = primitives.into_iter().filter_map(|(entity, holder, in_holder)| {
             let mesh = world.get_resource::<Assets<Mesh>>()?.get(scene.get::<Mesh3d>(entity)?)?;
-            let skin =
-                scene.get::<SkinnedMesh>(entity).and_then(|skinned| read_skin(skinned, holder, &joint_of, world));
+            let skin = scene.get::<SkinnedMesh>(entity).and_then(|skinned| read_skin(skinned, &joint_of, world));
             Some(Part { mesh, holder, in_holder, skin })
         });
         let parts: Vec<Part> = parts.collect();
-        let rest = rest_pose(&nodes, parts.iter().filter_map(|part| part.skin.as_ref()));
-        let placed = in_model(&rest);
-        let skin = parts.iter().flat_map(|part| part.points(&placed)).collect();
-        let joints = rest.iter().zip(&labels);
-        let joints = joints
-            .map(|(node, (name, _))| Joint::new(name_in_file(name.as_ref()), node.parent, to_runtime(&node.local)));
-        Ok(Self { skeleton: Skeleton::new(joints)?, skin, labels })
+        let bindings: Vec<_> = parts.iter().filter_map(Part::binding).collect();
+        let skeleton = Skeleton::new(joints)?.with_bind_pose(&bindings)?;
+        let rest: Vec<_> =
+            skeleton.model_matrices(&skeleton.rest_pose()).iter().map(Mat4::from_cols_array_2d).collect();
+        let skin = parts.iter().flat_map(|part| part.points(&rest)).collect();
+        Ok(Self { skeleton, skin, labels })
     }
 
     /// Each joint's entity in the copy of the figure that is below `model`, if it is there.
@@ -99,16 +97,19 @@ fn name_in_file(name: Option<&Name>) -> &str {
     name.map(Name::as_str).filter(|name| !is_made_up(name)).unwrap_or_default()
 }
 
-fn read_skin(skinned: &SkinnedMesh, holder: usize, joint_of: &EntityHashMap<usize>, world: &World) -> Option<Skin> {
+fn read_skin(skinned: &SkinnedMesh, joint_of: &EntityHashMap<usize>, world: &World) -> Option<Vec<(usize, Mat4)>> {
     let inverses = world.get_resource::<Assets<SkinnedMeshInverseBindposes>>()?.get(&skinned.inverse_bindposes)?;
-    let joints = skinned.joints.iter().zip(inverses.iter());
-    let joints = joints.map(|(joint, &inverse)| Some((*joint_of.get(joint)?, Affine3A::from_mat4(inverse))));
-    Some(Skin { holder, joints: joints.collect::<Option<_>>()? })
+    skinned.joints.iter().zip(inverses.iter()).map(|(joint, &inverse)| Some((*joint_of.get(joint)?, inverse))).collect()
 }
 
 impl Part<'_> {
+    fn binding(&self) -> Option<SkinBinding> {
+        let inverse_binds = self.skin.as_ref()?.iter().map(|(joint, inverse)| (*joint, inverse.to_cols_array_2d()));
+        Some(SkinBinding::new(inverse_binds).with_holder(Some(self.holder)))
+    }
+
     /// Its vertices, with the joints at `rest` in model space. A mesh that only the renderer holds has none.
-    fn points(&self, rest: &[Affine3A]) -> Vec<SkinPoint> {
+    fn points(&self, rest: &[Mat4]) -> Vec<SkinPoint> {
         use VertexAttributeValues::{Float32x3, Float32x4, Uint16x4};
 
         let Ok(Float32x3(positions)) = self.mesh.try_attribute(Mesh::ATTRIBUTE_POSITION) else { return Vec::new() };
@@ -121,7 +122,7 @@ impl Part<'_> {
                 .map(|position| SkinPoint::rigid(to_model.transform_point3(position).into(), self.holder))
                 .collect();
         };
-        let pulls: Vec<_> = skin.joints.iter().map(|&(joint, inverse)| (joint, rest[joint] * inverse)).collect();
+        let pulls: Vec<_> = skin.iter().map(|&(joint, inverse)| (joint, rest[joint] * inverse)).collect();
         let skinned = |(position, (slots, &weights)): (Vec3, (&[u16; 4], &[f32; 4]))| {
             let (mut joints, mut sum, total) = ([self.holder; 4], Vec3::ZERO, weights.iter().sum::<f32>());
             for index in (0..4).filter(|&index| weights[index] > 0.0) {

@@ -1,6 +1,5 @@
 //! What characters of one kind share, built once from Bevy's assets.
 
-mod bind_pose;
 mod clips;
 mod figure;
 

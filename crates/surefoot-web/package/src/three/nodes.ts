@@ -28,6 +28,16 @@ export function listNodes(model: Object3D): Object3D[] {
   return model.children.filter((child) => !isPieceOfParent(child)).flatMap((child) => [child, ...listNodes(child)]);
 }
 
+/** The index of a node's parent, if that is one of `joints`. */
+export function parentOf(node: Object3D, joints: ReadonlyMap<Object3D, number>): number | null {
+  return (node.parent && joints.get(node.parent)) ?? null;
+}
+
+/** The joint that is a mesh, or that it is a piece of. */
+export function holderOf(mesh: Mesh, joints: ReadonlyMap<Object3D, number>): number | null {
+  return joints.get(mesh) ?? parentOf(mesh, joints);
+}
+
 /** The object for each of a rig's joints. Whatever else has been added to the model is passed over. */
 export function matchNodes(model: Object3D, joints: readonly Joint[]): Object3D[] {
   const found = new Set<Object3D>();

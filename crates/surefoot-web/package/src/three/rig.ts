@@ -2,10 +2,10 @@
 
 import type { AnimationClip, Mesh, Object3D } from "three";
 import { Rig as CoreRig, type RigSettings } from "../rig.js";
-import type { Joint, Part } from "../types.js";
-import { type Places, restPlaces, restTransform } from "./bind.js";
+import type { Part } from "../types.js";
+import { restPlaces, restTransforms } from "./bind.js";
 import { readClips } from "./clips.js";
-import { isMesh, isSkinnedMesh, jointName, listNodes } from "./nodes.js";
+import { isMesh, isSkinnedMesh, jointName, listNodes, parentOf } from "./nodes.js";
 import { readSkin } from "./skin.js";
 
 /** What may be given in place of what is found in the model. */
@@ -30,23 +30,23 @@ export class Rig extends CoreRig {
     const joints = new Map(nodes.map((node, index) => [node, index]));
     const meshes: Mesh[] = [];
     model.traverse((node) => isMesh(node) && meshes.push(node));
-    const rest = restPlaces(model, meshes.filter(isSkinnedMesh));
-    const skin = meshes.flatMap((mesh) => readSkin(mesh, joints, rest));
+    const rest = restTransforms(joints, meshes.filter(isSkinnedMesh));
+    const places = restPlaces(model, joints, rest);
+    const skin = meshes.flatMap((mesh) => readSkin(mesh, joints, places));
     const clips = readClips(model, animations, joints);
     const parts = Object.entries(humanoid).map(([part, bone]) => {
       if (!joints.has(bone)) throw new Error(`the bone that was given for ${part} is not under the model`);
       return [part, joints.get(bone)];
     });
-    const skeleton = nodes.map((node) => toJoint(node, joints, rest));
+    const skeleton = nodes.map((node, at) => ({
+      name: jointName(node),
+      parent: parentOf(node, joints),
+      rest: rest[at],
+    }));
     super({ joints: skeleton, skin, clips, humanoid: Object.fromEntries(parts), file, parameters });
     this.animations = [...animations];
     this.firstKeys = Float64Array.from(clips, ({ tracks }) =>
       tracks.length > 0 ? Math.min(...tracks.map((track) => track.times[0])) : 0,
     );
   }
-}
-
-function toJoint(node: Object3D, joints: ReadonlyMap<Object3D, number>, rest: Places): Joint {
-  const parent = (node.parent ? joints.get(node.parent) : undefined) ?? null;
-  return { name: jointName(node), parent, rest: restTransform(node, rest) };
 }

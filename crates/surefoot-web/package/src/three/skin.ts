@@ -2,8 +2,8 @@
 
 import { type Mesh, type Object3D, type SkinnedMesh, Vector3 } from "three";
 import type { Skin } from "../types.js";
-import { inverseBind, type Places, placeOf } from "./bind.js";
-import { isSkinnedMesh } from "./nodes.js";
+import { inverseBind, jointsOfBones, type Places, placeOf } from "./bind.js";
+import { holderOf, isSkinnedMesh } from "./nodes.js";
 
 const INFLUENCES = 4;
 
@@ -13,8 +13,8 @@ export function readSkin(mesh: Mesh, joints: ReadonlyMap<Object3D, number>, rest
   if (!position) return [];
   if (isSkinnedMesh(mesh) && skinIndex && skinWeight) return [readSkinned(mesh, joints, rest)];
 
-  const joint = joints.get(mesh) ?? (mesh.parent ? joints.get(mesh.parent) : undefined);
-  if (joint === undefined) return [];
+  const joint = holderOf(mesh, joints);
+  if (joint === null) return [];
   const skin = emptySkin(position.count);
   const point = new Vector3();
   for (let vertex = 0; vertex < position.count; vertex++) {
@@ -30,14 +30,10 @@ export function readSkin(mesh: Mesh, joints: ReadonlyMap<Object3D, number>, rest
 
 function readSkinned(mesh: SkinnedMesh, joints: ReadonlyMap<Object3D, number>, rest: Places): Skin {
   const { position, skinIndex, skinWeight } = mesh.geometry.attributes;
-  const bones = mesh.skeleton.bones.map((bone, index) => {
-    const joint = joints.get(bone);
-    if (joint === undefined) {
-      const advice = "give the object that holds the whole skeleton, and copy models with SkeletonUtils.clone";
-      throw new Error(`the bone "${bone.name}" of the mesh "${mesh.name}" is not under the model\n  ${advice}`);
-    }
-    return { joint, toModel: inverseBind(mesh, index).premultiply(placeOf(rest, bone)) };
-  });
+  const bones = jointsOfBones(mesh, joints).map((joint, index) => ({
+    joint,
+    toModel: inverseBind(mesh, index).premultiply(placeOf(rest, mesh.skeleton.bones[index])),
+  }));
   const skin = emptySkin(position.count);
   const [sum, pull] = [new Vector3(), new Vector3()];
   for (let vertex = 0; vertex < position.count; vertex++) {
