@@ -16,7 +16,10 @@ install_packages() {
 
 # Prints the folder of a cargo and rustc that can build for the target $1: ours if rustup can add the target, or else
 # conda-forge's, of version $2.
-rust_for() {
+rust_for() (
+    # Two checks may ask at once, and the second must not find half a toolchain.
+    exec 9>target/rust.lock
+    flock 9
     local folder=${XDG_CACHE_HOME:-$HOME/.cache}/surefoot/rust-$2-$1
     if [ ! -x "$folder/bin/cargo" ] && timeout 60 rustup target add "$1" >/dev/null 2>&1; then
         dirname "$(rustup which cargo)"
@@ -25,4 +28,4 @@ rust_for() {
     [ -x "$folder/bin/cargo" ] ||
         micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "rust=$2" "rust-std-$1=$2" >&2
     echo "$folder/bin"
-}
+)
