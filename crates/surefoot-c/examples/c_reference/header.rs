@@ -1,6 +1,7 @@
 //! The mannequin as C. Each number is written with the digits that read back as the same bits.
 
-use std::fmt::{Error, Write};
+use std::error::Error;
+use std::fmt::Write;
 
 use surefoot::{Interpolation, Keys, Track, Transform};
 use surefoot_mannequin::WALK_SPEED;
@@ -24,29 +25,30 @@ fn pose(pose: &[Transform]) -> String {
     format!("{{{}}}", floats(pose.iter().flat_map(numbers)))
 }
 
-fn track(track: &Track) -> String {
+/// `None` if C has no such property.
+fn track(track: &Track) -> Option<String> {
     let (property, values) = match &track.keys {
         Keys::Translation(keys) => ("TRANSLATION", floats(keys.iter().flat_map(|key| key.to_array()))),
         Keys::Rotation(keys) => ("ROTATION", floats(keys.iter().flat_map(|key| key.to_array()))),
         Keys::Scale(keys) => ("SCALE", floats(keys.iter().flat_map(|key| key.to_array()))),
-        _ => unimplemented!("C has no such property"),
+        _ => return None,
     };
     let interpolation = match track.interpolation {
         Interpolation::Step => "STEP",
         Interpolation::Cubic => "CUBIC",
         _ => "LINEAR",
     };
-    format!(
+    Some(format!(
         "\n{{.size = sizeof(SfTrack), .joint = {}, .property = SF_PROPERTY_{property}, .key_count = {}, \
          .interpolation = SF_INTERPOLATION_{interpolation},\n .times = (const float[]){{{}}},\n \
          .values = (const float[]){{{values}}}}}",
         track.joint,
         track.times.len(),
         floats(track.times.iter().copied())
-    )
+    ))
 }
 
-pub fn of(figure: &Figure) -> Result<String, Error> {
+pub fn of(figure: &Figure) -> Result<String, Box<dyn Error>> {
     let Figure { skeleton, skin, walk, frames } = figure;
     let frame = |tick| {
         let mut joints = skeleton.rest_pose();
@@ -57,6 +59,8 @@ pub fn of(figure: &Figure) -> Result<String, Error> {
     writeln!(text, "#define MANNEQUIN_JOINTS {}\n#define MANNEQUIN_FRAMES {frames}", skeleton.joints().len())?;
     writeln!(text, "#define MANNEQUIN_DT {:?}f\n#define MANNEQUIN_SPEED {WALK_SPEED:?}f\n", figure.dt())?;
     let parent = |parent: Option<usize>| parent.map_or(-1, |parent| parent as i32).to_string();
+    let tracks: Option<Vec<String>> = walk.tracks().iter().map(track).collect();
+    let tracks = tracks.ok_or("the walk animates a property that C has no name for")?;
     let arrays = [
         ("char *const mannequin_names[]", list(skeleton.joints(), |joint| format!("{:?}", joint.name))),
         ("int32_t mannequin_parents[]", list(skeleton.joints(), |joint| parent(joint.parent))),
@@ -65,7 +69,7 @@ pub fn of(figure: &Figure) -> Result<String, Error> {
         ("float mannequin_positions[]", floats(skin.iter().flat_map(|point| point.position.to_array()))),
         ("uint16_t mannequin_indices[]", list(skin.iter().flat_map(|point| point.joints), |joint| joint.to_string())),
         ("float mannequin_weights[]", floats(skin.iter().flat_map(|point| point.weights))),
-        ("SfTrack mannequin_tracks[]", list(walk.tracks(), track)),
+        ("SfTrack mannequin_tracks[]", list(tracks, |track| track)),
     ];
     arrays.iter().try_for_each(|(name, items)| writeln!(text, "static const {name} = {{{items}}};"))?;
     Ok(text + include_str!("engine.h"))

@@ -8,7 +8,7 @@ pub use binding::SkinBinding;
 pub use humanoid::{Humanoid, Part, Side};
 pub use skin::SkinPoint;
 
-use crate::math::Affine;
+use crate::math::{Affine, Lane};
 use crate::names::{closest_names, simplified};
 use crate::{Error, ErrorKind, Transform};
 
@@ -131,6 +131,12 @@ impl Skeleton {
             model.push(joint.parent.map_or(local, |parent| model[parent] * local));
         }
         model
+    }
+
+    /// How far its furthest joint is from its first, at rest.
+    pub(crate) fn size(&self) -> f32 {
+        let rest = self.model_affines(&[]);
+        rest.iter().map(|joint| joint.origin.distance(rest[0].origin)).fold(0.0, f32::at_least)
     }
 
     pub(crate) fn model_affine(&self, pose: &[Transform], joint: usize) -> Affine {

@@ -4,7 +4,6 @@ use super::RigBuilder;
 use crate::fault::{Fault, Locate};
 use crate::feet::{Feet, FeetSettings};
 use crate::hands::Flank;
-use crate::math::Lane;
 use crate::names::unknown;
 use crate::near::Bearings;
 use crate::posing::BodyReach;
@@ -95,9 +94,7 @@ fn legless_bearings(skeleton: &Skeleton, humanoid: Option<&Humanoid>, settings: 
         humanoid.map(|humanoid| humanoid.up(skeleton)).or(settings.feet.up).unwrap_or(Vec3::Y).normalize_or(Vec3::Y);
     let facing = settings.feet.facing.or(humanoid.map(|humanoid| humanoid.facing(skeleton)));
     let facing = facing.or(settings.gaze.rest_aim(skeleton)).unwrap_or(Vec3::Z);
-    let rest = skeleton.model_affines(&[]);
-    let size = rest.iter().map(|joint| joint.origin.distance(rest[0].origin)).fold(0.0, f32::at_least);
-    let facing = facing.across(up).normalize_or(up.any_perpendicular());
+    let (facing, size) = (facing.across(up).normalize_or(up.any_perpendicular()), skeleton.size());
     Bearings { up, facing, size: if size.is_normal() { size } else { 1.0 } }
 }
 

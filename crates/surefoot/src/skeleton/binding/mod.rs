@@ -7,7 +7,7 @@ mod tests;
 use std::collections::HashSet;
 
 use super::Skeleton;
-use crate::math::{Affine, Lane};
+use crate::math::Affine;
 use crate::{Error, ErrorKind, Transform};
 
 /// Differences below this, as a share of a length or in radians, are an exporter's rounding.
@@ -63,9 +63,7 @@ impl Skeleton {
     /// Fails if a skin names a joint that is not in the skeleton.
     pub fn with_bind_pose(mut self, skins: &[SkinBinding]) -> Result<Self, Error> {
         self.check_bindings(skins)?;
-        let posed = self.model_affines(&[]);
-        let size = posed.iter().map(|joint| joint.origin.distance(posed[0].origin)).fold(0.0, f32::at_least);
-        let bound = self.bound_in_model(skins, &posed);
+        let (bound, size) = (self.bound_in_model(skins, &self.model_affines(&[])), self.size());
         let mut model: Vec<Affine> = Vec::with_capacity(bound.len());
         for (joint, bound) in self.joints.iter_mut().zip(bound) {
             let parent = joint.parent.map_or(Affine::IDENTITY, |parent| model[parent]);
