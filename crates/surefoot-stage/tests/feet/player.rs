@@ -1,48 +1,97 @@
 use surefoot_stage::mannequin::{self, DEFAULT_HEIGHT};
 use surefoot_stage::player::{Controller, Outing, Tour};
+use surefoot_stage::quality::Quality;
 use surefoot_stage::scenes;
 use surefoot_stage::walk::{Mode, Setup};
 
-use crate::character::assert_sound;
+use crate::character::{Character, DT, assert_sound, stairs, world_of};
 
-/// A known shortfall: at a full run over stairs, four treads to a step, a knee passes the 140 m/s² of a pop.
-/// `known_leg_jolt` is what it reaches, so that it cannot get worse unseen. Every other limit holds.
-fn tour(controller: Controller, fps: f64, known_leg_jolt: f32) {
-    let (model, mut tour) = (mannequin::model(DEFAULT_HEIGHT).unwrap(), Tour::new(1));
-    let outing = Outing { controller, fps, seconds: 120.0, ..Outing::default() };
-    let mut quality = outing.play(&model, &Setup::default(), |time, motor| tour.input(time, motor)).unwrap().quality;
-    assert!(std::mem::take(&mut quality.leg_jolt) <= known_leg_jolt, "{controller:?}");
-    assert_sound(&quality, controller);
+fn tour(controller: Controller, seed: u64, seconds: f64) -> Quality {
+    let (model, mut tour) = (mannequin::model(DEFAULT_HEIGHT).unwrap(), Tour::new(seed));
+    let fps = if controller == Controller::Ticking { 144.0 } else { 60.0 };
+    let outing = Outing { controller, fps, seconds, ..Outing::default() };
+    outing.play(&model, &Setup::default(), |time, motor| tour.input(time, motor)).unwrap().quality
 }
 
 #[test]
 fn two_minutes_on_a_capsule_that_steps() {
-    tour(Controller::Stepping, 60.0, 160.0);
+    assert_sound(&tour(Controller::Stepping, 1, 120.0), "stepping");
 }
 
 #[test]
 fn two_minutes_on_a_capsule_that_floats() {
-    tour(Controller::Floating, 60.0, 160.0);
+    assert_sound(&tour(Controller::Floating, 1, 120.0), "floating");
 }
 
 #[test]
 fn two_minutes_on_ramp_colliders() {
-    tour(Controller::Ramped, 60.0, 160.0);
+    assert_sound(&tour(Controller::Ramped, 1, 120.0), "ramped");
 }
 
+/// A known shortfall: a root that stutters at a full run takes a knee past the 140 m/s² of a pop. What it reaches is
+/// checked, so that it cannot get worse unseen. Every other limit holds.
 #[test]
 fn two_minutes_with_physics_at_64_hz_and_frames_at_144() {
-    tour(Controller::Ticking, 144.0, 300.0);
+    let mut quality = tour(Controller::Ticking, 1, 120.0);
+    assert!(std::mem::take(&mut quality.leg_jolt) <= 215.0);
+    assert_sound(&quality, "ticking");
+}
+
+/// It prints the figures in the manual. Tune on other seeds.
+#[test]
+#[ignore = "it takes minutes"]
+fn no_knee_flips_in_many_tours() {
+    for seed in 49..=96 {
+        let quality = tour(Controller::Stepping, seed, 120.0);
+        println!("seed {seed}\n{quality}");
+        assert_eq!(quality.knee_flips, 0, "{seed}");
+    }
 }
 
 #[test]
 fn toes_that_roll_over_the_edge_of_a_moving_platform_travel_with_what_is_under_them() {
-    let model = mannequin::model(DEFAULT_HEIGHT).unwrap();
     for (seed, seconds) in [(4, 22.0), (6, 28.0)] {
-        let (outing, mut tour) = (Outing { seconds, ..Outing::default() }, Tour::new(seed));
-        let quality = outing.play(&model, &Setup::default(), |time, motor| tour.input(time, motor)).unwrap().quality;
+        let quality = tour(Controller::Stepping, seed, seconds);
         assert!(quality.slide < 0.02, "{seed}: {quality}");
     }
+}
+
+#[test]
+fn a_platform_that_one_foot_has_met_carries_the_other_as_soon_as_it_slides_under_it() {
+    assert_sound(&tour(Controller::Stepping, 23, 33.0), "standing at its edge");
+}
+
+#[test]
+fn a_runner_who_lands_or_swerves_on_stairs_clears_them_before_they_are_all_traced() {
+    for (seed, seconds) in [(6, 6.0), (4, 55.0)] {
+        let quality = tour(Controller::Stepping, seed, seconds);
+        assert!(quality.sink <= 0.02, "{seed}: {quality}");
+    }
+}
+
+#[test]
+fn a_shuffle_does_not_leap_after_a_stride_that_is_about_to_land() {
+    let quality = tour(Controller::Floating, 8, 41.5);
+    assert!(quality.leg_jolt <= 140.0, "{quality}");
+}
+
+#[test]
+fn knees_turn_out_for_four_stairs_at_a_time_and_not_for_one() {
+    let world = world_of(stairs());
+    let widest = |clip: &str, speed_share: f32| {
+        let mut character = Character::playing(clip);
+        let mut widest = [0.0_f32; 2];
+        while character.root.translation.z < 4.0 {
+            character.travel(character.velocity() * speed_share, DT, &world);
+            character.step(DT, &world);
+            for (widest, (knee, out)) in widest.iter_mut().zip([("leftLowerLeg", 1.0), ("rightLowerLeg", -1.0)]) {
+                *widest = widest.max(out * (character.at(knee).x - character.animated(knee).x));
+            }
+        }
+        widest[0].max(widest[1])
+    };
+    let (running, walking) = (widest("run", 1.0), widest("walk", 0.5));
+    assert!(running > 0.12 && walking < 0.05, "{running} {walking}");
 }
 
 #[test]

@@ -4,7 +4,8 @@ use crate::math::{Bounded, Lane, Mask, Spring, Twin, twins};
 
 /// The hips accelerate no harder than this, in leg lengths a second squared: a little less than they would fall.
 const HARDEST: f32 = 11.0;
-/// From the first speed to the second, in leg lengths a second, they gain this share of that.
+/// From the first speed to the second, in leg lengths a second, they follow more quickly by this share, and gain
+/// twice that share of their acceleration.
 const WALKING: f32 = 1.8;
 const RUNNING: f32 = 3.8;
 const RUNNING_VIGOUR: f32 = 0.9;
@@ -16,6 +17,9 @@ const SHORTEST_APPROACH: f32 = 0.09;
 pub(super) const HORIZON: f32 = 0.45;
 /// They come no further than this below their supports. Past that, a foot slides.
 const DEEPEST: f32 = 0.45;
+/// A ceiling may hold them this far under a floor. Any further, and a swinging foot would pass through its own hip, so
+/// the other foot leaves the ground early instead.
+const SQUEEZE: f32 = 0.33;
 /// However far the root leaps, the hips stay within this many leg lengths of it.
 const FURTHEST: f32 = 1.0;
 
@@ -31,11 +35,12 @@ twins! {
 #[derive(Clone, Copy)]
 pub(super) struct Course<L: Lane> {
     from: HipsLanes<L>,
-    /// What the line and the distant ceilings ask for, then the least that floors allow, and the most that urgent
-    /// ceilings do.
+    /// What the line and the distant ceilings ask for, then the least that floors allow, the most that urgent
+    /// ceilings do, and the least that is left of floors under those.
     to: HipsLanes<L>,
     least: HipsLanes<L>,
     must: HipsLanes<L>,
+    squeezed: HipsLanes<L>,
     /// The lowest of the line and the present ceilings, which is where hips start.
     start: L,
     line: Spring<L>,
@@ -71,9 +76,10 @@ impl<L: Lane> Course<L> {
             to: HipsLanes { height: line.offset + gap.offset.settled(), rate: line.velocity + gap.velocity.settled() },
             least: HipsLanes { rate: dt.splat(f32::MIN), ..from },
             must: HipsLanes { rate: dt.splat(f32::MAX), ..from },
+            squeezed: HipsLanes { rate: dt.splat(f32::MIN), ..from },
             start: line.offset,
             line,
-            hardest: vigour * HARDEST,
+            hardest: (vigour * 2.0 - 1.0) * HARDEST,
             dt,
         }
     }
@@ -100,6 +106,7 @@ impl<L: Lane> Course<L> {
     pub fn stay_over(&mut self, applies: L::Mask, height: L, seconds: L) {
         if applies.any() {
             self.least.hurry_to(self.towards(height, self.line.velocity, seconds), applies);
+            self.squeezed.hurry_to(self.towards(height - SQUEEZE, self.line.velocity, seconds), applies);
         }
     }
 
@@ -124,6 +131,7 @@ impl<L: Lane> Course<L> {
         let (Self { from, mut to, dt, .. }, most) = (self, self.hardest * self.dt);
         to.hurry_to(self.least, !is_first);
         to.slow_to(self.must, !is_first);
+        to.hurry_to(self.squeezed, !is_first);
         let rate = to.rate.between(from.rate - most, from.rate + most);
         let limited = HipsLanes { height: from.height + (from.rate + rate) * 0.5 * dt, rate };
         let to = Hips::choose((to.rate - from.rate).magnitude().above(most), &limited, &to);

@@ -101,6 +101,23 @@ impl FeetState {
         &self.legs[leg].beat.present_stride(leg, clips).unwrap_or_else(|| &self.cadences[leg].stride).leaving
     }
 
+    /// On two legs, the height at which the other foot stands during this leg's swing.
+    #[inline(always)]
+    pub(super) fn other_foothold(&self, leg: usize) -> Option<f32> {
+        let [first, second] = &self.legs[..] else { return None };
+        let (own, other) = if leg == 0 { (first, second) } else { (second, first) };
+        other.foot.foothold_height(other.beat.to_landing < own.beat.to_landing)
+    }
+
+    /// A surface that can move, and that one foot has met, may slide under any of them.
+    #[inline]
+    pub(super) fn share_watch(&mut self) {
+        let longest = self.legs.iter().map(|leg| leg.foot.watch_for).fold(0.0, f32::at_least);
+        if longest > 0.0 {
+            self.legs.iter_mut().for_each(|leg| leg.foot.watch_for = longest);
+        }
+    }
+
     pub fn forget_place(&mut self) {
         self.is_placed = false;
     }

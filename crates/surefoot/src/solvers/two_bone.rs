@@ -92,6 +92,18 @@ impl<L: Lane> Bend<L> {
         let twist = turn_to_pole(self.axis, self.side, pole);
         Self { upper: twist * self.upper, lower: twist * self.lower, side: twist * self.side, ..self }
     }
+
+    /// Turns the middle joint towards `way`, whose length is the tangent of the angle. With no length, no bit changes.
+    #[inline(always)]
+    pub fn leaning(self, way: Vec3s<L>) -> Self {
+        let (turned, turns) = (self.facing(self.side + way), way.has_length());
+        Self {
+            upper: Quats::select(turns, turned.upper, self.upper),
+            lower: Quats::select(turns, turned.lower, self.lower),
+            side: Vec3s::select(turns, turned.side, self.side),
+            ..self
+        }
+    }
 }
 
 /// The shortest turn from one direction of a bone to another. A bone of no length stays as it is.

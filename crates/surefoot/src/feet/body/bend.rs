@@ -27,6 +27,8 @@ twins! {
         pub turn: Quat,
         /// The part of that turn, applied first, which the toes do not share.
         pub heel_raise: Quat,
+        /// The tangent of the angle by which the knee turns to the left of where the clip has it.
+        pub splay: f32,
     }
 }
 
@@ -53,7 +55,8 @@ impl<L: Lane> LegGoals<L> {
     pub fn weakened(&self, unadjusted: Vec3s<L>, weight: L) -> Self {
         let none = Quat::IDENTITY.splat(weight);
         let (turn, heel_raise) = (none.nlerp(self.turn, weight), none.nlerp(self.heel_raise, weight));
-        LegGoal::choose(weight.under(1.0), &Self { ankle: unadjusted.lerp(self.ankle, weight), turn, heel_raise }, self)
+        let weak = Self { ankle: unadjusted.lerp(self.ankle, weight), turn, heel_raise, splay: self.splay * weight };
+        LegGoal::choose(weight.under(1.0), &weak, self)
     }
 }
 
@@ -162,7 +165,7 @@ impl<L: Lane> Lanes<'_, '_, L> {
     #[inline(always)]
     fn bend(&mut self, index: usize, leg: &Leg, trunk: &Trunk<L>, soft_reach: f32) {
         let Some((&hip_joint, above_hip)) = leg.to_hip.split_last() else { return };
-        let LegGoals { ankle: goal, turn, heel_raise } =
+        let LegGoals { ankle: goal, turn, heel_raise, splay } =
             load(self.zero, self.members, |member| &member.state.feet.legs[index].goal);
         let [animated, _] = load_made(self.zero, &*self.members, |member| {
             let pose = &member.state.feet.legs[index].pose;
@@ -187,7 +190,11 @@ impl<L: Lane> Lanes<'_, '_, L> {
             natural_side: hip.transform_vector(leg.shape.knee_side.splat(self.zero)),
             bends_one_way: leg.to_bends.is_empty(),
         };
-        let bend = limb.solve(target, softness);
+        let mut bend = limb.solve(target, softness);
+        if leg.has_knee() && splay.magnitude().over(0.0).any() {
+            let left = into_parent.x.normalize_or(into_parent.x);
+            bend = bend.leaning(left * splay);
+        }
         let upper = if leg.has_knee() { bend.upper } else { bend.lower };
 
         let foot = if leg.detached {

@@ -64,6 +64,7 @@ impl Decision<'_> {
     #[inline(always)]
     fn with_foot(&mut self, index: usize, width: Width, visit: impl FnOnce(&mut Foot, &mut Situation<'_, '_>)) {
         let Self { feet, state, frame, ground } = self;
+        let other_foothold = state.other_foothold(index);
         let LegState { pose, foot, beat, outlook, weights, .. } = &mut state.legs[index];
         let mut situation = Situation {
             settings: &feet.settings,
@@ -76,6 +77,7 @@ impl Decision<'_> {
             footing: state.footing,
             weights: *weights,
             hips: state.hips.height,
+            other_foothold,
             may_shuffle: false,
             dt: frame.dt,
             width,
@@ -89,6 +91,7 @@ impl Decision<'_> {
         if self.state.is_first {
             return (0..count).for_each(|index| self.with_foot(index, width, Foot::start));
         }
+        self.state.share_watch();
         // Feet take turns to shuffle: the most restless goes, if enough of the others are down.
         let (mut most_restless, mut planted) = ((0, 0.0), 0_u64);
         for (index, LegState { foot, pose, beat, .. }) in self.state.legs.iter().enumerate() {

@@ -45,12 +45,14 @@ impl<'a> Clearance<'a> {
                 outline = Outline::flat(route.stride.footprint.room.along(direction), outline.gap());
             }
             let lower = route.shortfall.at_most(outline.gap().at_least(0.0)) * (1.0 - time * time);
+            // Beyond the trace the ground is taken to be level, which would hold a descending foot up to the very end.
+            let from_rest = if swing.is_blind { time.at_most(1.0 - time) } else { time };
             *moment = Moment {
                 outline: Outline { height: outline.height.map(|height| height - lower), ..outline },
                 turned: swing.turned_at(time),
                 // The margins close near both ends, where the foot is meant to touch.
                 margin: route.edge_margin * (5.0 * phase.at_most(1.0 - time)).eased(),
-                most_lift: 0.5 * HARDEST * time * time * route.seconds * route.seconds,
+                most_lift: 0.5 * HARDEST * from_rest * from_rest * route.seconds * route.seconds,
             };
         }
         Self { profile, moments, width: route.width }

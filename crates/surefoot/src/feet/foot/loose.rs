@@ -31,15 +31,18 @@ impl Foot {
             self.blend.offset += level(point - animated);
             self.blend.velocity += level(self.velocity) - velocity;
             self.place.point = Vec3 { y: point.y, ..animated };
-            self.floor = Spring { offset: point.y, velocity: 0.0 };
+            self.floor = Spring { offset: point.y, velocity: self.velocity.y };
             (self.action, self.next, self.surface) = (Action::Loose, None, Default::default());
             self.profile.forget();
         }
         self.velocity = velocity;
         let (touch, under) = self.feel(now);
-        if under > self.adjusted_place().point.y + now.pose.gap.at_least(0.0) + BLOCKING
-            && now.footing != Footing::Distant
-        {
+        // A pose that lowers the foot into level ground has met no riser.
+        let underside = self.adjusted_place().point.y + now.pose.gap.at_least(0.0);
+        let passable = if was_loose { underside.at_least(self.passed_over) } else { underside };
+        let is_blocked = under > passable + BLOCKING;
+        self.passed_over = if is_blocked { passable } else { under };
+        if is_blocked {
             // It has met a riser, and waits there until it has risen.
             self.blend.offset += level(self.place.point - animated);
             self.blend.velocity = Vec3 { y: self.blend.velocity.y, ..-velocity };
@@ -104,7 +107,10 @@ impl Foot {
         };
         let corners =
             [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)].map(|(x, z)| outermost(Vec3::new(0.7 * x, 0.0, z)));
-        let travel = level(self.velocity) * LOOK_AHEAD;
+        // One that is about to land need not rise for stairs beyond its landing, towards which it slows down.
+        let will_land = now.footing == Footing::Firm && now.beat.has_step;
+        let seconds = if will_land { LOOK_AHEAD.at_most(0.5 * now.beat.to_landing) } else { LOOK_AHEAD };
+        let travel = level(self.velocity) * seconds;
         let leading = corners.into_iter().max_by(|a, b| a.dot(travel).total_cmp(&b.dot(travel)));
         let ahead = leading.filter(|_| travel.length() > 0.01).map(|corner| corner + travel);
         let tilt = self.place.gradient();

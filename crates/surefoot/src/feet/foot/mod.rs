@@ -1,6 +1,7 @@
 //! One foot's decisions: when it holds on, where it goes next and how it gets there.
 
 mod clearance;
+mod cramp;
 mod draw;
 mod hull;
 mod limits;
@@ -20,6 +21,7 @@ pub(super) use outlook::{LookAhead, Outlook};
 pub(super) use reach::{Ankle, room_under_heel};
 pub(super) use seat::SeatFeet;
 
+use self::cramp::Cramp;
 use self::limits::Limit;
 use self::planning::Plan;
 use self::seat::Seating;
@@ -98,6 +100,8 @@ pub(super) struct Situation<'a, 'w> {
     pub weights: Weights,
     /// The height of the body's own floor.
     pub hips: f32,
+    /// On two legs, the height at which the other foot stands during this one's swing.
+    pub other_foothold: Option<f32>,
     /// It is this foot's turn to shuffle.
     pub may_shuffle: bool,
     pub dt: f32,
@@ -134,13 +138,15 @@ pub(super) struct Foot {
     check_in: f32,
     retrace_in: f32,
     /// Seconds for which a surface that can move may still be near.
-    watch_for: f32,
-    /// The ground under a loose foot.
+    pub watch_for: f32,
+    /// The ground under a loose foot, smoothed, and the highest that it was last free to pass over.
     floor: Spring<f32>,
+    passed_over: f32,
     was_airborne: bool,
     /// This foot's part in the line that the hips follow, and its rate.
     pub support: Spring<f32>,
     pub limits: Limit,
+    cramp: Cramp,
     swing: Swing,
     profile: Profile,
 }
@@ -167,6 +173,7 @@ impl Foot {
         }
         self.plans().for_each(|plan| plan.shift(-moved));
         self.floor.offset -= moved.y;
+        self.passed_over -= moved.y;
         self.support.offset -= moved.y;
         self.limits.shift(-moved.y);
     }
@@ -209,6 +216,8 @@ impl Foot {
         self.retrace_in -= now.dt;
         self.watch_for -= now.dt;
         let Beat { planted, has_step, .. } = *now.beat;
+        // A walk that fades in at the very end of a swing leaves no time to make it.
+        let is_due = !planted && now.beat.to_landing >= stepping::COMMITTED;
         match self.action {
             _ if now.footing != Footing::Firm || now.weights.lock <= 0.0 || !(planted || has_step) => self.float(now),
             Action::Loose if planted => {
@@ -216,9 +225,9 @@ impl Foot {
                 self.take_hold(now, 2.0 * now.settings.edge_margin);
             }
             Action::Loose if self.is_too_late(now) => self.float(now),
-            // A walk that fades in at the very end of a swing leaves no time to make it.
-            Action::Planted if planted || now.beat.to_landing < stepping::COMMITTED => self.stand(now),
-            Action::Loose | Action::Planted | Action::Shuffling | Action::Braking if !planted => self.lift_off(now),
+            Action::Loose => self.lift_off(now),
+            Action::Planted | Action::Shuffling | Action::Braking if is_due => self.lift_off(now),
+            Action::Planted => self.stand(now),
             _ => self.continue_swing(now),
         }
     }
@@ -239,6 +248,7 @@ impl Foot {
         }
         (self.shown, self.was_airborne) = (self.adjusted_place(), now.footing == Footing::Airborne);
         self.follow_support(now);
+        self.follow_cramp(now);
     }
 
     fn decay_blend(&mut self, dt: f32) {

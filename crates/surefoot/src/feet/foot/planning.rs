@@ -9,6 +9,8 @@ use crate::math::Lane;
 
 /// The most rays that the feet cast in a frame for their planning, all together.
 const RAYS_A_FRAME: u32 = 28;
+/// Beyond those, single rays check footholds and guesses.
+const SPARE_RAYS: u32 = 3;
 /// A way that is further than this to the side of the traced line, in leg lengths, is traced again.
 const CORRIDOR: f32 = 0.06;
 /// The rails run this share of the way from the middle of the sole to its sides.
@@ -17,6 +19,10 @@ const RAIL_SHARE: f32 = 0.9;
 const ABANDONED: f32 = 0.3;
 /// A heading that changes by more than this, in radians, is a change of plan.
 const NEW_HEADING: f32 = 0.15;
+/// Ground that has not been traced may climb from the root at this slope, which is that of steep stairs, and by this
+/// many leg lengths. Anything higher may be a ceiling.
+const UNSEEN_SLOPE: f32 = 0.7;
+const UNSEEN_CLIMB: f32 = 1.0;
 
 /// A foothold, and what it was chosen for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -79,6 +85,16 @@ impl Plan {
     }
 }
 
+/// Moves `point` onto the ground by one ray, unless the frame's rays are already overspent.
+pub(super) fn guess_ground(now: &mut Situation<'_, '_>, point: Vec3) -> Vec3 {
+    if now.ground.rays > RAYS_A_FRAME + SPARE_RAYS {
+        return point;
+    }
+    let (step, climb) = (now.settings.max_step, (UNSEEN_SLOPE * level(point).length()).at_most(UNSEEN_CLIMB));
+    let touch = now.ground.touch(point, step + (climb - point.y).at_least(0.0), step + point.y.at_least(0.0));
+    Vec3 { y: touch.map_or(point.y, |touch| touch.height), ..point }
+}
+
 impl Foot {
     /// Where the animation would put the base on its next landing.
     pub(super) fn animated_landing(&self, now: &Situation<'_, '_>) -> Place {
@@ -92,7 +108,7 @@ impl Foot {
         Place { point: Vec3 { y: self.hold.foothold.place.point.y, ..root.point + root.turn * point }, turn: root.turn }
     }
 
-    /// Works towards a plan for `wish`. Returns whether there is a new one.
+    /// Works towards a plan for `wish`. Returns whether the way there must be laid again.
     #[inline]
     pub(super) fn plan(&mut self, now: &mut Situation<'_, '_>, wish: &Wish<'_>) -> bool {
         let is_served = self.profile.is_complete() && self.next.as_ref().is_some_and(|next| next.serves(wish));
@@ -128,7 +144,9 @@ impl Foot {
         }
         self.profile.trace(now.ground, now.settings.max_step, RAYS_A_FRAME.saturating_sub(now.ground.rays));
         if !self.profile.is_complete() {
-            return self.guess_meanwhile(now, wish);
+            // A swing that set off blind must not wait for all of the stairs to clear the first.
+            let sees_more = self.action.is_swinging() && self.swing.is_blind && self.profile.has_edges();
+            return self.guess_meanwhile(now, wish) || sees_more;
         }
         let earlier = self.next.filter(|next| !next.is_guess).map(|next| (next.foothold.place.point, wish.loyalty));
         let search = Search {
@@ -151,9 +169,7 @@ impl Foot {
             return false;
         }
         let point = old.point + moved + Vec3::Y * old.gradient().dot(moved);
-        let touch = now.ground.touch(point, now.settings.max_step, now.settings.max_step);
-        let point = Vec3 { y: touch.map_or(point.y, |touch| touch.height), ..point };
-        let place = Place::on_slope(point, wish.aim.turn, old.gradient());
+        let place = Place::on_slope(guess_ground(now, point), wish.aim.turn, old.gradient());
         self.next = Some(Plan { foothold: Foothold { place, ..next.foothold }, aim: wish.aim, is_guess: true, ..next });
         true
     }

@@ -3,7 +3,6 @@
 //! Reach is spent in this order: the leg's slack, a raised heel, lower hips, and last a slide.
 
 use super::Action;
-use super::support::STEEP;
 use crate::Quat;
 use crate::feet::FeetSettings;
 use crate::feet::body::{LegGoals, LegPoses, SOLE_POINTS, Stretches};
@@ -32,7 +31,8 @@ twins! {
     struct Gait, Gaits {
         heel: f32,
         is_striding: Flag,
-        may_lower_heel: Flag,
+        heel_lowering: f32,
+        splay: f32,
         phase: f32,
     }
 }
@@ -46,11 +46,12 @@ pub(in crate::feet) struct Ankle<L: Lane> {
 impl<L: Lane> Ankle<L> {
     #[inline(always)]
     pub fn of(zero: L, legs: &[&LegState]) -> Self {
-        let gait = load_made(zero, legs, |LegState { foot, .. }| {
-            let is_striding = foot.action == Action::Striding;
-            let has_room = foot.next.as_ref().is_some_and(|next| !next.has_edges | (next.slope > STEEP));
-            let (heel, phase) = (foot.limits.heel, foot.swing.phase());
-            Gait { heel, is_striding: is_striding.into(), may_lower_heel: (is_striding & has_room).into(), phase }
+        let gait = load_made(zero, legs, |LegState { foot, .. }| Gait {
+            heel: foot.limits.heel,
+            is_striding: (foot.action == Action::Striding).into(),
+            heel_lowering: foot.cramp.heel,
+            splay: foot.cramp.splay.offset,
+            phase: foot.swing.phase(),
         });
         Self { stand: Stand::now(zero, legs), gait }
     }
@@ -65,13 +66,12 @@ impl<L: Lane> Ankle<L> {
     #[inline(always)]
     pub fn cramp(&self, hip: Vec3s<L>) -> L {
         let Stand { stretch, place } = &self.stand;
-        if !self.gait.may_lower_heel.is_set().any() {
+        if !self.gait.heel_lowering.over(0.0).any() {
             return hip.y.splat(0.0);
         }
         let floor = place.point.y + place.gradient().dot(place.turn * stretch.ankle);
         let folded = (-(stretch.span / stretch.length) + FOLDED[0]).divided_by(FOLDED[0] - FOLDED[1]).eased();
-        ((stretch.hip.y - (hip.y - floor)).divided_by(CRAMPED).eased() * folded)
-            .only_if(self.gait.may_lower_heel.is_set())
+        (stretch.hip.y - (hip.y - floor)).divided_by(CRAMPED).eased() * folded * self.gait.heel_lowering.eased()
     }
 
     /// Where the ankle goes, in body space, with the hip at `hip` in ground space and the heel `lowered` by an angle.
@@ -89,7 +89,8 @@ impl<L: Lane> Ankle<L> {
             ankle.y = L::select(self.gait.is_striding.is_set(), ankle.y + lift, ankle.y);
         }
         let to_body = heading.inverse();
-        LegGoals { ankle: to_body.yawed(ankle), turn: to_body * stand.place.turn * raise, heel_raise: raise }
+        let splay = L::select(stand.stretch.hip.x.under(0.0), -self.gait.splay, self.gait.splay);
+        LegGoals { ankle: to_body.yawed(ankle), turn: to_body * stand.place.turn * raise, heel_raise: raise, splay }
     }
 
     #[inline(always)]

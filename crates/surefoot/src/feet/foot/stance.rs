@@ -119,7 +119,7 @@ impl Foot {
         let beyond = point.y.abs() - 1.2 * max_step;
         let is_left = beyond > 0.0 && self.hold.foothold.has_ground && beyond > level(point).length();
         if self.check_in > 0.0 && !is_left {
-            if (self.watch_for > 0.0) & now.beat.has_step {
+            if (self.watch_for > 0.0) & (now.beat.has_step | !self.surface.can_move()) {
                 self.grip_surface(now);
             }
             return;

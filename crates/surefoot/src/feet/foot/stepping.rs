@@ -1,6 +1,6 @@
 //! A foot that is on its way to a foothold.
 
-use super::planning::{Plan, Wish};
+use super::planning::{Plan, Wish, guess_ground};
 use super::swing::{Route, Swing};
 use super::{Action, Foot, Seating, Situation};
 use crate::Vec3;
@@ -177,8 +177,8 @@ impl Foot {
     }
 
     /// Lays the way from where the foot is to its next foothold, or to `aim` if none has been chosen yet.
-    fn route(&mut self, now: &Situation<'_, '_>, aim: Place, stride: &Stride, first_phase: f32, seconds: f32) {
-        let next = *self.next.get_or_insert(Plan::guess(aim));
+    fn route(&mut self, now: &mut Situation<'_, '_>, aim: Place, stride: &Stride, first_phase: f32, seconds: f32) {
+        let next = *self.next.get_or_insert_with(|| Plan::guess(Place { point: guess_ground(now, aim.point), ..aim }));
         if let Some(touch) = next.touch.filter(|touch| touch.surface != self.surface.id) {
             self.surface = now.ground.surface(touch.surface);
         }

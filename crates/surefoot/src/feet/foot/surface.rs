@@ -3,7 +3,8 @@
 use super::{Foot, Situation};
 use crate::Vec3;
 
-/// For this many seconds after meeting a surface that can move, a stepping foot looks under itself in every frame.
+/// For this many seconds after meeting a surface that can move, a foot looks under itself in every frame, unless it
+/// only stands on that surface.
 const WATCH_SECONDS: f32 = 1.0;
 /// The points of a sole within this of its lowest, in leg lengths, hold on to the ground.
 const GRIPPING: f32 = 0.012;

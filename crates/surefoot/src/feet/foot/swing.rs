@@ -67,6 +67,8 @@ pub(super) struct Swing {
     /// How much of the path is done, from 0 to 1.
     done: f32,
     pub seconds_left: f32,
+    /// It was planned before all of its way had been traced.
+    pub is_blind: bool,
     /// The path's rate at its start, for each interval.
     launch: Vec3,
     pub turns: [Quat; 2],
@@ -82,6 +84,7 @@ impl Swing {
             turns: [route.from.turn, route.to.turn],
             first_phase: route.first_phase,
             seconds_left: route.seconds,
+            is_blind: !profile.is_complete(),
             ..Self::default()
         };
         let (mut timing, clearance) = (Timing::default(), Clearance::new(&swing, route, profile));
