@@ -28,8 +28,7 @@ impl Lag {
             return *self = Self::default();
         }
         let goal = pull * (FURTHEST / pull.length().at_least(FURTHEST));
-        let change =
-            Spring { offset: self.0.offset - goal, ..self.0 }.decayed(HALF_LIFE, dt).velocity - self.0.velocity;
+        let change = self.0.towards(goal, HALF_LIFE, dt).velocity - self.0.velocity;
         let velocity = self.0.velocity + change * (HARDEST * dt / change.length().at_least(1e-9)).at_most(1.0);
         self.0 = Spring { offset: self.0.offset + (self.0.velocity + velocity) * (0.5 * dt), velocity };
     }

@@ -34,6 +34,12 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
         if half_life > 0.0 { self.decayed_in_lanes(half_life, dt) } else { Self::default() }
     }
 
+    /// As `decayed`, with the offset coming to rest at `goal`.
+    pub fn towards(self, goal: T, half_life: f32, dt: f32) -> Self {
+        let gap = Self { offset: self.offset - goal, ..self }.decayed(half_life, dt);
+        Self { offset: goal + gap.offset, ..gap }
+    }
+
     /// This one, and a `share` of `other`.
     pub fn plus(self, other: Self, share: f32) -> Self {
         Self { offset: self.offset + other.offset * share, velocity: self.velocity + other.velocity * share }

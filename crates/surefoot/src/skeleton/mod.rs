@@ -135,8 +135,11 @@ impl Skeleton {
 
     /// How far its furthest joint is from its first, at rest.
     pub(crate) fn size(&self) -> f32 {
-        let rest = self.model_affines(&[]);
-        rest.iter().map(|joint| joint.origin.distance(rest[0].origin)).fold(0.0, f32::at_least)
+        Self::size_of(&self.model_affines(&[]))
+    }
+
+    fn size_of(model: &[Affine]) -> f32 {
+        model.iter().map(|joint| joint.origin.distance(model[0].origin)).fold(0.0, f32::at_least)
     }
 
     pub(crate) fn model_affine(&self, pose: &[Transform], joint: usize) -> Affine {

@@ -119,9 +119,8 @@ impl Decision<'_> {
             line = line.plus(support, 1.0 / balance.leverage.len() as f32);
             gradient += leverage * support.offset;
         }
-        let lean = Spring { offset: self.state.lean.offset - gradient, ..self.state.lean };
-        let lean = if self.state.is_first { Spring::default() } else { lean.decayed(0.5 * half_life, self.frame.dt) };
-        self.state.lean = Spring { offset: gradient + lean.offset, ..lean };
+        let half_life = if self.state.is_first { 0.0 } else { 0.5 * half_life };
+        self.state.lean = self.state.lean.towards(gradient, half_life, self.frame.dt);
         let turn = Place::on_slope(Vec3::ZERO, Quat::IDENTITY, self.state.lean.offset).turn;
         (self.over_crest(line, balance.middle), Some(turn))
     }

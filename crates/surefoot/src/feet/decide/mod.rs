@@ -64,7 +64,6 @@ impl Decision<'_> {
     #[inline(always)]
     fn with_foot(&mut self, index: usize, width: Width, visit: impl FnOnce(&mut Foot, &mut Situation<'_, '_>)) {
         let Self { feet, state, frame, ground } = self;
-        let other_foothold = state.other_foothold(index);
         let LegState { pose, foot, beat, outlook, weights, .. } = &mut state.legs[index];
         let mut situation = Situation {
             settings: &feet.settings,
@@ -77,7 +76,6 @@ impl Decision<'_> {
             footing: state.footing,
             weights: *weights,
             hips: state.hips.height,
-            other_foothold,
             may_shuffle: false,
             dt: frame.dt,
             width,
@@ -118,7 +116,8 @@ impl Decision<'_> {
     pub fn finish_moves(&mut self, width: Width) {
         for index in 0..self.state.legs.len() {
             if !self.state.is_first {
-                self.with_foot(index, width, Foot::finish);
+                let other_foothold = self.state.other_foothold(index);
+                self.with_foot(index, width, |foot, now| foot.finish(now, other_foothold));
             }
             let leg = &mut self.state.legs[index];
             let was_supported = core::mem::replace(&mut leg.is_supported, leg.foot.is_supported());

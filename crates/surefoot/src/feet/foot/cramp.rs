@@ -26,19 +26,19 @@ pub(super) struct Cramp {
 
 impl Foot {
     #[inline]
-    pub(super) fn follow_cramp(&mut self, now: &Situation<'_, '_>) {
+    pub(super) fn follow_cramp(&mut self, now: &Situation<'_, '_>, other_foothold: Option<f32>) {
         let (next, cramp) = (self.next.as_ref().filter(|_| self.action == Action::Striding), &mut self.cramp);
         let has_room = next.is_some_and(|next| !next.has_edges | (next.slope > STEEP));
         let change = now.dt * (1.0 / HEEL_SECONDS);
         cramp.heel = (cramp.heel + if has_room { change } else { -change }).within(0.0, 1.0);
 
         let highest = next.map(|next| next.foothold.place.point.y.at_least(self.hold.foothold.place.point.y));
-        let rise = highest.zip(now.other_foothold).map_or(0.0, |(highest, other)| highest - other);
+        let rise = highest.zip(other_foothold).map_or(0.0, |(highest, other)| highest - other);
         if (rise > TALL_STEP[0]) | (cramp.splay != Spring::default()) {
             let goal = WIDEST_SPLAY * ((rise - TALL_STEP[0]) / (TALL_STEP[1] - TALL_STEP[0])).eased();
-            let gap = Spring { offset: cramp.splay.offset - goal, ..cramp.splay }.decayed(SPLAY_HALF_LIFE, now.dt);
-            let is_closed = goal + gap.offset.abs() + gap.velocity.abs() < CLOSED;
-            cramp.splay = if is_closed { Spring::default() } else { Spring { offset: goal + gap.offset, ..gap } };
+            let splay = cramp.splay.towards(goal, SPLAY_HALF_LIFE, now.dt);
+            let is_closed = goal + (splay.offset - goal).abs() + splay.velocity.abs() < CLOSED;
+            cramp.splay = if is_closed { Spring::default() } else { splay };
         }
     }
 

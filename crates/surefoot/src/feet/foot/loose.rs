@@ -67,8 +67,7 @@ impl Foot {
         // A floor that is still holding the foot up only needs to let it down.
         let goal = if is_airborne && self.floor.offset > underside { goal.at_least(underside - 0.05) } else { goal };
         let half_life = FLOOR_HALF_LIFE[usize::from(goal < self.floor.offset)];
-        let gap = Spring { offset: self.floor.offset - goal, ..self.floor }.decayed(half_life, now.dt);
-        self.floor = Spring { offset: goal + gap.offset, ..gap };
+        self.floor = self.floor.towards(goal, half_life, now.dt);
     }
 
     /// `share` is how much of the way the foot tilts towards the ground in this frame.

@@ -100,8 +100,6 @@ pub(super) struct Situation<'a, 'w> {
     pub weights: Weights,
     /// The height of the body's own floor.
     pub hips: f32,
-    /// On two legs, the height at which the other foot stands during this one's swing.
-    pub other_foothold: Option<f32>,
     /// It is this foot's turn to shuffle.
     pub may_shuffle: bool,
     pub dt: f32,
@@ -232,7 +230,8 @@ impl Foot {
         }
     }
 
-    pub fn finish(&mut self, now: &mut Situation<'_, '_>) {
+    /// On two legs, `other_foothold` is the height at which the other foot stands during this one's swing.
+    pub fn finish(&mut self, now: &mut Situation<'_, '_>, other_foothold: Option<f32>) {
         match self.ending.take() {
             Some(Ending::Land) => self.land(now),
             Some(Ending::LetGo) => self.float(now),
@@ -248,7 +247,7 @@ impl Foot {
         }
         (self.shown, self.was_airborne) = (self.adjusted_place(), now.footing == Footing::Airborne);
         self.follow_support(now);
-        self.follow_cramp(now);
+        self.follow_cramp(now, other_foothold);
     }
 
     fn decay_blend(&mut self, dt: f32) {

@@ -63,7 +63,8 @@ impl Skeleton {
     /// Fails if a skin names a joint that is not in the skeleton.
     pub fn with_bind_pose(mut self, skins: &[SkinBinding]) -> Result<Self, Error> {
         self.check_bindings(skins)?;
-        let (bound, size) = (self.bound_in_model(skins, &self.model_affines(&[])), self.size());
+        let posed = self.model_affines(&[]);
+        let (bound, size) = (self.bound_in_model(skins, &posed), Self::size_of(&posed));
         let mut model: Vec<Affine> = Vec::with_capacity(bound.len());
         for (joint, bound) in self.joints.iter_mut().zip(bound) {
             let parent = joint.parent.map_or(Affine::IDENTITY, |parent| model[parent]);
