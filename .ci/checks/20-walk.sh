@@ -6,8 +6,7 @@ export SUREFOOT=$PWD/target/release/surefoot RAYS_LOG=$PWD/target/rays.log
 
 status=0
 for seed in 1 2 3; do
-    echo "seed $seed"
-    python3 ../shared/judge/walk.py .ci/log-rays.sh --seed "$seed" || status=1
+    python3 .ci/judge.py "walk, seed $seed" ../shared/judge/walk.py .ci/log-rays.sh --seed "$seed" || status=1
 done
 python3 .ci/ray_limits.py "$RAYS_LOG" || status=1
 exit "$status"

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from known_failures import settle
 
 LIMIT_PERCENT = 3.0
 COURSES = ("ramp", "rough")
@@ -110,7 +111,7 @@ def main() -> int:
     args = parser.parse_args()
     sys.path.insert(0, str(args.shared / "judge"))
 
-    faults = []
+    faults, failures = [], []
     with tempfile.TemporaryDirectory() as scratch:
         if not kneeless_rig_warns(args.program, args.shared / "data", Path(scratch)):
             faults.append("the soldier's missing knees get no warning")
@@ -123,14 +124,13 @@ def main() -> int:
                 judge = Judge(path, clip, creature.legs)
                 for kind, seed in ((kind, seed) for kind in COURSES for seed in args.seeds):
                     figures = judge.walk(args.program, kind, seed, Path(scratch))
-                    row = f"{f'{name}/{clip}/{kind} seed {seed}':28}"
-                    row += "".join(f"  {key} {figure:4.1f}%" for key, figure in figures.items())
-                    print(row, flush=True)
-                    if not all(figure <= LIMIT_PERCENT for figure in figures.values()):
-                        faults.append(row)
+                    case = f"{name}/{clip}/{kind} seed {seed}"
+                    print(f"{case:28}", *(f" {key} {figure:4.1f}%" for key, figure in figures.items()), flush=True)
+                    over = {key: figure for key, figure in figures.items() if not figure <= LIMIT_PERCENT}
+                    failures += [(f"{case}: {key}", figure, LIMIT_PERCENT) for key, figure in over.items()]
     for fault in faults:
         print(f"failed: {fault}", file=sys.stderr)
-    return 1 if faults else 0
+    return settle("creatures", failures) or int(bool(faults))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+from known_failures import settle
+
 MODEL_SUFFIXES = {".glb", ".gltf", ".vrm", ".fbx", ".bvh", ".obj"}
 KNUCKLES = ["Proximal", "Intermediate", "Distal"]
 CENTRAL_PARTS = {"trunk": ["hips", "spine", "chest", "upperChest", "neck", "head"], "jaw": ["jaw"]}
@@ -36,7 +38,7 @@ def faults(command: str, file: Path, right: dict[str, str]) -> list[str]:
     """What is wrong with `inspect` on one file."""
     run = subprocess.run([command, "inspect", str(file), "--json"], capture_output=True, text=True, check=False)
     if run.returncode != 0:
-        return [run.stderr.strip() or f"exit status {run.returncode}"]
+        sys.exit(f"{file}: {run.stderr.strip() or f'exit status {run.returncode}'}")
     found: dict[str, str] = json.loads(run.stdout).get("humanoid") or {}
     wrong = [part for part in sorted(found | right) if found.get(part) != right.get(part)]
     return [f"{part} is {found.get(part)}, not {right.get(part)}" for part in wrong]
@@ -47,13 +49,13 @@ def main(command: str, data: Path) -> int:
     rigs = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     humanoids = {data / file: right_joints(rig) for rig in rigs.values() for file in rig["files"]}
     files = sorted({file for file in data.rglob("*") if file.suffix.lower() in MODEL_SUFFIXES} | humanoids.keys())
-    failures = 0
+    failures = []
     for file in files:
         if found := faults(command, file, humanoids.get(file, {})):
-            failures += 1
+            failures.append((f"{file.relative_to(data)}: wrong parts", len(found), 0))
             print(f"{file.relative_to(data)}:", *found, sep="\n  ")
-    print(f"{len(files) - failures} of {len(files)} files are right; {len(humanoids)} are humanoids")
-    return 1 if failures else 0
+    print(f"{len(files) - len(failures)} of {len(files)} files are right; {len(humanoids)} are humanoids")
+    return settle("humanoids", failures)
 
 
 if __name__ == "__main__":

@@ -1,15 +1,15 @@
 """Other people's files are posed as the judge's own reader poses them. Errors are shares of a character's size."""
 
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from known_failures import Result, conclude
 from numpy.typing import ArrayLike
-from samples import DATA, POSE_FILE, Character, Report, conclude, models, posed
-
-Result = tuple[str, float, float]
+from samples import DATA, POSE_FILE, Character, Report, models, posed
 
 ROUNDING = 1e-4
 # The judge cannot expand these, so they are compared with plain files instead.
@@ -89,4 +89,4 @@ def results(folder: Path) -> Iterator[Result]:
 
 
 with tempfile.TemporaryDirectory() as scratch_folder:
-    conclude(results(Path(scratch_folder)))
+    sys.exit(conclude("files", results(Path(scratch_folder))))

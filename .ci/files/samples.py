@@ -4,7 +4,6 @@ import importlib
 import json
 import subprocess
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -25,13 +24,3 @@ def models() -> list[Path]:
 def posed(*arguments: str | Path) -> Report:
     """The report of the `pose_file` example."""
     return dict(json.loads(subprocess.run([POSE_FILE, *arguments], check=True, stdout=subprocess.PIPE).stdout))
-
-
-def conclude(results: Iterable[tuple[str, float, float]]) -> None:
-    """Prints each case with its figure and its limit, and exits with 1 if any is over."""
-    failed = False
-    for case, figure, limit in results:
-        passed = figure <= limit
-        failed |= not passed
-        print(f"{'ok  ' if passed else 'FAIL'} {figure:8.1e} of {limit:.0e}  {case}", flush=True)
-    sys.exit(int(failed))

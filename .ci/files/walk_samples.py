@@ -14,10 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from known_failures import Result, conclude
 from numpy.typing import NDArray
-from samples import DATA, Character, Report, conclude
-
-Result = tuple[str, float, float]
+from samples import DATA, Character, Report
 
 SUREFOOT = "target/release/surefoot"
 COURSES: Any = importlib.import_module("courses")
@@ -32,11 +31,6 @@ TWINS = [
 WALK = DATA / "fbx-ozz-pab/walk.fbx"
 CLIMBERS = ["fbx-ozz-pab/arnaud.fbx", "vrm0-crimsom/Crimsom.vrm"]
 CAPTURE = "bvh-pymo/AV_8Walk_Meredith_HVHA_Rep1.bvh"
-# The feet do not meet these limits, as docs/files.md says. They are printed as OVER, and do not fail the check.
-SHORTFALLS = {
-    *(f"{packed}: as its twin, with IK" for packed, _, _ in TWINS),
-    f"{CAPTURE}: slide",
-}
 
 
 def run(*arguments: str | Path | float) -> str:
@@ -120,14 +114,5 @@ def results(folder: Path) -> Iterator[Result]:
         yield f"{CAPTURE}: share of the {label} that IK leaves", with_ik[label] / without_ik[label], 1 / 3
 
 
-def binding(cases: Iterator[Result]) -> Iterator[Result]:
-    """Prints the known shortfalls, and passes on the rest."""
-    for case, figure, limit in cases:
-        if case in SHORTFALLS and figure > limit:
-            print(f"OVER {figure:8.1e} of {limit:.0e}  {case}", flush=True)
-        else:
-            yield case, figure, limit
-
-
 with tempfile.TemporaryDirectory() as scratch_folder:
-    conclude(binding(results(Path(scratch_folder))))
+    sys.exit(conclude("walk-files", results(Path(scratch_folder))))

@@ -3,6 +3,7 @@
 mod character;
 mod crowds;
 mod ground;
+mod known_failures;
 mod named_legs;
 mod odd_rigs;
 mod platforms;

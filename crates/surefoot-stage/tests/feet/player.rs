@@ -5,6 +5,7 @@ use surefoot_stage::scenes;
 use surefoot_stage::walk::{Mode, Setup};
 
 use crate::character::{Character, DT, assert_sound, stairs, world_of};
+use crate::known_failures::assert_as_listed;
 
 fn tour(controller: Controller, seed: u64, seconds: f64) -> Quality {
     let (model, mut tour) = (mannequin::model(DEFAULT_HEIGHT).unwrap(), Tour::new(seed));
@@ -28,13 +29,23 @@ fn two_minutes_on_ramp_colliders() {
     assert_sound(&tour(Controller::Ramped, 1, 120.0), "ramped");
 }
 
-/// A known shortfall: a root that stutters at a full run takes a knee past the 140 m/s² of a pop. What it reaches is
-/// checked, so that it cannot get worse unseen. Every other limit holds.
+/// Each figure of a tour, with the limit that `assert_sound` gives it.
+fn figures(controller: Controller, seed: u64) -> [(String, f32, f32); 5] {
+    let quality = tour(controller, seed, 120.0);
+    assert!(quality.stances > 0, "{seed}: {quality}");
+    let figures = [
+        ("sink", quality.sink, 0.02),
+        ("slide", quality.slide, 0.03),
+        ("knee flips", quality.knee_flips as f32, 0.0),
+        ("hips jolt", quality.hips_jolt, 24.0),
+        ("leg jolt", quality.leg_jolt, 140.0),
+    ];
+    figures.map(|(name, figure, limit)| (format!("seed {seed}: {name}"), figure, limit))
+}
+
 #[test]
 fn two_minutes_with_physics_at_64_hz_and_frames_at_144() {
-    let mut quality = tour(Controller::Ticking, 1, 120.0);
-    assert!(std::mem::take(&mut quality.leg_jolt) <= 215.0);
-    assert_sound(&quality, "ticking");
+    assert_as_listed("ticking tour", figures(Controller::Ticking, 1));
 }
 
 /// It prints the figures in the manual. Tune on other seeds.
