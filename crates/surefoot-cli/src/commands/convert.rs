@@ -97,8 +97,7 @@ fn clips_of(character: &Character, argument: &Path) -> Result<Vec<Clip>> {
 /// Gives a line about each clip's speed.
 fn take_out_travel(Character { model, setup, .. }: &mut Character) -> Result<Vec<String>> {
     let mut motions = Vec::new();
-    for index in 0..model.clips().len() {
-        let split = RootMotion::split(model.skeleton(), model.pose(), &model.clips()[index])?;
+    for (index, split) in setup.split(model, model.clips())?.into_iter().enumerate() {
         motions.push(split.map(|(clip, motion)| {
             model.replace_clip(index, clip);
             motion

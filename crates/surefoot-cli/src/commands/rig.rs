@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use surefoot::{Parameter, Rig, RigSettings, Scope, ValueKind};
-use surefoot_stage::walk::in_place;
 
 use crate::character::{Character, CharacterArgs};
 use crate::output::{Format, Output};
@@ -59,8 +58,8 @@ impl RigCommand {
 
     fn describe(&self, character: &CharacterArgs) -> Result<String> {
         let Character { model, setup, .. } = character.load()?;
-        let clips = model.clips().iter().map(|clip| in_place(&model, clip)).collect::<Result<Vec<_>, _>>()?;
-        let rig = self.set.apply(setup).rig(&model, &clips)?;
+        let setup = self.set.apply(setup);
+        let rig = setup.rig(&model, &setup.in_place(&model, model.clips())?)?;
         rig.warnings().iter().for_each(terminal::warn);
         match (self.list, self.changes) {
             (true, _) => rig.parameters().iter().map(|parameter| entry(&rig, parameter)).collect(),

@@ -33,7 +33,7 @@ impl Performer {
     /// As [`new`](Self::new), with the rig that `setup` asks for.
     pub fn with_setup(model: &Model, clip: &Clip, setup: &Setup) -> Result<Self, Error> {
         let (skeleton, pose) = (model.skeleton(), model.pose());
-        let (clip, root_motion) = match RootMotion::split(skeleton, pose, clip)? {
+        let (clip, root_motion) = match setup.split(model, std::slice::from_ref(clip))?.remove(0) {
             Some((in_place, motion)) => (in_place, Some(motion)),
             None => (clip.clone(), None),
         };

@@ -1,5 +1,7 @@
 //! Splitting a clip that travels into one that stays in place, and the path of its root.
 
+use std::collections::BTreeSet;
+
 use glam::DVec2;
 use surefoot::{Clip, Error, Keys, Quat, Skeleton, Track, Transform, Vec3};
 
@@ -12,6 +14,8 @@ use super::recording::tracks_of;
 const TRAVEL: f64 = 0.15;
 /// So has one that strays this far on its way, as round a circle.
 const EXCURSION: f64 = 0.75;
+/// A foot that covers less than this part of the body's way has stayed put, as in sitting down or falling over.
+const KEEPING_UP: f64 = 0.5;
 /// A cycle that begins further than this from the origin was cut from a longer take.
 const OFF_CENTRE: f64 = 0.3;
 /// In radians: how far a joint's last key may be from its first in a cycle that goes straight on.
@@ -32,20 +36,27 @@ pub struct RootMotion {
 
 impl RootMotion {
     /// The clip in place, and the path along which that gives the same motion; `None` if the clip does not travel.
-    /// `pose` holds the joints that the clip leaves alone. Only the tracks of the joints that carry the travel change.
-    pub fn split(skeleton: &Skeleton, pose: &[Transform], clip: &Clip) -> Result<Option<(Clip, Self)>, Error> {
+    /// `pose` holds the joints that the clip leaves alone, and `legs` each leg's joints from hip to foot. Only the
+    /// tracks of the joints that carry the travel change.
+    pub fn split(
+        skeleton: &Skeleton,
+        pose: &[Transform],
+        legs: &[Vec<usize>],
+        clip: &Clip,
+    ) -> Result<Option<(Clip, Self)>, Error> {
         let take = Take::new(skeleton, pose, clip);
-        let carriers = take.carriers();
-        let family_size = |joint: &&usize| family(skeleton, &[**joint]).into_iter().filter(|&inside| inside).count();
-        let Some(&body) = carriers.iter().max_by_key(family_size) else { return Ok(None) };
-        let motion = Self { places: take.path_of(body), duration: clip.duration().into() };
+        let Some(body) = take.body(legs) else { return Ok(None) };
+        let motion = Self { places: take.path_of(&body), duration: clip.duration().into() };
+        let mut carriers = take.companions(body.joint);
+        carriers.push(body);
 
         let first_key = clip.tracks().iter().map(|track| track.times[0]).fold(f32::INFINITY, f32::min);
         let times: Vec<f32> = take.times.iter().map(|time| first_key + time).collect();
         let is_scale = |track: &Track| matches!(track.keys, Keys::Scale(_));
-        let kept = clip.tracks().iter().filter(|track| is_scale(track) || !carriers.contains(&track.joint));
+        let is_carried = |track: &Track| carriers.iter().any(|carrier| carrier.joint == track.joint);
+        let kept = clip.tracks().iter().filter(|track| is_scale(track) || !is_carried(track));
         let rewritten =
-            carriers.iter().flat_map(|&joint| tracks_of(joint, &times, &take.in_place(joint, &motion), None));
+            carriers.iter().flat_map(|trail| tracks_of(trail.joint, &times, &trail.in_place(&motion), None));
         let tracks = kept.cloned().chain(rewritten.filter(|track| !is_scale(track))).collect();
         Ok(Some((Clip::new(clip.name(), tracks)?, motion)))
     }
@@ -82,62 +93,98 @@ fn repeated(step: Place, count: u64) -> Place {
     if count % 2 == 1 { most.then(step) } else { most }
 }
 
-/// A clip sampled at even times.
+/// A clip, and the even times at which it is sampled.
 struct Take<'a> {
     skeleton: &'a Skeleton,
+    pose: &'a [Transform],
     clip: &'a Clip,
     times: Vec<f32>,
-    poses: Vec<Vec<Transform>>,
     size: f64,
 }
 
+/// One joint at each of a take's times.
+struct Trail {
+    joint: usize,
+    parent_in_model: Vec<Transform>,
+    local: Vec<Transform>,
+}
+
 impl<'a> Take<'a> {
-    fn new(skeleton: &'a Skeleton, pose: &[Transform], clip: &'a Clip) -> Self {
+    fn new(skeleton: &'a Skeleton, pose: &'a [Transform], clip: &'a Clip) -> Self {
         // A whole number of samples between keys, so that evenly spaced keys are kept exactly.
         let gaps = clip.tracks().iter().map(|track| track.times.len() - 1).max().unwrap_or(0).max(1);
         let finer = (f64::from(clip.duration()) * KEY_RATE / gaps as f64 - 1e-3).ceil().max(1.0);
         let gaps = gaps.saturating_mul(finer as usize).min(MOST_KEYS);
         let times: Vec<f32> = (0..=gaps).map(|key| clip.duration() * (key as f32 / gaps as f32)).collect();
-        let sampled = |&time: &f32| {
-            let mut pose = pose.to_vec();
-            clip.sample(time, &mut pose);
-            pose
-        };
-        let poses: Vec<Vec<Transform>> = times.iter().map(sampled).collect();
-        Self { skeleton, clip, size: body_size(skeleton, &poses[0], clip), times, poses }
+        Self { skeleton, pose, clip, times, size: body_size(skeleton, &sampled(clip, pose, 0.0), clip) }
     }
 
-    fn trail(&self, joint: usize) -> Vec<Transform> {
-        self.poses.iter().map(|pose| self.skeleton.model_transform(pose, joint)).collect()
-    }
-
-    /// The topmost joints whose own translation takes them away; none unless most of the body goes with them.
-    fn carriers(&self) -> Vec<usize> {
-        let joints = self.skeleton.joints();
-        let mut moved = vec![false; joints.len()];
-        let shifting = moving(self.clip).filter(|track| matches!(track.keys, Keys::Translation(_)));
-        let shifting: Vec<usize> = shifting.map(|track| track.joint).collect();
-        let mut carriers = Vec::new();
-        for (index, joint) in joints.iter().enumerate() {
-            moved[index] = joint.parent.is_some_and(|parent| moved[parent]);
-            if !moved[index] && shifting.contains(&index) && self.travels(index) {
-                moved[index] = true;
-                carriers.push(index);
+    fn trails(&self, joints: impl IntoIterator<Item = usize>) -> Vec<Trail> {
+        let empty = |joint| Trail { joint, parent_in_model: Vec::new(), local: Vec::new() };
+        let mut trails: Vec<Trail> = joints.into_iter().map(empty).collect();
+        if trails.is_empty() {
+            return trails;
+        }
+        let mut pose = self.pose.to_vec();
+        for &time in &self.times {
+            self.clip.sample(time, &mut pose);
+            for trail in &mut trails {
+                let parent = self.skeleton.joints()[trail.joint].parent;
+                let above = parent.map_or(Transform::IDENTITY, |parent| self.skeleton.model_transform(&pose, parent));
+                trail.parent_in_model.push(above);
+                trail.local.push(pose[trail.joint]);
             }
         }
-        let carried = moving(self.clip).filter(|track| moved.get(track.joint) == Some(&true)).count();
-        if 2 * carried > moving(self.clip).count() { carriers } else { Vec::new() }
+        trails
     }
 
-    fn travels(&self, joint: usize) -> bool {
-        let trail: Vec<DVec2> = self.trail(joint).iter().map(|at| level(at.translation)).collect();
-        let strayed = |position: &DVec2| position.distance(trail[0]);
-        let furthest = trail.iter().map(strayed).fold(0.0, f64::max);
-        self.size > 0.0 && (strayed(&trail[trail.len() - 1]) > TRAVEL * self.size || furthest > EXCURSION * self.size)
+    /// The joints whose translation is animated, parents first.
+    fn shifting(&self) -> BTreeSet<usize> {
+        let shifts = |track: &&Track| matches!(track.keys, Keys::Translation(_)) && track.joint < self.pose.len();
+        moving(self.clip).filter(shifts).map(|track| track.joint).collect()
     }
 
-    fn path_of(&self, body: usize) -> Vec<Place> {
-        let trail = self.trail(body);
+    /// The topmost joint that takes the hips away, if every foot goes with them.
+    fn body(&self, legs: &[Vec<usize>]) -> Option<Trail> {
+        let holds_a_leg =
+            |joint: usize| legs.iter().any(|leg| leg[0] != joint && self.skeleton.is_under(leg[0], joint));
+        let holds_most_motion = |joint: usize| {
+            let inside = family(self.skeleton, &[joint]);
+            2 * moving(self.clip).filter(|track| inside.get(track.joint) == Some(&true)).count()
+                > moving(self.clip).count()
+        };
+        let is_trunk = |&joint: &usize| if legs.is_empty() { holds_most_motion(joint) } else { holds_a_leg(joint) };
+        let trunk = self.trails(self.shifting().into_iter().filter(is_trunk));
+        let body = trunk.into_iter().find(|trail| self.is_far(&trail.own_way()))?;
+        let (way, feet) = (body.way(), self.trails(legs.iter().filter_map(|leg| leg.last().copied())));
+        feet.iter().all(|foot| self.keeps_up(&foot.way(), &way)).then_some(body)
+    }
+
+    /// The topmost joints beside the body that travel by themselves, such as feet that hang from the root.
+    fn companions(&self, body: usize) -> Vec<Trail> {
+        let is_beside = |&joint: &usize| !self.skeleton.is_under(joint, body) && !self.skeleton.is_under(body, joint);
+        let mut companions: Vec<Trail> = Vec::new();
+        for trail in self.trails(self.shifting().into_iter().filter(|&joint| joint != body).filter(is_beside)) {
+            let is_carried = companions.iter().any(|above| self.skeleton.is_under(trail.joint, above.joint));
+            if !is_carried && self.is_far(&trail.own_way()) {
+                companions.push(trail);
+            }
+        }
+        companions
+    }
+
+    fn is_far(&self, way: &Way) -> bool {
+        self.size > 0.0 && (way.end.length() > TRAVEL * self.size || way.furthest > EXCURSION * self.size)
+    }
+
+    fn keeps_up(&self, foot: &Way, body: &Way) -> bool {
+        let arrives = foot.end.dot(body.end) > KEEPING_UP * body.end.length_squared();
+        let roams = foot.furthest.min(body.furthest) > EXCURSION * self.size;
+        roams || arrives && body.end.length() > TRAVEL * self.size
+    }
+
+    fn path_of(&self, body: &Trail) -> Vec<Place> {
+        let trail: Vec<Transform> = body.in_model().collect();
         let (first, last) = (level(trail[0].translation), level(trail[trail.len() - 1].translation));
         let straight = |key: usize| (last - first) * (key as f64 / (trail.len() - 1) as f64);
         let stray = |(key, at): (usize, &Transform)| level(at.translation).distance(first + straight(key));
@@ -145,7 +192,7 @@ impl<'a> Take<'a> {
             let start = if first.length() > OFF_CENTRE * self.size { first } else { DVec2::ZERO };
             return (0..trail.len()).map(|key| Place { position: start + straight(key), heading: 0.0 }).collect();
         }
-        let rest = self.skeleton.model_transform(&[], body).rotation.inverse();
+        let rest = self.skeleton.model_transform(&[], body.joint).rotation.inverse();
         let headings = headings(trail.iter().map(|at| at.rotation * rest));
         let width = SMOOTHING * (trail.len() - 1) as f64 / f64::from(self.clip.duration());
         let [x, z] = [|at: &Transform| at.translation.x, |at: &Transform| at.translation.z]
@@ -155,19 +202,53 @@ impl<'a> Take<'a> {
     }
 
     fn is_cycle(&self) -> bool {
-        let mut ends = self.poses[0].iter().zip(&self.poses[self.poses.len() - 1]);
-        ends.all(|(first, last)| first.rotation.angle_to(last.rotation) < SEAM)
+        let [first, last] = [0.0, self.clip.duration()].map(|time| sampled(self.clip, self.pose, time));
+        first.iter().zip(&last).all(|(first, last)| first.rotation.angle_to(last.rotation) < SEAM)
+    }
+}
+
+impl Trail {
+    fn in_model(&self) -> impl Iterator<Item = Transform> {
+        self.parent_in_model.iter().zip(&self.local).map(|(&above, &local)| above * local)
     }
 
-    /// A joint's local transforms with the root's motion taken out.
-    fn in_place(&self, joint: usize, motion: &RootMotion) -> Vec<Transform> {
-        let parent = self.skeleton.joints()[joint].parent;
-        let local = |(pose, place): (&Vec<Transform>, &Place)| {
-            let above = parent.map_or(Transform::IDENTITY, |parent| self.skeleton.model_transform(pose, parent));
-            above.inverse() * (place.inverse().root(0.0) * (above * pose[joint]))
-        };
-        self.poses.iter().zip(&motion.places).map(local).collect()
+    fn way(&self) -> Way {
+        let start = self.parent_in_model[0] * self.local[0];
+        Way::through(self.in_model().map(|at| level(at.translation - start.translation)))
     }
+
+    /// What its own translation adds to its way. A hand that its arm swings has none.
+    fn own_way(&self) -> Way {
+        let shift = |(&above, &local): (&Transform, &Transform)| {
+            level((above * local).translation - (above * self.local[0]).translation)
+        };
+        Way::through(self.parent_in_model.iter().zip(&self.local).map(shift))
+    }
+
+    /// Its local transforms with the root's motion taken out.
+    fn in_place(&self, motion: &RootMotion) -> Vec<Transform> {
+        let still = self.in_model().zip(&motion.places).map(|(at, place)| place.inverse().root(0.0) * at);
+        self.parent_in_model.iter().zip(still).map(|(above, at)| above.inverse() * at).collect()
+    }
+}
+
+/// How far a joint gets from where it began, on the level.
+#[derive(Default)]
+struct Way {
+    end: DVec2,
+    furthest: f64,
+}
+
+impl Way {
+    fn through(offsets: impl Iterator<Item = DVec2>) -> Self {
+        offsets.fold(Self::default(), |way, end| Self { end, furthest: way.furthest.max(end.length()) })
+    }
+}
+
+fn sampled(clip: &Clip, pose: &[Transform], time: f32) -> Vec<Transform> {
+    let mut pose = pose.to_vec();
+    clip.sample(time, &mut pose);
+    pose
 }
 
 /// The tracks that do more than hold one value.

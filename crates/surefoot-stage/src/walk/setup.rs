@@ -1,9 +1,9 @@
 //! What a user has asked of a rig.
 
-use surefoot::{Clip, Error, Rig, RigSettings};
+use surefoot::{Clip, Error, Rig, RigBuilder, RigSettings};
 use surefoot_io::Model;
 
-use super::RootMotion;
+use super::{RootMotion, leg_joints};
 
 /// A rig file and named parameters, to be applied to a model.
 #[derive(Clone, Debug, Default)]
@@ -28,23 +28,44 @@ impl Setup {
 
     /// The model's rig, which knows `clips` by their places in that list.
     pub fn rig(&self, model: &Model, clips: &[Clip]) -> Result<Rig, Error> {
-        let (mut builder, mut clips) = (model.rig_builder(), clips.to_vec());
+        let mut clips = clips.to_vec();
         if let Some(file) = &self.file {
             // The rig warns of weights for a clip that it does not know, which is only right if the model lacks it.
-            for name in RigSettings::from_json(file)?.weighted_clips() {
-                let is_named = |clip: &&Clip| clip.name() == name;
-                let missing = model.clips().iter().find(is_named).filter(|_| !clips.iter().any(|clip| is_named(&clip)));
-                clips.extend(missing.map(|clip| in_place(model, clip)).transpose()?);
-            }
-            builder = builder.with_json(file)?;
+            let settings = RigSettings::from_json(file)?;
+            let is_missing = |name: &&str| clips.iter().all(|clip| clip.name() != *name);
+            let own = |name: &str| model.clips().iter().find(|clip| clip.name() == name).cloned();
+            let missing: Vec<Clip> = settings.weighted_clips().filter(is_missing).filter_map(own).collect();
+            clips.extend(self.in_place(model, &missing)?);
         }
-        let builder =
-            self.parameters.iter().fold(builder, |builder, (name, value)| builder.with_parameter(name, value));
-        builder.with_clips(&clips).build()
+        self.builder(model)?.with_clips(&clips).build()
+    }
+
+    /// [`RootMotion::split`] for each of `clips`, which play on `model`.
+    pub fn split(&self, model: &Model, clips: &[Clip]) -> Result<Vec<Option<(Clip, RootMotion)>>, Error> {
+        if clips.is_empty() {
+            return Ok(Vec::new());
+        }
+        // Clips help to find a creature's legs. What cannot be rigged may travel all the same.
+        let builder = self.builder(model)?;
+        let person = builder.clone().with_clips(&[]).build().ok().filter(|rig| rig.humanoid().is_some());
+        let rig = person.or_else(|| builder.with_clips(clips).build().ok());
+        let legs = rig.map(|rig| leg_joints(&rig)).unwrap_or_default();
+        clips.iter().map(|clip| RootMotion::split(model.skeleton(), model.pose(), &legs, clip)).collect()
+    }
+
+    /// Each of `clips` without any travel.
+    pub fn in_place(&self, model: &Model, clips: &[Clip]) -> Result<Vec<Clip>, Error> {
+        let splits = self.split(model, clips)?.into_iter().zip(clips);
+        Ok(splits.map(|(split, whole)| split.map_or_else(|| whole.clone(), |(clip, _)| clip)).collect())
+    }
+
+    fn builder<'a>(&self, model: &'a Model) -> Result<RigBuilder<'a>, Error> {
+        let builder = self.file.iter().try_fold(model.rig_builder(), |builder, file| builder.with_json(file))?;
+        Ok(self.parameters.iter().fold(builder, |builder, (name, value)| builder.with_parameter(name, value)))
     }
 }
 
 /// One of a model's clips, without any travel.
 pub fn in_place(model: &Model, clip: &Clip) -> Result<Clip, Error> {
-    Ok(RootMotion::split(model.skeleton(), model.pose(), clip)?.map_or_else(|| clip.clone(), |(clip, _)| clip))
+    Ok(Setup::default().in_place(model, std::slice::from_ref(clip))?.remove(0))
 }

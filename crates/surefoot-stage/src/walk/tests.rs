@@ -1,7 +1,8 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::DVec2;
-use surefoot::{Clip, Hit, Joint, Keys, Quat, Ray, Skeleton, Track, Transform, Vec3, World};
+use surefoot::{Clip, Hit, Joint, Keys, Part, Quat, Ray, Skeleton, Track, Transform, Vec3, World};
+use surefoot_io::Model;
 
 use super::place::Place;
 use super::route::Route;
@@ -94,7 +95,7 @@ fn foot_at(clip: &Clip, time: f64) -> Transform {
 }
 
 fn split(clip: &Clip) -> Option<(Clip, RootMotion)> {
-    RootMotion::split(&figure(), &figure().rest_pose(), clip).unwrap()
+    RootMotion::split(&figure(), &figure().rest_pose(), &[], clip).unwrap()
 }
 
 #[test]
@@ -128,6 +129,40 @@ fn captured_curve_is_the_same_motion_after_the_split() {
 #[test]
 fn clip_that_only_sways_is_not_split() {
     assert!(split(&travelling(2.0, |_| Place::default())).is_none());
+}
+
+/// A second in which the mannequin's joints go from rest to what `changes` make of them.
+fn gesture(model: &Model, changes: &[(Part, Vec3, Quat)]) -> Clip {
+    let tracks = |&(part, shift, turn): &(Part, Vec3, Quat)| {
+        let joint = model.humanoid().unwrap().joint(part).unwrap();
+        let rest = model.skeleton().joints()[joint].rest;
+        [
+            Keys::Translation(vec![rest.translation, rest.translation + shift]),
+            Keys::Rotation(vec![rest.rotation, turn * rest.rotation]),
+        ]
+        .map(|keys| Track::new(joint, vec![0.0, 1.0], keys))
+    };
+    Clip::new("gesture", changes.iter().flat_map(tracks).collect()).unwrap()
+}
+
+#[test]
+fn arm_that_swings_a_hand_carries_no_travel() {
+    let model = crate::mannequin::model(1.8).unwrap();
+    let arm = (Part::LeftUpperArm, Vec3::ZERO, Quat::from_axis_angle(Vec3::Y, FRAC_PI_2 as f32));
+    for hand_shift in [0.001, 0.5] {
+        let clip = gesture(&model, &[arm, (Part::LeftHand, Vec3::X * hand_shift, Quat::from_axis_angle(Vec3::X, 0.1))]);
+        assert_eq!(in_place(&model, &clip).unwrap(), clip);
+    }
+}
+
+#[test]
+fn hips_travel_only_if_the_feet_go_with_them() {
+    let model = crate::mannequin::model(1.8).unwrap();
+    let (back, lying) = (Vec3::new(0.0, -0.8, -0.9), Quat::from_axis_angle(Vec3::X, -FRAC_PI_2 as f32));
+    let [fall, slide] = [lying, Quat::IDENTITY].map(|turn| gesture(&model, &[(Part::Hips, back, turn)]));
+    assert_eq!(in_place(&model, &fall).unwrap(), fall);
+    let (_, motion) = Setup::default().split(&model, &[slide]).unwrap().remove(0).unwrap();
+    assert!(motion.mean_velocity().distance(DVec2::Y * -0.9) < 1e-3);
 }
 
 #[test]

@@ -4,9 +4,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use surefoot::posing::Puppet;
-use surefoot::{Clip, Rig};
+use surefoot::Rig;
 use surefoot_io::{Model, write_atomically};
-use surefoot_stage::walk::in_place;
 
 use crate::work::Desk;
 
@@ -69,9 +68,8 @@ impl Export {
 }
 
 fn measured_rig(desk: &Desk) -> Result<Rig> {
-    let model = desk.character.model();
-    let clips: Vec<Clip> = model.clips().iter().map(|clip| in_place(model, clip)).collect::<Result<_, _>>()?;
-    Ok(desk.setup().rig(model, &clips)?)
+    let (model, setup) = (desk.character.model(), desk.setup());
+    Ok(setup.rig(model, &setup.in_place(model, model.clips())?)?)
 }
 
 fn write_clip(desk: &Desk, path: &Path) -> Result<Vec<String>> {
