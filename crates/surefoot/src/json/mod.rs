@@ -3,16 +3,18 @@
 //! A file is an object. Its `version` and `$schema` keys are dealt with here, so the type that it holds has neither.
 
 mod locate;
+mod mismatch;
 mod node;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod wording;
 
 use std::borrow::Cow;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use self::node::Node;
 use crate::{Error, ErrorKind};
@@ -29,22 +31,25 @@ pub(crate) struct Format {
 impl Format {
     /// Reads UTF-8, or UTF-16 with a byte-order mark. `T` should deny unknown fields.
     pub fn read<T: DeserializeOwned>(self, file: &[u8]) -> Result<T, Error> {
+        T::deserialize(self.contents(file)?)
+            .map_err(|mismatch| at(file, mismatch.place(), Error::new(ErrorKind::Format, mismatch.to_string())))
+    }
+
+    /// The file's object, without its version and its schema.
+    fn contents(self, file: &[u8]) -> Result<Node, Error> {
         let text = decode(file).ok_or_else(|| self.fault("is not text; save it as JSON in UTF-8"))?;
         if text.trim().is_empty() {
             return Err(self.fault("is empty; the least that it can hold is {}"));
         }
         let tree: Node = serde_json::from_str(&text).map_err(|error| self.fault(&wording::syntax(&text, &error)))?;
-        let Value::Object(mut object) = tree.into_value() else {
+        let Node::Object(mut entries) = tree else {
             return Err(self.fault("must be one object, between { and }"));
         };
-        object.remove("$schema");
-        if let Some(version) = object.remove("version") {
-            self.check_version(&version).map_err(|error| at(file, "version", error))?;
+        if let Some((_, version)) = entries.iter().find(|(key, _)| key == "version") {
+            self.check_version(version).map_err(|error| at(file, "version", error))?;
         }
-        serde_path_to_error::deserialize(Value::Object(object)).map_err(|error| {
-            let message = wording::meaning(&error.inner().to_string());
-            at(file, error.path().to_string().trim_matches('.'), Error::new(ErrorKind::Format, message))
-        })
+        entries.retain(|(key, _)| key != "version" && key != "$schema");
+        Ok(Node::Object(entries))
     }
 
     /// The text of a file that holds `value`, which must be a struct or a map.
@@ -76,9 +81,9 @@ impl Format {
         tree.to_text()
     }
 
-    fn check_version(self, version: &Value) -> Result<(), Error> {
+    fn check_version(self, version: &Node) -> Result<(), Error> {
         let Self { name, version: newest } = self;
-        let message = match version.as_u64() {
+        let message = match version.as_whole_number() {
             Some(version) if (1..=newest).contains(&version) => return Ok(()),
             Some(version) if version > newest => {
                 format!("this {name} file is version {version}, and the newest known is {newest}; update Surefoot")

@@ -23,18 +23,6 @@ impl Node {
         serde_json::to_string(value).and_then(|text| serde_json::from_str(&text)).unwrap_or(Self::Leaf(Value::Null))
     }
 
-    /// Some writers spell every number with a point, so `7.0` becomes `7`.
-    pub fn into_value(self) -> Value {
-        match self {
-            Self::Leaf(value) => match value.as_f64() {
-                Some(number) if number.to_bits() == f64::from(number as u32).to_bits() => (number as u32).into(),
-                _ => value,
-            },
-            Self::List(items) => items.into_iter().map(Self::into_value).collect(),
-            Self::Object(entries) => entries.into_iter().map(|(key, node)| (key, node.into_value())).collect(),
-        }
-    }
-
     /// Leaves out each key, in objects within objects, that has the same value in `usual`.
     pub fn without(self, usual: &Self) -> Self {
         match (self, usual) {
