@@ -10,7 +10,7 @@ pub use camera::Camera;
 pub use figure::Figure;
 pub use scenery::Scenery;
 pub use shape::Shape;
-pub use texture::Texture;
+pub use texture::{Texels, Texture};
 
 use glam::Vec3;
 

@@ -4,7 +4,6 @@
 
 mod follow;
 mod lens;
-mod lzw;
 mod palette;
 mod picture;
 mod raster;

@@ -4,8 +4,6 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font, FontRef, Point, ScaleFont, point};
 use glam::Vec3;
-use image::ImageEncoder;
-use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use super::Error;
 
@@ -53,8 +51,9 @@ impl Picture {
     pub fn to_png(&self) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         let [width, height] = self.size.map(|pixels| pixels as u32);
-        PngEncoder::new_with_quality(&mut bytes, CompressionType::Default, FilterType::Adaptive)
-            .write_image(self.pixels.as_flattened(), width, height, image::ExtendedColorType::Rgb8)
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        (encoder.write_header().and_then(|mut writer| writer.write_image_data(self.pixels.as_flattened())))
             .map_err(|error| Error::Encoding(error.to_string()))?;
         Ok(bytes)
     }

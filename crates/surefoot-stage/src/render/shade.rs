@@ -1,12 +1,11 @@
 //! The colour of one face at one place in the picture.
 
 use glam::{Vec2, Vec3};
-use image::RgbaImage;
 
 use super::lens::Lens;
 use super::picture::to_linear;
 use super::shadow::Shadows;
-use crate::draw::{DrawList, Shape};
+use crate::draw::{DrawList, Shape, Texels};
 
 const SUN: Vec3 = Vec3::new(0.72, 0.67, 0.58);
 const SKY_LIGHT: Vec3 = Vec3::new(0.46, 0.50, 0.57);
@@ -34,7 +33,7 @@ pub(super) struct Face<'a> {
     shares: [Vec3; 2],
     color: Vec3,
     normals: Option<[Vec3; 3]>,
-    texture: Option<(&'a RgbaImage, [Vec2; 3])>,
+    texture: Option<(&'a Texels, [Vec2; 3])>,
 }
 
 impl<'a> Face<'a> {
@@ -48,7 +47,7 @@ impl<'a> Face<'a> {
         let texture = shape.texture.as_ref().and_then(|(texture, places)| {
             let places = at_corners(places, indices)?;
             let levels = texture.levels();
-            let texels = (places[1] - places[0]).perp_dot(places[2] - places[0]).abs() * (levels[0].len() / 4) as f32;
+            let texels = (places[1] - places[0]).perp_dot(places[2] - places[0]).abs() * levels[0].colors.len() as f32;
             let pixels = area.length() * (lens.zoom / lens.depth(a)).powi(2);
             Some((&levels[((0.5 * (texels / pixels).log2()) as usize).min(levels.len() - 1)], places))
         });
@@ -145,13 +144,13 @@ impl<'a> Shader<'a> {
 }
 
 /// The linear colour at `place`, blended from the four nearest texels.
-fn sample(texels: &RgbaImage, place: Vec2) -> Vec3 {
-    let (width, height) = texels.dimensions();
+fn sample(texels: &Texels, place: Vec2) -> Vec3 {
+    let [width, height] = texels.size;
     let at = place * Vec2::new(width as f32, height as f32) - 0.5;
     let (first, blend) = (at.floor(), at - at.floor());
     let texel = |right: f32, down: f32| {
-        let wrap = |coordinate: f32, size: u32| (coordinate as i64).rem_euclid(size.into()) as u32;
-        let [red, green, blue, _] = texels.get_pixel(wrap(first.x + right, width), wrap(first.y + down, height)).0;
+        let wrap = |coordinate: f32, size: usize| (coordinate as i64).rem_euclid(size as i64) as usize;
+        let [red, green, blue, _] = texels.colors[wrap(first.y + down, height) * width + wrap(first.x + right, width)];
         to_linear([red, green, blue])
     };
     texel(0.0, 0.0).lerp(texel(1.0, 0.0), blend.x).lerp(texel(0.0, 1.0).lerp(texel(1.0, 1.0), blend.x), blend.y)

@@ -3,7 +3,7 @@ use surefoot::Transform;
 use surefoot_io::Model;
 
 use super::*;
-use crate::draw::{Camera, DrawList, Mark, Scenery, Shape};
+use crate::draw::{Camera, DrawList, Mark, Scenery, Shape, Texture};
 use crate::levels::Terrain;
 use crate::mannequin;
 
@@ -25,7 +25,7 @@ fn walk(model: &Model, height: f32, count: usize) -> Vec<Frame> {
 }
 
 fn decoded(png: &[u8]) -> Vec<[u8; 3]> {
-    image::load_from_memory(png).unwrap().into_rgb8().pixels().map(|pixel| pixel.0).collect()
+    Texture::decode(png).unwrap().levels()[0].colors.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect()
 }
 
 /// What a viewer shows after each frame of a GIF, and its length in hundredths of a second.

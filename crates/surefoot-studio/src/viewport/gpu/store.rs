@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
-use image::RgbaImage;
-use surefoot_stage::draw::Shape;
+use surefoot_stage::draw::{Shape, Texels};
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages};
 
 use super::pipelines::{Pipelines, group};
@@ -68,7 +67,7 @@ impl Store {
         });
         let layout = pipelines.texture_layout.clone();
         let uploader = Uploader { device: device.clone(), queue: queue.clone(), layout, sampler };
-        let white = uploader.texture(&[RgbaImage::from_pixel(1, 1, [255; 4].into())]);
+        let white = uploader.texture(&[Texels { size: [1, 1], colors: vec![[255; 4]] }]);
         Self { uploader, buffers: Cache(HashMap::new()), textures: Cache(HashMap::new()), white }
     }
 
@@ -101,14 +100,14 @@ impl Store {
 
 impl Uploader {
     /// `levels` halve in size, down to one texel. Those too large for the adapter are left out.
-    fn texture(&self, levels: &[RgbaImage]) -> BindGroup {
+    fn texture(&self, levels: &[Texels]) -> BindGroup {
         use wgpu::util::{DeviceExt, TextureDataOrder};
         let largest = self.device.limits().max_texture_dimension_2d;
-        let levels = &levels[levels.partition_point(|level| level.width().max(level.height()) > largest)..];
+        let levels = &levels[levels.partition_point(|level| level.size[0].max(level.size[1]) > largest as usize)..];
         let (format, usage) = (wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::TEXTURE_BINDING);
-        let full = describe(levels[0].dimensions().into(), format, usage);
+        let full = describe(levels[0].size.map(|texels| texels as u32), format, usage);
         let description = wgpu::TextureDescriptor { mip_level_count: levels.len() as u32, ..full };
-        let texels = levels.iter().map(|level| &level.as_raw()[..]).collect::<Vec<_>>().concat();
+        let texels = levels.iter().map(|level| level.colors.as_flattened()).collect::<Vec<_>>().concat();
         let texture =
             self.device.create_texture_with_data(&self.queue, &description, TextureDataOrder::MipMajor, &texels);
         let view = texture.create_view(&Default::default());
