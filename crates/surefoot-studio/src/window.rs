@@ -4,12 +4,16 @@ use anyhow::{Result, anyhow};
 use eframe::egui;
 
 use crate::app::Studio;
+use crate::files::Request;
 use crate::theme;
 use crate::viewport::{Gpu, gpu};
 
 impl eframe::App for Studio {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.show(ui);
+        if self.files.finish_choosing(&mut self.desk, Request::show) {
+            ui.ctx().request_repaint();
+        }
     }
 }
 
@@ -23,7 +27,6 @@ pub fn run(mut studio: Studio) -> Result<()> {
     let create = |context: &eframe::CreationContext| {
         theme::apply(&context.egui_ctx);
         studio.gpu = context.wgpu_render_state.clone().map(Gpu::new);
-        studio.files.use_system_dialogs();
         Ok(Box::new(studio) as Box<dyn eframe::App>)
     };
     eframe::run_native("Surefoot Studio", options, Box::new(create)).map_err(|error| match error {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use super::browser::{Browser, Request};
-use super::{Export, Files, Question, Role, file_name, project};
+use super::dialog::{NOTHING_CHOSEN, Request};
+use super::{Export, Files, Role, file_name, project};
 use crate::work::{Desk, Document};
 
 /// What a file is being chosen for.
@@ -22,21 +22,27 @@ impl Files {
         match (self.project.clone(), self.rig_file.clone().filter(|_| is_rig_alone)) {
             (Some(path), _) => self.run(Errand::SaveProject, path, desk),
             (None, Some(path)) => self.run(Errand::Export(Export::Rig), path, desk),
-            (None, None) => self.choose(Errand::SaveProject, desk),
+            (None, None) => self.choose(Errand::SaveProject),
         }
     }
 
-    /// Asks for a file, and then runs the errand.
-    pub fn choose(&mut self, errand: Errand, desk: &mut Desk) {
-        let browser = Browser::new(errand.request(desk), &self.folder);
-        match self.has_system_dialogs.then(|| browser.ask_system()).flatten() {
-            Some(Some(path)) => self.run(errand, path, desk),
-            Some(None) => self.leaving = None,
-            None => self.question = Some(Question::Path(errand, browser)),
-        }
+    /// Has the window ask for a file once this frame is done.
+    pub fn choose(&mut self, errand: Errand) {
+        self.choosing = Some(errand);
     }
 
-    pub(super) fn run(&mut self, errand: Errand, path: PathBuf, desk: &mut Desk) {
+    /// If a file is to be chosen, gets it from `dialog` and runs the errand. Returns whether one was.
+    pub fn finish_choosing(&mut self, desk: &mut Desk, dialog: impl FnOnce(&Request) -> Option<PathBuf>) -> bool {
+        let Some(errand) = self.choosing.take() else { return false };
+        let request = errand.request(self.folder.clone(), desk);
+        match dialog(&request) {
+            Some(path) => self.run(errand, request.completed(path), desk),
+            None => (self.leaving, desk.notice) = (None, NOTHING_CHOSEN.to_owned()),
+        }
+        true
+    }
+
+    fn run(&mut self, errand: Errand, path: PathBuf, desk: &mut Desk) {
         let written = match errand {
             Errand::Open(role) => return self.waiting.push_back((path, role)),
             Errand::SaveProject => project::save(desk, &path).map(|()| Vec::new()),
@@ -62,12 +68,12 @@ impl Files {
 }
 
 impl Errand {
-    fn request(self, desk: &Desk) -> Request {
+    fn request(self, folder: PathBuf, desk: &Desk) -> Request {
         let (title, extensions, stem) = match self {
             Self::Open(role) => (role.title(), role.extensions(), None),
             Self::SaveProject => ("Save the project", &[project::EXTENSION][..], Some(desk.character.name())),
             Self::Export(export) => (export.title(), export.extensions(), Some(export.stem(desk))),
         };
-        Request { title, extensions, new_name: stem.map(|stem| format!("{stem}.{}", extensions[0])) }
+        Request { title, folder, extensions, new_name: stem.map(|stem| format!("{stem}.{}", extensions[0])) }
     }
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use surefoot::posing::Puppet;
 use surefoot::Rig;
+use surefoot::posing::Puppet;
 use surefoot_io::{Model, write_atomically};
 
 use crate::work::Desk;

@@ -1,7 +1,7 @@
 //! Opening and saving, and every question that goes with them. Open work is replaced only once its successor has
 //! loaded, and only with leave if it is unsaved.
 
-mod browser;
+mod dialog;
 mod errands;
 mod export;
 mod load;
@@ -19,7 +19,7 @@ use surefoot_stage::walk::Setup;
 
 use crate::job::Job;
 use crate::work::{Desk, Document};
-use browser::Browser;
+pub use dialog::Request;
 pub use errands::Errand;
 pub use export::Export;
 use load::Loaded;
@@ -27,7 +27,7 @@ pub use load::Role;
 
 pub struct Files {
     options: OpenOptions,
-    has_system_dialogs: bool,
+    choosing: Option<Errand>,
     /// Where dialogs start.
     folder: PathBuf,
     project: Option<PathBuf>,
@@ -48,7 +48,6 @@ enum Question {
     Unsaved,
     /// A file with clips and no mesh may be either.
     CharacterOrClips(PathBuf),
-    Path(Errand, Browser),
 }
 
 enum Leaving {
@@ -61,7 +60,7 @@ impl Files {
     pub fn new(options: OpenOptions) -> Self {
         Self {
             options,
-            has_system_dialogs: false,
+            choosing: None,
             folder: std::env::current_dir().unwrap_or_default(),
             project: None,
             rig_file: None,
@@ -73,11 +72,6 @@ impl Files {
             leaving: None,
             may_close: false,
         }
-    }
-
-    /// Prefers the desktop's file dialogs to the studio's own. On Linux they are served over the session bus.
-    pub fn use_system_dialogs(&mut self) {
-        self.has_system_dialogs = !cfg!(target_os = "linux") || std::env::var_os("DBUS_SESSION_BUS_ADDRESS").is_some();
     }
 
     pub fn is_asking(&self) -> bool {

@@ -2,20 +2,19 @@
 
 use eframe::egui::{self, Align2, Button, Context, FontId, Id, LayerId, Modal, Order, Ui};
 
-use super::browser::Outcome;
 use super::{Files, Question, Role, file_name};
 use crate::work::Desk;
 use crate::{theme, widgets};
 
 impl Files {
     pub(super) fn ask(&mut self, context: &Context, desk: &mut Desk) {
-        let Some(mut question) = self.question.take() else { return };
+        let Some(question) = self.question.take() else { return };
         let frame = egui::Frame::popup(&context.global_style()).inner_margin(18).corner_radius(8);
         let id = Id::unique(("question", std::mem::discriminant(&question)));
         let modal = Modal::new(id).frame(frame).show(context, |ui| {
             ui.set_width(460.0);
             ui.spacing_mut().item_spacing.y = 8.0;
-            self.put(&mut question, ui, desk)
+            self.put(&question, ui, desk)
         });
         if !modal.inner && context.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Escape)) {
             self.leaving = None;
@@ -25,7 +24,7 @@ impl Files {
     }
 
     /// Returns whether it was answered.
-    fn put(&mut self, question: &mut Question, ui: &mut Ui, desk: &mut Desk) -> bool {
+    fn put(&mut self, question: &Question, ui: &mut Ui, desk: &mut Desk) -> bool {
         match question {
             Question::Failure(message) => {
                 let text = format!("{}\n\nYour open work is as it was.", widgets::sentences(message));
@@ -51,14 +50,6 @@ impl Files {
                 }
                 answer.is_some()
             }
-            Question::Path(errand, browser) => {
-                match browser.show(ui) {
-                    Outcome::Chosen(path) => self.run(*errand, path, desk),
-                    Outcome::Cancelled => self.leaving = None,
-                    Outcome::Undecided => return false,
-                }
-                true
-            }
         }
     }
 }
@@ -70,7 +61,7 @@ fn choice(ui: &mut Ui, title: &str, text: &str, answers: &[&str]) -> Option<usiz
 }
 
 /// A row of answers, of which the first is the usual one.
-pub(super) fn buttons(ui: &mut Ui, answers: &[&str]) -> Option<usize> {
+fn buttons(ui: &mut Ui, answers: &[&str]) -> Option<usize> {
     ui.add_space(4.0);
     let mut chosen = None;
     ui.horizontal(|ui| {

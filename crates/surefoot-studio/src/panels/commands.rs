@@ -107,7 +107,7 @@ impl Command {
         let (desk, files, mode) = (&mut studio.desk, &mut studio.files, studio.modes.get(studio.mode));
         match self {
             Self::New => files.start_afresh(desk),
-            Self::Choose(errand) => files.choose(errand, desk),
+            Self::Choose(errand) => files.choose(errand),
             Self::CloseLevel => desk.set_site(None),
             Self::Save => files.save(desk),
             Self::Quit => context.send_viewport_cmd(ViewportCommand::Close),

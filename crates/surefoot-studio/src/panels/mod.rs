@@ -104,7 +104,7 @@ pub fn clips(ui: &mut Ui, desk: &mut Desk, files: &mut Files) {
         ui.label(widgets::title("Clips"));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if Icon::Add.button(ui, "Add clips from a file").clicked() {
-                files.choose(Errand::Open(Role::Clips), desk);
+                files.choose(Errand::Open(Role::Clips));
             }
         });
     });

@@ -11,9 +11,15 @@ use super::User;
 use crate::work::Document;
 
 impl User {
-    fn give_path(&mut self, path: &Path) {
-        self.enter(path.to_str().unwrap());
+    #[track_caller]
+    fn answer_dialog(&mut self, path: Option<&Path>) {
+        let studio = self.0.state_mut();
+        assert!(studio.files.finish_choosing(&mut studio.desk, |_| path.map(Path::to_owned)), "no file was asked for");
         self.wait_until_idle();
+    }
+
+    fn give_path(&mut self, path: &Path) {
+        self.answer_dialog(Some(path));
     }
 
     fn export(&mut self, item: &str, path: &Path) {
@@ -145,14 +151,26 @@ fn unsaved_work_is_asked_about_and_a_failed_save_loses_nothing() {
 }
 
 #[test]
-fn existing_file_is_replaced_only_on_a_second_word() {
+fn cancelled_dialog_keeps_the_work_open() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with_edit());
+    user.press(Modifiers::COMMAND, Key::N);
+    user.click("Save");
+    user.answer_dialog(None);
+    assert!(user.is_unsaved() && user.sees("No file was chosen"));
+    user.press(Modifiers::COMMAND, Key::S);
+    user.give_path(&folder.path().join("work"));
+    assert_ne!(user.desk().document, Document::default(), "a later save must not start afresh");
+}
+
+#[test]
+fn added_extension_never_replaces_a_file_that_the_dialog_did_not_ask_about() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::with_edit());
     let path = folder.path().join("rig.json");
-    std::fs::write(&path, "precious").unwrap();
-    user.export("Export the rig…", &path);
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
-    user.click("Replace");
+    user.export("Export the rig…", &folder.path().join("rig"));
     assert_eq!(RigSettings::from_json(std::fs::read(&path).unwrap()).unwrap(), user.desk().document.rig);
+    std::fs::write(&path, "precious").unwrap();
+    user.export("Export the rig…", &folder.path().join("rig"));
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
 }
 
 #[test]
