@@ -6,7 +6,7 @@ install_packages mesa-vulkan-drivers libvulkan1
 VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)
 export VK_ICD_FILENAMES
 
-cargo xtask test-studio --samples ../shared/data
+target/release/xtask test-studio --samples ../shared/data
 
 studio=$PWD/target/debug/surefoot-studio
 pictures=$PWD/target/studio

@@ -5,14 +5,8 @@ plugin=(--manifest-path integrations/bevy/Cargo.toml)
 scratch=$PWD/integrations/bevy/target/check
 mkdir -p "$scratch"
 
-# Built first, or the wrapper would build it again.
-cargo build --quiet --release --locked --package xtask
 xtask=target/release/xtask
 export RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/rustc-with-clippy
-
-# The runtime's conversions, which no default feature builds.
-cargo test --package surefoot --lib --features "glam-0_32,glam-0_33,glam-0_34,mint-0_5" --locked \
-    --config 'profile.dev.package.surefoot.opt-level=0' math::convert
 
 cargo fmt "${plugin[@]}" --check
 rustfmt --edition 2024 --check integrations/bevy/tests/headless/first_example.rs

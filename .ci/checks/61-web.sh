@@ -6,10 +6,10 @@ install_packages chromium
 SUREFOOT_WASM_TOOLCHAIN=$(rust_for wasm32-unknown-unknown 1.96.0)
 export SUREFOOT_WASM_TOOLCHAIN SUREFOOT=$PWD/target/release/surefoot
 
-cargo xtask test-web \
+target/release/xtask test-web \
     --character ../shared/data/m2m-human/human-base-animations.glb Walk_Loop \
     --character ../shared/data/mannequiny/mannequiny-0.3.0.glb walk
 npm run --silent --prefix crates/surefoot-web/package lint
 # The workspace's own lint leaves this program out. The flags are those that it was just built with.
 RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/rustc-with-clippy cargo build --locked --package xtask --bin web-bindgen \
-    --features wasm-bindgen-cli-support --config profile.dev.opt-level=0 --target-dir target/web/bindgen
+    --features wasm-bindgen-cli-support --target-dir target/web/bindgen

@@ -25,6 +25,7 @@ pub enum Stepping {
     /// In the widest lanes.
     Batched,
     /// The same, on rayon's threads.
+    #[cfg(not(target_family = "wasm"))]
     InParallel,
 }
 
@@ -105,6 +106,7 @@ impl Scene {
         } else {
             let members = all.map(|(((state, pose), frame), report)| Member::new(state, pose, frame, report));
             match stepping {
+                #[cfg(not(target_family = "wasm"))]
                 Stepping::InParallel => self.rig.step_crowd_in_parallel(members, world),
                 _ => self.rig.step_crowd(members, world),
             }

@@ -40,6 +40,11 @@ pub fn install(prefix: &Path) -> Result<()> {
     // In one build, or the example's dependencies would change the runtime's features and build it twice.
     let targets = ["--package", "surefoot-c", "--lib", "--example", "c_reference"];
     run(cargo(&["build", "--release", "--locked", "--target-dir", "target"]).args(targets))?;
+    install_built(prefix)
+}
+
+/// As [`install`], with whatever release build of the libraries and of `c_reference` there is.
+pub fn install_built(prefix: &Path) -> Result<()> {
     let (built, lib, share) = (root().join("target").join("release"), prefix.join("lib"), prefix.join("share"));
     std::fs::create_dir_all(reference())?;
     run(Command::new(built.join("examples").join("c_reference")).arg(reference()))?;

@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use crate::c_header;
-use crate::c_package::{example, install, reference, source};
-use crate::shell::{root, run};
+use crate::c_package::{example, install_built, reference, source};
+use crate::shell::{cargo, root, run};
 
 const STRICT: &str = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror";
 
@@ -33,7 +33,8 @@ impl TestC {
         }
         // Moved after it is installed, as an unpacked download would be.
         let prefix = work.join("a prefix");
-        install(&work.join("installed"))?;
+        run(&mut cargo(&["build-checks"]))?;
+        install_built(&work.join("installed"))?;
         std::fs::rename(work.join("installed"), &prefix)?;
 
         compile_header(&prefix.join("include").join("surefoot.h"))?;

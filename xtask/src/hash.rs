@@ -6,9 +6,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use crate::shell::{cargo, root, run};
+use crate::web;
 
 const ARM: &str = "aarch64-unknown-linux-gnu";
-const WASM: &str = "wasm32-unknown-unknown";
 const RECORDING: &str = "target/replay/scene.bin";
 /// Processors that qemu can pretend to be, each with its widest instruction set.
 const OLDER_PROCESSORS: [(&str, &str); 3] = [("qemu64", "Sse2"), ("Nehalem", "Sse4_2"), ("max", "Avx2")];
@@ -24,29 +24,25 @@ console.log(hash.toString(16).padStart(16, '0'), 'WasmSimd128');
 
 /// Record a scene, and check that it gives one hash at every SIMD width and thread count, in Node and on aarch64
 ///
-/// It needs an x86-64 Linux machine with Node, qemu-user and gcc-aarch64-linux-gnu.
+/// It needs an x86-64 Linux machine with Node, qemu-user and gcc-aarch64-linux-gnu. SUREFOOT_WASM_TOOLCHAIN
+/// is as for `build-web`.
 #[derive(clap::Args)]
 pub struct Hash {
-    /// The folder of a cargo and rustc that can build for wasm32-unknown-unknown [default: this one's]
-    #[arg(long, value_name = "FOLDER")]
-    wasm_rust: Option<PathBuf>,
-
-    /// The same for aarch64-unknown-linux-gnu
+    /// The folder of a cargo and rustc that can build for aarch64-unknown-linux-gnu [default: this one's]
     #[arg(long, value_name = "FOLDER")]
     arm_rust: Option<PathBuf>,
 }
 
 impl Hash {
     pub fn run(self) -> Result<()> {
-        run(&mut build(None, &[]))?;
-        let linker = ("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
-        run(build(self.arm_rust.as_deref(), &["--target", ARM]).envs([linker]))?;
-        let simd = ("RUSTFLAGS", "-C target-feature=+simd128");
-        run(build(self.wasm_rust.as_deref(), &["--target", WASM, "--lib"]).envs([simd]))?;
+        // Release builds, since it is the optimiser that could change the arithmetic.
+        run(&mut cargo(&["build-checks"]))?;
+        run(&mut build_for_arm(self.arm_rust.as_deref()))?;
+        let modules = web::build_modules(&["surefoot-replay"])?;
 
-        let native = root().join("target/replay/release/surefoot-replay").display().to_string();
+        let native = root().join("target/release/surefoot-replay").display().to_string();
         let arm = format!("target/replay/{ARM}/release/surefoot-replay");
-        let wasm = format!("target/replay/{WASM}/release/surefoot_replay.wasm");
+        let wasm = modules.join("surefoot_replay.wasm").display().to_string();
         let (recorded, widest) = play(&[&native], "record")?;
         let check = |program: &[&str], way: &str, expected: &str| {
             let (hash, level) = play(program, way)?;
@@ -68,15 +64,15 @@ impl Hash {
     }
 }
 
-/// A release build, since it is the optimiser that could change the arithmetic.
-fn build(rust: Option<&Path>, options: &[&str]) -> Command {
+fn build_for_arm(rust: Option<&Path>) -> Command {
     let mut command = cargo(&[]);
     if let Some(folder) = rust {
         command = Command::new(folder.join("cargo"));
         command.current_dir(root()).env("RUSTC", folder.join("rustc"));
     }
-    command.args(["build", "--release", "--ignore-rust-version", "--manifest-path", "replay/Cargo.toml"]);
-    command.args(["--target-dir", "target/replay"]).args(options);
+    command.args(["build", "--release", "--locked", "--ignore-rust-version", "--package", "surefoot-replay"]);
+    command.args(["--target-dir", "target/replay", "--target", ARM]);
+    command.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
     command
 }
 

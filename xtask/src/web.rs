@@ -88,10 +88,8 @@ fn surefoot_command() -> Result<PathBuf> {
 
 pub fn build_package() -> Result<()> {
     npm(&["--version"]).output().context("could not start npm\n  install Node.js 20 or newer")?;
-    let module = build_module()?;
-    // It runs for a second, so optimising it would only cost time.
-    let mut bindgen =
-        cargo(&["run", "--package", "xtask", "--bin", "web-bindgen", "--config", "profile.dev.opt-level=0"]);
+    let module = build_modules(&[])?.join("surefoot_web.wasm");
+    let mut bindgen = cargo(&["run", "--package", "xtask", "--bin", "web-bindgen"]);
     bindgen.args(["--features", "wasm-bindgen-cli-support", "--target-dir"]).arg(output().join("bindgen"));
     run(bindgen.arg("--").arg(module).arg(package().join("wasm")))?;
     std::fs::write(package().join("THIRD-PARTY.txt"), notices::on_target(TARGET, &["surefoot-web"])?)?;
@@ -104,15 +102,17 @@ pub fn install_tools() -> Result<()> {
     run(&mut npm(&["ci", "--silent", "--no-audit", "--no-fund", "--prefer-offline"]))
 }
 
-fn build_module() -> Result<PathBuf> {
+/// Builds the package's module, and those of `others` on the same runtime. Returns their folder.
+pub fn build_modules(others: &[&str]) -> Result<PathBuf> {
     let mut build = wasm_cargo()?;
-    build.args(["build", "--release", "--package", "surefoot-web", "--target", TARGET, "--target-dir"]).arg(output());
+    build.args(["build", "--release", "--lib", "--target", TARGET, "--target-dir"]).arg(output());
+    build.args(["surefoot-web"].iter().chain(others).flat_map(|package| ["--package", package]));
     // A module that is published should not hold the paths of the machine that built it.
     let homes = [env::home_dir(), Some(root())].into_iter().flatten();
     let mut flags: Vec<String> = homes.map(|home| format!("--remap-path-prefix={}=", home.display())).collect();
     flags.push("-Ctarget-feature=+simd128".to_owned());
     run(build.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")))?;
-    Ok(output().join(TARGET).join("release/surefoot_web.wasm"))
+    Ok(output().join(TARGET).join("release"))
 }
 
 /// A cargo that can build for the web: the one that the environment names, or else ours.
