@@ -6,6 +6,7 @@
 use core::ops::Range;
 
 use super::triangle::{Bounds, Nearest, Triangle, depth_at_origin};
+use super::wedge::extent;
 use crate::Vec3;
 use crate::math::Lane;
 
@@ -211,13 +212,6 @@ fn width_between(corners: &[[f64; 2]; 3], near: f64, far: f64) -> [f64; 2] {
         [if a[1] < near { x_at(near) } else { a[0] }, if b[1] > far { x_at(far) } else { b[0] }]
     });
     extent(ends.into_iter().flatten())
-}
-
-/// The least and the most of some numbers, without any NaN.
-fn extent(numbers: impl IntoIterator<Item = f64>) -> [f64; 2] {
-    numbers.into_iter().fold([f64::INFINITY, f64::NEG_INFINITY], |[least, most], number| {
-        [if number < least { number } else { least }, if number > most { number } else { most }]
-    })
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ mod columns;
 mod shape;
 mod tree;
 mod triangle;
+mod wedge;
 
 use core::fmt;
 use std::sync::Arc;

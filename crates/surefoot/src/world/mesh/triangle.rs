@@ -28,6 +28,12 @@ impl Bounds {
         }
     }
 
+    /// Half of its surface, which goes as the chance that a ray meets it.
+    pub fn area(&self) -> f64 {
+        let [x, y, z] = [0, 1, 2].map(|axis| f64::from(self.high[axis]) - f64::from(self.low[axis]));
+        x * y + y * z + z * x
+    }
+
     pub fn centre(&self) -> [f32; 3] {
         [0, 1, 2].map(|axis| self.low[axis] * 0.5 + self.high[axis] * 0.5)
     }
