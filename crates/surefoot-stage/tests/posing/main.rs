@@ -2,6 +2,7 @@
 
 mod allocation;
 mod cast;
+mod dropping;
 mod editing;
 mod moves;
 mod portable;

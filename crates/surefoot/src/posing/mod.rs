@@ -10,6 +10,7 @@ mod boxes;
 mod controls;
 #[cfg(feature = "json")]
 mod file;
+mod flesh;
 mod grip;
 mod moves;
 mod parts;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::anatomy::Anatomy;
 use super::boxes::Boxes;
+use super::flesh::flesh;
 use super::{BodyReach, OrientedBox, Pose};
 use crate::math::{Affine, Lane};
 use crate::{Error, Humanoid, Part, Skeleton, SkinPoint, Transform, Vec3};
@@ -20,7 +21,8 @@ struct Measured {
     anatomy: Arc<Anatomy>,
     boxes: Boxes,
     reach: BodyReach,
-    skin: Vec<SkinPoint>,
+    /// The body's points, each with the share of it that the body carries.
+    flesh: Vec<(SkinPoint, f32)>,
     /// From model space at rest to each joint's own.
     unbind: Vec<Affine>,
 }
@@ -33,10 +35,12 @@ impl Puppet {
         let is_usable =
             |point: &&SkinPoint| point.position.is_finite() && point.joints.iter().all(|&joint| joint < count);
         let skin: Vec<SkinPoint> = skin.iter().filter(is_usable).copied().collect();
-        let anatomy = Arc::new(Anatomy::new(skeleton, humanoid, &skin)?);
+        let flesh = flesh(skeleton, humanoid, &skin);
+        let body: Vec<SkinPoint> = flesh.iter().map(|&(point, _)| point).collect();
+        let anatomy = Arc::new(Anatomy::new(skeleton, humanoid, &body)?);
         let unbind = skeleton.model_affines(&[]).iter().map(Affine::inverse).collect();
         let reach = BodyReach::for_anatomy(anatomy.clone())?;
-        Ok(Self(Arc::new(Measured { boxes: Boxes::fit(&anatomy, &skin), reach, anatomy, skin, unbind })))
+        Ok(Self(Arc::new(Measured { boxes: Boxes::fit(&anatomy, &skin), reach, anatomy, flesh, unbind })))
     }
 
     pub(super) fn anatomy(&self) -> &Anatomy {
@@ -106,7 +110,8 @@ impl Puppet {
         parts.filter_map(|part| Some((part, self.part_box(joints, part)?)))
     }
 
-    /// How far the lowest point of the body is above the floor, in model units. It skins the whole mesh.
+    /// How far the body can fall before it touches the floor, in model units. Props do not count. It skins the whole
+    /// mesh.
     pub fn clearance(&self, joints: &[Transform]) -> f32 {
         let height = |point: Vec3| self.anatomy().from_model.transform_point(point).y * self.leg_length();
         let posed = self.skeleton().model_affines(joints);
@@ -115,14 +120,9 @@ impl Puppet {
             let pulls = point.joints.iter().zip(point.weights).filter(|&(_, weight)| weight > 0.0);
             pulls.fold(Vec3::ZERO, |sum, (&joint, weight)| sum + moves[joint].transform_point(point.position) * weight)
         };
-        // What the humanoid does not carry, such as a plinth, is not part of the body.
-        let body: Vec<bool> = (0..posed.len())
-            .map(|joint| {
-                self.skeleton().lineage(joint).any(|above| self.humanoid().parts().any(|part| part.1 == above))
-            })
-            .collect();
-        let points = self.0.skin.iter().filter(|point| point.share(|joint| body[joint]) > 0.5).map(skinned);
+        // A point that is partly painted to the root falls more slowly than the body.
+        let falls = self.0.flesh.iter().map(|(point, share)| height(skinned(point)) / share);
         let by_boxes = || self.hurt_boxes(joints).flat_map(|(_, part)| part.corners()).map(height).reduce(f32::at_most);
-        points.map(height).filter(|height| height.is_finite()).reduce(f32::at_most).or_else(by_boxes).unwrap_or(0.0)
+        falls.filter(|fall| fall.is_finite()).reduce(f32::at_most).or_else(by_boxes).unwrap_or(0.0)
     }
 }
