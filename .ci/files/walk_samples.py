@@ -91,7 +91,7 @@ def twins(packed: str, plain: str, clip: str, folder: Path) -> Iterator[Result]:
 
 def walked(file: str, options: list[str | Path | float], folder: Path) -> dict[str, float]:
     output = Path(sys.argv[1], f"{Path(file).stem}.png") if sys.argv[1:] else folder / "walk.glb"
-    report = run("bake", DATA / file, *options, "-o", output)
+    report = run("bake", DATA / file, *options, "-o", output).partition("feet:")[2]
     figures = {label: re.search(rf"{label} ([\d.]+)", report) for label in FIGURES}
     return {label: float(figure[1]) if figure else np.inf for label, figure in figures.items()}
 

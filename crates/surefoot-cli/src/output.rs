@@ -13,6 +13,7 @@ pub enum Format {
     Glb,
     Gltf,
     Vrm,
+    Vrma,
     Bvh,
     Gif,
     Png,
@@ -20,6 +21,7 @@ pub enum Format {
 }
 
 /// A place to write, checked before any long work begins.
+#[derive(Clone)]
 pub struct Output {
     pub path: PathBuf,
     pub format: Format,
@@ -34,6 +36,7 @@ impl Format {
             Self::Glb => "glb",
             Self::Gltf => "gltf",
             Self::Vrm => "vrm",
+            Self::Vrma => "vrma",
             Self::Bvh => "bvh",
             Self::Gif => "gif",
             Self::Png => "png",
@@ -55,6 +58,15 @@ impl Output {
             bail!("cannot write {name}: there is no folder {}\n  make the folder first", folder.display());
         }
         Ok(Self { path: path.to_owned(), format })
+    }
+
+    /// Fails if it is one of these files.
+    pub fn spare(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+        Ok(surefoot_io::spare_inputs(&self.path, inputs)?)
+    }
+
+    pub fn holds_a_model(&self) -> bool {
+        !matches!(self.format, Format::Gif | Format::Png | Format::Json)
     }
 
     /// Writes a model, and warns of whatever the format cannot hold.

@@ -28,6 +28,10 @@ pub struct SetArgs {
 }
 
 impl RigFileArgs {
+    pub fn path(&self) -> Option<&PathBuf> {
+        self.rig.as_ref()
+    }
+
     /// Reads the file, and checks it against the model.
     pub fn load(&self, model: &Model) -> Result<Setup> {
         let Some(path) = &self.rig else { return Ok(Setup::default()) };

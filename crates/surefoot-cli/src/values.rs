@@ -4,9 +4,9 @@ use std::str::FromStr;
 
 use surefoot::Vec3;
 
-/// The points of a path.
+/// The points of a path, with all the digits that were typed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Points(pub Vec<Vec3>);
+pub struct Points(pub Vec<[f64; 3]>);
 
 /// A finite number. The minus signs that word processors put in are fine.
 pub fn number(text: &str) -> Result<f64, String> {
@@ -46,11 +46,24 @@ pub fn precise_point(text: &str) -> Result<[f64; 3], String> {
     }
 }
 
-/// `X,Y,Z X,Y,Z ...`. Points may also be in brackets, or have semicolons or line ends between them.
+/// `X,Y,Z X,Y,Z ...`. Points may also be in brackets, or have semicolons, line ends or a comma and a space between
+/// them.
 pub fn points(text: &str) -> Result<Points, String> {
-    let tight = text.split(',').map(|part| part.trim_matches(is_space)).collect::<Vec<_>>().join(",");
-    let words = tight.split(|letter| is_space(letter) || letter == ';' || BRACKETS.contains(&letter));
-    let points: Result<Vec<Vec3>, String> = words.filter(|word| !matches!(*word, "" | ",")).map(point).collect();
+    let (mut tight, mut commas) = (String::new(), 0);
+    for part in text.split(',') {
+        // With no space after it, a third comma might be a decimal one.
+        let ends_point = commas == 3 && (part.starts_with(is_space) || part.is_empty());
+        if ends_point {
+            tight.pop();
+            tight.push(' ');
+        }
+        let part = part.trim_matches(is_space);
+        commas = if ends_point || part.contains(parts_points) { 1 } else { commas + 1 };
+        tight.extend([part, ","]);
+    }
+    tight.pop();
+    let words = tight.split(parts_points).filter(|word| !matches!(*word, "" | ","));
+    let points: Result<Vec<_>, String> = words.map(precise_point).collect();
     match points {
         Ok(points) if !points.is_empty() => Ok(Points(points)),
         Ok(_) => Err("it has no points; write them as in \"0,0,0 1.5,0,-2\"".to_owned()),
@@ -89,6 +102,10 @@ pub fn named<T: FromStr<Err = surefoot::Error>>(name: &str) -> Result<T, String>
 
 const BRACKETS: [char; 4] = ['(', ')', '[', ']'];
 
+fn parts_points(letter: char) -> bool {
+    is_space(letter) || letter == ';' || BRACKETS.contains(&letter)
+}
+
 /// White space, or the byte-order mark that comes with text read from a file.
 fn is_space(letter: char) -> bool {
     letter.is_whitespace() || letter == '\u{feff}'
@@ -100,12 +117,14 @@ mod tests {
 
     #[test]
     fn a_path_may_be_typed_in_many_ways() {
-        let meant = Ok(Points(vec![Vec3::new(-1.0, 0.0, 0.5), Vec3::new(2.0, 0.0, -30.0)]));
+        let meant = Ok(Points(vec![[-1.0, 0.0, 0.5], [2.0, 0.0, -30.0]]));
         for text in [
             "-1,0,0.5 2,0,-30",
             "  -1, 0, .5   +2 , 0 , -3e1 ",
             "\u{feff}-1,0,0.5\r\n2,0,-30\r\n",
             "-1,0,0.5; 2,0,-30;",
+            "-1,0,0.5, 2,0,-30",
+            "-1, 0, 0.5,\n2, 0, -30,",
             "(-1, 0, 0.5), (2, 0, -30)",
             "[[-1,0,0.5],[2,0,-30]]",
             "\u{2212}1,0,0.5\u{a0}2,0,\u{2013}30",
@@ -116,7 +135,9 @@ mod tests {
 
     #[test]
     fn a_path_that_could_mean_two_things_is_refused() {
-        for text in ["", "1,2", "1 2 3", "0,5,0,2", "1,5,0,0,2,5", "1,,3", "1,2,3m", "1,2,nan", "1,2,1e39"] {
+        for text in
+            ["", "1,2", "1 2 3", "0,5,0,2", "1,5,0,0,2,5", "1,5, 0,0, 2,5", "1,,3", "1,2,3m", "1,2,nan", "1,2,1e39"]
+        {
             assert!(points(text).is_err(), "{text}");
         }
     }
@@ -129,7 +150,7 @@ mod tests {
         for _ in 0..20_000 {
             let text: String = (0..rng.usize(..9)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
             if let Ok(Points(points)) = points(&text) {
-                assert!(points.iter().all(|point| point.is_finite()), "{text}");
+                assert!(points.as_flattened().iter().all(|&number| (number as f32).is_finite()), "{text}");
                 accepted += 1;
             }
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
+use crate::text::shown;
 
 /// The bytes of an ordinary file. A pipe or a device could block, or never end.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
@@ -37,6 +38,17 @@ fn read_error(error: io::Error) -> Error {
         _ => error.to_string(),
     };
     Error::new(ErrorKind::Io, message)
+}
+
+/// Fails if `output` is one of `inputs`, however either is spelt or linked.
+pub fn spare_inputs(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<(), Error> {
+    // Opening a pipe to compare it could block.
+    let is_output = |input: &Path| {
+        input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or_default()
+    };
+    let Some(input) = inputs.into_iter().find(|input| is_output(input.as_ref())) else { return Ok(()) };
+    let message = format!("it would overwrite the input {}\n  choose another name", shown(input.as_ref()));
+    Err(Error::new(ErrorKind::Io, message).writing(output))
 }
 
 /// Writes a whole file or none of it: the bytes go to a temporary file beside it, which then takes its name.

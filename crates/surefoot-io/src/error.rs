@@ -34,7 +34,8 @@ pub enum ErrorKind {
     UnknownJoint,
     /// A clip was made for another skeleton, and must be retargeted.
     DifferentSkeleton,
-    /// A file can only be a [`Level`](crate::Level), and was opened as a character.
+    /// A file can only be a [`Level`](crate::Level), and was opened as a character: an OBJ file, or one with no skin
+    /// and no clips that is past a character's limits.
     NoSkeleton,
     /// A character lacks what a rig needs, such as legs.
     Rig,
@@ -52,6 +53,11 @@ impl Error {
     /// What the error is about.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    /// A file with nothing of a character's in it, which is too large to be one, can still be a level.
+    pub(crate) fn of_scenery(self) -> Self {
+        if self.kind == ErrorKind::TooLarge { Self { kind: ErrorKind::NoSkeleton, ..self } } else { self }
     }
 
     /// Names the file that was being read, and gives advice where the cause had none of its own.

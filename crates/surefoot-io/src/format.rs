@@ -23,7 +23,7 @@ impl Format {
         }
         // Far more than any header of comments.
         const BYTES_EXAMINED: usize = 1 << 18;
-        let start = text::decode(&bytes[..bytes.len().min(BYTES_EXAMINED)]);
+        let start = surefoot::decode_text(&bytes[..bytes.len().min(BYTES_EXAMINED)]);
         Self::of_text(start.trim_start()).ok_or_else(|| {
             let message = if bytes.is_empty() {
                 "it is empty\n  download or export it again"

@@ -15,6 +15,7 @@ mod bvh;
 mod disk;
 mod error;
 mod fbx;
+mod flaws;
 mod format;
 mod gltf;
 mod level;
@@ -28,8 +29,9 @@ mod options;
 mod text;
 mod transfer;
 
-pub use disk::write_atomically;
+pub use disk::{spare_inputs, write_atomically};
 pub use error::{Error, ErrorKind};
+pub use gltf::ClipExtras;
 pub use level::Level;
 pub use mesh::Mesh;
 pub use model::Model;

@@ -19,6 +19,9 @@ pub(crate) const KEYS: Limit = Limit { most: 50_000_000, what: "keys", advice: "
 pub(crate) const HELD_TRACKS: Limit = Limit { most: 2_000_000, what: "tracks", advice: "export fewer clips" };
 pub(crate) const POINTS: Limit = Limit { most: 30_000_000, what: "vertices", advice: "export simpler meshes" };
 pub(crate) const SKIN_POINTS: Limit = Limit { most: 10_000_000, ..POINTS };
+pub(crate) const MORPHED_POINTS: Limit = Limit { what: "vertices in morph targets", ..POINTS };
+/// A few keys of an FBX curve may stand for hours of samples.
+pub(crate) const SAMPLES: Limit = Limit { most: 5_000_000, what: "samples of curves", ..KEYS };
 pub(crate) const TRIANGLES: Limit = Limit { most: 30_000_000, what: "triangles", advice: "export simpler meshes" };
 /// Cutting a concave face into triangles takes time that grows with the square of its corners.
 pub(crate) const CORNERS: Limit = Limit { most: 4096, what: "corners in one face", advice: "export it as triangles" };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use surefoot::{SkinPoint, Vec3};
 
 use crate::error::{Error, Result};
+use crate::flaws::Flaws;
 use crate::format::is_png_or_jpeg;
 use crate::text::quoted;
 
@@ -37,6 +38,26 @@ impl Mesh {
         Self { name: name.into(), points, triangles, normals: None, uvs: None, color: [1.0; 4], texture: None }
     }
 
+    /// Does without the numbers that are not finite, and notes what that costs.
+    pub(crate) fn mend(&mut self, flaws: &mut Flaws) {
+        let is_lost: Vec<bool> = self.points.iter().map(|point| !point.position.is_finite()).collect();
+        if is_lost.contains(&true) {
+            let sound = self.points.iter().map(|point| point.position).find(|position| position.is_finite());
+            let lost = self.points.iter_mut().filter(|point| !point.position.is_finite());
+            lost.for_each(|point| point.position = sound.unwrap_or_default());
+            self.triangles.retain(|corners| corners.iter().all(|&corner| is_lost.get(corner as usize) != Some(&true)));
+            flaws.note("vertices that are not finite are skipped, with any faces on them,", &self.name);
+        }
+        for normal in self.normals.iter_mut().flatten().filter(|normal| !normal.is_finite()) {
+            *normal = Vec3::Y;
+            flaws.note("normals that are not finite are read as pointing up", &self.name);
+        }
+        for value in self.uvs.iter_mut().flatten().flatten().filter(|value| !value.is_finite()) {
+            *value = 0.0;
+            flaws.note("texture coordinates that are not finite are read as 0", &self.name);
+        }
+    }
+
     /// Checks that the mesh can be drawn on a skeleton of so many joints.
     pub(crate) fn check(&self, joint_count: usize) -> Result<()> {
         let count = self.points.len();
@@ -66,6 +87,7 @@ impl Mesh {
 
 /// A point that follows the strongest four of its joints, or `fallback` if none has any weight.
 pub(crate) fn skin_point(position: Vec3, influences: &mut [(usize, f32)], fallback: usize) -> SkinPoint {
+    influences.iter_mut().filter(|it| !it.1.is_finite()).for_each(|it| it.1 = 0.0);
     influences.sort_by(|a, b| b.1.total_cmp(&a.1));
     let Some(&(strongest, _)) = influences.first().filter(|first| first.1 > 0.0) else {
         return SkinPoint::rigid(position, fallback);

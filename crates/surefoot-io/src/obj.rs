@@ -5,6 +5,7 @@ use glam::DVec3;
 use surefoot::Vec3;
 
 use crate::error::{Error, Result};
+use crate::level::Surface;
 use crate::math::{narrow, wide};
 use crate::text::quoted;
 use crate::{limits, text};
@@ -17,26 +18,64 @@ struct Face {
 
 #[derive(Default)]
 struct Polygons {
-    points: Vec<Vec3>,
+    origin: DVec3,
+    /// Relative to the origin. One that is not finite keeps its place, since faces count vertices.
+    points: Vec<DVec3>,
     corners: Vec<u32>,
     faces: Vec<Face>,
+    lines_of_lost_points: Vec<usize>,
+    lines_of_thin_faces: Vec<usize>,
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
-    let text = text::decode(bytes);
-    let mut polygons = Polygons::default();
+/// The faces, relative to `origin`.
+pub(crate) fn read(bytes: &[u8], origin: Vec3) -> Result<Surface> {
+    let text = surefoot::decode_text(bytes);
+    let mut polygons = Polygons { origin: wide(origin), ..Polygons::default() };
     let mut statement = String::new();
     for (line, content) in text::numbered_lines(&text) {
-        let content = content.split('#').next().unwrap_or_default().trim_end();
-        let continued = content.strip_suffix('\\');
-        statement.extend([continued.unwrap_or(content), " "]);
-        if continued.is_none() {
+        let content = without_comment(content).trim_end();
+        statement.extend([content.trim_end_matches('\\'), " "]);
+        // Only numbers go on. A name may end in a backslash, and so do some letters in Shift-JIS.
+        if !(content.ends_with('\\') && matches!(statement.split_whitespace().next(), Some("v" | "f"))) {
             polygons.add(&statement, line)?;
             statement.clear();
         }
     }
     let triangles = polygons.triangulate()?;
-    Ok((polygons.points, triangles))
+    let sound = polygons.points.iter().copied().find(|point| point.is_finite()).unwrap_or_default();
+    let points = polygons.points.iter().map(|&point| narrow(if point.is_finite() { point } else { sound })).collect();
+    let warnings = [
+        skipped("vertices that are not finite are skipped, with any faces on them", &polygons.lines_of_lost_points),
+        skipped("faces with fewer than three corners are skipped", &polygons.lines_of_thin_faces),
+    ];
+    Ok(Surface { points, triangles, warnings: warnings.into_iter().flatten().collect() })
+}
+
+/// Windows prints a number that is not finite as `-1.#IND00` or `1.#INF`, which starts no comment.
+fn without_comment(line: &str) -> &str {
+    let is_in_number = |at: usize| line[..at].ends_with("1.") && is_windows_non_number(&line[at - 2..]);
+    &line[..line.match_indices('#').map(|(at, _)| at).find(|&at| !is_in_number(at)).unwrap_or(line.len())]
+}
+
+fn is_windows_non_number(word: &str) -> bool {
+    let kind = word.trim_start_matches(['-', '+']).strip_prefix("1.#");
+    kind.is_some_and(|kind| kind.starts_with(['I', 'J', 'Q', 'S', 'R', '$']))
+}
+
+/// NaN for any of the ways in which exporters print a number that is not finite.
+fn coordinate(word: &str, line: usize) -> Result<f64> {
+    text::number(word, line).or_else(|error| {
+        let is_non_number =
+            word.split('(').next().is_some_and(|start| start.parse::<f32>().is_ok_and(|it| !it.is_finite()));
+        if is_non_number || is_windows_non_number(word) { Ok(f64::NAN) } else { Err(error) }
+    })
+}
+
+fn skipped(what: &str, lines: &[usize]) -> Option<String> {
+    Some(match lines.split_first()? {
+        (first, []) => format!("{what}: line {first}"),
+        (first, others) => format!("{what}: line {first} and {} more", others.len()),
+    })
 }
 
 impl Polygons {
@@ -44,11 +83,13 @@ impl Polygons {
         let mut words = statement.split_whitespace();
         match words.next() {
             Some("v") => {
-                let mut coordinate = || match words.next() {
-                    Some(word) => text::number(word, line),
+                let mut next = || match words.next() {
+                    Some(word) => coordinate(word, line),
                     None => Err(Error::invalid(format!("line {line} has a vertex with fewer than three numbers"))),
                 };
-                self.points.push(narrow(DVec3::new(coordinate()?, coordinate()?, coordinate()?)));
+                let point = DVec3::new(next()?, next()?, next()?);
+                self.lines_of_lost_points.extend((!point.is_finite()).then_some(line));
+                self.points.push(point - self.origin);
                 limits::POINTS.check(self.points.len())
             }
             Some("f") => self.add_face(words, line),
@@ -67,7 +108,9 @@ impl Polygons {
             limits::CORNERS.check(self.corners.len() - start)?;
         }
         if self.corners.len() - start < 3 {
-            return Err(Error::invalid(format!("line {line} has a face with fewer than three corners")));
+            self.corners.truncate(start);
+            self.lines_of_thin_faces.push(line);
+            return Ok(());
         }
         self.faces.push(Face { line, end: self.corners.len() });
         limits::TRIANGLES.check(self.corners.len() - 2 * self.faces.len())
@@ -82,14 +125,16 @@ impl Polygons {
                 let (number, count) = (u64::from(corner) + 1, self.points.len());
                 return Err(Error::invalid(format!("line {line} uses vertex {number}, but there are {count}")));
             }
-            self.cut(corners, &mut cutter, &mut triangles);
+            if corners.iter().all(|&corner| self.points[corner as usize].is_finite()) {
+                self.cut(corners, &mut cutter, &mut triangles);
+            }
         }
         Ok(triangles)
     }
 
     /// A fan from the first corner, as other readers make, unless that would cover ground that the face does not.
     fn cut(&self, corners: &[u32], cutter: &mut Earcut<f64>, triangles: &mut Vec<[u32; 3]>) {
-        let at = |corner: u32| wide(self.points[corner as usize]) - wide(self.points[corners[0] as usize]);
+        let at = |corner: u32| self.points[corner as usize] - self.points[corners[0] as usize];
         let fan = || corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]]);
         let areas = || fan().map(|[_, b, c]| at(b).cross(at(c)));
         let normal = areas().sum::<DVec3>().normalize_or(DVec3::Y);

@@ -13,8 +13,8 @@ impl OpenOptions {
         Self::default()
     }
 
-    /// Whether a glTF file may take buffers from outside its own folder. Default: false, since a buffer can be any
-    /// file at all, and saving copies it into the output.
+    /// Whether a file may take buffers and textures from outside its own folder. Default: false, since saving copies
+    /// them into the output.
     pub fn with_outside_files(mut self, allowed: bool) -> Self {
         self.outside_files = allowed;
         self

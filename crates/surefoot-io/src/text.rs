@@ -1,22 +1,6 @@
-//! Text as editors save it, and as it is safe to print.
+//! The lines and numbers of text files, and text as it is safe to print.
 
-use std::borrow::Cow;
 use std::path::Path;
-
-/// UTF-8, or UTF-16 with a byte-order mark, or else Latin-1.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        Cow::Owned(String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()))
-    };
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
-            Ok(text) => Cow::Borrowed(text),
-            Err(_) => Cow::Owned(rest.iter().copied().map(char::from).collect()),
-        },
-    }
-}
 
 /// Each line with its number from 1, whether it ends in LF, CRLF or CR.
 pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {

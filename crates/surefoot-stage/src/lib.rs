@@ -10,6 +10,8 @@ pub mod levels;
 #[doc(hidden)]
 pub mod mannequin;
 #[doc(hidden)]
+pub mod pivot;
+#[doc(hidden)]
 pub mod player;
 #[doc(hidden)]
 pub mod quality;

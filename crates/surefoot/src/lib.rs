@@ -72,6 +72,7 @@
 //! |---|---|
 //! | `json` | Rigs, poses and moves as text, states as bytes, and serde 1 for vectors, goals and settings |
 //! | `mesh-world` | `MeshWorld`, for hosts with no physics engine |
+//! | `text` | `decode_text`, by which files become text. `json` turns it on |
 //! | `rayon` | `Rig::step_crowd_in_parallel` |
 //! | `glam-0_32`, `glam-0_33`, `glam-0_34`, `mint-0_5` | `From`, both ways, for those versions' vectors and rotations |
 //!
@@ -97,6 +98,8 @@ mod skeleton;
 mod solvers;
 #[cfg(test)]
 mod testing;
+#[cfg(feature = "text")]
+mod text;
 mod world;
 
 pub use clip::{Clip, Interpolation, Keys, Track};
@@ -113,6 +116,8 @@ pub use rig::{
 };
 pub use skeleton::{Humanoid, Joint, Part, Side, Skeleton, SkinBinding, SkinPoint};
 pub use solvers::{Chain, ChainSettings, Fabrik2d, JointLimit, LimitShape, Reach, ReachStatus, Solver, Target, Tip};
+#[cfg(feature = "text")]
+pub use text::decode_text;
 #[cfg(feature = "mesh-world")]
 pub use world::MeshWorld;
 pub use world::{Hit, Purpose, Ray, World};

@@ -8,6 +8,12 @@ pub(crate) fn simplified(name: &str) -> String {
     bare.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
+/// Whether one name has U+FFFD, which marks a letter that its file lost, and the two agree in ASCII.
+pub(crate) fn differs_by_lost_letters(a: &str, b: &str) -> bool {
+    [a, b].iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER))
+        && a.bytes().filter(u8::is_ascii).eq(b.bytes().filter(u8::is_ascii))
+}
+
 /// The value whose name is `wanted`, ignoring case and punctuation.
 pub(crate) fn named<'a, T>(
     kind: &str,

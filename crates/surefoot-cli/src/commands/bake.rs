@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 use surefoot::{Clip, ErrorKind, Side, Value, Vec3, World};
-use surefoot_io::Level;
+use surefoot_io::{Level, Model};
 use surefoot_stage::draw::Scenery;
-use surefoot_stage::quality::{Body, Meter, Quality};
+use surefoot_stage::quality::{Body, Meter, Seen};
 use surefoot_stage::render::Shot;
-use surefoot_stage::walk::{Mode, Performer, Recording, Walk, floor};
+use surefoot_stage::walk::{self, Actor, Cue, Mode, Performer, Plan, Sample, Walk, floor, own_joints};
 
 use crate::character::{Character, CharacterArgs};
+use crate::clips::warn_if_replacing;
 use crate::help;
 use crate::output::{Format, Output};
 use crate::picture::FilmArgs;
@@ -90,32 +91,39 @@ pub struct Bake {
 impl Bake {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, Format::OF_MOTION)?;
-        let character = self.character.load()?;
-        let clip = character.clip(&self.clip)?;
-        let level = self.world.as_ref().map(|path| Level::open_with(path, &character.open_options)).transpose()?;
+        let character = self.character.load_for(&output)?;
+        let (clip, extras) = character.clip(&self.clip)?;
+        let level = self.world.as_ref().map(|path| character.open_level(path)).transpose()?;
+        // Single precision is finest near zero, so a level that is far out is walked about a point in it.
+        let origin = level.as_ref().filter(|_| self.path.is_some()).map_or(Vec3::ZERO, Level::origin);
+        let level = level.map(|level| if origin == Vec3::ZERO { level } else { level.centred() });
         let mesh = level.as_ref().map(Level::world).transpose()?;
         let world: &dyn World = mesh.as_ref().map_or(&floor, |mesh| mesh);
 
         let performer = self.performer(&character, &clip)?;
         let mut model = character.model;
-        let plan = self.walk().plan(&performer, world)?;
+        let plan = self.walk(origin).plan_about(origin, &performer, world)?;
         performer.rig().warnings().iter().chain(&plan.warnings).for_each(terminal::warn);
-        let bar = progress("walking", plan.cues.len());
-        let recording = plan.record(&performer, world, self.mode(), || bar.inc(1));
-        drop(bar);
+        let (frames, own) = (plan.frames(), model.character(&own_joints(performer.rig()), &clip));
+        let run =
+            Run { model: &model, own: &own, performer: &performer, plan: &plan, world, origin, mode: self.mode() };
 
-        let quality = measure(&Body::of(&model, performer.rig()), &recording, world);
-
-        if let Format::Gif | Format::Png = output.format {
-            let (frames, scenery) = (recording.frames(), level.as_ref().map(Scenery::from));
-            self.film.write(&[Shot::new("", &model, &frames).with_scenery(scenery.as_ref())], self.fps, &output)?;
+        let report = if output.holds_a_model() {
+            let mut bake = walk::Bake::new(&performer, frames.len())?;
+            let extras = extras.replayed(&shown_times(frames, &clip))?;
+            let report = run.play(|sample| bake.push(&sample));
+            warn_if_replacing(&model, &self.name);
+            bake.add_to(&mut model, &own, origin, &self.name, extras)?;
+            output.save(&model).map(|()| report)?
         } else {
-            recording.add_to(&mut model, &self.name)?;
-            output.save(&model)?;
-        }
-        let (frames, seconds, rays) = (recording.samples.len(), recording.duration(), recording.rays);
-        terminal::print(format_args!("wrote {}: {frames} frames, {seconds:.2} s", output.path.display()))?;
-        terminal::print(format_args!("{quality}\nrays: mean {:.2}, most {}", rays.mean(), rays.most()))
+            walk::check_size(frames.len(), model.pose().len())?;
+            let (mut poses, scenery) = (Vec::new(), level.as_ref().map(Scenery::from));
+            let report = run.play(|sample| poses.push((sample.root, sample.output)));
+            self.film.write(&[Shot::new("", &model, &poses).with_scenery(scenery.as_ref())], self.fps, &output)?;
+            report
+        };
+        let (count, seconds) = (frames.len(), frames.last().map_or(0.0, |cue| cue.time));
+        terminal::print(format_args!("wrote {}: {count} frames, {seconds:.2} s\n{report}", output.path.display()))
     }
 
     fn performer(&self, Character { model, setup, .. }: &Character, clip: &Clip) -> Result<Performer> {
@@ -141,8 +149,11 @@ impl Bake {
         Ok(performer)
     }
 
-    fn walk(&self) -> Walk {
-        Walk { path: self.path.clone().unwrap_or_default().0, speed: self.speed, seconds: self.seconds, fps: self.fps }
+    fn walk(&self, origin: Vec3) -> Walk {
+        let near =
+            |point: &[f64; 3]| [0, 1, 2].map(|axis| (point[axis] - f64::from(origin.to_array()[axis])) as f32).into();
+        let path = self.path.iter().flat_map(|points| &points.0).map(near).collect();
+        Walk { path, speed: self.speed, seconds: self.seconds, fps: self.fps }
     }
 
     fn mode(&self) -> Mode {
@@ -154,9 +165,39 @@ impl Bake {
     }
 }
 
-fn measure(body: &Body, recording: &Recording, world: &dyn World) -> Quality {
-    let mut meter = Meter::new(body);
-    let bar = progress("measuring", recording.samples.len());
-    bar.wrap_iter(recording.samples.iter()).for_each(|sample| meter.observe(sample, world));
-    meter.finish()
+/// Each frame's time, and the time in the clip that it shows. A clip that moves no joint has no loop to keep to.
+fn shown_times(frames: &[Cue], clip: &Clip) -> Vec<(f32, f32)> {
+    let shown = |cue: &Cue| if clip.duration() > 0.0 { cue.clip_time } else { cue.time as f32 };
+    frames.iter().map(|cue| (cue.time as f32, shown(cue))).collect()
+}
+
+/// A walk that is ready to play.
+struct Run<'a> {
+    model: &'a Model,
+    /// Whether each joint is the character's.
+    own: &'a [bool],
+    performer: &'a Performer,
+    plan: &'a Plan,
+    world: &'a dyn World,
+    origin: Vec3,
+    mode: Mode,
+}
+
+impl Run<'_> {
+    /// Gives `keep` each frame, and returns the report on them.
+    fn play(&self, mut keep: impl FnMut(Sample)) -> String {
+        let (rig, bar) = (self.performer.rig(), progress("walking", self.plan.frames().len()));
+        let (mut actor, body) = (Actor::new(rig, self.performer.pose()), Body::of(self.model, rig));
+        let (mut meter, mut seen) = (Meter::new(&body), Seen::new(self.model, &body, self.own));
+        actor.shift_targets(rig, -self.origin);
+        self.plan.play(&mut actor, self.performer, self.world, self.mode, |sample| {
+            meter.observe(&sample, self.world);
+            seen.observe(&sample, self.world);
+            keep(sample);
+            bar.inc(1);
+        });
+        let (quality, rays) = (meter.finish(), actor.rays());
+        let seen = seen.describe(&quality, |joint| terminal::plain(&self.model.skeleton().joints()[joint].name));
+        format!("seen: {seen}\n{quality}\nrays: mean {:.2}, most {}", rays.mean(), rays.most())
+    }
 }

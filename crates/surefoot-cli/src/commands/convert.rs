@@ -9,6 +9,7 @@ use surefoot_io::ClipFile;
 use surefoot_stage::walk::{RootMotion, own_velocity};
 
 use crate::character::{Character, CharacterArgs, Opened};
+use crate::clips::{Motion, warn_if_replacing};
 use crate::help;
 use crate::output::{Format, Output};
 use crate::terminal::{self, plain};
@@ -34,21 +35,23 @@ pub struct Convert {
     #[arg(long)]
     in_place: bool,
 
-    /// The file to write: .glb, .gltf, .vrm, or .bvh for the skeleton and one clip
+    /// The file to write: .glb, .gltf, .vrm, .vrma, or .bvh for the skeleton and one clip
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        let output = Output::new(&self.output, &[Format::Glb, Format::Gltf, Format::Vrm, Format::Bvh])?;
-        let mut character = match self.character.load_any()? {
+        let output = Output::new(&self.output, &[Format::Glb, Format::Gltf, Format::Vrm, Format::Vrma, Format::Bvh])?;
+        let character = match self.character.load_any()? {
             Opened::Character(character) => *character,
             Opened::Level(level) => {
+                output.spare(level.sources())?;
                 terminal::warn("only the level's triangles are kept, without names, materials or textures");
                 self.character.with_model(level.to_model()?)?
             }
         };
+        let mut character = self.character.sparing(character, &output)?;
         ensure!(
             output.format != Format::Vrm || character.model.declared_facing().is_some(),
             "{} is not a VRM file, and cannot be made one\n  end the output's name in .glb",
@@ -70,13 +73,11 @@ impl Convert {
         // BVH holds the first clip alone, which should be one that was asked for.
         let own_clips = if format == Format::Bvh && !clips.is_empty() { model.clips().len() } else { 0 };
         let set_aside: Vec<Clip> = (0..own_clips).filter_map(|_| model.remove_clip(0)).collect();
-        for clip in clips {
+        for (clip, extras) in clips {
             let name = plain(clip.name());
             ensure!(names.insert(name.clone()), "two clips would be called {name}\n  name one, as in OTHER=FILE#CLIP");
-            if model.clips().iter().any(|own| own.name() == clip.name()) {
-                terminal::warn(format_args!("{name} replaces the clip of that name in {}", model.label()));
-            }
-            model.add_clip(clip);
+            warn_if_replacing(model, clip.name());
+            model.add_clip_with(clip, extras);
         }
         for clip in set_aside.into_iter().filter(|clip| !names.contains(&plain(clip.name()))) {
             model.add_clip(clip);
@@ -86,12 +87,13 @@ impl Convert {
 }
 
 /// The clips that one `[NAME=]FILE[#CLIP]` stands for, fitted to the character.
-fn clips_of(character: &Character, argument: &Path) -> Result<Vec<Clip>> {
+fn clips_of(character: &Character, argument: &Path) -> Result<Vec<Motion>> {
     // A path may hold an equals sign too, so the disk decides.
     let named = argument.to_str().filter(|_| !ClipFile::exists(argument)).and_then(|text| text.split_once('='));
     let Some((name, reference)) = named else { return character.clips_in(argument) };
     ensure!(!name.is_empty(), "{} has no name before its equals sign\n  write NAME=FILE", argument.display());
-    Ok(vec![Clip::new(name, character.only_clip_in(reference.as_ref())?.tracks().to_vec())?])
+    let (clip, extras) = character.only_clip_in(reference.as_ref())?;
+    Ok(vec![(Clip::new(name, clip.tracks().to_vec())?, extras)])
 }
 
 /// Gives a line about each clip's speed.

@@ -53,7 +53,7 @@ impl Inspect {
         let extent = Extent::of(level.triangles().len(), level.points().iter().copied());
         let json = json!({
             "joints": [], "clips": [], "humanoid": null, "legs": [], "legLength": null, "facing": null,
-            "triangles": extent.triangles, "bounds": extent.bounds, "warnings": [],
+            "triangles": extent.triangles, "bounds": extent.bounds, "warnings": level.warnings(),
         });
         if self.json { format!("{json:#}") } else { extent.lines().join("\n") }
     }

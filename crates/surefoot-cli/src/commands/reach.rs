@@ -93,7 +93,7 @@ pub struct Reach {
 impl Reach {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, &[Format::Glb, Format::Gltf, Format::Png])?;
-        let character = self.character.load()?;
+        let character = self.character.load_for(&output)?;
         let chain = self.chain(&character)?;
         let mut model = character.model;
         let (pose, reach) = self.solve(&model, &chain);

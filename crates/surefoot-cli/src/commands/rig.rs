@@ -48,16 +48,23 @@ impl RigCommand {
     pub fn run(self) -> Result<()> {
         let output = self.output.as_ref().map(|path| Output::new(path, &[Format::Json])).transpose()?;
         let text = match self.character.as_ref().filter(|_| !self.schema) {
-            Some(character) => self.describe(character)?,
-            None => RigSettings::json_schema(),
+            Some(character) => self.describe(character, output.as_ref())?,
+            None => {
+                output
+                    .iter()
+                    .try_for_each(|output| output.spare(self.character.iter().flat_map(CharacterArgs::paths)))?;
+                RigSettings::json_schema()
+            }
         };
         let Some(output) = output else { return terminal::print(text.trim_end()) };
         output.write(text)?;
         terminal::print(format_args!("wrote {}", output.path.display()))
     }
 
-    fn describe(&self, character: &CharacterArgs) -> Result<String> {
+    fn describe(&self, character: &CharacterArgs, output: Option<&Output>) -> Result<String> {
         let Character { model, setup, .. } = character.load()?;
+        // A rig file may be written back over itself.
+        output.iter().try_for_each(|output| output.spare(model.sources()))?;
         let setup = self.set.apply(setup);
         let rig = setup.rig(&model, &setup.in_place(&model, model.clips())?)?;
         rig.warnings().iter().for_each(terminal::warn);
@@ -78,6 +85,7 @@ fn entry(rig: &Rig, parameter: &Parameter) -> Result<String> {
     };
     let scope = if parameter.scope() == Scope::Character { "each character" } else { "the rig" };
     let notes: Vec<&str> = [&takes, parameter.unit(), scope].into_iter().filter(|note| !note.is_empty()).collect();
-    let (name, help) = (parameter.name(), parameter.help());
-    Ok(format!("{name} = {}  ({})\n    {help}\n", rig.get(name)?, notes.join("; ")))
+    let (name, value) = (parameter.name(), rig.get(parameter.name())?);
+    let heading = terminal::plain(&format!("{name} = {value}  ({})", notes.join("; ")));
+    Ok(format!("{heading}\n    {}\n", terminal::plain(parameter.help())))
 }

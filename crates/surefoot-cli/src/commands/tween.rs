@@ -6,9 +6,11 @@ use anyhow::{Result, anyhow, bail, ensure};
 use surefoot::posing::{Easing, FittedMove, HandShapes, Limb, Move, MoveBox, MoveKey, Puppet};
 use surefoot::{Part, Transform};
 use surefoot_io::Model;
+use surefoot_stage::pivot::add_pivot;
 use surefoot_stage::render::{Extras, Shot};
 
 use crate::character::CharacterArgs;
+use crate::clips::warn_if_replacing;
 use crate::output::{Format, Output};
 use crate::picture::FilmArgs;
 use crate::posing::files::{self, HandShapeArgs};
@@ -81,12 +83,17 @@ pub struct Tween {
 impl Tween {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, &[&[Format::Json], Format::OF_MOTION].concat())?;
-        let mut character = self.character.load()?;
-        let motion = self.motion(&self.shapes.load()?)?;
-        let mut puppet = posing::puppet(&character)?;
+        let mut character = self.character.load_for(&output)?;
+        // A saved move, which has no time, may be written back over itself.
+        let paths = self.poses.iter().filter_map(|text| match timed(text) {
+            Some((path, _)) => Some(path),
+            None => (output.format != Format::Json).then_some(text.as_str()),
+        });
+        output.spare(paths)?;
+        let motion = self.motion(&self.shapes.load_for(&output)?)?;
+        let mut puppet = posing::puppet(&character, &[])?;
         if puppet.root_joint().is_none() {
-            character.model.add_root("root");
-            puppet = posing::puppet(&character)?;
+            puppet = add_pivot(&mut character.model, &puppet)?;
         }
         let mut model = character.model;
         let fitted = puppet.fit(&motion);
@@ -96,6 +103,7 @@ impl Tween {
             Format::Json => output.write(motion.to_json())?,
             Format::Gif | Format::Png => self.draw(&model, &fitted, &output)?,
             _ => {
+                warn_if_replacing(&model, motion.name());
                 model.add_clip(fitted.bake(self.fps as f32)?);
                 output.save(&model)?;
             }

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use surefoot::Part;
 use surefoot::posing::{HandShapes, Pose};
 
+use crate::output::Output;
 use crate::{input, terminal};
 
 /// A move of thousands of poses is smaller, in bytes.
@@ -20,7 +21,8 @@ pub struct HandShapeArgs {
 }
 
 impl HandShapeArgs {
-    pub fn load(&self) -> Result<HandShapes> {
+    pub fn load_for(&self, output: &Output) -> Result<HandShapes> {
+        output.spare(&self.hand_shapes)?;
         let mut shapes = HandShapes::new();
         self.hand_shapes.iter().try_for_each(|path| read(path, |file| shapes.add_json(file)))?;
         Ok(shapes)

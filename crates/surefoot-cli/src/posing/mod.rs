@@ -4,14 +4,15 @@ pub mod files;
 pub mod overlay;
 
 use anyhow::{Context, Result, anyhow};
-use surefoot::Part;
 use surefoot::posing::{Limb, Puppet};
+use surefoot::{Clip, Part};
 
 use crate::character::Character;
 
-pub fn puppet(character: &Character) -> Result<Puppet> {
+/// Of several humanoids in the file, it is the one that `clips` move.
+pub fn puppet(character: &Character, clips: &[Clip]) -> Result<Puppet> {
     let (model, label) = (&character.model, character.model.label());
-    let humanoid = character.humanoid()?.ok_or_else(|| {
+    let humanoid = character.humanoid_for(clips)?.ok_or_else(|| {
         anyhow!(
             "{label} cannot be posed, because it is not a humanoid\n  `surefoot inspect` shows what was found in it"
         )

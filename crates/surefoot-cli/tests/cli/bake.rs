@@ -14,7 +14,7 @@ fn pose_at(model: &Model, clip: &str, time: f32) -> Vec<Transform> {
     pose
 }
 
-fn joint_at(model: &Model, clip: &str, joint: &str, time: f32) -> Transform {
+pub fn joint_at(model: &Model, clip: &str, joint: &str, time: f32) -> Transform {
     model.skeleton().model_transform(&pose_at(model, clip, time), model.find_joint(joint).unwrap())
 }
 
@@ -47,12 +47,95 @@ fn report_gives_quality_and_rays_and_the_clips_own_speed_does_not_slide() {
     let seconds = figure(&sandbox.succeeds(walk), "frames,");
     assert!((5.0 / seconds / WALK_SPEED - 1.0).abs() < 0.05, "the default speed is not the clip's: {seconds} s");
     let report = sandbox.succeeds(&format!("{walk} --speed {WALK_SPEED}"));
-    assert!(figure(&report, "sink") < 0.1 && figure(&report, "slide") < 15.0, "{report}");
+    assert!(figure(&report, "feet: sink") < 0.1 && figure(&report, "slide") < 15.0, "{report}");
     assert!(report.ends_with("rays: mean 0.00, most 0\n"), "{report}");
     let with_ik = sandbox.succeeds(&walk.replace("--no-ik", ""));
     assert!(figure(&with_ik, "mean") > 0.0 && figure(&with_ik, "most") >= figure(&with_ik, "mean"), "{with_ik}");
     let hurried = sandbox.succeeds("bake mannequin --clip walk --path '0,0,0 0,0,9' --speed 2 --no-ik -o out.glb");
     assert!(figure(&hurried, "slide") > 200.0, "{hurried}");
+}
+
+/// Saves the mannequin with the hips of its walk raised, as `name`.
+fn save_raised(sandbox: &Sandbox, name: &str, rise: f32) {
+    let mut model = surefoot_stage::mannequin::model(1.75).unwrap();
+    let mut tracks = model.clips()[model.find_clip("walk").unwrap()].tracks().to_vec();
+    for track in tracks.iter_mut().filter(|track| Ok(track.joint) == model.find_joint("hips")) {
+        if let surefoot::Keys::Translation(keys) = &mut track.keys {
+            keys.iter_mut().for_each(|key| key.y += rise);
+        }
+    }
+    model.add_clip(surefoot::Clip::new("walk", tracks).unwrap());
+    model.save(sandbox.path(name)).unwrap();
+}
+
+#[test]
+fn report_gives_the_depth_that_a_viewer_sees_whatever_the_rig_calls_feet() {
+    let sandbox = Sandbox::new();
+    save_raised(&sandbox, "low.glb", -0.06);
+    save_raised(&sandbox, "high.glb", 0.06);
+    let arms = ["left", "right"].map(|side| ["UpperArm", "LowerArm", "Hand"].map(|part| format!("{side}{part}")));
+    sandbox.write("arms.json", &serde_json::json!({"feet": {"legs": arms}}).to_string());
+    for options in ["", "--rig arms.json"] {
+        let report = sandbox.succeeds(&format!("bake low.glb --clip walk --no-ik {options} -o out.glb"));
+        assert!((figure(&report, "seen: sink") - 60.0).abs() < 8.0 && figure(&report, "feet: sink") < 0.1, "{report}");
+    }
+    let report = sandbox.succeeds("bake high.glb --clip walk --no-ik -o out.glb");
+    assert!((figure(&report, "never nearer the ground than") - 60.0).abs() < 8.0, "{report}");
+}
+
+#[test]
+fn level_far_from_the_origin_is_walked_as_it_is_at_the_origin() {
+    let (sandbox, far) = (Sandbox::new(), 4_000_000.1);
+    let shifted = |line: &str| match line.rsplit_once(' ').filter(|_| line.starts_with('v')) {
+        Some((start, z)) => format!("{start} {}\n", z.parse::<f64>().unwrap() + far),
+        None => format!("{line}\n"),
+    };
+    sandbox.write("near.obj", KERB);
+    sandbox.write("far.obj", &KERB.lines().map(shifted).collect::<String>());
+    let bake = |name: &str, z: f64| {
+        let (path, look) = (format!("0,0,{} 0,0,{}", z - 1.0, z + 3.0), format!("90,2,{z}"));
+        sandbox.succeeds(&format!(
+            "bake mannequin --clip walk --world {name}.obj --path '{path}' --look {look} -o {name}.glb"
+        ));
+        sandbox.open(&format!("{name}.glb"))
+    };
+    let (near, moved) = (bake("near", 0.0), bake("far", far));
+    for (time, joint) in [0.9, 1.7, 2.3].into_iter().flat_map(|time| [(time, "leftFoot"), (time, "head")]) {
+        let mut pose = pose_at(&moved, "baked", time);
+        let origin = &mut pose[moved.find_joint("surefoot_origin").unwrap()].translation;
+        origin.z = (f64::from(origin.z) - far) as f32;
+        let (ours, right) = (
+            moved.skeleton().model_transform(&pose, moved.find_joint(joint).unwrap()),
+            joint_at(&near, "baked", joint, time),
+        );
+        assert!(
+            ours.translation.distance(right.translation) < 2e-3 && ours.rotation.angle_to(right.rotation) < 0.02,
+            "{joint} at {time} s"
+        );
+    }
+}
+
+#[test]
+fn walk_that_would_not_fit_in_memory_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.save_mannequin("busy.gltf", |json| {
+        let first = json["nodes"].as_array().unwrap().len();
+        json["nodes"].as_array_mut().unwrap().resize(first + 1000, serde_json::json!({}));
+        let mut busy = json["animations"][0].clone();
+        let turn =
+            busy["channels"].as_array().unwrap().iter().find(|it| it["target"]["path"] == "rotation").unwrap().clone();
+        busy["name"] = "busy".into();
+        busy["channels"].as_array_mut().unwrap().extend(
+            (first..first + 1000).map(
+                |node| serde_json::json!({"sampler": turn["sampler"], "target": {"node": node, "path": "rotation"}}),
+            ),
+        );
+        json["animations"].as_array_mut().unwrap().push(busy);
+    });
+    for (clip, output) in [("busy", "out.glb"), ("idle", "out.gif")] {
+        let error = sandbox.fails(&format!("bake busy.gltf --clip {clip} --seconds 1900 -o {output}"));
+        assert!(error.contains("114001 frames of 10") && error.contains("shorten it"), "{error}");
+    }
 }
 
 #[test]

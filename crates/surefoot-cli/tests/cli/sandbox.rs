@@ -67,6 +67,19 @@ impl Sandbox {
         Model::open(self.path(name)).unwrap()
     }
 
+    /// The JSON of a `.gltf` file.
+    pub fn json(&self, name: &str) -> serde_json::Value {
+        serde_json::from_slice(&self.read(name)).unwrap()
+    }
+
+    /// Saves the mannequin as a `.gltf` file, with its JSON changed.
+    pub fn save_mannequin(&self, name: &str, change: impl FnOnce(&mut serde_json::Value)) {
+        self.succeeds(&format!("convert mannequin -o {name}"));
+        let mut json = self.json(name);
+        change(&mut json);
+        self.write(name, &json.to_string());
+    }
+
     /// Saves a character that is one joint, with one clip; both have this name.
     pub fn save_stump(&self, file: &str, name: &str) {
         let skeleton = Skeleton::new([Joint::new(name, None, Transform::IDENTITY)]).unwrap();

@@ -32,7 +32,7 @@ struct Channel {
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Capture> {
-    let text = text::decode(bytes);
+    let text = surefoot::decode_text(bytes);
     let mut words = Words::new(&text);
     // The format was told by this word, so it is there; anything before it is a title.
     words.find(|word| word.eq_ignore_ascii_case("HIERARCHY"));
@@ -41,10 +41,11 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Capture> {
     let frames = words.whole()?;
     words.expect(&["Frame", "Time", ":"])?;
     let frame_time = words.number()?;
-    if frames > 1 && frame_time <= 0.0 {
-        return Err(Error::invalid(format!("line {} has a frame time that is not above 0", words.line)));
-    }
+    let line_of_time = words.line;
     let (values, warnings) = motion(&mut words, frames, channels.len())?;
+    if values.len() > channels.len() && frame_time <= 0.0 {
+        return Err(Error::invalid(format!("line {line_of_time} has a frame time that is not above 0")));
+    }
     let tracks = tracks(&joints, &channels, &values, frame_time);
     Ok(Capture { joints, tracks, warnings })
 }
@@ -96,33 +97,55 @@ fn channel(words: &mut Words, joint: usize) -> Result<Channel> {
     parsed.ok_or_else(|| words.misplaced(word, "a channel such as Xrotation"))
 }
 
-/// Every frame's numbers, one frame after another.
-fn motion(words: &mut Words, frames: usize, columns: usize) -> Result<(Vec<f32>, Vec<String>)> {
-    let count = frames.saturating_mul(columns);
+/// Every whole frame's numbers, one frame after another. Exporters miscount by one, and stop inside the last row; a
+/// file that lacks more than that was cut short.
+fn motion(words: &mut Words, claimed: usize, columns: usize) -> Result<(Vec<f32>, Vec<String>)> {
     let cut_short =
-        |held: String| Error::invalid(format!("it is cut short: it claims {frames} frames, but holds {held}"));
+        |held: String| Error::invalid(format!("it is cut short: it claims {claimed} frames, but holds {held}"));
+    let count = claimed.saturating_mul(columns);
     // Each number takes a digit and a space.
-    if count > words.bytes_left() / 2 {
+    if count.saturating_sub(columns) > words.bytes_left() / 2 {
         return Err(cut_short("fewer".to_owned()));
     }
     // Three channels make one key.
     limits::KEYS.check(count / 3)?;
-    let mut values = Vec::with_capacity(count);
-    while values.len() < count {
-        let (line_before, starts_frame) = (words.line, values.len() % columns == 0);
-        let word = words.next().ok_or_else(|| cut_short((values.len() / columns).to_string()))?;
+    let (mut values, mut warnings) = (Vec::with_capacity(count), Vec::new());
+    let (mut line_before, mut line_of_frame) = (words.line, words.line);
+    while let Some(word) = words.next().filter(|_| columns > 0) {
+        let starts_frame = values.len() % columns == 0;
+        line_of_frame = if starts_frame { words.line } else { line_of_frame };
         // A long frame may be wrapped, but one that starts inside a line means that the columns have slipped.
-        if starts_frame && !values.is_empty() && words.line == line_before {
-            return Err(Error::invalid(format!(
-                "the frame before or at line {line_before} does not have {columns} numbers, one for each channel"
-            )));
+        let number = if starts_frame && !values.is_empty() && words.line == line_before {
+            let fault = format!("does not have {columns} numbers, one for each channel");
+            Err(Error::invalid(format!("the frame before or at line {line_before} {fault}")))
+        } else {
+            text::number(word, words.line)
+        };
+        match number {
+            Ok(number) => values.push(number as f32),
+            Err(_) if values.len() >= count => {
+                warnings.push(format!("what follows its frames is ignored, from line {line_of_frame}"));
+                values.truncate(values.len() / columns * columns);
+                break;
+            }
+            // A row may stop inside a number, as after its sign.
+            Err(_) if !starts_frame && values.len() % columns + 1 < columns && words.clone().next().is_none() => break,
+            Err(error) => return Err(error),
         }
-        values.push(text::number(word, words.line)? as f32);
+        limits::KEYS.check(values.len() / 3)?;
+        line_before = words.line;
     }
-    let surplus = words
-        .next()
-        .map(|_| format!("what follows the {frames} frames that it declares is ignored, from line {}", words.line));
-    Ok((values, surplus.into_iter().collect()))
+    let Some(held) = values.len().checked_div(columns) else { return Ok((values, warnings)) };
+    if held + 1 < claimed || (held == 0 && claimed > 0) {
+        return Err(cut_short(held.to_string()));
+    }
+    if values.len() > held * columns {
+        warnings.push(format!("its last frame, at line {line_of_frame}, is short of numbers, so it is skipped"));
+    } else if held != claimed {
+        warnings.push(format!("it claims {claimed} frames, but holds {held}, which are all read"));
+    }
+    values.truncate(held * columns);
+    Ok((values, warnings))
 }
 
 fn tracks(joints: &[Joint], channels: &[Channel], values: &[f32], frame_time: f64) -> Vec<Track> {

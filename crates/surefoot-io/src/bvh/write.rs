@@ -2,6 +2,9 @@
 //!
 //! BVH has no rest rotations and no scale, so each joint is given the world's axes at rest, and offsets are measured
 //! in the world. Every joint then lands where the clip puts it.
+//!
+//! Some readers add a position to its joint's offset, and others replace the offset with it. So a joint that has
+//! positions has no offset: below the root, a joint of its own above it holds that.
 
 use std::collections::HashSet;
 use std::fmt::Write;
@@ -14,6 +17,9 @@ use crate::error::Result;
 use crate::limits;
 use crate::math::{decompose, model_matrices, wide_rotation};
 
+const HOLDER_SUFFIX: &str = "_offset";
+const ROTATIONS: &str = "Zrotation Xrotation Yrotation";
+
 /// A joint as the file has it.
 struct Bone {
     joint: usize,
@@ -23,6 +29,8 @@ struct Bone {
     offset: DVec3,
     slides: bool,
     turns: bool,
+    /// The name of the joint that holds its offset, if it needs one.
+    holder: Option<String>,
 }
 
 /// A position and a rotation.
@@ -47,6 +55,7 @@ pub(crate) fn write(skeleton: &Skeleton, kept: &[bool], pose: &[Transform], clip
             bone.turns |= turn.xyz().length() > 1e-5;
         }
     }
+    name_holders(&mut bones);
     let mut text = String::from("HIERARCHY\n");
     let order = write_hierarchy(&bones, &mut text);
     _ = writeln!(text, "MOTION\nFrames: {frames}\nFrame Time: {frame_time:.9}");
@@ -56,7 +65,10 @@ pub(crate) fn write(skeleton: &Skeleton, kept: &[bool], pose: &[Transform], clip
         let mut triples = Vec::new();
         for &bone in &order {
             angles[bone] = euler_near(places[bone].1, angles[bone]);
-            triples.extend(bones[bone].slides.then_some(places[bone].0).into_iter().chain([angles[bone]]).map(triple));
+            let Bone { slides, offset, holder, .. } = &bones[bone];
+            let position = places[bone].0 - if holder.is_some() { *offset } else { DVec3::ZERO };
+            let columns = [holder.as_ref().map(|_| DVec3::ZERO), slides.then_some(position), Some(angles[bone])];
+            triples.extend(columns.into_iter().flatten().map(triple));
         }
         _ = writeln!(text, "{}", triples.join(" "));
     }
@@ -89,10 +101,7 @@ fn bones(skeleton: &Skeleton, kept: &[bool], rest: &[Place]) -> Vec<Bone> {
         let offset = rest[index].0 - parent.map_or(DVec3::ZERO, |parent| rest[bones[parent].joint].0);
         // A name must stay one word, or it could pass for the file's own structure.
         let is_unsafe = |letter: char| letter.is_whitespace() || letter.is_control() || matches!(letter, '{' | '}');
-        let mut name = joint.name.replace(is_unsafe, "_");
-        while name.is_empty() || !names.insert(name.clone()) {
-            _ = write!(name, "_{index}");
-        }
+        let name = unused_name(joint.name.replace(is_unsafe, "_"), index, &mut names);
         let bone = bones.len();
         bone_of_joint[index] = Some(bone);
         if let Some(parent) = parent {
@@ -106,9 +115,24 @@ fn bones(skeleton: &Skeleton, kept: &[bool], rest: &[Place]) -> Vec<Bone> {
             offset,
             slides: parent.is_none(),
             turns: false,
+            holder: None,
         });
     }
     bones
+}
+
+fn name_holders(bones: &mut [Bone]) {
+    let mut names: HashSet<String> = bones.iter().map(|bone| bone.name.clone()).collect();
+    for bone in bones[1..].iter_mut().filter(|bone| bone.slides && triple(bone.offset) != triple(DVec3::ZERO)) {
+        bone.holder = Some(unused_name(format!("{}{HOLDER_SUFFIX}", bone.name), bone.joint, &mut names));
+    }
+}
+
+fn unused_name(mut name: String, index: usize, names: &mut HashSet<String>) -> String {
+    while name.is_empty() || !names.insert(name.clone()) {
+        _ = write!(name, "_{index}");
+    }
+    name
 }
 
 /// The number of frames and the seconds between them: the clip's own rate, or 30 a second if its keys are sparse.
@@ -127,13 +151,13 @@ fn write_hierarchy(bones: &[Bone], text: &mut String) -> Vec<usize> {
     let mut order = Vec::new();
     // `None` closes a brace.
     let mut waiting = vec![(Some(0), 0)];
-    while let Some((bone, depth)) = waiting.pop() {
-        let tabs = "\t".repeat(depth);
+    while let Some((bone, mut depth)) = waiting.pop() {
+        let mut tabs = "\t".repeat(depth);
         let Some(index) = bone else {
             _ = writeln!(text, "{tabs}}}");
             continue;
         };
-        let Bone { name, parent, children, offset, slides, turns, .. } = &bones[index];
+        let Bone { name, parent, children, offset, slides, turns, holder, .. } = &bones[index];
         let end_site = |tabs: &str, offset: DVec3| {
             format!("{tabs}End Site\n{tabs}{{\n{tabs}\tOFFSET {}\n{tabs}}}\n", triple(offset))
         };
@@ -145,9 +169,20 @@ fn write_hierarchy(bones: &[Bone], text: &mut String) -> Vec<usize> {
             continue;
         }
         let keyword = if parent.is_some() { "JOINT" } else { "ROOT" };
-        let positions = if *slides { "6 Xposition Yposition Zposition" } else { "3" };
-        _ = writeln!(text, "{tabs}{keyword} {name}\n{tabs}{{\n{tabs}\tOFFSET {}", triple(*offset));
-        _ = writeln!(text, "{tabs}\tCHANNELS {positions} Zrotation Xrotation Yrotation");
+        let opening = |tabs: &str, name: &str, offset: DVec3, channels: &str| {
+            let offset = triple(offset);
+            format!(
+                "{tabs}{keyword} {name}\n{tabs}{{\n{tabs}\tOFFSET {offset}\n{tabs}\tCHANNELS {channels} {ROTATIONS}\n"
+            )
+        };
+        if let Some(holder) = holder {
+            text.push_str(&opening(&tabs, holder, *offset, "3"));
+            waiting.push((None, depth));
+            (depth, tabs) = (depth + 1, tabs + "\t");
+        }
+        let (own_offset, channels) =
+            if *slides { (DVec3::ZERO, "6 Xposition Yposition Zposition") } else { (*offset, "3") };
+        text.push_str(&opening(&tabs, name, own_offset, channels));
         if children.is_empty() {
             // Readers need an end, and some need it to have a length.
             text.push_str(&end_site(&format!("{tabs}\t"), *offset * 0.1));

@@ -17,10 +17,10 @@ pub(super) fn allocator(memory_limit: usize) -> ufbx::AllocatorOpts {
 }
 
 pub(super) fn load(bytes: &[u8], geometry_only: bool) -> Result<ufbx::SceneRoot> {
-    // ufbx reads UTF-8 alone, and stumbles on a byte-order mark.
-    let text = matches!(bytes, [0xef | 0xfe | 0xff, ..]).then(|| crate::text::decode(bytes));
+    // ufbx reads UTF-8 alone, stumbles on a byte-order mark, and ends a comment only at a line feed.
+    let text = (!bytes.starts_with(BINARY_FBX)).then(|| surefoot::decode_text(bytes).replace('\r', "\n"));
     let bytes = text.as_deref().map_or(bytes, str::as_bytes);
-    if !bytes.starts_with(BINARY_FBX) && !is_whole(bytes) {
+    if text.is_some() && !is_whole(bytes) {
         return Err(Error::invalid("it is cut short"));
     }
     let options = ufbx::LoadOpts {
@@ -34,6 +34,7 @@ pub(super) fn load(bytes: &[u8], geometry_only: bool) -> Result<ufbx::SceneRoot>
         generate_missing_normals: !geometry_only,
         use_blender_pbr_material: true,
         target_axes: ufbx::CoordinateAxes::right_handed_y_up(),
+        handedness_conversion_axis: ufbx::MirrorAxis::X,
         target_unit_meters: 1.0,
         space_conversion: ufbx::SpaceConversion::ModifyGeometry,
         inherit_mode_handling: ufbx::InheritModeHandling::Compensate,
@@ -46,7 +47,7 @@ pub(super) fn load(bytes: &[u8], geometry_only: bool) -> Result<ufbx::SceneRoot>
 /// Whether an ASCII file gets as far as its connections and closes every brace. ufbx accepts one that just stops.
 fn is_whole(text: &[u8]) -> bool {
     let (mut depth, mut is_connected) = (0_isize, false);
-    for line in text.split(|&byte| byte == b'\n' || byte == b'\r') {
+    for line in text.split(|&byte| byte == b'\n') {
         is_connected |= line.trim_ascii_start().starts_with(b"Connections:") && line.contains(&b'{');
         let unquoted = line.split(|&byte| byte == b'"').step_by(2).flatten();
         depth += unquoted

@@ -15,8 +15,7 @@ pub(super) fn left_out(scene: &Scene) -> Vec<String> {
     let mut cameras: Vec<&str> = names!(cameras);
     // MotionBuilder saves its own viewports in every file.
     cameras.retain(|name| !name.starts_with("Producer "));
-    let kinds: [(&str, Vec<&str>); 7] = [
-        ("blend shapes", names!(blend_channels)),
+    let kinds: [(&str, Vec<&str>); 6] = [
         ("cameras", cameras),
         ("lights", names!(lights)),
         ("curves and NURBS surfaces", names!(line_curves, nurbs_curves, nurbs_surfaces)),

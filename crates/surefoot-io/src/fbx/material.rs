@@ -4,10 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use ufbx::{Material, Texture};
+use ufbx::{Material, MaterialMap, Texture};
 
-use super::math::affine;
+use super::math::{affine, property};
 use crate::format::is_png_or_jpeg;
+use crate::gltf::Finish;
 use crate::linked::Links;
 use crate::text::{listed, quoted};
 use crate::{Mesh, disk, limits};
@@ -26,15 +27,16 @@ impl<'a> Materials<'a> {
         Self { links, images: HashMap::new(), files: HashMap::new(), painted: HashSet::new(), warnings: Vec::new() }
     }
 
-    pub fn paint(&mut self, material: &Material, mesh: &mut Mesh) {
+    pub fn paint<'m>(&mut self, material: &'m Material, mesh: &mut Mesh) -> Finish<'m> {
         let base = &material.pbr.base_color;
-        let texture = base.texture.as_ref().and_then(|texture| (&texture.file_textures).into_iter().next());
+        let texture = file_of(base);
         mesh.texture = texture.and_then(|texture| self.image(texture)).filter(|_| mesh.uvs.is_some());
         // In FBX a texture replaces the colour; in glTF it would be multiplied by it.
         if base.has_value && mesh.texture.is_none() {
             let ufbx::Vec4 { x, y, z, .. } = base.value_vec4;
             mesh.color = [x, y, z, 1.0].map(|value| value as f32);
         }
+        mesh.color[3] = opacity(material);
         if let Some(texture) = texture.filter(|texture| texture.has_uv_transform) {
             let transform = affine(&texture.texture_to_uv);
             for uv in mesh.uvs.iter_mut().flatten() {
@@ -44,6 +46,13 @@ impl<'a> Materials<'a> {
         }
         if self.painted.insert(material.element.typed_id) {
             self.warn_of_other_maps(material, texture);
+        }
+        let masks = [&material.pbr.opacity, &material.fbx.transparency_color, &material.fbx.transparency_factor];
+        let is_mask =
+            |texture: &Texture| masks.into_iter().filter_map(file_of).any(|it| file_name(it) == file_name(texture));
+        Finish {
+            name: &material.element.name,
+            has_clear_texture: mesh.texture.is_some() && texture.is_some_and(is_mask),
         }
     }
 
@@ -86,6 +95,26 @@ impl<'a> Materials<'a> {
         }
         Ok(self.files[&path].clone())
     }
+}
+
+/// The name of the set of texture coordinates that a material's base colour uses.
+pub(super) fn uv_set_of(material: &Material) -> Option<&str> {
+    file_of(&material.pbr.base_color).map(|texture| &*texture.uv_set)
+}
+
+fn file_of(map: &MaterialMap) -> Option<&Texture> {
+    (&map.texture.as_ref()?.file_textures).into_iter().next()
+}
+
+/// Exporters say this in three ways, and leave the other two at any value. None of them means to be invisible by a
+/// transparency alone.
+fn opacity(material: &Material) -> f32 {
+    let value = |map: &MaterialMap| map.has_value.then_some(map.value_vec4);
+    let tint = value(&material.fbx.transparency_color).map_or(1.0, |it| (it.x + it.y + it.z) / 3.0);
+    let transparency = value(&material.fbx.transparency_factor).map(|factor| factor.x * tint).filter(|&it| it < 1.0);
+    let stated = [value(&material.pbr.opacity).map(|it| it.x), property(&material.element, "Opacity").map(|it| it.x)];
+    let ways = stated.into_iter().chain([transparency.map(|it| 1.0 - it)]);
+    ways.flatten().find(|opacity| (0.0..1.0).contains(opacity)).unwrap_or(1.0) as f32
 }
 
 fn file_name(texture: &Texture) -> &str {

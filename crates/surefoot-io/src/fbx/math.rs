@@ -20,3 +20,8 @@ pub(super) fn rotation(ufbx::Quat { x, y, z, w }: ufbx::Quat) -> Quat {
 pub(super) fn affine(m: &ufbx::Matrix) -> DAffine3 {
     DAffine3::from_cols_array(&[m.m00, m.m10, m.m20, m.m01, m.m11, m.m21, m.m02, m.m12, m.m22, m.m03, m.m13, m.m23])
 }
+
+/// A property that holds up to three numbers, if the element has it.
+pub(super) fn property(element: &ufbx::Element, name: &str) -> Option<DVec3> {
+    element.props.find_prop(name).map(|property| property.value_vec4).map(|it| DVec3::new(it.x, it.y, it.z))
+}

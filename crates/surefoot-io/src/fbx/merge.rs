@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-/// A vertex's index, and the bits of a normal and of texture coordinates.
-type Corner = (u32, Option<[u32; 3]>, Option<[u32; 2]>);
+/// A vertex's index, and the bits of its normal, texture coordinates and colours.
+type Corner = (u32, Vec<u64>);
 
 /// Most vertices have one kind of corner, which is found by index. A hash table of them all would outgrow the cache.
 pub(super) struct Merger {
@@ -32,7 +32,7 @@ impl Merger {
                 *first = new;
                 new
             }
-            _ => *self.others.entry(corner).or_insert(new),
+            _ => *self.others.entry(corner.clone()).or_insert(new),
         };
         if point == new {
             self.points.push(corner);
@@ -52,11 +52,11 @@ mod tests {
             let mut seen = Vec::new();
             merger.start_again();
             for _ in 0..rng.usize(..60) {
-                let corner = (rng.u32(..8), Some([rng.u32(..3); 3]), None);
+                let corner = (rng.u32(..8), vec![rng.u64(..3); 3]);
                 if !seen.contains(&corner) {
-                    seen.push(corner);
+                    seen.push(corner.clone());
                 }
-                assert_eq!(seen[merger.point(corner) as usize], corner);
+                assert_eq!(seen[merger.point(corner.clone()) as usize], corner);
             }
         }
     }

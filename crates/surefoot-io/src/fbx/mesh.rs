@@ -1,57 +1,80 @@
 //! FBX meshes and skins.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 use glam::DAffine3;
-use serde_json::{Value, json};
-use surefoot::SkinPoint;
+use serde_json::json;
 use ufbx::{Node, Scene, SkinDeformer};
 
 use super::joints::{Joints, skin_of};
 use super::material::Materials;
-use super::math::{affine, wide_vector};
-use super::merge::Merger;
+use super::math::{affine, property};
+use super::primitive::Source;
+use super::shapes;
 use crate::error::Result;
+use crate::flaws::Flaws;
 use crate::gltf::Builder;
-use crate::math::{narrow, transform_normal, try_inverse};
-use crate::mesh::skin_point;
-use crate::{Mesh, limits};
+use crate::limits;
+use crate::math::try_inverse;
 
-/// Adds every mesh. Without `materials`, they get no normals, colours or textures.
-pub(super) fn add_meshes(
-    scene: &Scene,
+/// Adds every mesh, and gives each that has blend shapes with the glTF node that holds it. Without `materials`, they
+/// get no normals, colours or textures.
+pub(super) fn add_meshes<'a>(
+    scene: &'a Scene,
     joints: &Joints,
     builder: &mut Builder,
     mut materials: Option<&mut Materials>,
-) -> Result<()> {
+    flaws: &mut Flaws,
+) -> Result<Vec<(usize, &'a ufbx::Mesh)>> {
     let nodes = (&scene.nodes).into_iter().filter(|node| !is_lower_detail(node));
     let holders: Vec<(&Node, &ufbx::Mesh)> = nodes.filter_map(|node| Some((node, &**node.mesh.as_ref()?))).collect();
-    limits::TRIANGLES.check(holders.iter().map(|(_, mesh)| mesh.num_triangles).fold(0, usize::saturating_add))?;
+    let total =
+        |count: fn(&ufbx::Mesh) -> usize| holders.iter().map(|(_, mesh)| count(mesh)).fold(0, usize::saturating_add);
+    limits::TRIANGLES.check(total(|mesh| mesh.num_triangles))?;
     limits::CORNERS.check(holders.iter().map(|(_, mesh)| mesh.max_face_triangles + 2).max().unwrap_or(0))?;
-    let mut written = HashMap::new();
-    for (node, mesh) in holders.into_iter().filter(|(_, mesh)| mesh.num_triangles > 0) {
+    let (mut written, mut morphing, mut morphed_points) = (HashMap::new(), Vec::new(), 0);
+    for (node, mesh) in holders {
+        let name = &*node.element.name;
+        if mesh.num_point_faces + mesh.num_line_faces > 0 {
+            flaws.note("faces with fewer than three corners are skipped", name);
+        }
         let skin = skin_of(node).and_then(|deformer| Skin::new(deformer, joints));
-        let placement = skin.as_ref().map_or(affine(&node.geometry_to_node), |skin| skin.space);
+        let placement =
+            skin.as_ref().map_or(joints.node_to_joint(node) * affine(&node.geometry_to_node), |it| it.space);
         // Instances share one mesh, unless their materials or pivots differ.
         let paints: Vec<u32> = node.materials.iter().map(|material| material.element.typed_id).collect();
         let key = (mesh.element.typed_id, paints, placement.to_cols_array().map(f64::to_bits));
-        let index = match written.get(&key) {
-            Some(&index) => index,
-            None => {
+        let index = match written.entry(key) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => {
                 let source = Source { node, mesh, placement, skin: skin.as_ref(), shaded: materials.is_some() };
-                let primitives = source.add_primitives(builder, materials.as_deref_mut())?;
-                let index =
-                    builder.document.push("meshes", json!({"name": *node.element.name, "primitives": primitives}));
-                *written.entry(key).or_insert(index)
+                *new.insert(source.add_mesh(builder, materials.as_deref_mut(), flaws, &mut morphed_points)?)
             }
         };
-        if let Some(skin) = skin.and_then(|skin| builder.add_skin(&skin.joints)) {
-            builder.add_root_node(json!({"name": *node.element.name, "mesh": index, "skin": skin}));
-        } else if let Some(joint) = joints.of(node) {
-            builder.document.json["nodes"][joint]["mesh"] = index.into();
+        let Some(index) = index else { continue };
+        let holder = match (skin.and_then(|skin| builder.add_skin(&skin.joints)), joints.of(node)) {
+            (Some(skin), _) => builder.add_root_node(json!({"name": name, "skin": skin})),
+            // In glTF, hiding a node would hide its children too.
+            (None, Some(joint)) if is_hidden(node) && !node.children.is_empty() => {
+                builder.add_child_node(joint, json!({"name": format!("{name}Shape")}))
+            }
+            (None, Some(joint)) => joint,
+            (None, None) => continue,
+        };
+        builder.document.json["nodes"][holder]["mesh"] = index.into();
+        if is_hidden(node) {
+            builder.hide(holder);
         }
+        morphing.extend(shapes::targets(mesh).next().map(|_| (holder, mesh)));
     }
-    Ok(())
+    Ok(morphing)
+}
+
+fn is_hidden(node: &Node) -> bool {
+    let inherits = |node: &Node| property(&node.element, "Visibility Inheritance").is_none_or(|it| it.x != 0.0);
+    std::iter::successors(Some(node), |node| node.parent.as_deref().filter(|_| inherits(node)))
+        .any(|node| !node.visible)
 }
 
 fn is_lower_detail(node: &Node) -> bool {
@@ -61,16 +84,16 @@ fn is_lower_detail(node: &Node) -> bool {
     })
 }
 
-struct Skin<'a> {
+pub(super) struct Skin<'a> {
     deformer: &'a SkinDeformer,
     /// From the mesh's own space to the world, as it was bound. Vertices are stored in the latter.
     space: DAffine3,
     /// Each slot's joint and inverse bind matrix.
-    joints: Vec<(usize, DAffine3)>,
+    pub joints: Vec<(usize, DAffine3)>,
     /// Each cluster's slot. Two clusters may have one bone, which a glTF skin may list only once.
     slots: Vec<usize>,
     /// The slot nearest the root, for vertices with no weight.
-    top: usize,
+    pub top: usize,
 }
 
 impl<'a> Skin<'a> {
@@ -81,9 +104,10 @@ impl<'a> Skin<'a> {
         let mut skin = Self { deformer, space, joints: Vec::new(), slots: Vec::new(), top: 0 };
         let mut slot_of_joint = HashMap::new();
         for cluster in &deformer.clusters {
-            let joint = joints.of(cluster.bone_node.as_ref()?)?;
+            let bone = cluster.bone_node.as_ref()?;
+            let joint = joints.of(bone)?;
             skin.slots.push(*slot_of_joint.entry(joint).or_insert_with(|| {
-                skin.joints.push((joint, affine(&cluster.geometry_to_bone) * to_mesh));
+                skin.joints.push((joint, joints.node_to_joint(bone) * affine(&cluster.geometry_to_bone) * to_mesh));
                 skin.joints.len() - 1
             }));
         }
@@ -91,81 +115,10 @@ impl<'a> Skin<'a> {
         Some(skin)
     }
 
-    fn influences(&self, vertex: usize) -> Vec<(usize, f32)> {
+    pub fn influences(&self, vertex: usize) -> Vec<(usize, f32)> {
         let weights = self.deformer.vertices.get(vertex).and_then(|vertex| {
             self.deformer.weights.get(vertex.weight_begin as usize..)?.get(..vertex.num_weights as usize)
         });
         weights.unwrap_or_default().iter().map(|it| (self.slots[it.cluster_index as usize], it.weight as f32)).collect()
-    }
-}
-
-/// A mesh, as one node shows it.
-struct Source<'a> {
-    node: &'a Node,
-    mesh: &'a ufbx::Mesh,
-    placement: DAffine3,
-    skin: Option<&'a Skin<'a>>,
-    shaded: bool,
-}
-
-impl Source<'_> {
-    fn add_primitives(&self, builder: &mut Builder, mut materials: Option<&mut Materials>) -> Result<Vec<Value>> {
-        let (mut primitives, mut merger) = (Vec::new(), Merger::new(self.mesh.num_vertices));
-        for part in self.mesh.material_parts.iter().filter(|part| part.num_triangles > 0) {
-            let mut mesh = self.triangulate(part, &mut merger);
-            let material = self.node.materials.get(part.index as usize);
-            if let (Some(materials), Some(material)) = (materials.as_deref_mut(), material) {
-                materials.paint(material, &mut mesh);
-            }
-            mesh.check(self.skin.map_or(1, |skin| skin.joints.len()))?;
-            let name = material.map_or("", |material| &material.element.name);
-            primitives.push(builder.add_primitive(&mesh, name, self.skin.is_some()));
-        }
-        Ok(primitives)
-    }
-
-    /// The faces of one material. FBX has a normal and a texture coordinate for each corner; equal corners merge.
-    fn triangulate(&self, part: &ufbx::MeshPart, merger: &mut Merger) -> Mesh {
-        let ufbx::Mesh { vertex_normal: normals, vertex_uv: uvs, vertex_indices: vertices, .. } = self.mesh;
-        let mut mesh = Mesh::new(&*self.node.element.name, Vec::new(), Vec::with_capacity(part.num_triangles));
-        (mesh.normals, mesh.uvs) =
-            ((self.shaded && normals.exists).then(Vec::new), (self.shaded && uvs.exists).then(Vec::new));
-        merger.start_again();
-        let mut point_of = |corner: u32, mesh: &mut Mesh| {
-            let corner = corner as usize;
-            let normal = mesh
-                .normals
-                .as_ref()
-                .map(|_| narrow(transform_normal(&self.placement.matrix3, wide_vector(normals[corner]))));
-            let uv = mesh.uvs.as_ref().map(|_| [uvs[corner].x as f32, uvs[corner].y as f32]);
-            let key =
-                (vertices[corner], normal.map(|it| it.to_array().map(f32::to_bits)), uv.map(|it| it.map(f32::to_bits)));
-            let point = merger.point(key);
-            if point as usize == mesh.points.len() {
-                mesh.points.push(self.point(vertices[corner] as usize));
-                mesh.normals.iter_mut().for_each(|normals| normals.extend(normal));
-                mesh.uvs.iter_mut().for_each(|uvs| uvs.extend(uv.map(|[u, v]| [u, 1.0 - v])));
-            }
-            point
-        };
-        let mirrored = self.placement.matrix3.determinant() < 0.0;
-        let mut corners = Vec::new();
-        for &face in &part.face_indices {
-            let count = ufbx::triangulate_face_vec(&mut corners, self.mesh, self.mesh.faces[face as usize]);
-            for &[a, b, c] in &corners.as_chunks().0[..count as usize] {
-                let triangle = if mirrored { [a, c, b] } else { [a, b, c] }.map(|corner| point_of(corner, &mut mesh));
-                mesh.triangles.push(triangle);
-            }
-        }
-        mesh
-    }
-
-    fn point(&self, vertex: usize) -> SkinPoint {
-        let stored = self.mesh.vertices.get(vertex).copied().unwrap_or_default();
-        let position = narrow(self.placement.transform_point3(wide_vector(stored)));
-        match self.skin {
-            Some(skin) => skin_point(position, &mut skin.influences(vertex), skin.top),
-            None => SkinPoint::rigid(position, 0),
-        }
     }
 }

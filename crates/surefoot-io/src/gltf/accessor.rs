@@ -91,13 +91,18 @@ impl<'a> Reader<'a> {
 
     /// Finite numbers, `N` to an element.
     pub(super) fn floats<const N: usize>(&self, accessor: usize) -> Result<Vec<[f32; N]>> {
-        let accessor = self.document.get("accessors", accessor)?;
-        let (component, normalized) = (Component::of(accessor)?, accessor.value["normalized"] == true);
-        let values = self.read(accessor, |value| if normalized { component.normalize(value) } else { value } as f32)?;
+        let values = self.any_floats(accessor)?;
         if !values.as_flattened().iter().all(|value| value.is_finite()) {
-            return Err(accessor.fault("has a number that is not finite"));
+            return Err(self.document.get("accessors", accessor)?.fault("has a number that is not finite"));
         }
         Ok(values)
+    }
+
+    /// Numbers, `N` to an element, for a caller that can do without those that are not finite.
+    pub(super) fn any_floats<const N: usize>(&self, accessor: usize) -> Result<Vec<[f32; N]>> {
+        let accessor = self.document.get("accessors", accessor)?;
+        let (component, normalized) = (Component::of(accessor)?, accessor.value["normalized"] == true);
+        self.read(accessor, |value| if normalized { component.normalize(value) } else { value } as f32)
     }
 
     pub(super) fn indices(&self, accessor: usize) -> Result<Vec<u32>> {

@@ -8,7 +8,7 @@ use surefoot::{Clip, Interpolation, Keys, Quat, Track, Vec3};
 use super::accessor::Usage;
 use super::json::Object;
 use super::nodes::unit;
-use super::{Document, Nodes, Reader};
+use super::{ClipExtras, Document, Nodes, Reader};
 use crate::error::Result;
 use crate::limits;
 use crate::text::listed;
@@ -60,20 +60,32 @@ fn channels(animation: Object) -> Result<Vec<Channel>> {
     Ok(channels)
 }
 
-fn target(target: Object<'_>) -> Result<Option<(usize, &str)>> {
+pub(super) fn target(target: Object<'_>) -> Result<Option<(usize, &str)>> {
     let pointer = target.extension("KHR_animation_pointer").and_then(|extension| extension.text("pointer"));
     let pointed = pointer.and_then(|pointer| pointer.strip_prefix("/nodes/")?.split_once('/'));
     let pointed = pointed.and_then(|(node, path)| Some((node.parse().ok()?, path)));
     Ok(pointed.or(target.whole("node")?.zip(target.text("path"))).filter(|(_, path)| PATHS.contains(path)))
 }
 
+pub(super) fn read_interpolation(sampler: Object) -> Result<Interpolation> {
+    match sampler.text("interpolation") {
+        None | Some("LINEAR") => Ok(Interpolation::Linear),
+        Some("STEP") => Ok(Interpolation::Step),
+        Some("CUBICSPLINE") => Ok(Interpolation::Cubic),
+        Some(_) => Err(sampler.fault("has an unknown interpolation")),
+    }
+}
+
+pub(super) fn interpolation_name(interpolation: Interpolation) -> &'static str {
+    match interpolation {
+        Interpolation::Step => "STEP",
+        Interpolation::Cubic => "CUBICSPLINE",
+        _ => "LINEAR",
+    }
+}
+
 fn read_track(reader: &Reader, nodes: &Nodes, &Channel { node, path, sampler }: &Channel) -> Result<Track> {
-    let interpolation = match sampler.text("interpolation") {
-        None | Some("LINEAR") => Interpolation::Linear,
-        Some("STEP") => Interpolation::Step,
-        Some("CUBICSPLINE") => Interpolation::Cubic,
-        Some(_) => return Err(sampler.fault("has an unknown interpolation")),
-    };
+    let interpolation = read_interpolation(sampler)?;
     let output = sampler.required("output")?;
     let vectors = || reader.floats(output).map(|values| values.into_iter().map(Vec3::from).collect());
     let keys = match path {
@@ -89,10 +101,20 @@ fn read_track(reader: &Reader, nodes: &Nodes, &Channel { node, path, sampler }: 
     Ok(Track::new(nodes.joint(node)?, times, keys).with_interpolation(interpolation))
 }
 
-/// Adds a clip's keys to the buffer, and gives its animation, or `None` if it moves nothing.
-pub(crate) fn write_clip(document: &mut Document, clip: &Clip, node_of_joint: &[usize]) -> Option<Value> {
+/// The time of a clip's first key, on the keys' own clock.
+pub(crate) fn first_key(clip: &Clip) -> f32 {
+    clip.tracks().iter().map(|track| track.times[0]).reduce(f32::min).unwrap_or(0.0)
+}
+
+/// Adds a clip's keys to the buffer, and gives its animation, or `None` if it changes nothing.
+pub(crate) fn write_clip(
+    document: &mut Document,
+    clip: &Clip,
+    extras: &ClipExtras,
+    node_of_joint: &[usize],
+) -> Option<Value> {
     // glTF has no negative times.
-    let delay = -clip.tracks().iter().map(|track| track.times[0]).fold(0.0, f32::min);
+    let delay = -(first_key(clip) + extras.earliest()).min(0.0);
     let mut inputs: HashMap<Vec<u32>, usize> = HashMap::new();
     let mut written = HashSet::new();
     let (mut samplers, mut channels) = (Vec::new(), Vec::new());
@@ -108,38 +130,16 @@ pub(crate) fn write_clip(document: &mut Document, clip: &Clip, node_of_joint: &[
         channels.push(json!({"sampler": samplers.len(), "target": {"node": node_of_joint[track.joint], "path": path}}));
         samplers.push(json!({"input": input, "output": output, "interpolation": interpolation}));
     }
-    (!channels.is_empty()).then(|| json!({"name": clip.name(), "channels": channels, "samplers": samplers}))
-}
-
-/// The animation at `index` of `source`, with the `written` channels in the place of those that moved nodes.
-pub(crate) fn with_other_channels(
-    written: Option<Value>,
-    name: &str,
-    source: &Document,
-    index: usize,
-) -> Option<Value> {
-    let list = |key: &str| written.as_ref().and_then(|written| written[key].as_array().cloned()).unwrap_or_default();
-    let (mut channels, mut samplers) = (list("channels"), list("samplers"));
-    let mut animation = source.json["animations"][index].clone();
-    for (place, channel) in source.get("animations", index).ok()?.children("channels").enumerate() {
-        let moves_no_node = matches!(channel.required_child("target").and_then(target), Ok(None));
-        let sampler = channel.required("sampler").ok().and_then(|sampler| animation["samplers"].get(sampler));
-        if let Some(sampler) = sampler.filter(|_| moves_no_node) {
-            let mut channel = animation["channels"][place].clone();
-            channel["sampler"] = samplers.len().into();
-            channels.push(channel);
-            samplers.push(sampler.clone());
-        }
-    }
+    let mut animation = extras.write(document, first_key(clip) + delay, &mut channels, &mut samplers);
     (!channels.is_empty()).then(|| {
         (animation["name"], animation["channels"], animation["samplers"]) =
-            (name.into(), channels.into(), samplers.into());
+            (clip.name().into(), channels.into(), samplers.into());
         animation
     })
 }
 
 /// glTF wants every time later than the one before.
-fn increasing(times: &[f32], delay: f32) -> Vec<f32> {
+pub(super) fn increasing(times: &[f32], delay: f32) -> Vec<f32> {
     let later = |earliest: &mut f32, &time: &f32| {
         let time = earliest.max(time + delay);
         *earliest = time.next_up();
@@ -151,11 +151,10 @@ fn increasing(times: &[f32], delay: f32) -> Vec<f32> {
 /// The property's name, the accessor of its values and the interpolation's name.
 fn write_keys(document: &mut Document, track: &Track) -> Option<(&'static str, usize, &'static str)> {
     let (interpolation, kept) = match track.interpolation {
-        Interpolation::Step => ("STEP", 0..track.times.len()),
         // A spline needs two keys.
-        Interpolation::Cubic if track.times.len() == 1 => ("LINEAR", 1..2),
-        Interpolation::Cubic => ("CUBICSPLINE", 0..3 * track.times.len()),
-        _ => ("LINEAR", 0..track.times.len()),
+        Interpolation::Cubic if track.times.len() == 1 => (Interpolation::Linear, 1..2),
+        Interpolation::Cubic => (Interpolation::Cubic, 0..3 * track.times.len()),
+        other => (other, 0..track.times.len()),
     };
     let (path, output) = match &track.keys {
         Keys::Translation(keys) | Keys::Scale(keys) => {
@@ -163,14 +162,14 @@ fn write_keys(document: &mut Document, track: &Track) -> Option<(&'static str, u
             let path = if matches!(track.keys, Keys::Scale(_)) { "scale" } else { "translation" };
             (path, document.push_floats(&values, Usage::Plain))
         }
-        Keys::Rotation(keys) if interpolation == "CUBICSPLINE" => {
+        Keys::Rotation(keys) if interpolation == Interpolation::Cubic => {
             let values: Vec<[f32; 4]> = keys.iter().map(|key| key.to_array()).collect();
             ("rotation", document.push_floats(&values, Usage::Plain))
         }
         Keys::Rotation(keys) => ("rotation", document.push_floats(&on_one_side(&keys[kept]), Usage::Plain)),
         _ => return None,
     };
-    Some((path, output, interpolation))
+    Some((path, output, interpolation_name(interpolation)))
 }
 
 /// Rotations whose signs never jump, for importers that blend each number by itself.

@@ -18,6 +18,14 @@ pub(crate) struct Builder {
     textures: Vec<(Arc<[u8]>, usize)>,
 }
 
+/// What a material has besides a mesh's colour and texture.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Finish<'a> {
+    pub name: &'a str,
+    /// Whether the texture's alpha lets light through.
+    pub has_clear_texture: bool,
+}
+
 /// A skeleton and its meshes, with joint `j` as node `j`.
 pub(crate) fn describe(skeleton: &Skeleton, meshes: &[Mesh]) -> Document {
     let mut builder = Builder::new(skeleton);
@@ -25,7 +33,7 @@ pub(crate) fn describe(skeleton: &Skeleton, meshes: &[Mesh]) -> Document {
     let inverse = |(joint, rest)| (joint, try_inverse(rest).unwrap_or(DAffine3::IDENTITY));
     let skin = builder.add_skin(&rest.iter().enumerate().map(inverse).collect::<Vec<_>>());
     for mesh in meshes.iter().filter(|mesh| !mesh.triangles.is_empty()) {
-        let primitive = builder.add_primitive(mesh, "", true);
+        let primitive = builder.add_primitive(mesh, Finish::default(), true);
         let index = builder.document.push("meshes", json!({"name": mesh.name, "primitives": [primitive]}));
         builder.add_root_node(json!({"name": mesh.name, "mesh": index, "skin": skin}));
     }
@@ -50,14 +58,29 @@ impl Builder {
         match roots[..] {
             [] => {}
             [root] => builder.document.json["scenes"][0]["nodes"] = json!([root]),
-            _ => builder.add_root_node(json!({"name": "Scene", "children": roots})),
+            _ => _ = builder.add_root_node(json!({"name": "Scene", "children": roots})),
         }
         builder
     }
 
-    pub fn add_root_node(&mut self, node: Value) {
+    /// Gives its index.
+    pub fn add_root_node(&mut self, node: Value) -> usize {
         let index = self.document.push("nodes", node);
         push(&mut self.document.json["scenes"][0]["nodes"], index.into());
+        index
+    }
+
+    /// Gives its index.
+    pub fn add_child_node(&mut self, parent: usize, node: Value) -> usize {
+        let index = self.document.push("nodes", node);
+        push(&mut self.document.json["nodes"][parent]["children"], index.into());
+        index
+    }
+
+    /// Hides a node, and all that hangs from it.
+    pub fn hide(&mut self, node: usize) {
+        self.document.json["nodes"][node]["extensions"] = json!({"KHR_node_visibility": {"visible": false}});
+        self.document.declare("extensionsUsed", "KHR_node_visibility");
     }
 
     /// Adds a skin of these nodes and inverse bind matrices, and gives its index. An empty one is not added.
@@ -70,7 +93,7 @@ impl Builder {
     }
 
     /// Adds a mesh's data and gives its primitive. If it is `skinned`, its points' joints are slots of the skin.
-    pub fn add_primitive(&mut self, mesh: &Mesh, material_name: &str, skinned: bool) -> Value {
+    pub fn add_primitive(&mut self, mesh: &Mesh, finish: Finish, skinned: bool) -> Value {
         let document = &mut self.document;
         let positions: Vec<[f32; 3]> = mesh.points.iter().map(|point| point.position.to_array()).collect();
         let mut attributes = json!({"POSITION": document.push_floats(&positions, Usage::Positions)});
@@ -89,10 +112,20 @@ impl Builder {
         }
         let corners: Vec<u8> = mesh.triangles.as_flattened().iter().flat_map(|corner| corner.to_le_bytes()).collect();
         let indices = document.push_accessor(&corners, Component::U32, 1, Usage::Indices);
-        json!({"attributes": attributes, "indices": indices, "material": self.add_material(mesh, material_name)})
+        json!({"attributes": attributes, "indices": indices, "material": self.add_material(mesh, finish)})
     }
 
-    fn add_material(&mut self, mesh: &Mesh, name: &str) -> usize {
+    /// Adds one value for each vertex, and gives its accessor.
+    pub fn add_attribute<const N: usize>(&mut self, values: &[[f32; N]]) -> Value {
+        self.document.push_floats(values, Usage::Attribute).into()
+    }
+
+    /// Adds how far a morph target moves each vertex, and gives its accessor.
+    pub fn add_offsets(&mut self, offsets: &[[f32; 3]]) -> Value {
+        self.document.push_floats(offsets, Usage::Positions).into()
+    }
+
+    fn add_material(&mut self, mesh: &Mesh, Finish { name, has_clear_texture }: Finish) -> usize {
         let color = json::numbers(&mesh.color.map(|value| value.clamp(0.0, 1.0)));
         let mut surface = json!({"baseColorFactor": color, "metallicFactor": 0, "roughnessFactor": 0.8});
         if let Some(texture) = mesh.texture.as_ref().filter(|_| mesh.uvs.is_some()).and_then(|it| self.add_texture(it))
@@ -103,7 +136,7 @@ impl Builder {
         if !name.is_empty() {
             material["name"] = name.into();
         }
-        if mesh.color[3] < 1.0 {
+        if mesh.color[3] < 1.0 || has_clear_texture {
             material["alphaMode"] = "BLEND".into();
         }
         let known = json::list(&self.document.json["materials"]).iter().position(|other| *other == material);

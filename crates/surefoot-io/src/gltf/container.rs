@@ -6,7 +6,6 @@ use serde_json::Value;
 
 use super::Document;
 use crate::error::{Error, ErrorKind, Result};
-use crate::text;
 
 const HEADER_BYTES: usize = 12;
 const CHUNK_HEADER_BYTES: usize = 8;
@@ -14,7 +13,7 @@ const CHUNK_HEADER_BYTES: usize = 8;
 /// A file's JSON, and the binary chunk if it has one.
 pub(super) fn split(bytes: &[u8]) -> Result<(Value, Option<&[u8]>)> {
     let (json, binary) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
-    let json = serde_json::from_str(text::decode(json).trim_end_matches('\0')).map_err(|error| {
+    let json = serde_json::from_str(surefoot::decode_text(json).trim_end_matches('\0')).map_err(|error| {
         Error::invalid(if error.is_eof() {
             "it is cut short".to_owned()
         } else {
@@ -89,6 +88,7 @@ impl Document {
     }
 
     fn declare_buffer(&mut self) {
+        self.drop_unused_data();
         // Views keep their buffers even if none has data, and a buffer may not be empty.
         if self.binary.is_empty() && self.count("bufferViews") > 0 {
             self.binary.resize(4, 0);

@@ -40,6 +40,19 @@ impl Document {
         push(&mut self.json[collection], item)
     }
 
+    /// Names an extension, once, in `extensionsUsed` or `extensionsRequired`.
+    pub fn declare(&mut self, names: &str, extension: &str) {
+        if !list(&self.json[names]).iter().any(|name| name == extension) {
+            self.push(names, extension.into());
+        }
+    }
+
+    /// Whether it has nothing that only a character would: no skin, no clip and no avatar.
+    pub fn is_scenery(&self) -> bool {
+        let is_avatar = ["VRM", "VRMC_vrm"].iter().any(|name| self.json["extensions"].get(name).is_some());
+        self.count("skins") + self.count("animations") == 0 && !is_avatar
+    }
+
     /// Adds a buffer view of these bytes, and gives its index.
     pub(super) fn push_view(&mut self, bytes: &[u8]) -> usize {
         let range = append(&mut self.binary, bytes);

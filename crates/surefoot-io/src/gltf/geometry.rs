@@ -5,9 +5,12 @@ use surefoot::{Quat, SkinPoint, Transform, Vec3};
 
 use super::json::Object;
 use super::material::Materials;
+use super::morph::Morph;
 use super::primitive::Primitive;
 use super::{Document, Nodes, Reader, Skin, read_skins};
 use crate::error::Result;
+use crate::flaws::Flaws;
+use crate::level::Surface;
 use crate::limits::Limit;
 use crate::math::{matrix, narrow, transform_normal, wide};
 use crate::mesh::skin_point;
@@ -28,7 +31,13 @@ struct Placer<'a> {
 }
 
 /// Every mesh of the scene, with its joints at `rest`, which is in world space.
-pub(crate) fn read_meshes(reader: &Reader, nodes: &Nodes, skins: &[Skin], rest: &[DAffine3]) -> Result<Vec<Mesh>> {
+pub(crate) fn read_meshes(
+    reader: &Reader,
+    nodes: &Nodes,
+    skins: &[Skin],
+    rest: &[DAffine3],
+    flaws: &mut Flaws,
+) -> Result<Vec<Mesh>> {
     let placer = Placer { reader, world: rest, skins };
     let mut materials = Materials::new(reader);
     let mut meshes = Vec::new();
@@ -37,25 +46,47 @@ pub(crate) fn read_meshes(reader: &Reader, nodes: &Nodes, skins: &[Skin], rest: 
         let normals = used.primitive.attribute("NORMAL")?;
         mesh.normals = normals.map(|normals| normals.into_iter().map(Vec3::from).collect());
         materials.paint(&used.primitive, &mut mesh)?;
-        placer.place(&used, &mesh, |placed| meshes.push(placed))?;
+        mesh.mend(flaws);
+        placer.place(&used, &used.holders, &mesh, flaws, |placed| meshes.push(placed))?;
     }
     meshes.iter().try_for_each(|mesh| mesh.check(rest.len()))?;
     Ok(meshes)
 }
 
-/// Every triangle of the scene, as its nodes stand.
-pub(crate) fn read_level(document: &Document) -> Result<(Vec<Vec3>, Vec<[u32; 3]>)> {
+/// Every triangle of the scene, as its nodes and morph weights stand, relative to `origin`.
+pub(crate) fn read_level(document: &Document, origin: Vec3) -> Result<Surface> {
     let (reader, nodes) = (Reader::new(document), Nodes::read(document, &limits::LEVEL_NODES)?);
-    let placer = Placer { reader: &reader, world: &nodes.world, skins: &read_skins(&reader, &nodes)? };
-    let (mut points, mut triangles) = (Vec::new(), Vec::new());
+    let world: Vec<DAffine3> = nodes.world.iter().map(|&at| DAffine3::from_translation(-wide(origin)) * at).collect();
+    let placer = Placer { reader: &reader, world: &world, skins: &read_skins(&reader, &nodes)? };
+    let (mut points, mut triangles, mut flaws, mut offsets_read) = (Vec::new(), Vec::new(), Flaws::default(), 0);
     for used in uses(&reader, &nodes, &limits::POINTS)? {
-        placer.place(&used, &unplaced(&used)?, |placed| {
-            let first = points.len() as u32;
-            triangles.extend(placed.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
-            points.extend(placed.points.iter().map(|point| point.position));
-        })?;
+        for holders in used.holders.chunk_by(|(_, a), (_, b)| a.value["weights"] == b.value["weights"]) {
+            let mut mesh = unplaced(&used)?;
+            if let Some(morph) = Morph::of(document, holders[0].1) {
+                apply(&morph, &used.primitive, &mut mesh, &mut offsets_read)?;
+            }
+            mesh.mend(&mut flaws);
+            placer.place(&used, holders, &mesh, &mut flaws, |placed| {
+                let first = points.len() as u32;
+                triangles.extend(placed.triangles.iter().map(|triangle| triangle.map(|corner| first + corner)));
+                points.extend(placed.points.iter().map(|point| point.position));
+            })?;
+        }
     }
-    Ok((points, triangles))
+    Ok(Surface { points, triangles, warnings: flaws.warnings().collect() })
+}
+
+fn apply(morph: &Morph, primitive: &Primitive, mesh: &mut Mesh, offsets_read: &mut usize) -> Result<()> {
+    let weighted =
+        primitive.object.children("targets").enumerate().map(|(index, target)| (target, morph.weight(index)));
+    for (target, weight) in weighted.filter(|&(_, weight)| weight != 0.0) {
+        *offsets_read += mesh.points.len();
+        limits::MORPHED_POINTS.check(*offsets_read)?;
+        for (point, offset) in mesh.points.iter_mut().zip(primitive.offsets(target)?) {
+            point.position += Vec3::from(offset) * weight;
+        }
+    }
+    Ok(())
 }
 
 /// What the scene shows, once it is known to be within the limits with every instance counted.
@@ -90,17 +121,33 @@ fn uses<'a>(reader: &'a Reader, nodes: &Nodes, most_points: &Limit) -> Result<Ve
 fn unplaced(used: &Use) -> Result<Mesh> {
     let positions = used.primitive.attribute("POSITION")?.unwrap_or_default();
     let points = positions.into_iter().map(|position| SkinPoint::rigid(position.into(), 0)).collect();
-    Ok(Mesh::new("", points, used.primitive.triangles()?))
+    Ok(Mesh::new(used.name_on(used.holders[0].1)?, points, used.primitive.triangles()?))
+}
+
+impl<'a> Use<'a> {
+    fn name_on(&self, node: Object<'a>) -> Result<&'a str> {
+        let name = if node.name().is_empty() { self.name } else { node.name() };
+        limits::NAME.check(name.len()).map(|()| name)
+    }
 }
 
 impl Placer<'_> {
-    fn place(&self, used: &Use, mesh: &Mesh, mut emit: impl FnMut(Mesh)) -> Result<()> {
-        for &(joint, node) in &used.holders {
-            let name = if node.name().is_empty() { used.name } else { node.name() };
-            limits::NAME.check(name.len())?;
+    fn place<'a>(
+        &self,
+        used: &Use<'a>,
+        holders: &[(usize, Object<'a>)],
+        mesh: &Mesh,
+        flaws: &mut Flaws,
+        mut emit: impl FnMut(Mesh),
+    ) -> Result<()> {
+        for &(joint, node) in holders {
+            let name = used.name_on(node)?;
             let copy = || Mesh { name: name.to_owned(), ..mesh.clone() };
             let skin = node.whole("skin")?.and_then(|skin| self.skins.get(skin)).filter(|skin| !skin.joints.is_empty());
             let influences = if skin.is_some() { influences(&used.primitive)? } else { Vec::new() };
+            if !influences.iter().flat_map(|(_, weights)| weights.as_flattened()).all(|weight| weight.is_finite()) {
+                flaws.note("skin weights that are not finite are skipped", name);
+            }
             if let Some(skin) = skin.filter(|_| !influences.is_empty()) {
                 emit(
                     self.skinned(copy(), skin, &influences)

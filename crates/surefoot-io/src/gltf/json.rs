@@ -84,12 +84,12 @@ impl<'a> Object<'a> {
     }
 }
 
-pub(super) fn list(value: &Value) -> &[Value] {
+pub(crate) fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }
 
 /// Some exporters write `3.0` for 3.
-pub(super) fn whole(value: &Value) -> Option<usize> {
+pub(crate) fn whole(value: &Value) -> Option<usize> {
     let number = value.as_f64()?;
     (f64::from(number as u32) == number).then_some(number as usize)
 }

@@ -1,5 +1,7 @@
 //! The tree of nodes.
 
+use std::collections::HashSet;
+
 use glam::{DAffine3, DMat4};
 use serde_json::{Value, json};
 use surefoot::{Quat, Transform, Vec3};
@@ -21,7 +23,7 @@ pub(crate) struct Nodes {
     pub pose: Vec<Transform>,
     /// Each joint in world space, with any shear that its matrices have.
     pub world: Vec<DAffine3>,
-    /// Whether each joint is in the scene that the file shows.
+    /// Whether each joint is in the scene that the file shows, and is not hidden.
     pub shown: Vec<bool>,
 }
 
@@ -40,7 +42,7 @@ impl Nodes {
             world: Vec::with_capacity(count),
             shown: Vec::with_capacity(count),
         };
-        let in_scene = scene_roots(document)?;
+        let (in_scene, mut hidden) = (scene_roots(document)?, Vec::<bool>::with_capacity(count));
         for (joint, &(index, parent)) in order.iter().enumerate() {
             let node = document.get("nodes", index)?;
             let (transform, local) = read_transform(node)?;
@@ -48,7 +50,9 @@ impl Nodes {
             nodes.names.push(node.name().to_owned());
             nodes.pose.push(transform);
             nodes.world.push(parent.map_or(local, |parent| nodes.world[parent] * local));
-            nodes.shown.push(in_scene[index] || parent.is_some_and(|parent| nodes.shown[parent]));
+            let is_hidden = node.extension("KHR_node_visibility").is_some_and(|it| it.value["visible"] == false);
+            hidden.push(is_hidden || parent.is_some_and(|parent| hidden[parent]));
+            nodes.shown.push(!hidden[joint] && (in_scene[index] || parent.is_some_and(|parent| nodes.shown[parent])));
         }
         Ok(nodes)
     }
@@ -167,4 +171,22 @@ pub(crate) fn add_root(document: &mut Document, name: &str) -> usize {
         }
     }
     root
+}
+
+/// Puts a new node above these, which are siblings, in their place in their parent or in each scene. Gives its index.
+pub(crate) fn add_parent(document: &mut Document, name: &str, children: &[usize]) -> usize {
+    let parent = document.count("nodes");
+    let moved: HashSet<usize> = children.iter().copied().collect();
+    let is_moved = |node: &Value| json::whole(node).is_some_and(|node| moved.contains(&node));
+    for (collection, key) in [("nodes", "children"), ("scenes", "nodes")] {
+        let owners = document.json.get_mut(collection).and_then(Value::as_array_mut).into_iter().flatten();
+        for listed in owners.filter_map(|owner| owner.get_mut(key)?.as_array_mut()) {
+            if let Some(first) = listed.iter().position(is_moved) {
+                listed[first] = parent.into();
+                listed.retain(|node| !is_moved(node));
+            }
+        }
+    }
+    let node = if children.is_empty() { json!({"name": name}) } else { json!({"name": name, "children": children}) };
+    document.push("nodes", node)
 }

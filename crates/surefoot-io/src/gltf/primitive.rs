@@ -57,7 +57,7 @@ impl<'a> Primitive<'a> {
         Ok(self.draco()?.map_or(self.point_count, Draco::point_count))
     }
 
-    /// One value for each vertex.
+    /// One value for each vertex, which may not be finite.
     pub fn attribute<const N: usize>(&self, name: &str) -> Result<Option<Vec<[f32; N]>>> {
         let Some(accessor) = self.attributes.whole(name)? else { return Ok(None) };
         if let Some(draco) = self.draco()?
@@ -65,10 +65,19 @@ impl<'a> Primitive<'a> {
         {
             return Ok(Some(values));
         }
+        self.per_vertex(accessor, name).map(Some)
+    }
+
+    /// How far a morph target moves each vertex, if it moves any.
+    pub fn offsets(&self, target: Object) -> Result<Vec<[f32; 3]>> {
+        target.whole("POSITION")?.map_or(Ok(Vec::new()), |accessor| self.per_vertex(accessor, "morph target"))
+    }
+
+    fn per_vertex<const N: usize>(&self, accessor: usize, name: &str) -> Result<Vec<[f32; N]>> {
         if self.reader.count(accessor)? != self.real_point_count()? {
             return Err(self.object.fault(format_args!("has a {name} that is not one for each vertex")));
         }
-        self.reader.floats(accessor).map(Some)
+        self.reader.any_floats(accessor)
     }
 
     pub fn triangles(&self) -> Result<Vec<[u32; 3]>> {

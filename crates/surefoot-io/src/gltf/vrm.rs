@@ -10,6 +10,8 @@ use super::{Document, Nodes};
 pub(crate) struct Avatar {
     pub humanoid: Option<Humanoid>,
     pub facing: Vec3,
+    /// A `.vrma` file, which has a clip and no body.
+    pub is_animation: bool,
 }
 
 pub(crate) fn read_avatar(document: &Document, nodes: &Nodes) -> Option<Avatar> {
@@ -28,7 +30,8 @@ pub(crate) fn read_avatar(document: &Document, nodes: &Nodes) -> Option<Avatar> 
     // Exporters write -1 for a bone that the avatar lacks.
     let part = |(name, bone): (&str, &Value)| Some((Part::from_name(name)?, nodes.joint(whole(&bone["node"])?).ok()?));
     let humanoid = Humanoid::from_parts(bones.into_iter().filter_map(part));
-    Some(Avatar { humanoid: humanoid.joint(Part::Hips).is_some().then_some(humanoid), facing })
+    let is_animation = current.is_some() && extensions.get("VRMC_vrm").is_none();
+    Some(Avatar { humanoid: humanoid.joint(Part::Hips).is_some().then_some(humanoid), facing, is_animation })
 }
 
 /// VRM 1 renamed the first two bones of the thumb.

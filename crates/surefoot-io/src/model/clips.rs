@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 use std::mem::discriminant;
+use std::sync::Arc;
 
 use surefoot::{Clip, Keys, Track, Transform};
 
 use super::{Model, Origin};
 use crate::error::{Error, ErrorKind, Result};
+use crate::gltf::{ClipExtras, first_key};
 use crate::text::{printable, quoted};
 
 impl Model {
@@ -56,25 +58,45 @@ impl Model {
     /// Adds a clip, or replaces the one of the same name, and gives its index. A clip with no name replaces none.
     /// Tracks of joints that the skeleton lacks are dropped.
     pub fn add_clip(&mut self, clip: Clip) -> usize {
-        let clip = self.completed(clip);
+        self.add_clip_with(clip, ClipExtras::default())
+    }
+
+    /// As [`add_clip`](Self::add_clip), with morph weights and the like to be saved with it. They must be for this
+    /// model: from its [`clip_extras`](Self::clip_extras), or from a clip that was [fitted](Self::adapt_clip) to it.
+    pub fn add_clip_with(&mut self, clip: Clip, extras: ClipExtras) -> usize {
+        let (clip, origin) = (self.completed(clip), Origin::Added(Arc::new(extras)));
         let twin = self.clips.iter().position(|other| other.name() == clip.name() && !clip.name().is_empty());
         if let Some(index) = twin {
-            (self.clips[index], self.stored.animations[index]) = (clip, Origin::Added);
+            (self.clips[index], self.stored.animations[index]) = (clip, origin);
             return index;
         }
         self.clips.push(clip);
-        self.stored.animations.push(Origin::Added);
+        self.stored.animations.push(origin);
         self.clips.len() - 1
+    }
+
+    /// What is saved with the clip at `index` besides its tracks. With no such clip, there is nothing.
+    pub fn clip_extras(&self, index: usize) -> ClipExtras {
+        match self.stored.animations.get(index) {
+            Some(&Origin::Stored(own)) => ClipExtras::read(&self.stored.document, own, first_key(&self.clips[index])),
+            Some(Origin::Added(extras)) => ClipExtras::clone(extras),
+            None => ClipExtras::default(),
+        }
+    }
+
+    /// The extras of one of `source`'s clips, which may have been renamed, for this model's meshes.
+    pub(crate) fn extras_from(&self, source: &Model, clip: &Clip) -> ClipExtras {
+        let alike = (0..source.clips.len()).filter(|&index| source.clips[index].tracks() == clip.tracks());
+        let index = alike.min_by_key(|&index| source.clips[index].name() != clip.name());
+        let moved = |index| source.clip_extras(index).moved(&source.stored.document, &self.stored.document);
+        index.map(moved).unwrap_or_default()
     }
 
     /// Puts an edited clip in the place of the one at `index`, if there is one, and gives the old one. Whatever else
     /// the file's animation held, such as morph weights, is still saved with it.
     pub fn replace_clip(&mut self, index: usize, clip: Clip) -> Option<Clip> {
-        let clip = self.completed(clip);
-        let origin = self.stored.animations.get_mut(index)?;
-        if let Origin::Stored(animation) = *origin {
-            *origin = Origin::Edited(animation);
-        }
+        let (clip, extras) = (self.completed(clip), self.clip_extras(index));
+        *self.stored.animations.get_mut(index)? = Origin::Added(Arc::new(extras));
         Some(std::mem::replace(&mut self.clips[index], clip))
     }
 
@@ -126,7 +148,7 @@ fn differences(pose: &[Transform], other: &[Transform]) -> Vec<(usize, Keys)> {
 /// A clip with those of the `held` keys that it has no track for, placed at its start.
 pub(super) fn holding(clip: Clip, held: &[(usize, Keys)]) -> Clip {
     let animated: HashSet<_> = clip.tracks().iter().map(|track| (track.joint, discriminant(&track.keys))).collect();
-    let start = clip.tracks().iter().map(|track| track.times[0]).reduce(f32::min).unwrap_or(0.0);
+    let start = first_key(&clip);
     let missing = held.iter().filter(|(joint, keys)| !animated.contains(&(*joint, discriminant(keys))));
     let added: Vec<Track> = missing.map(|(joint, keys)| Track::new(*joint, vec![start], keys.clone())).collect();
     if added.is_empty() { clip } else { with_tracks(&clip, [clip.tracks(), &added].concat()) }

@@ -1,17 +1,20 @@
 //! A character: its skeleton, meshes and clips.
 
+mod carrier;
+mod cast;
 mod clips;
 mod open;
 mod save;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use surefoot::{Clip, Humanoid, Joint, Rig, RigBuilder, Skeleton, SkinPoint, Transform, Vec3};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::gltf::{self, Avatar, Document};
-use crate::{Mesh, limits};
+use crate::{ClipExtras, Mesh, limits};
 
 /// A character, or any other file with a skeleton or clips. It remembers the rest of its file, and saves that too.
 #[derive(Clone)]
@@ -25,6 +28,7 @@ pub struct Model {
     deforming: Vec<usize>,
     avatar: Option<Avatar>,
     warnings: Vec<String>,
+    sources: Vec<PathBuf>,
     stored: Stored,
 }
 
@@ -40,13 +44,11 @@ struct Stored {
     animations: Vec<Origin>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone)]
 enum Origin {
     /// This animation of the document.
     Stored(usize),
-    /// That, with other tracks. Its channels that move no node still stand.
-    Edited(usize),
-    Added,
+    Added(Arc<ClipExtras>),
 }
 
 impl Model {
@@ -63,11 +65,11 @@ impl Model {
             document: Arc::new(gltf::describe(&skeleton, &meshes)),
             nodes: (0..count).collect(),
             pose: pose.clone(),
-            animations: vec![Origin::Added; clips.len()],
+            animations: vec![Origin::Added(Arc::default()); clips.len()],
         };
         let (label, deforming) = ("the character".to_owned(), (0..count).collect());
-        let meshes = Arc::new(meshes);
-        Ok(Self { label, skeleton, pose, meshes, clips, deforming, avatar: None, warnings: Vec::new(), stored })
+        let (meshes, warnings, sources) = (Arc::new(meshes), Vec::new(), Vec::new());
+        Ok(Self { label, skeleton, pose, meshes, clips, deforming, avatar: None, warnings, sources, stored })
     }
 
     /// The same model, with another name for errors to call it by. Default: its file's name.
@@ -128,16 +130,12 @@ impl Model {
     /// Which joint is which part of a person: as a VRM file declares, or else as detected from names, shape and skin.
     /// `None` if it is not a humanoid. Detection runs at each call.
     pub fn humanoid(&self) -> Option<Humanoid> {
-        self.declared_humanoid().cloned().or_else(|| Humanoid::detect(&self.skeleton, &self.skin_points()))
+        self.humanoid_for(&self.clips)
     }
 
     /// A builder that has this model's skeleton, skin, clips and declared humanoid map, for changing settings.
     pub fn rig_builder(&self) -> RigBuilder<'_> {
-        let builder = Rig::builder(&self.skeleton).with_skin(&self.skin_points()).with_clips(&self.clips);
-        match self.declared_humanoid() {
-            Some(humanoid) => builder.with_humanoid(humanoid.clone()),
-            None => builder,
-        }
+        self.rig_builder_for(&self.clips)
     }
 
     /// A rig with default settings. It knows the clips by their indices in [`clips`](Self::clips).
@@ -182,29 +180,9 @@ impl Model {
         &self.warnings
     }
 
-    /// Adds a joint that changes nothing above all the others, for a clip to move the whole character by.
-    ///
-    /// Gives its index, which is 0. Every other joint's index goes up by one, in the skeleton, pose, meshes, clips
-    /// and humanoid map alike; anything made from the old skeleton, such as a rig, keeps the old indices.
-    pub fn add_root(&mut self, name: &str) -> usize {
-        let lowered = |joint: &Joint| Joint::new(&joint.name, Some(joint.parent.map_or(0, |it| it + 1)), joint.rest);
-        let root = Joint::new(name, None, Transform::IDENTITY);
-        let joints = [root].into_iter().chain(self.skeleton.joints().iter().map(lowered));
-        self.skeleton = Skeleton::new(joints).expect("a sound skeleton stays sound under a new root");
-        self.pose.insert(0, Transform::IDENTITY);
-        self.stored.pose.insert(0, Transform::IDENTITY);
-        self.stored.nodes.insert(0, gltf::add_root(Arc::make_mut(&mut self.stored.document), name));
-        let points = Arc::make_mut(&mut self.meshes).iter_mut().flat_map(|mesh| &mut mesh.points);
-        points.flat_map(|point| &mut point.joints).chain(&mut self.deforming).for_each(|joint| *joint += 1);
-        for clip in &mut self.clips {
-            let mut tracks = clip.tracks().to_vec();
-            tracks.iter_mut().for_each(|track| track.joint += 1);
-            *clip = clips::with_tracks(clip, tracks);
-        }
-        if let Some(humanoid) = self.avatar.as_mut().and_then(|avatar| avatar.humanoid.as_mut()) {
-            *humanoid = Humanoid::from_parts(humanoid.parts().map(|(part, joint)| (part, joint + 1)));
-        }
-        0
+    /// The file that it was read from, if any, and then the buffers and textures that that links to.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
     }
 }
 

@@ -8,6 +8,7 @@ use surefoot::{Joint, Skeleton};
 use super::clips::holding;
 use super::{Model, Origin, Stored};
 use crate::error::{Error, ErrorKind, Result};
+use crate::flaws::Flaws;
 use crate::format::Format;
 use crate::gltf::{self, Document, Nodes, Reader};
 use crate::linked::Links;
@@ -24,10 +25,10 @@ impl Model {
     pub fn open_with(path: impl AsRef<Path>, options: &OpenOptions) -> Result<Self, Error> {
         let path = path.as_ref();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let model =
-            disk::read(path).and_then(|bytes| Self::read(&bytes, &stem, &Links::beside(path, options), options));
+        let links = Links::beside(path, options);
+        let model = disk::read(path).and_then(|bytes| Self::read(&bytes, &stem, &links, options));
         let label = path.file_name().unwrap_or_default().to_string_lossy();
-        Ok(model.map_err(|error| error.reading(path))?.with_label(&label))
+        Ok(Self { sources: links.into_sources(path), ..model.map_err(|error| error.reading(path))? }.with_label(&label))
     }
 
     /// Reads a file that is already in memory. It can link to no other file.
@@ -39,8 +40,8 @@ impl Model {
     fn read(bytes: &[u8], clip_name: &str, links: &Links, options: &OpenOptions) -> Result<Self> {
         match Format::of(bytes)? {
             Format::Gltf => {
-                let mut document = Document::parse(bytes, links)?;
-                let mut warnings = document.gather_images(links)?;
+                let (mut document, mut warnings) = Document::parse(bytes, links)?;
+                warnings.extend(document.gather_images(links)?);
                 warnings.extend(gltf::unknown_paths(&document));
                 Self::from_document(document, warnings)
             }
@@ -61,6 +62,11 @@ impl Model {
     }
 
     fn from_document(document: Document, warnings: Vec<String>) -> Result<Self> {
+        let is_scenery = document.is_scenery();
+        Self::from_nodes(document, warnings).map_err(|error| if is_scenery { error.of_scenery() } else { error })
+    }
+
+    fn from_nodes(document: Document, mut warnings: Vec<String>) -> Result<Self> {
         let (reader, nodes) = (Reader::new(&document), Nodes::read(&document, &limits::JOINTS)?);
         let skins = gltf::read_skins(&reader, &nodes)?;
         if let Some(joint) = nodes.pose.iter().position(|local| !local.is_finite()) {
@@ -70,16 +76,18 @@ impl Model {
         let bindings: Vec<_> = skins.iter().map(gltf::Skin::binding).collect();
         let skeleton = Skeleton::new((0..nodes.pose.len()).map(joint))?.with_bind_pose(&bindings)?;
         let clips = gltf::read_clips(&reader, &nodes)?;
-        let meshes = gltf::read_meshes(&reader, &nodes, &skins, &model_matrices(&skeleton, &skeleton.rest_pose()))?;
+        let (rest, mut flaws) = (model_matrices(&skeleton, &skeleton.rest_pose()), Flaws::default());
+        let meshes = gltf::read_meshes(&reader, &nodes, &skins, &rest, &mut flaws)?;
+        warnings.extend(flaws.warnings());
         let mut deforming: Vec<usize> = skins.into_iter().flat_map(|skin| skin.joints).collect();
         deforming.sort_unstable();
         deforming.dedup();
         let avatar = gltf::read_avatar(&document, &nodes);
         let animations = (0..clips.len()).map(Origin::Stored).collect();
         let stored = Stored { document: Arc::new(document), nodes: nodes.node, pose: nodes.pose.clone(), animations };
-        let (label, meshes) = ("the file".to_owned(), Arc::new(meshes));
+        let (label, meshes, pose, sources) = ("the file".to_owned(), Arc::new(meshes), nodes.pose, Vec::new());
         let mut model =
-            Self { label, skeleton, pose: nodes.pose, meshes, clips: Vec::new(), deforming, avatar, warnings, stored };
+            Self { label, skeleton, pose, meshes, clips: Vec::new(), deforming, avatar, warnings, sources, stored };
         let held = model.held_keys();
         limits::HELD_TRACKS.check(held.len().saturating_mul(clips.len()))?;
         model.clips = clips.into_iter().map(|clip| holding(clip, &held)).collect();

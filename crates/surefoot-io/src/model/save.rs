@@ -14,6 +14,8 @@ use crate::{bvh, write_atomically};
 #[derive(PartialEq)]
 enum Output {
     Glb,
+    Vrm,
+    VrmAnimation,
     Gltf,
     Bvh,
 }
@@ -21,7 +23,9 @@ enum Output {
 impl Output {
     fn of(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("glb" | "vrm") => Ok(Self::Glb),
+            Some("glb") => Ok(Self::Glb),
+            Some("vrm") => Ok(Self::Vrm),
+            Some("vrma") => Ok(Self::VrmAnimation),
             Some("gltf") => Ok(Self::Gltf),
             Some("bvh") => Ok(Self::Bvh),
             _ => Err(Error::new(
@@ -36,12 +40,16 @@ impl Model {
     /// Writes one file that needs no other, in the format that its extension names. If it fails, an existing file
     /// stays as it was.
     ///
-    /// `.glb`, `.vrm` and `.gltf` keep the source's meshes, materials, textures, clips and extensions. `.bvh` holds the
-    /// skeleton and the first clip. [`losses`](Self::losses) names what is left out.
+    /// `.glb`, `.gltf`, `.vrm` and `.vrma` keep the source's meshes, materials, textures, clips and extensions. `.bvh`
+    /// holds the skeleton and the first clip. [`losses`](Self::losses) names what is left out.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
+        let is_animation = self.avatar.as_ref().is_some_and(|avatar| avatar.is_animation);
+        let unsupported = |message: &str| Err(Error::new(ErrorKind::Unsupported, format!("{} {message}", self.label)));
         let bytes = Output::of(path).and_then(|output| match output {
-            Output::Glb => self.to_glb(),
+            Output::Vrm if is_animation => unsupported("is a VRM animation, not an avatar\n  end the name in .vrma"),
+            Output::VrmAnimation if !is_animation => unsupported("is not a VRM animation\n  end the name in .glb"),
+            Output::Glb | Output::Vrm | Output::VrmAnimation => self.to_glb(),
             Output::Gltf => self.document().into_gltf(),
             Output::Bvh => self.to_bvh(self.clips.first()).map(String::into_bytes),
         });
@@ -68,9 +76,16 @@ impl Model {
                 ),
             ]);
         } else {
-            let added = self.clips.iter().zip(&self.stored.animations).filter(|(_, origin)| **origin == Origin::Added);
-            let mut empty = added.map(|(clip, _)| clip).filter(|clip| clip.tracks().is_empty());
-            losses.push(("glTF holds no clip that moves nothing", names(&mut empty)));
+            let added = || {
+                self.clips.iter().zip(&self.stored.animations).filter_map(|(clip, origin)| match origin {
+                    Origin::Added(extras) => Some((clip, extras)),
+                    Origin::Stored(_) => None,
+                })
+            };
+            let empty = added().filter(|(clip, extras)| clip.tracks().is_empty() && extras.is_still());
+            losses.push(("glTF holds no clip that moves nothing", names(&mut empty.map(|(clip, _)| clip))));
+            let damaged = added().flat_map(|(_, extras)| &extras.lost).map(String::as_str);
+            losses.push(("damaged channels are left out", listed(damaged)));
         }
         losses
             .into_iter()
@@ -114,16 +129,15 @@ impl Model {
         let mut document = Document::clone(&self.stored.document);
         let mut animated = vec![false; self.pose.len()];
         let mut animations: Vec<Value> = Vec::new();
-        for (clip, &origin) in self.clips.iter().zip(&self.stored.animations) {
-            if let Origin::Stored(index) = origin {
-                animations.push(document.json["animations"][index].take());
-                continue;
-            }
-            let written = gltf::write_clip(&mut document, clip, &self.stored.nodes);
-            animations.extend(match origin {
-                Origin::Edited(index) => gltf::with_other_channels(written, clip.name(), &self.stored.document, index),
-                _ => written,
-            });
+        for (clip, origin) in self.clips.iter().zip(&self.stored.animations) {
+            let extras = match origin {
+                Origin::Stored(index) => {
+                    animations.push(document.json["animations"][index].take());
+                    continue;
+                }
+                Origin::Added(extras) => extras,
+            };
+            animations.extend(gltf::write_clip(&mut document, clip, extras, &self.stored.nodes));
             clip.tracks().iter().for_each(|track| animated[track.joint] = true);
         }
         document.json["animations"] = animations.into();

@@ -2,17 +2,19 @@
 
 mod file;
 mod pairing;
+mod roll;
 mod stance;
 mod tracks;
 
 pub use file::ClipFile;
+pub(crate) use pairing::varies;
 
 use surefoot::posing::Puppet;
 use surefoot::{Clip, Humanoid};
 
-use crate::Model;
 use crate::error::{Error, ErrorKind, Result};
 use crate::text::{listed, quoted};
+use crate::{ClipExtras, Model};
 use pairing::{Likeness, Pairing};
 
 /// A clip from another file, ready for a character.
@@ -21,6 +23,8 @@ use pairing::{Likeness, Pairing};
 pub struct FittedClip {
     /// With the character's joint indices and units, and the name that it had.
     pub clip: Clip,
+    /// Its morph weights and the like, for [`Model::add_clip_with`].
+    pub extras: ClipExtras,
     /// What could not be carried over, one sentence each.
     pub warnings: Vec<String>,
 }
@@ -35,7 +39,9 @@ impl Model {
             Err(error) if error.kind() == ErrorKind::DifferentSkeleton => {}
             fitted => return fitted,
         }
-        if let Some((ours, theirs)) = humanoid.and_then(|ours| Some((ours, source.humanoid()?))) {
+        if let Some((ours, theirs)) =
+            humanoid.and_then(|ours| Some((ours, source.humanoid_for(std::slice::from_ref(clip))?)))
+        {
             return self.retarget(ours, source, &theirs, clip);
         }
         let mut fitted = self.fit_clip_loosely(source, clip).map_err(|error| {
@@ -55,14 +61,24 @@ impl Model {
             let player = Puppet::new(&stance::standing(source, theirs, clip)?, theirs, &source.skin_points())?;
             Ok(Puppet::new(self.skeleton(), ours, &self.skin_points())?.retarget(&player, clip)?)
         };
-        let clip = retargeted().map_err(|error| {
+        let moved = retargeted().map_err(|error| {
             let message = format!("cannot retarget clip {name} of {} to {}: {error}", source.label(), self.label());
             Error::new(ErrorKind::DifferentSkeleton, message)
         })?;
         let (theirs, ours) = (source.label(), self.label());
         let warning =
             format!("clip {name} of {theirs} was retargeted to {ours}, so only the parts of a humanoid move in it");
-        Ok(FittedClip { clip: self.completed_at_rest(clip), warnings: vec![warning] })
+        Ok(self.with_extras(source, clip, self.completed_at_rest(moved), vec![warning]))
+    }
+
+    /// `moved`, with whatever else `source` keeps with the `clip` that it was made from.
+    fn with_extras(&self, source: &Model, clip: &Clip, moved: Clip, mut warnings: Vec<String>) -> FittedClip {
+        let mut extras = self.extras_from(source, clip);
+        let lost = listed(std::mem::take(&mut extras.lost).iter().map(String::as_str));
+        if !lost.is_empty() {
+            warnings.push(format!("clip {} animates what {} lacks: {lost}", quoted(clip.name()), self.label()));
+        }
+        FittedClip { clip: moved, extras, warnings }
     }
 
     /// A clip of `source`, made to play on this model. Joints are matched by name, ignoring namespaces.
@@ -89,7 +105,7 @@ impl Model {
         })?;
         let lost = listed(pairing.lost_joints().map(|joint| source.skeleton().joints()[joint].name.as_str()));
         let warning = format!("clip {} moves joints that {} lacks: {lost}", quoted(clip.name()), self.label());
-        let clip = self.completed(Clip::new(clip.name(), tracks::transfer(&pairing)?)?);
-        Ok(FittedClip { clip, warnings: if lost.is_empty() { Vec::new() } else { vec![warning] } })
+        let moved = self.completed(Clip::new(clip.name(), tracks::transfer(&pairing)?)?);
+        Ok(self.with_extras(source, clip, moved, if lost.is_empty() { Vec::new() } else { vec![warning] }))
     }
 }

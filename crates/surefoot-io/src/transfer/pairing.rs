@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::{DAffine3, DVec3};
 use surefoot::{Clip, Keys, Track};
 
+use super::roll::rolled_joint;
 use crate::Model;
 use crate::math::{model_matrices, try_inverse, wide};
 use crate::text::{listed, quoted};
@@ -50,7 +51,7 @@ pub(super) struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     /// The error says how the skeletons differ.
     pub fn new(target: &'a Model, source: &'a Model, clip: &'a Clip, likeness: Likeness) -> Result<Self, String> {
-        let (our_twins, their_twins) = match_names(target, source)?;
+        let (our_twins, their_twins) = match_names(target, source, clip)?;
         let mut tracks = vec![Vec::new(); their_twins.len()];
         for track in clip.tracks() {
             tracks.get_mut(track.joint).ok_or("it moves a joint that its own file lacks")?.push(track);
@@ -65,6 +66,9 @@ impl<'a> Pairing<'a> {
             }
         }
         pairing.size_ratio = pairing.compare_bones()?;
+        if let Some(joint) = rolled_joint(&pairing) {
+            return Err(format!("the axes of {} are turned another way at rest", pairing.ours.name(joint)));
+        }
         Ok(pairing)
     }
 
@@ -146,14 +150,14 @@ impl<'a> Side<'a> {
     }
 
     /// From a joint's anchor to the joint at rest, along the anchor's axes but in world units.
-    fn bone(&self, joint: usize) -> Option<DVec3> {
+    pub fn bone(&self, joint: usize) -> Option<DVec3> {
         let anchor = self.anchors[joint]?;
         Some(try_inverse(&self.rest[anchor])?.transform_point3(self.rest[joint].translation) * self.unit(Some(anchor)))
     }
 }
 
 /// Whether any key is further from the first than `tolerance`, as a length or in radians.
-pub(super) fn varies(track: &Track, tolerance: f64) -> bool {
+pub(crate) fn varies(track: &Track, tolerance: f64) -> bool {
     match &track.keys {
         Keys::Translation(keys) | Keys::Scale(keys) => {
             keys.iter().any(|key| f64::from(key.distance(keys[0])) > tolerance)
@@ -167,9 +171,10 @@ type Twins = Vec<Option<usize>>;
 
 /// Matches for our joints and for theirs. The nodes around our skeleton get none, whatever their names, since two
 /// exporters mean different things by `Armature`.
-fn match_names(target: &Model, source: &Model) -> Result<(Twins, Twins), String> {
+fn match_names(target: &Model, source: &Model, clip: &Clip) -> Result<(Twins, Twins), String> {
     let (ours, theirs) = (target.skeleton().joints(), source.skeleton().joints());
     let (our_body, their_body) = (target.body(), source.body());
+    let bystanders = source.bystanders(clip);
     let (mut our_twins, mut their_twins) = (vec![None; ours.len()], vec![None; theirs.len()]);
     let bare = |name: &str| name.rsplit([':', '|']).next().unwrap_or(name).to_owned();
     let plain =
@@ -179,7 +184,9 @@ fn match_names(target: &Model, source: &Model) -> Result<(Twins, Twins), String>
     for spell in spellings {
         // Namesakes pair off in order, with those of the skeleton before the meshes and nodes around it.
         let mut free: Vec<usize> = (0..theirs.len()).filter(|&joint| their_twins[joint].is_none()).collect();
-        free.sort_by_key(|&joint| (source.deforming_joints().binary_search(&joint).is_err(), !their_body[joint]));
+        free.sort_by_key(|&joint| {
+            (bystanders[joint], source.deforming_joints().binary_search(&joint).is_err(), !their_body[joint])
+        });
         let mut by_name: HashMap<String, Vec<usize>> = HashMap::new();
         free.into_iter().rev().for_each(|joint| by_name.entry(spell(&theirs[joint].name)).or_default().push(joint));
         by_name.remove("");

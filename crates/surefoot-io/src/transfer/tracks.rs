@@ -5,11 +5,12 @@ use surefoot::{Clip, Interpolation, Keys, Track, Transform};
 
 use super::pairing::{Likeness, Pairing, Side, varies};
 use crate::error::Result;
+use crate::gltf::first_key;
 use crate::limits;
 use crate::math::{decompose, matrix, narrow, try_inverse, wide};
 
 pub(super) fn transfer(pairing: &Pairing) -> Result<Vec<Track>> {
-    let start = pairing.clip.tracks().iter().map(|track| track.times[0]).reduce(f32::min).unwrap_or(0.0);
+    let start = first_key(pairing.clip);
     let (mut tracks, mut keys) = (Vec::new(), 0);
     for (ours, theirs) in pairing.pairs() {
         let (our_chain, their_chain) = (between(&pairing.ours, ours), between(&pairing.theirs, theirs));

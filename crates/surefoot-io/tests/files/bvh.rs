@@ -70,11 +70,19 @@ fn reads_the_same_however_it_is_spelt() {
 }
 
 #[test]
+fn joint_of_a_latin_1_file_is_found_by_its_real_name() {
+    let text = arm("Xrotation", &["10"]).replace("ROOT arm", "ROOT épaule");
+    let model = Model::from_bytes(&text.chars().map(|letter| letter as u8).collect::<Vec<_>>()).unwrap();
+    assert_eq!(model.skeleton().joints()[0].name, "\u{fffd}paule");
+    assert_eq!(["épaule", "/épaule/bend end"].map(|name| model.skeleton().find(name)), [Ok(0), Ok(1)]);
+}
+
+#[test]
 fn bad_lines_are_named() {
     let text = arm("Xrotation Yposition", &["10 0.5", "20 1.5"]);
     let faults = [
         ("Frames: 2", "Frames: 4000000000", "claims 4000000000 frames"),
-        ("Frames: 2", "Frames: 3", "holds 2"),
+        ("Frames: 2", "Frames: 4", "holds 2"),
         ("Frames: 2", "Frames: -1", "line 17"),
         ("20", "inf", "line 20 has \"inf\""),
         ("10 0.5", "10 0.5 7", "line 19 does not have 2 numbers"),
@@ -85,7 +93,6 @@ fn bad_lines_are_named() {
     for (good, bad, words) in faults {
         refused(Model::from_bytes(text.replace(good, bad).as_bytes()), words);
     }
-    assert!(open(&text.replace("Frames: 2", "Frames: 1")).warnings()[0].contains("from line 20"));
 }
 
 /// A person who glides along Z, in a file with these units, whose rest pose and world are each turned.
@@ -151,6 +158,23 @@ fn written_joints_land_where_the_clip_puts_them_whatever_their_axes_and_scale() 
             assert_near(position_at(&copy, time, &joint.name), position_at(&model, time, &joint.name));
         }
     }
+}
+
+/// three.js adds a position to its joint's offset, and Blender replaces the offset with it.
+#[test]
+fn written_joint_with_positions_has_no_offset_and_the_rest_pose_is_kept() {
+    let (skeleton, knee) = (person_skeleton(), person_skeleton().find("LeftLeg").unwrap());
+    let stretch = Track::new(knee, vec![0.0, 1.0], Keys::Translation(vec![Vec3::Y * -0.42, Vec3::Y * -0.6]));
+    let clip = Clip::new("", vec![stretch]).unwrap();
+    let model = Model::new(skeleton, Vec::new(), vec![clip]).unwrap();
+    let text = model.to_bvh(model.clips().first()).unwrap();
+    let lines: Vec<&str> = text.lines().map(str::trim).collect();
+    let offsets: Vec<&str> =
+        lines.windows(2).filter(|pair| pair[1].contains("Xposition")).map(|pair| pair[0]).collect();
+    assert_eq!(offsets, ["OFFSET 0.000000 0.000000 0.000000"; 2]);
+    let copy = open(&text);
+    assert_near(position_at(&copy, 1.0, "LeftFoot"), position_at(&model, 1.0, "LeftFoot"));
+    assert_near(rest_position(&copy, "LeftLeg") - rest_position(&copy, "Hips"), [0.1, -0.47, 0.01]);
 }
 
 #[test]

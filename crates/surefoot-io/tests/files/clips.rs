@@ -1,6 +1,5 @@
 //! Finding clips, and taking them from other files.
 
-use serde_json::json;
 use surefoot::{Clip, Joint, Keys, Quat, Skeleton, SkinPoint, Track, Transform, Vec3};
 use surefoot_io::{ClipFile, ErrorKind, Mesh, Model, OpenOptions};
 
@@ -124,19 +123,21 @@ fn other_skeletons_are_told_apart_with_the_reason() {
 }
 
 #[test]
-fn replaced_clip_keeps_its_morph_weights() {
-    let mut file = Gltf::triangle();
-    let (weights, places) = (file.floats("SCALAR", &[0.0, 1.0]), file.floats("VEC3", &[0.0, 0.0, 0.0, 0.0, 0.0, 5.0]));
-    file.animate(0, "translation", places);
-    let times = file.json["animations"][0]["samplers"][0]["input"].clone();
-    let mut add = |list: &str, item| file.json["animations"][0][list].as_array_mut().unwrap().push(item);
-    add("samplers", json!({"input": times, "output": weights}));
-    add("channels", json!({"sampler": 1, "target": {"node": 0, "path": "weights"}}));
-    let mut model = file.model().unwrap();
-    let grown = Track::new(0, vec![0.0], Keys::Scale(vec![Vec3::ONE * 2.0]));
-    assert!(model.replace_clip(0, Clip::new("grown", vec![grown]).unwrap()).is_some());
-    let animation = &saved_json(&model)["animations"][0];
-    let paths: Vec<_> = animation["channels"].as_array().unwrap().iter().map(|it| &it["target"]["path"]).collect();
-    assert_eq!(paths, ["scale", "weights"]);
-    assert_eq!((&animation["name"], &animation["samplers"][1]["output"]), (&json!("grown"), &json!(weights)));
+fn clip_made_on_bones_that_are_rolled_is_retargeted_without_a_twist() {
+    let roll = Quat::from_axis_angle(Vec3::Y, std::f32::consts::FRAC_PI_2);
+    let mut joints = person_skeleton().joints().to_vec();
+    let [thigh, shin] = ["LeftUpLeg", "LeftLeg"].map(|name| person_skeleton().find(name).unwrap());
+    joints[thigh].rest.rotation = roll;
+    joints[shin].rest = Transform::new(Vec3::ZERO, roll.inverse()) * joints[shin].rest;
+    let swing = Quat::from_axis_angle(Vec3::X, 0.5);
+    let clip =
+        Clip::new("kick", vec![Track::new(thigh, vec![0.0, 1.0], Keys::Rotation(vec![roll, swing * roll]))]).unwrap();
+    let skin = Mesh::new("skin", vec![SkinPoint::rigid(Vec3::Y, 0); 3], vec![[0, 1, 2]]);
+    for meshes in [Vec::new(), vec![skin]] {
+        let (source, mut target) =
+            (Model::new(Skeleton::new(joints.clone()).unwrap(), meshes, vec![clip.clone()]).unwrap(), changed(|_| {}));
+        refused(target.fit_clip(&source, &clip), "the axes of \"LeftUpLeg\" are turned");
+        target.add_clip(target.adapt_clip(target.humanoid().as_ref(), &source, &clip).unwrap().clip);
+        assert!(pose_at(&target, 1.0)[thigh].rotation.angle_to(swing) < 0.02);
+    }
 }

@@ -13,25 +13,25 @@ const TICKS_A_SECOND: i64 = 46_186_158_000;
 /// An FBX file under construction, in centimetres with Y up unless `settings` says otherwise. Object 0 is the root.
 #[derive(Default)]
 pub struct Fbx {
-    settings: String,
+    pub settings: String,
     objects: String,
     connections: String,
     count: usize,
 }
 
-fn vector(name: &str, [x, y, z]: [f32; 3]) -> String {
+pub fn vector(name: &str, [x, y, z]: [f32; 3]) -> String {
     format!("P: \"{name}\", \"Vector3D\", \"\", \"A\",{x},{y},{z}\n")
 }
 
-fn whole(name: &str, value: i64) -> String {
+pub fn whole(name: &str, value: i64) -> String {
     format!("P: \"{name}\", \"int\", \"\", \"\",{value}\n")
 }
 
-fn properties(list: &[String]) -> String {
+pub fn properties(list: &[String]) -> String {
     format!("Properties70: {{\n{}}}\n", list.concat())
 }
 
-fn array(name: &str, values: &[impl ToString]) -> String {
+pub fn array(name: &str, values: &[impl ToString]) -> String {
     format!(
         "{name}: *{} {{\na: {}\n}}\n",
         values.len(),
@@ -40,33 +40,38 @@ fn array(name: &str, values: &[impl ToString]) -> String {
 }
 
 impl Fbx {
-    fn add(&mut self, class: &str, name: &str, kind: &str, parent: usize, body: &str) -> usize {
+    pub fn add(&mut self, class: &str, name: &str, kind: &str, parent: usize, body: &str) -> usize {
         self.count += 1;
         writeln!(self.objects, "{class}: {}, \"{class}::{name}\", \"{kind}\" {{\n{body}}}", self.count).unwrap();
         self.connect(self.count, parent, "");
         self.count
     }
 
-    fn connect(&mut self, child: usize, parent: usize, property: &str) {
+    pub fn connect(&mut self, child: usize, parent: usize, property: &str) {
         let (kind, property) =
             if property.is_empty() { ("OO", String::new()) } else { ("OP", format!(", \"{property}\"")) };
         writeln!(self.connections, "C: \"{kind}\",{child},{parent}{property}").unwrap();
     }
 
     /// An object that belongs to a property of another, or to nothing.
-    fn add_loose(&mut self, class: &str, name: &str, body: &str) -> usize {
+    pub fn add_loose(&mut self, class: &str, name: &str, body: &str) -> usize {
         let connected = self.connections.len();
         let object = self.add(class, name, "", 0, body);
         self.connections.truncate(connected);
         object
     }
 
-    fn node(&mut self, name: &str, parent: usize, list: &[String]) -> usize {
+    pub fn node(&mut self, name: &str, parent: usize, list: &[String]) -> usize {
         self.add("Model", name, "Null", parent, &properties(&[&[whole("InheritType", 1)], list].concat()))
     }
 
     /// A square from the origin to (100, 100, 0), as one face.
-    fn square(&mut self, node: usize) -> usize {
+    pub fn square(&mut self, node: usize) -> usize {
+        self.square_with(node, "")
+    }
+
+    /// The same, with more layers.
+    pub fn square_with(&mut self, node: usize, layers: &str) -> usize {
         let uvs = format!(
             "LayerElementUV: 0 {{\nMappingInformationType: \"ByPolygonVertex\"\nReferenceInformationType: \"Direct\"\n{}}}\n",
             array("UV", &[0, 0, 1, 0, 1, 1, 0, 1])
@@ -75,22 +80,35 @@ impl Fbx {
             array("Vertices", &[0, 0, 0, 100, 0, 0, 100, 100, 0, 0, 100, 0]),
             array("PolygonVertexIndex", &[0, 1, 2, -4]),
             uvs,
+            layers.to_owned(),
         ];
         self.add("Geometry", "", "Mesh", node, &body.concat())
     }
 
+    /// A node with a square, and its material.
+    pub fn painted_square(&mut self, list: &[String]) -> (usize, usize) {
+        let node = self.node("square", 0, &[]);
+        self.square(node);
+        (node, self.add("Material", "paint", "", node, &format!("ShadingModel: \"phong\"\n{}", properties(list))))
+    }
+
     /// A take in which one axis of a property goes evenly from 0 to `to`, between 1 s and 2 s.
-    fn take(&mut self, name: &str, node: usize, property: &str, axis: &str, to: f32) {
+    pub fn take(&mut self, name: &str, node: usize, property: &str, axis: &str, to: f32) {
+        self.take_until(2, name, node, property, axis, to);
+    }
+
+    /// The same, ending at another second.
+    pub fn take_until(&mut self, end: i64, name: &str, node: usize, property: &str, axis: &str, to: f32) {
         let take = self.add_loose(
             "AnimationStack",
             name,
-            &properties(&[whole("LocalStart", 0), whole("LocalStop", 9 * TICKS_A_SECOND)]),
+            &properties(&[whole("LocalStart", 0), whole("LocalStop", (end + 7) * TICKS_A_SECOND)]),
         );
         let layer = self.add("AnimationLayer", "", "", take, "");
         let curves = self.add("AnimationCurveNode", "", "", layer, "");
         self.connect(curves, node, property);
         let keys = [
-            array("KeyTime", &[TICKS_A_SECOND, 2 * TICKS_A_SECOND]),
+            array("KeyTime", &[TICKS_A_SECOND, end * TICKS_A_SECOND]),
             array("KeyValueFloat", &[0.0, to]),
             array("KeyAttrFlags", &[4]),
             array("KeyAttrDataFloat", &[0; 4]),
@@ -109,7 +127,7 @@ impl Fbx {
         seed("fbx", text.into())
     }
 
-    fn model(&self) -> Model {
+    pub fn model(&self) -> Model {
         Model::from_bytes(&self.bytes()).unwrap()
     }
 }
@@ -179,12 +197,17 @@ fn child_that_ignores_its_parents_scale_keeps_its_size() {
 
 /// A square whose top half was bound to a knee at height 50, which its node now holds bent.
 pub fn bent_skin() -> Fbx {
+    bent_skin_with(&[], &[])
+}
+
+/// The same, with more properties for its two bones.
+pub fn bent_skin_with(hip: &[String], knee: &[String]) -> Fbx {
     let mut file = Fbx::default();
-    let hip = file.node("hip", 0, &[]);
+    let hip = file.node("hip", 0, hip);
     let knee = file.node(
         "knee",
         hip,
-        &[vector("Lcl Translation", [0.0, 50.0, 0.0]), vector("Lcl Rotation", [90.0, 0.0, 0.0])],
+        &[&[vector("Lcl Translation", [0.0, 50.0, 0.0]), vector("Lcl Rotation", [90.0, 0.0, 0.0])], knee].concat(),
     );
     let holder = file.node("skin", 0, &[]);
     let square = file.square(holder);
@@ -253,11 +276,17 @@ fn colours_and_textures_are_carried_and_the_rest_is_named() {
     assert_eq!(model.meshes()[0].uvs.as_ref().unwrap()[0], [0.0, 1.0]);
     let expected =
         ["\"lost.png\" is missing", "\"notes.png\" is not a PNG", "cameras are not carried over: \"closeup\""];
-    assert!(
-        model.warnings().len() == 3 && model.warnings().iter().zip(expected).all(|(it, words)| it.contains(words)),
-        "{:?}",
-        model.warnings()
-    );
+    assert_warns(model.warnings(), &expected);
+}
+
+#[test]
+fn ascii_file_reads_the_same_with_any_line_ending_or_byte_order_mark() {
+    let (plain, text) = (bent_skin().model(), String::from_utf8(bent_skin().bytes()).unwrap());
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.replace('\n', "\r").into_bytes(), text.replace('\n', "\r\n").into_bytes(), utf16] {
+        let model = Model::from_bytes(&bytes).unwrap();
+        assert_eq!((model.skeleton(), model.meshes()), (plain.skeleton(), plain.meshes()));
+    }
 }
 
 #[test]

@@ -111,6 +111,7 @@ fn required_meshopt_is_read_and_stays_compressed() {
         (meshopt::encode_index_buffer(&[0, 1, 2], 3).unwrap(), json!({"mode": "TRIANGLES", "byteStride": 2})),
     ];
     let mut file = Gltf::triangle();
+    (file.buffer, file.json["bufferViews"]) = (Vec::new(), json!([]));
     file.json["extensionsRequired"] = json!(["EXT_meshopt_compression"]);
     file.json["buffers"] =
         json!([{}, {"byteLength": 44, "extensions": {"EXT_meshopt_compression": {"fallback": true}}}]);
@@ -120,14 +121,13 @@ fn required_meshopt_is_read_and_stays_compressed() {
         extension["count"] = 3.into();
         file.json["bufferViews"][view] = json!({"buffer": 1, "byteOffset": start, "byteLength": length, "extensions": {"EXT_meshopt_compression": extension}});
     }
-    file.json["accessors"][0]["bufferView"] = 1.into();
     file.primitive()["indices"] =
-        file.push("accessors", json!({"bufferView": 2, "componentType": 5123, "type": "SCALAR", "count": 3})).into();
+        file.push("accessors", json!({"bufferView": 1, "componentType": 5123, "type": "SCALAR", "count": 3})).into();
     let model = reopened(&file.model().unwrap());
     assert_eq!((points(&model), &model.meshes()[0].triangles), (positions.to_vec(), &vec![[0, 1, 2]]));
     assert_eq!(saved_json(&model)["bufferViews"], file.json["bufferViews"]);
 
-    file.json["bufferViews"][1]["extensions"]["EXT_meshopt_compression"]["count"] = 50_000_000.into();
+    file.json["bufferViews"][0]["extensions"]["EXT_meshopt_compression"]["count"] = 50_000_000.into();
     refused(file.model(), "which its data cannot hold");
 }
 

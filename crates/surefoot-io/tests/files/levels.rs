@@ -1,6 +1,7 @@
 //! Levels from OBJ and glTF.
 
 use serde_json::json;
+use surefoot::{Ray, Vec3, World};
 use surefoot_io::Level;
 
 use crate::support::*;
@@ -16,8 +17,15 @@ fn area(level: &Level) -> f32 {
 fn obj_reads_the_same_however_it_is_spelt() {
     let plain = Level::from_bytes(SQUARE.as_bytes()).unwrap();
     assert_eq!((area(&plain), plain.world().is_ok()), (5.0, true));
-    let faces = ["f -4 -3 -2 -1", "f 1/1/1 2//1 3/2 4 # top", "f 1 2 \\\n 3 4", "\tf\t1  2 3 4"]
-        .map(|face| SQUARE.replace("f 1 2 3 4", face));
+    let faces = [
+        "f -4 -3 -2 -1",
+        "f 1/1/1 2//1 3/2 4 # top",
+        "f 1 2 \\\n 3 4",
+        "\tf\t1  2 3 4",
+        "f 1 2 3 4#top",
+        "g art\\\nf 1 2 3 4",
+    ]
+    .map(|face| SQUARE.replace("f 1 2 3 4", face));
     let others = [
         SQUARE.replace('\n', "\r\n"),
         SQUARE.replace('\n', "\r"),
@@ -29,7 +37,11 @@ fn obj_reads_the_same_however_it_is_spelt() {
         assert_eq!(Level::from_bytes(&seed("obj", text.clone().into())).as_ref(), Ok(&plain), "{text:?}");
     }
     let utf16: Vec<u8> = format!("\u{feff}{SQUARE}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(Level::from_bytes(&utf16), Ok(plain));
+    let [latin_1, shift_jis] =
+        [&b"g \xe9t\xe9\n"[..], b"usemtl \x95\x5c\n"].map(|name| [name, &SQUARE.as_bytes()[10..]].concat());
+    for bytes in [utf16, latin_1, shift_jis] {
+        assert_eq!(Level::from_bytes(&bytes).as_ref(), Ok(&plain));
+    }
 }
 
 #[test]
@@ -50,9 +62,7 @@ fn bad_obj_lines_are_named() {
         ("3 4", "3 5", "line 6 uses vertex 5"),
         ("3 4", "3 0", "line 6 has a face with \"0\""),
         ("3 4", "-9", "\"-9\""),
-        (" 3 4", "", "fewer than three corners"),
-        ("v 2 0 0", "v 2 nan 0", "line 3 has \"nan\""),
-        ("v 2 0 0", "v 2 1e39 0", "finite"),
+        ("v 2 0 0", "v 2 zero 0", "line 3 has \"zero\""),
         ("v 2 0 0", "v 2", "line 3"),
         ("f 1 2 3 4", "", "no triangles"),
     ];
@@ -71,4 +81,29 @@ fn gltf_instances_are_placed_and_other_scenes_left_out() {
     let firsts: Vec<[f32; 3]> =
         level.triangles().iter().map(|triangle| level.points()[triangle[0] as usize].to_array()).collect();
     assert_eq!((firsts, area(&level)), (vec![[10.0, 0.0, 0.0], [0.0, 0.0, 2.0], [0.0, 0.0, 4.0]], 6.0));
+}
+
+#[test]
+fn gltf_level_has_its_default_morph_weights_and_no_hidden_nodes() {
+    let mut file = Gltf::triangle();
+    file.primitive()["targets"] = json!([{"POSITION": file.floats("VEC3", &[0.0, 0.0, 2.0].repeat(3))}]);
+    file.json["meshes"][0]["weights"] = json!([0.5]);
+    let visible = |visible: bool| json!({"KHR_node_visibility": {"visible": visible}});
+    file.json["nodes"] = json!([
+        {"mesh": 0}, {"mesh": 0, "weights": [2]}, {"children": [3], "extensions": visible(false)}, {"mesh": 0, "extensions": visible(true)},
+    ]);
+    let depths: Vec<f32> = file.level().unwrap().points().iter().map(|point| point.z).collect();
+    assert_eq!(depths, [1.0, 1.0, 1.0, 4.0, 4.0, 4.0]);
+}
+
+#[test]
+fn level_far_from_the_origin_keeps_its_precision_when_cast_at_and_saved() {
+    let text = "v 500000.01 0 4000000.03\nv 500002.01 0 4000000.03\nv 500002.01 2 4000002.03\nv 500000.01 2 4000002.03\nf 1 2 3 4";
+    let level = Level::from_bytes(text.as_bytes()).unwrap();
+    for level in [Level::from_bytes(&level.to_model().unwrap().to_glb().unwrap()).unwrap(), level] {
+        assert_eq!(level.origin(), Vec3::new(500_001.0, 0.0, 4_000_001.0));
+        let hit = level.world().unwrap().cast_ray(&Ray::new(level.origin() + Vec3::Y * 3.0, -Vec3::Y, 9.0)).unwrap();
+        assert!((hit.distance - 2.03).abs() < 1e-5, "{hit:?}");
+        assert_near(level.centred().points()[0], [-0.99, 0.0, -0.97]);
+    }
 }

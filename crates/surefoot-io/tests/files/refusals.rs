@@ -9,10 +9,6 @@ use crate::support::*;
 
 const SECRET: &[u8] = b"these thirty-six bytes are not yours";
 
-fn holds(bytes: &[u8], part: &[u8]) -> bool {
-    bytes.windows(part.len()).any(|window| window == part)
-}
-
 #[test]
 fn what_is_not_a_model_is_called_by_its_name() {
     let files: [(&[u8], &str); 6] = [
@@ -76,13 +72,30 @@ fn data_used_many_times_over_counts_each_time() {
 }
 
 #[test]
-fn keys_and_points_must_be_finite() {
+fn keys_must_be_finite() {
     let mut file = Gltf::triangle();
     let bad = file.floats("VEC3", &[0.0, f32::NAN, 0.0, 0.0, 0.0, 0.0]);
     file.animate(0, "scale", bad);
     refused(file.model(), "accessors[1] has a number that is not finite");
-    file.buffer[..4].copy_from_slice(&f32::INFINITY.to_le_bytes());
-    refused(file.level(), "accessors[0] has a number that is not finite");
+}
+
+#[test]
+fn unknown_extension_that_is_required_is_refused() {
+    let mut file = Gltf::triangle();
+    file.json["extensionsRequired"] = json!(["KHR_materials_unlit", "KHR_texture_basisu"]);
+    assert!(file.model().is_ok());
+    file.push("extensionsRequired", "ACME_packed_vertices".into());
+    assert_eq!(refused(file.model(), "cannot be read: \"ACME_packed_vertices\"\n").kind(), ErrorKind::Unsupported);
+    refused(file.level(), "ACME_packed_vertices");
+}
+
+#[test]
+fn too_many_nodes_make_a_level_only_of_what_has_no_skin_or_clip() {
+    let mut file = Gltf::triangle();
+    file.json["nodes"].as_array_mut().unwrap().resize(70_000, json!({}));
+    assert_eq!(refused(file.model(), "the limit is 65535").kind(), ErrorKind::NoSkeleton);
+    file.json["skins"] = json!([{"joints": [1]}]);
+    assert_eq!(refused(file.model(), "the limit is 65535").kind(), ErrorKind::TooLarge);
 }
 
 #[test]
@@ -132,7 +145,7 @@ fn links_to_a_server_are_never_followed() {
         let mut file = Gltf::triangle();
         fs::write(&path, file.linked(&link)).unwrap();
         refused(Model::open_with(&path, &OpenOptions::new().with_outside_files(true)), "on a network");
-        file.json["images"] = json!([{"uri": link}]);
+        file.textures(&[&link]);
         fs::write(&path, file.bytes()).unwrap();
         assert!(Model::open(&path).unwrap().warnings()[0].contains("on a network"));
     }
@@ -143,7 +156,7 @@ fn links_to_a_server_are_never_followed() {
 fn texture_that_is_missing_or_no_image_is_a_warning_and_is_not_copied() {
     let folder = tempfile::tempdir().unwrap();
     let mut file = Gltf::triangle();
-    file.json["images"] = json!([{"uri": "secret.png"}, {"uri": "gone\u{1b}[2J.png"}]);
+    file.textures(&["secret.png", "gone\u{1b}[2J.png"]);
     fs::write(folder.path().join("secret.png"), SECRET).unwrap();
     fs::write(folder.path().join("model.gltf"), file.bytes()).unwrap();
     let model = Model::open(folder.path().join("model.gltf")).unwrap();

@@ -39,7 +39,7 @@ fn morph_targets_materials_extensions_and_other_clips_are_kept() {
 fn output_works_from_another_folder_under_any_name() {
     let (source, other) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let mut file = Gltf::triangle();
-    file.json["images"] = json!([{"uri": "art/peau%20%C3%A9t%C3%A9.png"}, {"uri": "art\\100%.png"}]);
+    file.textures(&["art/peau%20%C3%A9t%C3%A9.png", "art\\100%.png"]);
     fs::create_dir(source.path().join("art")).unwrap();
     for (name, bytes) in [
         ("art/peau été.png", PNG),
@@ -155,4 +155,71 @@ fn views_keep_their_buffer_when_it_has_no_data() {
     let mut file = Gltf::new(json!([{}]));
     file.view(&[]);
     assert_eq!(reopened(&file.model().unwrap()).skeleton().joints().len(), 1);
+}
+
+#[test]
+fn keys_of_a_replaced_clip_are_dropped_and_what_an_unknown_extension_points_at_stays_put() {
+    let mut file = Gltf::triangle();
+    let places = file.floats("VEC3", &[7.25; 6]);
+    file.animate(0, "translation", places);
+    for is_pointed_at in [false, true] {
+        if is_pointed_at {
+            let table = file.floats("SCALAR", &[1.5, 2.5]);
+            file.json["extensions"] = json!({"ACME_table": {"values": table}});
+        }
+        let (mut model, mut sizes) = (file.model().unwrap(), Vec::new());
+        for _ in 0..3 {
+            model.add_clip(lift("move", 0, vec![0.0, 1.0, 2.0]));
+            sizes.push(model.to_glb().unwrap().len());
+            model = reopened(&model);
+        }
+        assert!(sizes.iter().all(|&size| size == sizes[0]), "{sizes:?}");
+        assert_eq!(model.meshes(), file.model().unwrap().meshes());
+        assert_near(position_at(&model, 2.0, "body"), [0.0, 2.0, 0.0]);
+        assert!(!holds(&model.to_glb().unwrap(), &float_bytes(&[7.25; 2])));
+        if is_pointed_at {
+            assert_eq!(saved_floats(&model, &saved_json(&model)["extensions"]["ACME_table"]["values"]), [1.5, 2.5]);
+        }
+    }
+}
+
+#[test]
+fn views_that_overlap_or_are_unused_never_change_what_the_rest_hold() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..100 {
+        let (mut file, mut expected) = (Gltf::triangle(), Vec::<f32>::new());
+        let numbers: Vec<f32> = (0..60).map(|_| rng.f32()).collect();
+        let start = file.buffer.len();
+        file.buffer.extend(float_bytes(&numbers));
+        for _ in 0..6 {
+            let first = rng.usize(..=51);
+            let view =
+                file.push("bufferViews", json!({"buffer": 0, "byteOffset": start + 4 * first, "byteLength": 36}));
+            let accessor = json!({"bufferView": view, "componentType": 5126, "type": "VEC3", "count": 3});
+            let accessor = file.push("accessors", accessor);
+            if rng.bool() {
+                file.json["meshes"][0]["primitives"]
+                    .as_array_mut()
+                    .unwrap()
+                    .push(json!({"attributes": {"POSITION": accessor}}));
+                expected.extend(&numbers[first..][..9]);
+            }
+        }
+        let points = reopened(&file.model().unwrap()).skin_points();
+        assert_eq!(points[3..].iter().flat_map(|point| point.position.to_array()).collect::<Vec<f32>>(), expected);
+    }
+}
+
+#[test]
+fn vrm_animation_stays_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut file = Gltf::triangle();
+    refused(file.model().unwrap().save(folder.path().join("out.vrma")), "is not a VRM animation");
+    file.json["extensions"] = json!({"VRMC_vrm_animation": {"humanoid": {"humanBones": {"hips": {"node": 0}}}}});
+    refused(file.model().unwrap().save(folder.path().join("out.vrm")), "end the name in .vrma");
+    file.model().unwrap().save(folder.path().join("out.vrma")).unwrap();
+    assert_eq!(
+        saved_json(&Model::open(folder.path().join("out.vrma")).unwrap())["extensions"],
+        file.json["extensions"]
+    );
 }

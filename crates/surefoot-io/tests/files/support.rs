@@ -35,6 +35,12 @@ impl Gltf {
         file
     }
 
+    /// Gives it these images, each with a texture.
+    pub fn textures(&mut self, uris: &[&str]) {
+        self.json["images"] = uris.iter().map(|uri| json!({"uri": uri})).collect();
+        self.json["textures"] = (0..uris.len()).map(|image| json!({"source": image})).collect();
+    }
+
     pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }
@@ -117,6 +123,10 @@ pub fn float_bytes(values: &[f32]) -> Vec<u8> {
 pub fn saved_json(model: &Model) -> Value {
     let bytes = model.to_glb().unwrap();
     serde_json::from_slice(&bytes[20..][..u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize]).unwrap()
+}
+
+pub fn holds(bytes: &[u8], part: &[u8]) -> bool {
+    bytes.windows(part.len()).any(|window| window == part)
 }
 
 pub fn reopened(model: &Model) -> Model {
@@ -239,4 +249,33 @@ pub fn flailing_person() -> Model {
 /// The most bytes that `work` holds at once.
 pub fn peak_bytes(work: impl FnOnce()) -> u64 {
     allocation_counter::measure(work).bytes_max
+}
+
+/// The numbers of one of the accessors of floats in the file that a model saves.
+pub fn saved_floats(model: &Model, accessor: &Value) -> Vec<f32> {
+    let (bytes, json) = (model.to_glb().unwrap(), saved_json(model));
+    let whole = |value: &Value| value.as_u64().unwrap() as usize;
+    let view = &json["bufferViews"][whole(&json["accessors"][whole(accessor)]["bufferView"])];
+    let data = &bytes[28 + u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize..];
+    let data = &data[whole(&view["byteOffset"])..][..whole(&view["byteLength"])];
+    data.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+}
+
+/// The times and the values of the morph weights in a model's last clip, as it is saved.
+pub fn saved_weights(model: &Model) -> [Vec<f32>; 2] {
+    let json = saved_json(model);
+    let animation = json["animations"].as_array().unwrap().last().unwrap();
+    let channel =
+        animation["channels"].as_array().unwrap().iter().find(|it| it["target"]["path"] == "weights").unwrap();
+    let sampler = &animation["samplers"][channel["sampler"].as_u64().unwrap() as usize];
+    ["input", "output"].map(|end| saved_floats(model, &sampler[end]))
+}
+
+/// Asserts that there is one warning for each of these, in order.
+#[track_caller]
+pub fn assert_warns(warnings: &[String], words: &[&str]) {
+    assert!(
+        warnings.len() == words.len() && warnings.iter().zip(words).all(|(it, words)| it.contains(words)),
+        "{warnings:?}"
+    );
 }

@@ -90,7 +90,7 @@ impl Body {
         }
     }
 
-    fn skinned(&self, vertex: &SkinPoint, posed: &Posed) -> Vec3 {
+    pub(super) fn skinned(&self, vertex: &SkinPoint, posed: &Posed) -> Vec3 {
         let at_rest = glam::Vec3A::from(vertex.position.to_array());
         let moved = |(joint, weight): (usize, f32)| {
             posed.0[joint].transform_point3a(self.unbind[joint].transform_point3a(at_rest)) * weight

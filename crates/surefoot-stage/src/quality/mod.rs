@@ -8,6 +8,7 @@ mod body;
 mod clearance;
 mod foot;
 mod legs;
+mod seen;
 mod stance;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ mod tests;
 use std::fmt;
 
 pub use body::Body;
+pub use seen::Seen;
 use surefoot::World;
 
 use crate::walk::{Recording, Sample};

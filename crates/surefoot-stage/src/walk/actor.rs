@@ -1,6 +1,6 @@
 //! One character's frame, as a game runs it.
 
-use surefoot::{Frame, Report, Rig, State, Transform, World};
+use surefoot::{Effector, Frame, Part, Report, Rig, Side, State, Transform, Vec3, World};
 
 use super::{Rays, Sample};
 
@@ -20,6 +20,16 @@ impl Actor {
     /// A character whose joints stay as in `pose` unless something animates them.
     pub fn new(rig: &Rig, pose: &[Transform]) -> Self {
         Self { state: rig.new_state(), pose: pose.to_vec(), input: pose.to_vec(), rays: Rays::default() }
+    }
+
+    /// Moves every target that is in world space.
+    pub fn shift_targets(&mut self, rig: &Rig, offset: Vec3) {
+        let limbs = Side::BOTH.map(Effector::Hand).into_iter().chain(Part::ALL.iter().copied().map(Effector::Reach));
+        for effector in limbs.chain([Effector::Gaze]).chain((0..rig.chains().len()).map(Effector::Chain)) {
+            if let Some(goal) = self.state.target(effector) {
+                self.state.set_target(effector, goal.shifted(offset));
+            }
+        }
     }
 
     /// Undoes the last step, and lets the host write its clip, or its blend of clips, into the pose.

@@ -27,12 +27,34 @@ pub enum WalkError {
         /// The most frames that a walk may have.
         limit: usize,
     },
+    /// The walk would not fit in memory.
+    #[error(
+        "the walk has {frames} frames of {joints} joints, and the limit for so many joints is {limit} frames\n  shorten it, or lower its frame rate"
+    )]
+    TooLarge {
+        /// How many it has.
+        frames: usize,
+        /// How many would be kept for each.
+        joints: usize,
+        /// The most frames that it may have.
+        limit: usize,
+    },
     /// A speed, a duration or a frame rate is not a number above 0.
     #[error("the {0} must be a number above 0")]
     NotPositive(&'static str),
     /// The rig or a clip could not be built.
     #[error(transparent)]
     Build(#[from] surefoot::Error),
+}
+
+impl WalkError {
+    pub(super) fn shifted(self, offset: Vec3) -> Self {
+        match self {
+            Self::StartsOffLevel(place) => Self::StartsOffLevel(place + offset),
+            Self::LeavesLevel(place) => Self::LeavesLevel(place + offset),
+            other => other,
+        }
+    }
 }
 
 /// A point as a user would type it.

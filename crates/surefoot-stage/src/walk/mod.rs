@@ -4,6 +4,7 @@
 //! Y is up throughout.
 
 mod actor;
+mod bake;
 mod capsule;
 mod error;
 mod performer;
@@ -17,9 +18,10 @@ mod setup;
 mod tests;
 
 pub use actor::Actor;
+pub use bake::{Bake, check_size};
 pub use capsule::{Capsule, floor};
 pub use error::WalkError;
-pub use performer::{Performer, leg_joints, own_velocity};
+pub use performer::{Performer, leg_joints, own_joints, own_velocity};
 pub use plan::{Cue, Mode, Plan, Walk};
 pub use recording::{ROOT_NAME, Rays, Recording, Sample};
 pub use root_motion::RootMotion;

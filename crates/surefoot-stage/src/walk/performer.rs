@@ -98,6 +98,13 @@ fn is_travel(rig: &Rig, velocity: Vec3) -> bool {
     velocity.length() > SLOWEST_TRAVEL * rig.leg_length()
 }
 
+/// The joints that a rig knows to be its character's: those of its legs, its humanoid and its chains.
+pub fn own_joints(rig: &Rig) -> Vec<usize> {
+    let parts = rig.humanoid().into_iter().flat_map(|humanoid| humanoid.parts()).map(|(_, joint)| joint);
+    let chains = rig.chains().flat_map(|(_, chain)| chain.joints());
+    rig.legs().flatten().chain(chains).copied().chain(parts).collect()
+}
+
 /// Each leg's joints, from hip to foot.
 pub fn leg_joints(rig: &Rig) -> Vec<Vec<usize>> {
     rig.legs().map(|leg| leg.to_vec()).collect()

@@ -6,9 +6,9 @@ use surefoot::{Frame, Transform, Vec3, World};
 use super::error::point;
 use super::place::{Place, level, raised};
 use super::route::Route;
-use super::{Actor, Capsule, Performer, Recording, RootMotion, WalkError};
+use super::{Actor, Capsule, Performer, RootMotion, Sample, WalkError};
 
-/// Over half an hour at 60 frames a second. Every frame's poses are kept, so a slip of a digit must not fill memory.
+/// Over half an hour at 60 frames a second, so that a slip of a digit does not fill memory.
 const MOST_FRAMES: usize = 120_000;
 /// Cycles of the clip that are played, unrecorded, before the first frame.
 const WARM_UP_CYCLES: f64 = 2.0;
@@ -83,6 +83,11 @@ impl Default for Walk {
 impl Walk {
     /// Works out every frame's root. Fails if the walk is not all on the level.
     pub fn plan(&self, performer: &Performer, world: &dyn World) -> Result<Plan, WalkError> {
+        self.plan_about(Vec3::ZERO, performer, world)
+    }
+
+    /// As [`plan`](Self::plan), where the path and the world are relative to `origin`. Messages add it again.
+    pub fn plan_about(&self, origin: Vec3, performer: &Performer, world: &dyn World) -> Result<Plan, WalkError> {
         self.check_numbers()?;
         let mut warnings = Vec::new();
         let course = self.course(performer, &mut warnings)?;
@@ -99,12 +104,17 @@ impl Walk {
 
         let leg_length = performer.rig().leg_length();
         let storey = self.path.first().map_or(0.0, |first| first.y);
-        let start = Capsule::new(raised(course.place(0.0).position, storey), leg_length, world)?;
-        let ahead = self.trace(&course, start, last_frame, world, &mut warnings)?;
-        if let Course::Path(_) = course {
-            warnings.extend(self.missed_storey(&ahead, leg_length, world));
+        let start = Capsule::new(raised(course.place(0.0).position, storey), leg_length, world);
+        let ahead = start.and_then(|start| self.trace(&course, start, last_frame, world));
+        let ahead = ahead.map_err(|error| error.shifted(origin))?;
+        if let Some(pair) = ahead.windows(2).find(|pair| pair[0].is_walled_from(&pair[1], world)) {
+            let place = point(pair[1].origin() + origin);
+            warnings.push(format!("the walk passes through something too high to step onto at {place}"));
         }
-        let behind = self.trace_back(&course, start, performer, world);
+        if let Course::Path(_) = course {
+            warnings.extend(self.missed_storey(&ahead, leg_length, origin, world));
+        }
+        let behind = self.trace_back(&course, ahead[0], performer, world);
         let frames = -(behind.len() as i64)..;
         let cues = frames.zip(behind.iter().rev().chain(&ahead)).map(|(frame, capsule)| cue(frame, capsule)).collect();
         Ok(Plan { cues, dt: self.fps.recip() as f32, warnings })
@@ -157,19 +167,12 @@ impl Walk {
         start: Capsule,
         last_frame: usize,
         world: &dyn World,
-        warnings: &mut Vec<String>,
     ) -> Result<Vec<Capsule>, WalkError> {
         let mut capsules = vec![start];
         for frame in 1..=last_frame {
             let mut next = capsules[frame - 1];
             next.move_to(course.place(frame as f64 / self.fps).position, world)?;
             capsules.push(next);
-        }
-        if let Some(pair) = capsules.windows(2).find(|pair| pair[0].is_walled_from(&pair[1], world)) {
-            warnings.push(format!(
-                "the walk passes through something too high to step onto at {}",
-                point(pair[1].origin())
-            ));
         }
         Ok(capsules)
     }
@@ -194,12 +197,16 @@ impl Walk {
     }
 
     /// A warning if the last point is on a storey that the ground does not lead to.
-    fn missed_storey(&self, capsules: &[Capsule], leg_length: f32, world: &dyn World) -> Option<String> {
+    fn missed_storey(&self, capsules: &[Capsule], leg_length: f32, origin: Vec3, world: &dyn World) -> Option<String> {
         let (end, reached) = (*self.path.last()?, capsules.last()?);
         let meant = Capsule::new(end, leg_length, world).ok().filter(|_| self.seconds.is_none())?;
-        reached
-            .has_missed(&meant, world)
-            .then(|| format!("the walk ends at {}, not on the storey of {}", point(reached.origin()), point(end)))
+        reached.has_missed(&meant, world).then(|| {
+            format!(
+                "the walk ends at {}, not on the storey of {}",
+                point(reached.origin() + origin),
+                point(end + origin)
+            )
+        })
     }
 }
 
@@ -233,21 +240,29 @@ impl Cue {
 }
 
 impl Plan {
-    /// Plays the walk, and calls `tick` after each cue.
-    pub fn record(&self, performer: &Performer, world: &dyn World, mode: Mode, mut tick: impl FnMut()) -> Recording {
+    /// The cues that are recorded, which is all but the warm-up's.
+    pub fn frames(&self) -> &[Cue] {
+        &self.cues[self.cues.partition_point(|cue| cue.time < 0.0)..]
+    }
+
+    /// Plays the walk with `actor`, and gives `record` each frame after the warm-up.
+    pub fn play(
+        &self,
+        actor: &mut Actor,
+        performer: &Performer,
+        world: &dyn World,
+        mode: Mode,
+        mut record: impl FnMut(Sample),
+    ) {
         let rig = performer.rig();
-        let mut actor = Actor::new(rig, performer.pose());
-        let mut samples = Vec::with_capacity(self.cues.len());
         for cue in &self.cues {
             actor.animate(rig, |pose| performer.clip().sample(cue.clip_time, pose));
             if mode != Mode::NoIk {
                 actor.step(rig, &cue.frame(self.dt, mode), world);
             }
             if cue.time >= 0.0 {
-                samples.push(actor.sample(cue.time, cue.root));
+                record(actor.sample(cue.time, cue.root));
             }
-            tick();
         }
-        Recording { samples, rays: actor.rays() }
     }
 }

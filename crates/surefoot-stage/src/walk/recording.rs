@@ -81,13 +81,6 @@ impl Recording {
         }
         Clip::new(name, tracks)
     }
-
-    /// Gives the model that was recorded a new top joint, and a clip that plays the output in world space.
-    pub fn add_to(&self, model: &mut Model, name: &str) -> Result<(), Error> {
-        model.add_root(ROOT_NAME);
-        model.add_clip(self.to_clip(model, name)?);
-        Ok(())
-    }
 }
 
 /// The tracks that take a joint through `locals`, leaving out those that say no more than `unanimated` does.

@@ -15,7 +15,7 @@ const TRAVEL: f64 = 0.15;
 /// So has one that strays this far on its way, as round a circle.
 const EXCURSION: f64 = 0.75;
 /// A foot that covers less than this part of the body's way has stayed put, as in sitting down or falling over.
-const KEEPING_UP: f64 = 0.5;
+const KEEPING_UP: f64 = 0.6;
 /// A cycle that begins further than this from the origin was cut from a longer take.
 const OFF_CENTRE: f64 = 0.3;
 /// In radians: how far a joint's last key may be from its first in a cycle that goes straight on.
@@ -36,18 +36,20 @@ pub struct RootMotion {
 
 impl RootMotion {
     /// The clip in place, and the path along which that gives the same motion; `None` if the clip does not travel.
-    /// `pose` holds the joints that the clip leaves alone, and `legs` each leg's joints from hip to foot. Only the
-    /// tracks of the joints that carry the travel change.
+    /// `pose` holds the joints that the clip leaves alone, `legs` each leg's joints from hip to foot, and `character`
+    /// whether each joint is its own. Only the tracks of the joints that carry the travel change.
     pub fn split(
         skeleton: &Skeleton,
         pose: &[Transform],
         legs: &[Vec<usize>],
+        character: Option<&[bool]>,
         clip: &Clip,
     ) -> Result<Option<(Clip, Self)>, Error> {
         let take = Take::new(skeleton, pose, clip);
         let Some(body) = take.body(legs) else { return Ok(None) };
         let motion = Self { places: take.path_of(&body), duration: clip.duration().into() };
         let mut carriers = take.companions(body.joint);
+        carriers.retain(|trail| character.is_none_or(|own| own[trail.joint]));
         carriers.push(body);
 
         let first_key = clip.tracks().iter().map(|track| track.times[0]).fold(f32::INFINITY, f32::min);
@@ -252,7 +254,7 @@ fn sampled(clip: &Clip, pose: &[Transform], time: f32) -> Vec<Transform> {
 }
 
 /// The tracks that do more than hold one value.
-fn moving(clip: &Clip) -> impl Iterator<Item = &Track> {
+pub(super) fn moving(clip: &Clip) -> impl Iterator<Item = &Track> {
     fn varies<T: PartialEq>(keys: &[T]) -> bool {
         keys.iter().any(|key| *key != keys[0])
     }

@@ -28,7 +28,7 @@ impl Setup {
 
     /// The model's rig, which knows `clips` by their places in that list.
     pub fn rig(&self, model: &Model, clips: &[Clip]) -> Result<Rig, Error> {
-        let mut clips = clips.to_vec();
+        let (asked_for, mut clips) = (clips, clips.to_vec());
         if let Some(file) = &self.file {
             // The rig warns of weights for a clip that it does not know, which is only right if the model lacks it.
             let settings = RigSettings::from_json(file)?;
@@ -37,7 +37,7 @@ impl Setup {
             let missing: Vec<Clip> = settings.weighted_clips().filter(is_missing).filter_map(own).collect();
             clips.extend(self.in_place(model, &missing)?);
         }
-        self.builder(model)?.with_clips(&clips).build()
+        self.builder(model, asked_for)?.with_clips(&clips).build()
     }
 
     /// [`RootMotion::split`] for each of `clips`, which play on `model`.
@@ -46,11 +46,16 @@ impl Setup {
             return Ok(Vec::new());
         }
         // Clips help to find a creature's legs. What cannot be rigged may travel all the same.
-        let builder = self.builder(model)?;
+        let builder = self.builder(model, clips)?;
         let person = builder.clone().with_clips(&[]).build().ok().filter(|rig| rig.humanoid().is_some());
-        let rig = person.or_else(|| builder.with_clips(clips).build().ok());
+        let rig = person.or_else(|| builder.build().ok());
         let legs = rig.map(|rig| leg_joints(&rig)).unwrap_or_default();
-        clips.iter().map(|clip| RootMotion::split(model.skeleton(), model.pose(), &legs, clip)).collect()
+        let split = |clip: &Clip| {
+            // With no legs there is no telling a character from its scenery.
+            let own = (!legs.is_empty()).then(|| model.character(&legs.concat(), clip));
+            RootMotion::split(model.skeleton(), model.pose(), &legs, own.as_deref(), clip)
+        };
+        clips.iter().map(split).collect()
     }
 
     /// Each of `clips` without any travel.
@@ -59,8 +64,9 @@ impl Setup {
         Ok(splits.map(|(split, whole)| split.map_or_else(|| whole.clone(), |(clip, _)| clip)).collect())
     }
 
-    fn builder<'a>(&self, model: &'a Model) -> Result<RigBuilder<'a>, Error> {
-        let builder = self.file.iter().try_fold(model.rig_builder(), |builder, file| builder.with_json(file))?;
+    fn builder<'a>(&self, model: &'a Model, clips: &'a [Clip]) -> Result<RigBuilder<'a>, Error> {
+        let builder =
+            self.file.iter().try_fold(model.rig_builder_for(clips), |builder, file| builder.with_json(file))?;
         Ok(self.parameters.iter().fold(builder, |builder, (name, value)| builder.with_parameter(name, value)))
     }
 }

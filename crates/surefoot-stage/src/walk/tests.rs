@@ -95,7 +95,7 @@ fn foot_at(clip: &Clip, time: f64) -> Transform {
 }
 
 fn split(clip: &Clip) -> Option<(Clip, RootMotion)> {
-    RootMotion::split(&figure(), &figure().rest_pose(), &[], clip).unwrap()
+    RootMotion::split(&figure(), &figure().rest_pose(), &[], None, clip).unwrap()
 }
 
 #[test]
@@ -163,6 +163,22 @@ fn hips_travel_only_if_the_feet_go_with_them() {
     assert_eq!(in_place(&model, &fall).unwrap(), fall);
     let (_, motion) = Setup::default().split(&model, &[slide]).unwrap().remove(0).unwrap();
     assert!(motion.mean_velocity().distance(DVec2::Y * -0.9) < 1e-3);
+}
+
+#[test]
+fn joints_that_stand_still_take_no_room_in_a_bake() {
+    let model = crate::mannequin::model(1.8).unwrap();
+    let still = std::iter::repeat_n(Joint::new("", None, Transform::IDENTITY), 1000);
+    let skeleton = Skeleton::new(model.skeleton().joints().iter().cloned().chain(still)).unwrap();
+    let model = Model::new(skeleton, model.meshes().to_vec(), model.clips().to_vec()).unwrap();
+    let performer = Performer::new(&model, &model.clips()[model.find_clip("walk").unwrap()]).unwrap();
+    assert!(Bake::new(&performer, 114_000).is_ok());
+    let plan = Walk { seconds: Some(10.0), ..Walk::default() }.plan(&performer, &floor).unwrap();
+    let held = allocation_counter::measure(|| {
+        let (mut bake, mut actor) = (Bake::new(&performer, 601).unwrap(), Actor::new(performer.rig(), model.pose()));
+        plan.play(&mut actor, &performer, &floor, Mode::Clip, |sample| bake.push(&sample));
+    });
+    assert!(held.bytes_max < 601 * 100 * size_of::<Transform>() as u64, "{held:?}");
 }
 
 #[test]

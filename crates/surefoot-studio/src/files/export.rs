@@ -5,7 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use surefoot::Rig;
 use surefoot::posing::Puppet;
-use surefoot_io::{Model, write_atomically};
+use surefoot_io::{spare_inputs, write_atomically};
+use surefoot_stage::pivot::add_pivot;
 
 use crate::work::Desk;
 
@@ -55,6 +56,10 @@ impl Export {
 
     /// Returns whatever the format could not hold.
     pub fn write(self, desk: &Desk, path: &Path) -> Result<Vec<String>> {
+        // Only a character may be written back over its own file.
+        let own = desk.character.model().sources().iter().skip(usize::from(self == Self::Clip));
+        let level = desk.site.iter().flat_map(|site| site.level.sources());
+        spare_inputs(path, own.chain(level).chain(&desk.character.clip_sources))?;
         let text = match self {
             Self::Rig => desk.document.rig.to_json(),
             Self::MeasuredRig => measured_rig(desk)?.to_json(),
@@ -75,13 +80,9 @@ fn measured_rig(desk: &Desk) -> Result<Rig> {
 fn write_clip(desk: &Desk, path: &Path) -> Result<Vec<String>> {
     let mut model = desk.character.model().clone();
     let humanoid = desk.rig.humanoid().context("only a humanoid can play a move")?;
-    let puppet = |model: &Model, humanoid| Puppet::new(model.skeleton(), humanoid, &model.skin_points());
-    let mut measured = puppet(&model, humanoid)?;
-    // The pivot's travel needs a joint above the hips. A new one comes first, and moves the others along.
+    let mut measured = Puppet::new(model.skeleton(), humanoid, &model.skin_points())?;
     if measured.root_joint().is_none() {
-        model.add_root("root");
-        let moved = surefoot::Humanoid::from_parts(humanoid.parts().map(|(part, joint)| (part, joint + 1)));
-        measured = Puppet::new(model.skeleton(), &moved, &model.skin_points())?;
+        measured = add_pivot(&mut model, &measured)?;
     }
     let motion = desk.document.motion()?;
     ensure!(motion.duration() > 0.0, "the move has no length\n  add a key at a later time");

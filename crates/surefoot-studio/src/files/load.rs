@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Map, Value};
+use surefoot::decode_text;
 use surefoot::posing::{Move, Pose};
 use surefoot_io::{ErrorKind, Model, OpenOptions};
 
@@ -59,8 +60,8 @@ impl Role {
 
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Any | Self::Main => &[project::EXTENSION, "glb", "gltf", "vrm", "fbx", "bvh", "obj", "json"],
-            Self::Clips => &["glb", "gltf", "vrm", "fbx", "bvh"],
+            Self::Any | Self::Main => &[project::EXTENSION, "glb", "gltf", "vrm", "vrma", "fbx", "bvh", "obj", "json"],
+            Self::Clips => &["glb", "gltf", "vrm", "vrma", "fbx", "bvh"],
             Self::Level => &["glb", "gltf", "fbx", "obj"],
             Self::Rig => &["json"],
         }
@@ -103,7 +104,7 @@ fn is_json(path: &Path) -> bool {
     let mut start = Vec::new();
     // A file that cannot be read is reported by whatever opens it.
     _ = std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start));
-    let is_object = encoding_rs::UTF_8.decode(&start).0.trim_start().starts_with('{');
+    let is_object = decode_text(&start).trim_start().starts_with('{');
     ends_in("json") || ends_in(project::EXTENSION) || is_object && !ends_in("gltf")
 }
 
@@ -115,8 +116,6 @@ fn model(path: &Path, role: Role, options: &OpenOptions) -> Result<Loaded> {
     let model = match Model::open_with(path, options) {
         Ok(model) => model,
         Err(error) if error.kind() == ErrorKind::NoSkeleton => return level(path, options),
-        // A level may have more nodes and points than a character.
-        Err(error) if error.kind() == ErrorKind::TooLarge => return level(path, options).or(Err(error.into())),
         Err(error) => return Err(error.into()),
     };
     let is_rigid = model.meshes().iter().flat_map(|mesh| &mesh.points).all(|point| point.weights.contains(&1.0));
@@ -130,7 +129,7 @@ fn model(path: &Path, role: Role, options: &OpenOptions) -> Result<Loaded> {
 /// JSON, told apart by its keys.
 fn text(path: &Path, role: Role, options: &OpenOptions) -> Result<Loaded> {
     let (file, unreadable) = (read(path)?, || format!("cannot read {}", path.display()));
-    let top: Map<String, Value> = serde_json::from_str(&encoding_rs::UTF_8.decode(&file).0).with_context(unreadable)?;
+    let top: Map<String, Value> = serde_json::from_str(&decode_text(&file)).with_context(unreadable)?;
     let has = |key: &str| top.contains_key(key);
     let hands = top.get("hands").and_then(Value::as_object);
     // A pose names a shape for each hand, where a rig has settings.

@@ -166,7 +166,10 @@ impl Files {
                 desk.update_character(*character);
                 desk.clip = first;
             }
-            Loaded::Level(site) => desk.set_site(Some(*site)),
+            Loaded::Level(site) => {
+                notice = [&[notice], site.level.warnings()].concat().join(". ");
+                desk.set_site(Some(*site));
+            }
             Loaded::Rig(file) => {
                 let (context, was_saved) = (unfit(), desk.document.rig == self.saved.rig);
                 desk.rebuild(&Setup { file: Some(file), ..Setup::default() }).context(context)?;

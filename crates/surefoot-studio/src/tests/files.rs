@@ -187,6 +187,19 @@ fn rig_file_from_notepad_is_opened_and_saved_back() {
 }
 
 #[test]
+fn export_does_not_overwrite_the_level() {
+    let (folder, mut user) = (tempfile::tempdir().unwrap(), User::new());
+    let [level, link] = ["slab.obj", "rig.json"].map(|name| folder.path().join(name));
+    let text = "v -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n";
+    std::fs::write(&level, text).unwrap();
+    std::fs::hard_link(&level, &link).unwrap();
+    user.drop_file(&level);
+    user.export("Export the rig…", &link);
+    assert!(user.sees("would overwrite the input"));
+    assert_eq!(std::fs::read_to_string(&link).unwrap(), text);
+}
+
+#[test]
 fn dropped_level_is_walked_and_dropped_capture_plays_on_the_character() {
     let (folder, mut user) = (tempfile::tempdir().unwrap(), User::new());
     let [level, capture] = ["hill.obj", "stroll.bvh"].map(|name| folder.path().join(name));

@@ -19,6 +19,8 @@ pub struct Character {
     pub path: Option<PathBuf>,
     /// Each is `FILE` or `FILE#NAME`.
     pub clip_files: Vec<PathBuf>,
+    /// The files that those were read from, with the ones that they link to.
+    pub clip_sources: Vec<PathBuf>,
     /// The model's own, then the mannequin's for each [`Gait`] that a humanoid lacks.
     pub clips: Vec<Clip>,
     /// The mannequin's, if it fits.
@@ -83,7 +85,8 @@ impl Character {
         let outline = figure.outline(&Transform::IDENTITY, figure.model().pose());
         let [low, high] = [glam::Vec3::min, glam::Vec3::max].map(|pick| outline.iter().copied().reduce(pick));
         let size = high.zip(low).map(|(high, low)| (high - low).max_element()).filter(|size| size.is_normal());
-        Ok(Self { figure, path, clip_files: Vec::new(), clips, jump, size: size.unwrap_or(1.0), warnings })
+        let (clip_files, clip_sources) = Default::default();
+        Ok(Self { figure, path, clip_files, clip_sources, clips, jump, size: size.unwrap_or(1.0), warnings })
     }
 
     /// The same character, with the clips of another file too.
@@ -97,11 +100,12 @@ impl Character {
             let fitted = model.adapt_clip(humanoid.as_ref(), file.model(), clip)?;
             let is_used = |name: &str| model.clips().iter().any(|own| own.name() == name);
             let name = unused_name(stem.as_deref().unwrap_or(clip.name()), is_used);
-            model.add_clip(renamed(&fitted.clip, &name)?);
+            model.add_clip_with(renamed(&fitted.clip, &name)?, fitted.extras);
             warnings.extend(fitted.warnings);
         }
         let clip_files = self.clip_files.iter().cloned().chain([reference.to_owned()]).collect();
-        Ok(Self { clip_files, warnings, ..Self::new(model, self.path.clone())? })
+        let clip_sources = [&self.clip_sources, file.model().sources()].concat();
+        Ok(Self { clip_files, clip_sources, warnings, ..Self::new(model, self.path.clone())? })
     }
 
     pub fn model(&self) -> &Model {

@@ -10,14 +10,12 @@ mod tests;
 mod typed;
 mod wording;
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use self::node::Node;
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, decode_text};
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +35,10 @@ impl Format {
 
     /// The file's object, without its version and its schema.
     fn contents(self, file: &[u8]) -> Result<Node, Error> {
-        let text = decode(file).ok_or_else(|| self.fault("is not text; save it as JSON in UTF-8"))?;
+        let text = decode_text(file);
+        if text.contains('\0') {
+            return Err(self.fault("is not text; save it as JSON in UTF-8"));
+        }
         if text.trim().is_empty() {
             return Err(self.fault("is empty; the least that it can hold is {}"));
         }
@@ -103,20 +104,7 @@ pub(crate) fn at(file: &[u8], place: &str, error: Error) -> Error {
     if place.is_empty() {
         return error;
     }
-    let line = decode(file).and_then(|text| locate::line_of(&text, place));
+    let line = locate::line_of(&decode_text(file), place);
     let line = line.map(|line| format!("line {line}, ")).unwrap_or_default();
     Error::new(error.kind(), format!("{line}at {}: {error}", wording::printable(place)))
-}
-
-fn decode(file: &[u8]) -> Option<Cow<'_, str>> {
-    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).ok().map(Cow::Owned)
-    };
-    match file {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
-            str::from_utf8(rest).ok().filter(|text| !text.contains('\0')).map(Cow::Borrowed)
-        }
-    }
 }

@@ -51,6 +51,13 @@ impl Goal {
         Self { joint: Some(joint), ..self }
     }
 
+    /// The same goal in a world that has moved by `offset`, as when a host shifts its origin. One that is relative to a
+    /// joint is unchanged.
+    pub fn shifted(self, offset: Vec3) -> Self {
+        let offset = if self.joint.is_some() { Vec3::ZERO } else { offset };
+        Self { position: self.position + offset, pole: self.pole.map(|pole| pole + offset), ..self }
+    }
+
     /// The point, in world space or in its joint's.
     pub const fn position(&self) -> Vec3 {
         self.position

@@ -9,7 +9,7 @@ pub use humanoid::{Humanoid, Part, Side};
 pub use skin::SkinPoint;
 
 use crate::math::{Affine, Lane};
-use crate::names::{closest_names, simplified};
+use crate::names::{closest_names, differs_by_lost_letters, simplified};
 use crate::{Error, ErrorKind, Transform};
 
 /// One joint of a [`Skeleton`].
@@ -69,15 +69,20 @@ impl Skeleton {
     }
 
     /// The index of a joint. The name matches exactly, or else once namespaces, punctuation and case are ignored.
-    /// Where that leaves several, give the end of a [path](Self::path), such as `arm.L/hand`.
+    /// Where that leaves several, give the end of a [path](Self::path), such as `arm.L/hand`. Letters that were
+    /// lost from a file that is not UTF-8 are ignored too.
     pub fn find(&self, name: &str) -> Result<usize, Error> {
         let all = || 0..self.joints.len();
         let (simple, ending) = (simplified(name), format!("/{}", name.trim_start_matches('/')));
-        let matchers: [&dyn Fn(usize) -> bool; 4] = [
+        let matchers: [&dyn Fn(usize) -> bool; 5] = [
             &|joint| self.joints[joint].name == name,
             &|joint| name.starts_with('/') && self.path(joint) == name,
             &|joint| name.contains(['/', '#']) && self.path(joint).ends_with(&ending),
             &|joint| !simple.is_empty() && simplified(&self.joints[joint].name) == simple,
+            &|joint| {
+                let own = if name.starts_with('/') { &self.path(joint) } else { &self.joints[joint].name };
+                differs_by_lost_letters(own, name)
+            },
         ];
         let mut matches = matchers.iter().map(|matches| all().filter(|&joint| matches(joint)).collect::<Vec<_>>());
         let message = match matches.find(|found| !found.is_empty()).as_deref() {

@@ -65,6 +65,7 @@ impl Demo {
         let scene = Scene::find(&self.scene)?;
         let outputs: Vec<Output> =
             self.output.iter().map(|path| Output::new(path, Format::OF_MOTION)).collect::<Result<_>>()?;
+        outputs.iter().try_for_each(|output| output.spare(self.rig.path()))?;
         let model = mannequin::model(mannequin::DEFAULT_HEIGHT)?;
         let setup = self.set.apply(self.rig.load(&model)?);
         let play = |mode| scene.play_with(&model, &setup, mode);

@@ -75,7 +75,9 @@ impl Pose {
     pub fn run(self) -> Result<()> {
         let formats = [Format::Png, Format::Json, Format::Glb, Format::Gltf];
         let output = Output::new(&self.output, if self.hand_sheet { &formats[..1] } else { &formats })?;
-        let (character, shapes) = (self.character.load()?, self.shapes.load()?);
+        // A pose may be written back over itself.
+        output.spare(self.from.iter().filter(|_| output.format != Format::Json))?;
+        let (character, shapes) = (self.character.load_for(&output)?, self.shapes.load_for(&output)?);
         let mut poser = self.start(&character, &shapes)?;
         let mut model = character.model;
         let outcomes = self.edits.apply(&mut poser, &shapes)?;
@@ -92,12 +94,13 @@ impl Pose {
     }
 
     fn start(&self, character: &Character, shapes: &HandShapes) -> Result<Poser> {
-        let mut poser = Poser::new(&posing::puppet(character)?);
+        let clip = self.clip.as_ref().map(|name| character.clip(name)).transpose()?.map(|(clip, _)| clip);
+        let mut poser = Poser::new(&posing::puppet(character, clip.as_slice())?);
         if let Some(path) = &self.from {
             poser.set_pose(&files::pose(path, shapes)?);
         }
-        if let Some(name) = &self.clip {
-            let (clip, time) = (character.clip(name)?, self.time.unwrap_or(0.0) as f32);
+        if let Some(clip) = clip {
+            let time = self.time.unwrap_or(0.0) as f32;
             // A time that was copied from a listing may be rounded up.
             let is_inside = (0.0..=clip.duration() + 0.01).contains(&time);
             ensure!(is_inside, "the clip has no frame at {time} s\n  give a --time from 0 to {:.2}", clip.duration());
