@@ -73,13 +73,49 @@ fn every_command_takes_a_rig_file_and_names_its_faults() {
 }
 
 #[test]
-fn measurements_of_another_character_are_warned_of() {
+fn rig_file_that_is_out_of_date_bakes_as_none_does() {
     let sandbox = Sandbox::new();
     sandbox.succeeds("rig mannequin -o rig.json");
-    let warnings =
-        |character| sandbox.warnings(&format!("bake {character} --clip idle --seconds 0.1 --rig rig.json -o out.glb"));
-    assert!(warnings("mannequin:1.2").contains("measured on legs"));
-    assert_eq!(warnings("mannequin"), "");
+    let mut unmarked = sandbox.json("rig.json");
+    unmarked["measured"].as_object_mut().unwrap().remove("fingerprint").unwrap();
+    for clip in unmarked["measured"]["clips"].as_array_mut().unwrap() {
+        clip.as_object_mut().unwrap().remove("fingerprint").unwrap();
+    }
+    sandbox.write("unmarked.json", &unmarked.to_string());
+    let mut model = surefoot_stage::mannequin::model(surefoot_stage::mannequin::DEFAULT_HEIGHT).unwrap();
+    let mut tracks = model.clips()[model.find_clip("walk").unwrap()].tracks().to_vec();
+    for track in &mut tracks {
+        match &mut track.keys {
+            surefoot::Keys::Rotation(keys) => start_half_way(keys),
+            surefoot::Keys::Translation(keys) => start_half_way(keys),
+            _ => {}
+        }
+    }
+    model.add_clip(surefoot::Clip::new("walk", tracks).unwrap());
+    model.save(sandbox.path("later.glb")).unwrap();
+    for character in ["later.glb", "mannequin:1.2"] {
+        let report = |rig: &str| {
+            sandbox.succeeds(&format!("bake {character} --clip walk --path '0,0,0 0,0,3' {rig} -o out.glb"))
+        };
+        assert_eq!([report("--rig rig.json"), report("--rig unmarked.json")], [report(""), report("")]);
+    }
+}
+
+/// Of a cycle, whose last key is its first.
+fn start_half_way<T: Copy>(keys: &mut Vec<T>) {
+    if let Some(half) = (keys.len() > 2).then_some(keys.len() / 2) {
+        keys.pop();
+        keys.rotate_left(half);
+        keys.push(keys[0]);
+    }
+}
+
+#[test]
+fn line_break_in_a_name_is_escaped_in_the_list() {
+    let sandbox = Sandbox::new();
+    sandbox.write("rig.json", r#"{"chains": [{"name": "tail\nforged", "from": "spine", "to": "head"}]}"#);
+    let list = sandbox.succeeds("rig mannequin --rig rig.json --list");
+    assert!(list.contains("tail\\u000aforged") && !list.contains("\nforged"), "{list}");
 }
 
 #[test]

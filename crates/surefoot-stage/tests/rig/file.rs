@@ -1,6 +1,9 @@
 //! Rig files.
 
-use surefoot::{ChainSettings, Clip, Effector, Frame, JointLimit, Part, Rig, RigSettings, Side, Solver, Vec3, Weight};
+use surefoot::{
+    ChainSettings, Clip, Effector, Frame, JointLimit, Keys, Part, Rig, RigSettings, Side, Skeleton, Solver, Track,
+    Vec3, Weight,
+};
 
 use crate::cast::{CAST, DT, WALK};
 use crate::running::busy;
@@ -31,6 +34,48 @@ fn a_host_may_list_its_clips_in_any_order() {
     let (mut game, frame) = (mannequin.play(WALK), Frame::new(Default::default(), DT).with_clip(0, DT));
     game.animate();
     assert!(rig.step(&mut game.actor.state, &mut game.animated, &frame, &game.room).feet().follows_clip());
+}
+
+/// The clip as an engine might hold it: sampled at a rate of its own, starting `delay` seconds in.
+fn resampled(skeleton: &Skeleton, clip: &Clip, delay: f32) -> Clip {
+    let times: Vec<f32> = (0..=47).map(|key| clip.duration() * key as f32 / 47.0).collect();
+    let pose_at = |&time: &f32| {
+        let mut pose = skeleton.rest_pose();
+        clip.sample_looped(time + delay, &mut pose);
+        pose
+    };
+    let poses: Vec<_> = times.iter().map(pose_at).collect();
+    let tracks = (0..skeleton.joints().len()).flat_map(|joint| {
+        let (places, turns) = poses.iter().map(|pose| (pose[joint].translation, pose[joint].rotation)).unzip();
+        [Keys::Translation(places), Keys::Rotation(turns)].map(|keys| Track::new(joint, times.clone(), keys))
+    });
+    Clip::new(clip.name(), tracks.collect()).unwrap()
+}
+
+#[test]
+fn saved_steps_serve_an_engines_copy_of_a_clip_but_not_another_clip_of_its_name() {
+    let (model, rig, text) = (&CAST[0].model, &CAST[0].rig, CAST[0].rig.to_json());
+    let walk = &model.clips()[WALK];
+    let [copy, later] = [0.0, walk.duration() / 2.0].map(|delay| [resampled(model.skeleton(), walk, delay)]);
+    let bare = |clips| Rig::builder(model.skeleton()).with_clips(clips).with_json(&text).unwrap().build().unwrap();
+    let skinned = |clips| model.rig_builder_for(clips).with_json(&text).unwrap().build().unwrap();
+    for twin in [bare(&copy), skinned(&copy)] {
+        assert_eq!((twin.to_json(), twin.clip_velocity(0)), (text.clone(), rig.clip_velocity(WALK)));
+    }
+    assert!(bare(&later).warnings().concat().contains("no steps for the clip \"walk\" as it is now"));
+    assert!(skinned(&later).warnings().is_empty() && skinned(&later).to_json() != text);
+}
+
+#[test]
+fn measurements_of_another_character_are_warned_of_where_there_is_no_mesh_to_measure() {
+    let child = surefoot_stage::mannequin::model(1.2).unwrap();
+    assert!(
+        Rig::from_json(child.skeleton(), CAST[0].rig.to_json())
+            .unwrap()
+            .warnings()
+            .concat()
+            .contains("measured on legs")
+    );
 }
 
 #[test]

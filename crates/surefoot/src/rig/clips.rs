@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::fingerprint::Fingerprint;
+use crate::feet::Feet;
 use crate::frame::Playing;
 use crate::math::Lane;
-use crate::{Clip, Frame};
+use crate::{Clip, Frame, Skeleton};
 
 /// Weights that hold while a clip, or a part of it, is playing. They multiply the character's own, in proportion to
 /// the clip's share of a blend, and fade like any other change.
@@ -57,16 +59,25 @@ pub(crate) struct ClipLabel {
     pub name: String,
     /// In seconds.
     pub duration: f32,
+    /// Where the feet are at a few moments. If they are now elsewhere, the saved steps are not used.
+    #[cfg_attr(feature = "json", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub fingerprint: Option<Fingerprint>,
 }
 
 impl ClipLabel {
-    pub fn of(clip: &Clip) -> Self {
-        Self { name: clip.name().to_owned(), duration: clip.duration() }
+    pub fn of(clip: &Clip, skeleton: &Skeleton, feet: Option<&Feet>) -> Self {
+        let fingerprint = feet.map(|feet| Fingerprint::of_clip(skeleton, feet, clip));
+        Self { name: clip.name().to_owned(), duration: clip.duration(), fingerprint }
     }
 
-    /// Engines round the times of keys differently.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.name == other.name && (self.duration - other.duration).abs() < 2e-3
+    /// Engines round the times of keys differently, and some sample a clip at a rate of their own.
+    pub fn is_like(&self, other: &Self, leg_length: f32) -> bool {
+        /// In legs. A walk that is one frame late differs by several times as much.
+        const RESAMPLING: f32 = 0.01;
+        let mut fingerprints = self.fingerprint.iter().zip(&other.fingerprint);
+        self.name == other.name
+            && (self.duration - other.duration).abs() < 2e-3
+            && fingerprints.all(|(ours, theirs)| ours.is_like(theirs, RESAMPLING * leg_length))
     }
 }
 

@@ -6,6 +6,7 @@ mod build;
 mod clips;
 #[cfg(feature = "json")]
 mod file;
+mod fingerprint;
 mod parameters;
 mod settings;
 mod state;

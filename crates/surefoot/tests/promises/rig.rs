@@ -45,6 +45,13 @@ fn a_rig_loads_whole() {
 }
 
 #[test]
+fn fingerprints_load_whole() {
+    let text = fixture("fingerprinted.rig.json");
+    let written = Rig::from_json(rig().skeleton(), &text).unwrap().to_json();
+    assert_is_kept(&parse(&text), &parse(&written), "");
+}
+
+#[test]
 fn its_steps_and_clip_weights_are_used() {
     let rig = rig();
     let (mut state, mut pose) = (rig.new_state(), rig.skeleton().rest_pose());

@@ -105,7 +105,7 @@ fn steps_of_clips(survey: &Survey) -> Vec<Option<usize>> {
     let place = |(index, label): (usize, &ClipLabel)| {
         core::iter::once(index)
             .chain(0..steps.len())
-            .find(|&place| steps.get(place).is_some_and(|ours| ours.is_like(label)))
+            .find(|&place| steps.get(place).is_some_and(|ours| ours.is_like(label, survey.bearings.size)))
     };
     survey.clips.iter().enumerate().map(place).collect()
 }

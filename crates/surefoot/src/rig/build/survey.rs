@@ -8,6 +8,7 @@ use crate::names::unknown;
 use crate::near::Bearings;
 use crate::posing::BodyReach;
 use crate::rig::clips::ClipLabel;
+use crate::rig::fingerprint::Fingerprint;
 use crate::rig::parameters;
 use crate::{Error, ErrorKind, HandsSettings, Humanoid, Part, Rig, RigSettings, Skeleton, Vec3};
 
@@ -20,6 +21,9 @@ pub(in crate::rig) struct Survey {
     /// The clips in the host's order, and in the order of the feet's steps. A rig file may have another than the host.
     pub clips: Vec<ClipLabel>,
     pub stepped_clips: Vec<ClipLabel>,
+    /// Of the legs and the skin that the feet were measured on, unless their rig file has none.
+    #[cfg_attr(not(feature = "json"), allow(dead_code))]
+    pub fingerprint: Option<Fingerprint>,
     pub bearings: Bearings,
     /// For a humanoid with hips and two legs.
     pub reach: Option<BodyReach>,
@@ -27,18 +31,23 @@ pub(in crate::rig) struct Survey {
     pub hands: HandsSettings,
 }
 
-/// The feet or why there are none, and the clips that their steps are of.
-pub(in crate::rig) type SavedFeet = (Result<Feet, Error>, Vec<ClipLabel>);
+/// The feet or why there are none, the clips that their steps are of, and the fingerprint of their body.
+pub(in crate::rig) type SavedFeet = (Result<Feet, Error>, Vec<ClipLabel>, Option<Fingerprint>);
 
 impl RigBuilder<'_> {
     pub(super) fn measure(&self, settings: RigSettings) -> Result<Rig, Fault> {
         parameters::check(&settings)?;
         let (skeleton, humanoid) = (self.skeleton, self.find_humanoid(&settings)?);
-        let given: Vec<ClipLabel> = self.clips.iter().map(ClipLabel::of).collect();
-        let (feet, stepped_clips) = match settings.saved_feet(skeleton, &given, !self.skin.is_empty())? {
-            Some(saved) => saved,
-            None => (self.measure_feet(humanoid.as_ref(), &settings.feet)?, given.clone()),
+        let (feet, saved_clips, fingerprint) = match settings.saved_feet(skeleton, self.clips, &self.skin)? {
+            Some((feet, clips, fingerprint)) => (feet, Some(clips), fingerprint),
+            None => {
+                let feet = self.measure_feet(humanoid.as_ref(), &settings.feet)?;
+                let fingerprint = feet.as_ref().ok().map(|feet| Fingerprint::of_body(skeleton, feet, &self.skin));
+                (feet, None, fingerprint)
+            }
         };
+        let given: Vec<_> = self.clips.iter().map(|clip| ClipLabel::of(clip, skeleton, feet.as_ref().ok())).collect();
+        let stepped_clips = saved_clips.unwrap_or_else(|| given.clone());
         let clips = if given.is_empty() { stepped_clips.clone() } else { given };
         let bearings = match &feet {
             Ok(feet) => Bearings { up: feet.up(), facing: feet.facing(), size: feet.leg_length() },
@@ -52,7 +61,7 @@ impl RigBuilder<'_> {
         let reach = humanoid.as_ref().and_then(|humanoid| BodyReach::new(skeleton, humanoid).ok());
         Rig::assemble(
             skeleton.clone(),
-            Survey { humanoid, feet, clips, stepped_clips, bearings, reach, hands },
+            Survey { humanoid, feet, clips, stepped_clips, fingerprint, bearings, reach, hands },
             settings,
         )
     }
@@ -105,7 +114,7 @@ impl RigSettings {
         false
     }
 
-    fn saved_feet(&self, _: &Skeleton, _: &[ClipLabel], _: bool) -> Result<Option<SavedFeet>, Fault> {
+    fn saved_feet(&self, _: &Skeleton, _: &[crate::Clip], _: &[crate::SkinPoint]) -> Result<Option<SavedFeet>, Fault> {
         Ok(None)
     }
 }

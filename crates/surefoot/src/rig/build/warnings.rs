@@ -22,7 +22,7 @@ impl Rig {
         }
         for (label, _) in self.survey.clips.iter().zip(&self.steps_of_clips).filter(|(_, steps)| steps.is_none()) {
             warnings.push(format!(
-                "the rig file has no steps for the clip {:?}, so they are learnt as it plays",
+                "the rig file has no steps for the clip {:?} as it is now, so they are learnt as it plays",
                 label.name
             ));
         }

@@ -9,11 +9,12 @@ pub(crate) use chain::ChainEntry;
 
 use super::build::SavedFeet;
 use super::clips::ClipLabel;
+use super::fingerprint::Fingerprint;
 use super::{Rig, RigSettings};
 use crate::fault::{Fault, Locate};
 use crate::feet::{Feet, FeetMeasurements};
 use crate::json::Format;
-use crate::{Error, FeetSettings, Skeleton, Vec3};
+use crate::{Clip, Error, FeetSettings, Skeleton, SkinPoint, Vec3};
 
 const FORMAT: Format = Format { name: "rig", version: 1 };
 
@@ -23,6 +24,9 @@ const FORMAT: Format = Format { name: "rig", version: 1 };
 pub(crate) struct Measurements {
     /// The feet's settings at the time. If they no longer agree, the feet are measured again.
     under: Steering,
+    /// The legs' joints, and the box round each foot's skin. If they no longer agree, the feet are measured again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fingerprint: Option<Fingerprint>,
     /// The clips whose steps are in `feet`, in the same order.
     clips: Vec<ClipLabel>,
     /// Left out for a character with no legs.
@@ -41,6 +45,22 @@ struct Steering {
 impl Steering {
     fn of(settings: &FeetSettings) -> Self {
         Self { facing: settings.facing, floor_offset: settings.floor_offset, legs: settings.legs.clone() }
+    }
+}
+
+impl Measurements {
+    /// Whether they were taken from this body and these clips. With no fingerprint, they are trusted only where there
+    /// are no clips to measure.
+    fn is_of(&self, skeleton: &Skeleton, feet: &Feet, clips: &[Clip], skin: &[SkinPoint]) -> bool {
+        /// In legs: what an engine's own reading of a mesh may differ by.
+        const ROUNDING: f32 = 5e-4;
+        let Some(saved) = &self.fingerprint else { return clips.is_empty() };
+        let is_known = |clip: &Clip| {
+            let label = ClipLabel::of(clip, skeleton, Some(feet));
+            self.clips.iter().any(|known| known.is_like(&label, feet.leg_length()))
+        };
+        saved.is_like(&Fingerprint::of_body(skeleton, feet, skin), ROUNDING * feet.leg_length())
+            && clips.iter().all(is_known)
     }
 }
 
@@ -64,22 +84,18 @@ impl RigSettings {
         self.measured.is_some()
     }
 
-    /// The feet that the file holds, unless they are out of date. Clips that it lacks are only worth measuring
-    /// afresh when there is a skin, as the soles would otherwise be lost.
+    /// The feet that the file holds, unless they are out of date. They are only worth measuring afresh when there is
+    /// a skin, as the soles would otherwise be lost.
     pub(super) fn saved_feet(
         &self,
         skeleton: &Skeleton,
-        clips: &[ClipLabel],
-        has_skin: bool,
+        clips: &[Clip],
+        skin: &[SkinPoint],
     ) -> Result<Option<SavedFeet>, Fault> {
         let Some(measured) = self.measured.as_ref().filter(|measured| measured.under == Steering::of(&self.feet))
         else {
             return Ok(None);
         };
-        let is_known = |clip: &ClipLabel| measured.clips.iter().any(|known| known.is_like(clip));
-        if has_skin && !clips.iter().all(is_known) {
-            return Ok(None);
-        }
         let feet = match measured.feet.clone() {
             Some(feet) => Ok(Feet::from_measurements(skeleton, feet, self.feet.clone()).at("measured.feet")?),
             None => Err(Error::new(
@@ -87,7 +103,8 @@ impl RigSettings {
                 format!("the rig file has no legs\n  {}", Error::HOW_TO_NAME_LEGS),
             )),
         };
-        Ok(Some((feet, measured.clips.clone())))
+        let is_current = skin.is_empty() || feet.as_ref().is_ok_and(|feet| measured.is_of(skeleton, feet, clips, skin));
+        Ok(is_current.then(|| (feet, measured.clips.clone(), measured.fingerprint.clone())))
     }
 }
 
@@ -105,6 +122,7 @@ impl Rig {
         let humanoid = parts.map(|(part, joint)| (part.name().to_owned(), Some(self.skeleton.unique_name(joint))));
         let measured = Measurements {
             under: Steering::of(&self.settings.feet),
+            fingerprint: self.survey.fingerprint.clone(),
             clips: self.survey.stepped_clips.clone(),
             feet: self.feet().map(|feet| feet.measurements(&self.skeleton)),
         };
