@@ -166,6 +166,36 @@ fn hips_travel_only_if_the_feet_go_with_them() {
 }
 
 #[test]
+fn leg_whose_thigh_is_stretched_keeps_the_lengths_of_its_shin_and_its_foot() {
+    let model = crate::mannequin::model(1.8).unwrap();
+    let (humanoid, walk) = (model.humanoid().unwrap(), &model.clips()[model.find_clip("walk").unwrap()]);
+    let leg = [Part::LeftUpperLeg, Part::LeftLowerLeg, Part::LeftFoot, Part::LeftToes];
+    let leg = leg.map(|part| humanoid.joint(part).unwrap());
+    let stretch = Track::new(leg[0], vec![0.0], Keys::Scale(vec![Vec3::new(1.0, 1.15, 1.0)]));
+    let performer = Performer::new(&model, &Clip::new("", [walk.tracks(), &[stretch]].concat()).unwrap()).unwrap();
+    let slope = |ray: &Ray| ray.hit_plane(Vec3::ZERO, Vec3::new(0.0, 0.96, -0.28));
+    let lengths = |pose: &[Transform]| {
+        let matrix = |joint: usize| {
+            let Transform { translation, rotation, scale } = pose[joint];
+            let rotation = glam::Quat::from_array(rotation.to_array());
+            glam::Affine3A::from_scale_rotation_translation(
+                scale.to_array().into(),
+                rotation,
+                translation.to_array().into(),
+            )
+        };
+        let place =
+            |joint| model.skeleton().lineage(joint).fold(glam::Vec3::ZERO, |at, it| matrix(it).transform_point3(at));
+        [1, 2].map(|bone| place(leg[bone]).distance(place(leg[bone + 1])))
+    };
+    let plan = Walk { path: vec![Vec3::ZERO, Vec3::Z * 2.0], ..Walk::default() }.plan(&performer, &slope).unwrap();
+    plan.play(&mut Actor::new(performer.rig(), model.pose()), &performer, &slope, Mode::Clip, |sample| {
+        let (before, after) = (lengths(&sample.input), lengths(&sample.output));
+        assert!((0..2).all(|bone| (before[bone] - after[bone]).abs() < 1e-3), "{before:?} became {after:?}");
+    });
+}
+
+#[test]
 fn joints_that_stand_still_take_no_room_in_a_bake() {
     let model = crate::mannequin::model(1.8).unwrap();
     let still = std::iter::repeat_n(Joint::new("", None, Transform::IDENTITY), 1000);

@@ -184,6 +184,8 @@ impl<L: Lane> Lanes<'_, '_, L> {
             (softness, unfold) = (self.zero, Some(fold.last.inverse()));
         }
         let knee = self.link(hip, &leg.to_knee);
+        let is_sheared = is_uneven(knee.parent.scale);
+        let instep_length = if is_sheared.any() { self.instep_length(leg, trunk) } else { self.zero };
         let limb = TwoBone {
             upper: knee.joint.translation - hip.translation,
             lower: ankle - knee.joint.translation,
@@ -212,7 +214,7 @@ impl<L: Lane> Lanes<'_, '_, L> {
         self.turn_link(&leg.to_knee, &knee, upper.inverse() * bend.lower);
 
         if !leg.detached && leg.has_knee() {
-            self.undo_shear(leg, trunk, knee.parent.scale, parent.transform_point(hip.translation + bend.tip));
+            self.undo_shear(leg, trunk, is_sheared, parent.transform_point(hip.translation + bend.tip), instep_length);
         } else if !leg.detached {
             let tip = parent.transform_point(hip.translation + bend.tip);
             let turned = leg.to_foot.is_empty().then(|| into_parent.localize_turn(upper) * trunk.turn);
@@ -266,16 +268,30 @@ impl<L: Lane> Lanes<'_, '_, L> {
     }
 
     /// A thigh that a clip stretches along its length stretches the shin too, by less the more the knee bends.
-    /// Moving the foot along the shin keeps that bone's length, and the ankle on its goal.
+    /// Moving the foot along the shin keeps that bone's length, and the ankle on its goal. The toes move likewise.
     #[inline(always)]
-    fn undo_shear(&mut self, leg: &Leg, trunk: &Trunk<L>, thigh_scale: Vec3s<L>, ankle: Vec3s<L>) {
-        let [x, y, z] = [thigh_scale.x.magnitude(), thigh_scale.y.magnitude(), thigh_scale.z.magnitude()];
-        let is_uneven = ((x - y).magnitude() + (y - z).magnitude()).above(x * EVEN_SCALE);
-        let Some((&foot, above_foot)) = leg.to_foot.split_last().filter(|_| is_uneven.any()) else { return };
+    fn undo_shear(&mut self, leg: &Leg, trunk: &Trunk<L>, is_sheared: L::Mask, ankle: Vec3s<L>, instep_length: L) {
+        let Some((&foot, above_foot)) = leg.to_foot.split_last().filter(|_| is_sheared.any()) else { return };
         let knee = self.descend(self.descend(trunk.joint, &leg.to_hip), &leg.to_knee);
         let moved = self.descend(knee, above_foot).inverse().transform_point(ankle);
-        let translation = Vec3s::select(is_uneven, moved, self.local(foot).translation);
+        let translation = Vec3s::select(is_sheared, moved, self.local(foot).translation);
         self.set_translation(foot, translation);
+        if let Some(&toes) = leg.to_toes.first() {
+            let (offset, length) = (self.local(toes).translation, self.instep_length(leg, trunk));
+            let restored = offset * (instep_length / length);
+            self.set_translation(toes, Vec3s::select(is_sheared & length.over(0.0), restored, offset));
+        }
+    }
+
+    /// From the ankle to the toes, in body space.
+    #[inline(always)]
+    fn instep_length(&self, leg: &Leg, trunk: &Trunk<L>) -> L {
+        let Some(&toes) = leg.to_toes.first() else { return self.zero };
+        let mut foot = trunk.joint;
+        for joints in [&leg.to_hip, &leg.to_knee, &leg.to_foot] {
+            foot = self.descend(foot, joints);
+        }
+        foot.transform_vector(self.local(toes).translation).length()
     }
 
     /// Returns the foot's parent, and the foot in its space as it was animated.
@@ -294,6 +310,12 @@ impl<L: Lane> Lanes<'_, '_, L> {
         self.place(joint, animated, &above, if leg.carried { turn * trunk.turn.inverse() } else { turn }, ankle);
         (above, animated)
     }
+}
+
+#[inline(always)]
+fn is_uneven<L: Lane>(scale: Vec3s<L>) -> L::Mask {
+    let [x, y, z] = [scale.x.magnitude(), scale.y.magnitude(), scale.z.magnitude()];
+    ((x - y).magnitude() + (y - z).magnitude()).above(x * EVEN_SCALE)
 }
 
 #[derive(Clone, Copy)]
