@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from known_failures import Result, conclude
 
 sys.path.append(str(Path(__file__).parent))
 samples: Any = importlib.import_module("samples")
@@ -35,7 +36,7 @@ def bones(path: Path, seconds: float) -> dict[str, Any]:
     return {name: (head.x, head.z, -head.y) for name, head in heads.items()}
 
 
-def results(paths: list[Path]) -> Iterator[tuple[str, float, float]]:
+def results(paths: list[Path]) -> Iterator[Result]:
     for path in paths:
         # A BVH file is compared with the glTF file that it was made from.
         ours = samples.posed(path.with_suffix(".glb"))
@@ -46,4 +47,4 @@ def results(paths: list[Path]) -> Iterator[tuple[str, float, float]]:
         yield f"{path.name}: {len(joints)} joints", float(max(gaps) / size), 1e-3
 
 
-samples.conclude(results([Path(path) for path in sys.argv[sys.argv.index("--") + 1 :]]))
+sys.exit(conclude("blender", results([Path(path) for path in sys.argv[sys.argv.index("--") + 1 :]])))
