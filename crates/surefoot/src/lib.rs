@@ -88,6 +88,7 @@ mod gaze;
 mod hands;
 #[cfg(feature = "json")]
 mod json;
+mod line;
 mod math;
 mod names;
 mod near;
@@ -104,14 +105,15 @@ mod world;
 
 pub use clip::{Clip, Interpolation, Keys, Track};
 pub use error::{Error, ErrorKind};
-pub use feet::{FeetMode, FeetReport, FeetSettings};
+pub use feet::{FeetMode, FeetReport, FeetSettings, Pace};
 pub use frame::Frame;
 pub use gaze::{GazeJoint, GazeSettings};
 pub use hands::{HandSettings, HandsSettings};
+pub use line::{Line, LineKind};
 pub use math::{Quat, Transform, Vec3};
 pub use near::Goal;
 pub use rig::{
-    ClipWeights, Effector, Event, EventKind, Line, LineKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings,
+    ClipWeights, Effector, Event, EventKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings,
     Scope, State, Status, Value, ValueKind, Weight,
 };
 pub use skeleton::{Humanoid, Joint, Part, Side, Skeleton, SkinBinding, SkinPoint};

@@ -101,6 +101,23 @@ pub unsafe extern "C" fn sf_character_report(character: Option<&SfCharacter>, re
     })
 }
 
+/// The feet's advice for the stairs or the slope ahead. Multiply the speed that the player wants by `speed`, and the
+/// rate of the walk and the run by `rate`. Both are 1 on level ground. The rate suits the speed at which the root
+/// really moves, so it can be taken alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_character_pace(
+    character: Option<&SfCharacter>,
+    speed: Option<&mut f32>,
+    rate: Option<&mut f32>,
+) -> SfResult {
+    guard(|| {
+        let pace = Character::lease(character)?.1.report.feet().pace();
+        speed.into_iter().for_each(|speed| *speed = pace.speed());
+        rate.into_iter().for_each(|rate| *rate = pace.rate());
+        Ok(())
+    })
+}
+
 /// One event of the character's last step. `index` is below `SfReport.event_count`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_character_event(

@@ -1,42 +1,47 @@
-//! Feet that choose their footholds ahead, stay put on them, and clear the ground between them.
+//! Feet that stay put where the animation puts them down, on whatever ground is there.
 //!
-//! A step takes a group of characters through its stages. What all of them work out in every frame runs in SIMD lanes;
-//! what branches, or asks the world, runs for each in turn. Inside, lengths are in leg lengths, in the spaces that
-//! `body` and `root` describe.
+//! The animation is the truth, and the feet add a bounded correction to it. Legs are read and bent in SIMD lanes, one
+//! character in each; `plan` has what lies between, for one character at a time. Lengths are in leg lengths, in the
+//! spaces that `body` and `root` describe.
 
 mod balance;
 mod body;
-mod decide;
 mod foot;
 mod gait;
+mod glide;
 mod ground;
 mod hips;
-mod lag;
 #[cfg(feature = "json")]
 mod measurements;
+mod pace;
 mod place;
+mod plan;
 mod report;
 mod root;
 mod settings;
 mod stage;
 mod state;
+mod walker;
 mod watch;
 
 #[cfg(feature = "json")]
 pub(crate) use measurements::FeetMeasurements;
+pub use pace::Pace;
 pub use report::FeetReport;
 pub use settings::{FeetMode, FeetSettings};
 pub(crate) use state::FeetState;
+pub(crate) use walker::Walker;
+pub(crate) use watch::Footstep;
 
 use self::balance::Balance;
 use self::body::{BendLegs, Body, LegPose, ReadLegs};
-use self::decide::{CarryBody, FollowRoot};
-use self::foot::{LookAhead, SeatFeet};
-use self::gait::{Cadence, ClipSteps, Smoothing};
+use self::gait::ClipSteps;
+use self::ground::Footprint;
+use self::plan::Plan;
 use self::stage::Stage;
 use self::state::LegState;
 use crate::math::Width;
-use crate::{Clip, Error, Humanoid, Member, Quat, Skeleton, SkinPoint, Vec3, World};
+use crate::{Clip, Error, Humanoid, Quat, Skeleton, SkinPoint, Vec3, World};
 
 /// Everything measured about one kind of character's legs and steps.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +51,8 @@ pub(crate) struct Feet {
     clips: Vec<ClipSteps>,
     ground_to_world: Quat,
     rest: Vec<LegPose>,
+    /// Each flat sole, relative to its base.
+    prints: Vec<Footprint>,
     balance: Balance,
 }
 
@@ -67,6 +74,7 @@ impl Feet {
         body.read(&skeleton.rest_pose(), &mut rest);
         Self {
             ground_to_world: ground_to_world(&body, &settings),
+            prints: rest.iter().map(|leg| Footprint::of(&leg.points, Vec3::Z).moved(-leg.base)).collect(),
             balance: Balance::new(&rest),
             settings,
             body,
@@ -80,48 +88,30 @@ impl Feet {
         (self.ground_to_world, self.settings) = (ground_to_world(&self.body, &settings), settings);
     }
 
-    /// It may reorder `members`. The memory of the `next` group is fetched meanwhile, a little at a time.
-    pub fn step(&self, width: Width, members: &mut [Member<'_>], next: &[Member<'_>], world: &dyn World) {
-        let (members, mut smoothing) = (with_weight(members), Smoothing::PAUSED);
-        let upcoming = |index: usize| next.get(index).map_or(&[][..], |member| &member.state.feet.legs);
-
-        FollowRoot { feet: self, world }.run_all(width, members);
-        ReadLegs(&self.body).run_all(width, members);
-        for (index, member) in members.iter_mut().enumerate() {
-            upcoming(index).iter().for_each(LegState::prefetch);
-            self.decide(member, world, |decision| decision.find_contacts(&mut smoothing));
+    pub fn step(&self, width: Width, walkers: &mut [Walker<'_>], world: &dyn World) {
+        for Walker { state, frame, .. } in walkers.iter_mut() {
+            state.body_from_model = state.root.follow(&frame.root, &self.body.to_model, self.ground_to_world);
         }
-        LookAhead(self).run_all(width, members);
-        for (index, member) in members.iter_mut().enumerate() {
-            upcoming(index).iter().for_each(|leg| leg.foot.prefetch());
-            self.decide(member, world, |decision| decision.move_feet(width));
+        ReadLegs(&self.body).run_all(width, walkers);
+        for walker in walkers.iter_mut() {
+            *walker.report = Plan::new(self, walker, world).run();
         }
-        SeatFeet { legs: self.rest.len() }.run_all(width, members);
-        for (index, member) in members.iter_mut().enumerate() {
-            upcoming(index).iter().for_each(|leg| leg.foot.prefetch_way());
-            self.decide(member, world, |decision| decision.finish_moves(width));
-        }
-        CarryBody { feet: self, world }.run_all(width, members);
-        BendLegs { body: &self.body, soft_reach: self.settings.soft_reach }.run_all(width, members);
-        members.iter_mut().for_each(|member| member.report.feet = self.report(&member.state.feet));
+        BendLegs { body: &self.body, soft_reach: self.settings.soft_reach }.run_all(width, walkers);
     }
 
     pub fn new_state(&self) -> FeetState {
-        let cadences = self.rest.iter().map(Cadence::new).collect();
-        FeetState { cadences, legs: vec![LegState::default(); self.rest.len()], ..FeetState::default() }
+        FeetState { legs: vec![LegState::default(); self.rest.len()], ..FeetState::default() }
     }
 
     /// Forgets everything but what the host has set.
     pub fn reset(&self, state: &mut FeetState) {
-        let FeetState { mut cadences, mut legs, mode, .. } = core::mem::take(state);
-        for ((cadence, leg), rest) in cadences.iter_mut().zip(&mut legs).zip(&self.rest) {
-            (*cadence, *leg) = (Cadence::new(rest), LegState { weights: leg.weights, ..LegState::default() });
-        }
-        *state = FeetState { cadences, legs, mode, ..FeetState::default() };
+        let FeetState { mut legs, mode, .. } = core::mem::take(state);
+        legs.iter_mut().for_each(|leg| *leg = LegState { weights: leg.weights, ..LegState::default() });
+        *state = FeetState { legs, mode, ..FeetState::default() };
     }
 
     pub fn fits(&self, state: &FeetState) -> bool {
-        state.legs.len() == self.rest.len() && state.cadences.len() == self.rest.len()
+        state.legs.len() == self.rest.len()
     }
 
     pub fn written_joints(&self) -> impl Iterator<Item = usize> {
@@ -158,22 +148,6 @@ impl Feet {
         );
         if names.is_empty() { Vec::new() } else { vec![warning] }
     }
-}
-
-/// Those whose feet have any weight, which are moved to the front. The others will start afresh.
-fn with_weight<'a, 'b>(members: &'a mut [Member<'b>]) -> &'a mut [Member<'b>] {
-    let mut count = 0;
-    for index in 0..members.len() {
-        if members[index].state.feet.weight() > 0.0 {
-            if count < index {
-                members.swap(count, index);
-            }
-            count += 1;
-        } else {
-            members[index].state.feet.forget_place();
-        }
-    }
-    &mut members[..count]
 }
 
 fn ground_to_world(body: &Body, settings: &FeetSettings) -> Quat {

@@ -1,5 +1,7 @@
 //! What the feet did in one step, and what they found ahead.
 
+use super::Pace;
+
 /// What the feet did in one step, and advice for the host. Legs are in the order of [`Rig::legs`](crate::Rig::legs).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct FeetReport {
@@ -8,6 +10,7 @@ pub struct FeetReport {
     pub(super) slope: f32,
     pub(super) rise: Option<f32>,
     pub(super) support_height: f32,
+    pub(super) pace: Pace,
 }
 
 impl FeetReport {
@@ -35,5 +38,10 @@ impl FeetReport {
     /// A camera that follows this does not jump with the host's capsule.
     pub fn support_height(&self) -> f32 {
         self.support_height
+    }
+
+    /// How the host should change its speed and its clips' rate, for the stairs or the slope ahead.
+    pub fn pace(&self) -> Pace {
+        self.pace
     }
 }

@@ -3,202 +3,212 @@
 //! *Ground space* has the world's axes turned so that Y is up, its origin on the floor of the present root, and a
 //! leg as its unit. It follows the character, so precision is the same anywhere in the world.
 
-use super::place::{Carry, Place, Places};
-use crate::math::{
-    Affine, Affines, Bounded, Flag, Flags, Lane, Mask, Quats, Transforms, Twin, Vec3s, closed_share, twins,
-};
+use super::place::{Carry, left_of, level, no_longer_than, yaw, yaw_between};
+use crate::math::{Affine, Bounded, Lane, closed_share};
 use crate::{Quat, Transform, Vec3};
 
 /// A root that moves further than this in one frame, in leg lengths, beyond what the fastest speed explains, has
 /// been teleported.
-const TELEPORT: f32 = 1.0;
+const TELEPORT: f32 = 2.0;
 const FASTEST: f32 = 12.0;
-/// After a longer frame than this, in seconds, the old plan is worthless.
+/// One that is further than this from where its velocity leads has been corrected, as netcode does.
+const CORRECTION: f32 = 0.08;
+/// After a longer frame than this, in seconds, what is remembered is worthless.
 const LONGEST_FRAME: f32 = 0.25;
 /// Rates beyond this come only from absurd input, and smoothing would never forget one that is not finite.
 const OVERFLOWING: f32 = 1e12;
-/// Applied twice: for a root that moves in every frame, and for one that moves less often than the feet step.
-const VELOCITY_HALF_LIFE: [f32; 2] = [0.006, 0.025];
-/// How long a root that has stuttered is expected to do so again, in seconds.
-const STUTTER_MEMORY: f32 = 2.0;
-const TURN_HALF_LIFE: f32 = 0.08;
-/// A player seldom holds a turn for longer than this many radians.
-const LONGEST_TURN: f32 = 0.55;
-/// Nor a change of speed for longer than this many seconds.
-const LONGEST_CHANGE: f32 = 0.15;
-/// Changes of speed outside these, in leg lengths a second squared, are jitter or an impulse, and do not go on.
-const NOISE: f32 = 0.7;
+/// Half-lives: of rates that must be prompt, and of those that must ride out a stall or a stutter.
+const PROMPT: f32 = 0.012;
+const STEADY: f32 = 0.04;
+/// A root that waits for no longer than this between moves, in seconds, is on a clock of its own.
+const LONGEST_TICK: f32 = 0.04;
+/// The furthest that the body is kept from such a root, so that it moves evenly.
+const MOST_LAG: f32 = 0.1;
+/// A turn, or a change of speed, goes on for about this many seconds.
+const PERSISTENCE: f32 = 0.15;
+/// A harder change of speed than this, in leg lengths a second squared, is an impulse.
 const HARDEST: f32 = 15.0;
-const ACCELERATION_HALF_LIFE: f32 = 0.05;
-/// Slower than this, in leg lengths a second, is standing.
-const STANDING_SPEED: f32 = 0.12;
+/// No body gains this much speed in one frame.
+const IMPULSE: f32 = 4.0;
+/// How far from its cruising velocity a root is believed to be. One that is wedged in a corner shakes by more.
+const SURPRISE: f32 = 0.6;
+/// Slower than this, in leg lengths or radians a second, is standing.
+const STANDING: f32 = 0.02;
+/// The seconds after a root stops for which its clips may still be fading to a stand.
+const FADING: f32 = 0.4;
 
-twins! {
-    pub(super) struct Root, Roots {
-        /// Ground space's origin, in world space.
-        pub origin: Vec3,
-        /// A leg's length in world units.
-        pub unit: f32,
-        /// Takes body space to ground space.
-        pub heading: Quat,
-        /// How far the origin moved in this frame, and how far the heading turned.
-        pub moved: Vec3,
-        turned: f32,
-        /// Level, over the surface that carries the character.
-        pub velocity: Vec3,
-        /// How fast its speed changes.
-        acceleration: f32,
-        /// How fast the heading turns, and how fast the velocity does, in radians a second.
-        turn_rate: f32,
-        curve_rate: f32,
-        /// Seconds since it last moved or turned.
-        pub rested: f32,
-        /// The seconds for which stutter is still expected, and the velocity in the last frame alone.
-        stutter: f32,
-        last_velocity: Vec3,
-        rough_velocity: Vec3,
-        /// Whether the root's scale is uneven or mirrored, and if so that scale along body space's axes.
-        pub is_distorted: Flag,
-        pub distortion: Vec3,
-    }
-
-    /// What else is known of how a root got to where it is.
-    pub(super) struct Passage, Passages {
-        /// The host's, in world space.
-        pub velocity: Vec3,
-        pub has_velocity: Flag,
-        /// How far the surface under it has taken it along, and round.
-        pub carried: Vec3,
-        pub carried_round: f32,
-        pub is_first: Flag,
-        pub dt: f32,
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Root {
+    /// Ground space's origin, in world space.
+    pub origin: Vec3,
+    /// A leg's length in world units.
+    pub unit: f32,
+    /// Takes body space to ground space.
+    pub heading: Quat,
+    /// The root's scale along body space's axes, as a share of its height.
+    pub distortion: Vec3,
+    /// How far the origin moved in this frame.
+    pub moved: Vec3,
+    /// How far the heading turned, not counting the turn of the surface that carries it.
+    pub turned: f32,
+    /// Level, over the surface that carries the character.
+    pub velocity: Vec3,
+    /// The same, through any stalls.
+    pub cruise: Vec3,
+    /// How fast it has lately moved in any direction, and by how much this frame exceeds that.
+    pub speed: f32,
+    pub surge: f32,
+    /// How fast it rises.
+    pub climb: f32,
+    /// From the origin to where a root that moved in every frame would be.
+    pub lag: Vec3,
+    /// Seconds since it last moved or turned.
+    pub rested: f32,
+    /// Its speed in the last frame alone, and the most that it has lately kept up.
+    seen: f32,
+    top_speed: f32,
+    acceleration: f32,
+    /// How fast the heading turns, and how fast the velocity does, in radians a second.
+    turn_rate: f32,
+    curve_rate: f32,
+    /// Seconds since the origin last moved, and for how much longer it is expected to stutter.
+    waited: f32,
+    stutter: f32,
 }
 
-#[inline]
+/// Where the root is expected to be.
+#[derive(Clone, Copy)]
+pub(super) struct Prediction {
+    pub point: Vec3,
+    pub heading: Quat,
+}
+
 fn is_travel(moved: Vec3, dt: f32) -> bool {
     let furthest = TELEPORT + FASTEST * dt;
     moved.dot(moved) <= furthest * furthest
 }
 
 impl Root {
+    /// Follows the host's `root`. Returns what takes model space to body space, with the root's lean and any uneven
+    /// scale in it.
+    pub fn follow(&mut self, root: &Transform, body_to_model: &Transform, ground_to_world: Quat) -> Affine {
+        let (to_ground, axes) = (ground_to_world.inverse(), Affine::from_transform(body_to_model));
+        let upright = Transform { rotation: to_ground * root.rotation, ..*root };
+        let [left, up, ahead] = axes.axes().map(|axis| upright.transform_vector(axis));
+        self.unit = up.length();
+        let facing = level(ahead).normalize_or(self.heading.yawed(Vec3::Z));
+        let heading = Quat::from_arc_or_about(Vec3::Z, facing, Vec3::Y);
+        let is_even = root.scale == Vec3::ONE * root.scale.x.abs();
+        self.distortion = if is_even { Vec3::ONE } else { Vec3::new(left.dot(left_of(facing)), up.y, ahead.dot(facing)) / self.unit };
+
+        let origin = root.translation + root.transform_vector(body_to_model.translation);
+        self.moved = to_ground * (origin - self.origin) / self.unit;
+        self.turned = yaw_between(self.heading, heading);
+        (self.origin, self.heading) = (origin, heading);
+
+        let rotation = heading.inverse() * upright.rotation;
+        let linear = Affine::from_transform(&Transform { rotation, scale: root.scale / self.unit, ..*root });
+        Affine { origin: -linear.transform_vector(body_to_model.translation), ..linear }
+    }
+
     /// Whether it arrived by moving, rather than by a jump in space or time, and at rates that can be carried on from.
     pub fn has_travelled(&self, dt: f32) -> bool {
-        let rates = self.velocity.dot(self.velocity) + self.turn_rate.abs() + self.curve_rate.abs();
-        is_travel(self.moved, dt) & (dt <= LONGEST_FRAME) & (rates < OVERFLOWING)
+        let rates = self.velocity.dot(self.velocity) + self.turn_rate.abs() + self.curve_rate.abs() + self.climb.abs();
+        is_travel(self.moved, dt) && dt <= LONGEST_FRAME && rates < OVERFLOWING
     }
 
     /// Whether it can have ridden on a surface that moved so. If not, the surface was teleported without it.
     pub fn keeps_up_with(&self, surface: &Carry, dt: f32) -> bool {
-        is_travel(surface.travel(-self.moved) - self.moved, dt)
+        is_travel(surface.travel(Vec3::ZERO) - self.moved, dt)
     }
 
-    pub fn is_moving(&self) -> bool {
-        self.alone().is_moving()
+    /// Forgets how it was moving. The host may have `given` its velocity.
+    pub fn start(&mut self, given: Option<Vec3>) {
+        let (Self { origin, unit, heading, distortion, .. }, velocity) = (*self, given.unwrap_or_default());
+        let rested = if velocity.length() > STANDING { 0.0 } else { FADING };
+        *self = Self { origin, unit, heading, distortion, velocity, cruise: velocity, speed: velocity.length(), rested, ..Self::default() };
     }
 
-    pub fn predict(&self, seconds: f32) -> Place {
-        Place::from_lane(&self.alone().predict(seconds), 0)
-    }
-}
-
-impl<L: Lane> Roots<L> {
-    /// Follows the host's `root`. Returns what takes model space to body space, with the root's lean and any uneven
-    /// scale in it.
-    #[inline(always)]
-    pub fn follow(&mut self, root: &Transforms<L>, body_to_model: &Transform, ground_to_world: Quat) -> Affines<L> {
-        let (zero, floor) = (self.unit.splat(0.0), body_to_model.translation.splat(self.unit));
-        let (to_ground, axes) = (ground_to_world.inverse().splat(zero), Affine::from_transform(body_to_model));
-        let upright = Transforms { rotation: to_ground * root.rotation, ..*root };
-        let (up, ahead) = (upright.transform_vector(axes.y.splat(zero)), upright.transform_vector(axes.z.splat(zero)));
-        self.unit = up.length();
-        let facing = ahead.level().normalize_or(self.heading.z_axis());
-        let heading = Quats::from_arc_or_about(Vec3::Z.splat(zero), facing, Vec3::Y.splat(zero));
-
-        let is_distorted = (root.scale - Vec3::ONE.splat(zero) * root.scale.x.magnitude()).has_length();
-        self.is_distorted = Flags::new(zero, is_distorted);
-        if is_distorted.any() {
-            let left = heading.inverse().yawed(upright.transform_vector(axes.x.splat(zero)));
-            let distortion = Vec3s::new(left.x, up.y, heading.inverse().yawed(ahead).z) / self.unit;
-            self.distortion = Vec3s::select(is_distorted, distortion, self.distortion);
+    /// Updates the rates, leaving out what is due to the `carrier`. Returns the level move that no velocity explains.
+    pub fn measure(&mut self, given: Option<Vec3>, carrier: &Carry, dt: f32) -> Option<Vec3> {
+        let own = self.moved - carrier.travel(-self.moved);
+        self.turned -= carrier.yaw();
+        // A controller that is pushed out of a wall reports that as its velocity.
+        let given = given.filter(|given| given.length() < self.seen.at_least(self.top_speed) + IMPULSE);
+        let correction = self.correction(level(own), given, dt);
+        if dt <= 0.0 {
+            return correction;
         }
+        let moved = level(own) - correction.unwrap_or_default();
+        self.seen = level(own).length() / dt;
+        self.top_speed = (self.top_speed * (1.0 - closed_share(PERSISTENCE, dt))).settled().at_least(moved.length() / dt);
+        self.watch_for_stutter(moved, dt);
 
-        let origin = root.translation + root.transform_vector(floor);
-        self.moved = to_ground * (origin - self.origin) / self.unit;
-        self.turned = self.heading.yaw_to(heading);
-        (self.origin, self.heading) = (origin, heading);
+        let (before, [prompt, steady]) = (self.velocity, [PROMPT, STEADY].map(|half_life| closed_share(half_life, dt)));
+        let share = if self.stutter > 0.0 { steady } else { prompt };
+        self.velocity = given.unwrap_or_else(|| before.lerp(moved / dt, share));
+        let cruised = yaw(self.turned + carrier.yaw()).yawed(self.cruise);
+        self.cruise = cruised.lerp(self.velocity, steady);
+        let speed = given.unwrap_or(moved / dt).length();
+        self.speed = self.speed.mix(speed, steady).settled();
+        self.surge = speed - self.speed;
+        self.climb = self.climb.mix(own.y / dt, prompt).settled();
 
-        let rotation = heading.inverse() * upright.rotation;
-        let linear = Affines::from_transform(&Transforms { rotation, scale: root.scale / self.unit, ..*root });
-        Affines { origin: -linear.transform_vector(floor), ..linear }
-    }
-
-    /// Updates the rates. A root that has only just been placed forgets how it was moving.
-    #[inline(always)]
-    pub fn measure(&mut self, passage: &Passages<L>, ground_to_world: Quat) {
-        let (zero, is_first) = (self.unit.splat(0.0), passage.is_first.is_set());
-        let given = (ground_to_world.inverse().splat(zero) * passage.velocity / self.unit).level();
-        let is_running = passage.dt.over(0.0) & !is_first;
-        let measured = self.measured(passage, given);
-        if !(!is_running).any() {
-            return *self = measured;
-        }
-        let started = Self {
-            moved: Vec3::ZERO.splat(zero),
-            turned: zero,
-            velocity: given,
-            rough_velocity: given,
-            last_velocity: given,
-            acceleration: zero,
-            turn_rate: zero,
-            curve_rate: zero,
-            ..*self
-        };
-        *self = Root::choose(is_running, &measured, &Root::choose(is_first, &started, self));
-    }
-
-    /// It leaves out what is due to the surface that carries the character.
-    #[inline(always)]
-    fn measured(mut self, passage: &Passages<L>, given: Vec3s<L>) -> Self {
-        let (dt, before, speed_before) = (passage.dt, self.velocity, self.velocity.length());
-        let seen = (self.moved - passage.carried).level() / dt;
-        let is_abrupt = seen.distance(self.last_velocity).above(speed_before * 0.3 + dt * (2.0 * HARDEST));
-        (self.last_velocity, self.stutter) = (seen, L::select(is_abrupt, dt.splat(STUTTER_MEMORY), self.stutter - dt));
-        let [steady, stuttering] = VELOCITY_HALF_LIFE;
-        let halvings = L::select(self.stutter.over(0.0), dt * (1.0 / stuttering), dt * (1.0 / steady));
-        let share = closed_share(1.0, halvings);
-        self.rough_velocity = self.rough_velocity.lerp(seen, share).settled();
-        let smoothed = before.lerp(self.rough_velocity, share).settled();
-        self.velocity = Vec3s::select(passage.has_velocity.is_set(), given, smoothed);
-
-        let speed = self.velocity.length();
-        let curved = before.left().dot(self.velocity) / (speed_before * speed).no_less_than(0.01);
-        let share = closed_share(TURN_HALF_LIFE, dt);
-        self.turn_rate = self.turn_rate.mix((self.turned - passage.carried_round) / dt, share).settled();
-        self.curve_rate = self.curve_rate.mix((curved - passage.carried_round) / dt, share).settled();
+        let (speed, speed_before) = (self.velocity.length(), before.length());
+        let curved = left_of(before).dot(self.velocity) / (speed_before * speed).at_least(0.01);
+        self.turn_rate = self.turn_rate.mix(self.turned / dt, share).settled();
+        self.curve_rate = self.curve_rate.mix((curved - carrier.yaw()) / dt, share).settled();
         let gained = ((speed - speed_before) / dt).within(-HARDEST, HARDEST);
-        self.acceleration = self.acceleration.mix(gained, closed_share(ACCELERATION_HALF_LIFE, dt)).settled();
-        self.rested = (self.rested + dt).only_if(!(self.is_moving() | self.turn_rate.magnitude().over(0.15)));
-        self
+        self.acceleration = self.acceleration.mix(gained, steady).settled();
+
+        let lag = if self.stutter > 0.0 { self.lag + self.cruise.lerp(self.velocity, 0.5) * dt - moved } else { self.lag };
+        self.lag = settled(no_longer_than(lag * (1.0 - steady), MOST_LAG));
+        (self.velocity, self.cruise) = (settled(self.velocity), settled(self.cruise));
+        let is_moving = speed.at_least(self.seen).at_least(self.turn_rate.abs()) > STANDING;
+        self.rested = if is_moving { 0.0 } else { self.rested + dt };
+        correction
     }
 
-    #[inline(always)]
-    fn is_moving(&self) -> L::Mask {
-        self.velocity.dot(self.velocity).over(STANDING_SPEED * STANDING_SPEED)
+    /// A root may stop, turn or start again at any speed that it has lately had.
+    fn correction(&self, moved: Vec3, given: Option<Vec3>, dt: f32) -> Option<Vec3> {
+        let (span, expected) = (dt + if self.stutter > 0.0 { self.waited } else { 0.0 }, given.unwrap_or(self.velocity));
+        let speed = expected.length().at_least(self.seen).at_least(self.top_speed) + HARDEST * dt;
+        (moved.length() > speed * span + CORRECTION).then(|| moved - expected * dt)
+    }
+
+    fn watch_for_stutter(&mut self, moved: Vec3, dt: f32) {
+        self.stutter = (self.stutter - dt).at_least(0.0);
+        if moved.length() <= STANDING * dt {
+            self.waited += dt;
+        } else if (1e-6..LONGEST_TICK - dt).contains(&core::mem::take(&mut self.waited)) {
+            self.stutter = FADING;
+        }
+    }
+
+    /// Whether a foot that slips may be doing so because of the root. If not, the clip means it to.
+    pub fn is_active(&self) -> bool {
+        self.rested < FADING
+    }
+
+    /// Its velocity, as far as the last few frames bear that out.
+    pub fn expected(&self) -> Vec3 {
+        self.cruise + no_longer_than(self.velocity - self.cruise, SURPRISE)
     }
 
     /// Where the root should be in `seconds`. Its path curves only as far as its heading and its velocity agree.
-    #[inline(always)]
-    pub fn predict(&self, seconds: L) -> Places<L> {
-        let turn = (self.turn_rate * seconds).within(-LONGEST_TURN, LONGEST_TURN);
-        let curve = (self.curve_rate * seconds).between(turn.no_more_than(0.0), turn.no_less_than(0.0));
-        let speed = self.velocity.length().no_less_than(STANDING_SPEED);
-        let acceleration = self.acceleration - self.acceleration.within(-NOISE, NOISE);
-        let changing = seconds.no_more_than(LONGEST_CHANGE).at_most(speed / (-acceleration).no_less_than(1e-3));
-        let at_present_speed = seconds + acceleration / speed * changing * (seconds - changing * 0.5);
-        Places {
-            point: Quats::yaw(curve * 0.5).yawed(self.velocity) * at_present_speed,
-            turn: Quats::yaw(turn).after_yaw(self.heading),
-        }
+    pub fn predict(&self, seconds: f32) -> Prediction {
+        let lasting = seconds * PERSISTENCE / (seconds + PERSISTENCE);
+        let turn = (self.turn_rate * lasting).within(-1.0, 1.0);
+        let curve = (self.curve_rate * lasting).between(turn.at_most(0.0), turn.at_least(0.0));
+        let velocity = self.expected();
+        let speed = velocity.length().at_least(STANDING);
+        let at_present_speed = seconds * (1.0 + self.acceleration * 0.7 * lasting / speed).within(0.0, 3.0);
+        Prediction { point: self.lag + yaw(curve * 0.7).yawed(velocity) * at_present_speed, heading: yaw(turn) * self.heading }
     }
+}
+
+/// Numbers that die away would otherwise become subnormal, and slow.
+fn settled(vector: Vec3) -> Vec3 {
+    Vec3::new(vector.x.settled(), vector.y.settled(), vector.z.settled())
 }

@@ -1,15 +1,15 @@
 //! What one character's feet remember.
 
-use super::FeetMode;
-use super::body::{BodyGoal, LegGoal, LegPose, Stretch};
-use super::foot::{Foot, Footing, Outlook};
-use super::gait::{Beat, Cadence, ClipSteps, Playback, Stride};
-use super::hips::Hips;
-use super::lag::Lag;
+use super::body::{BodyGoal, LegGoal, LegPose};
+use super::foot::Foot;
+use super::gait::{Beat, Cadence, Gait, Playback, StrideFit};
+use super::ground::Ground;
+use super::pace::Terrain;
 use super::root::Root;
+use super::{FeetMode, Pace};
 use crate::Vec3;
 use crate::math::{Affine, Lane, Spring};
-use crate::prefetch::prefetch_front;
+use crate::prefetch::prefetch;
 
 /// How much of a foot's adjustment, and of its lock, is applied. Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,27 +27,34 @@ impl Default for Weights {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-#[repr(C)]
 pub(super) struct LegState {
-    // What every frame uses comes first, so that it shares cache lines.
     pub weights: Weights,
-    pub is_supported: bool,
-    /// The foot landed or lifted in the last step.
-    pub has_changed: bool,
-    /// Whether the cadence saw the last frame. It rests while a clip leads.
-    pub is_live: bool,
-    pub beat: Beat,
     pub pose: LegPose,
-    pub outlook: Outlook,
-    pub goal: LegGoal,
+    pub cadence: Cadence,
+    pub beat: Beat,
     pub foot: Foot,
+    pub goal: LegGoal,
+    /// Whether the foot was planted before the last step.
+    pub was_planted: bool,
 }
 
-impl LegState {
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch_front(self, core::mem::offset_of!(Self, foot));
-    }
+/// What is remembered of the body as a whole.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Carriage {
+    pub playback: Playback,
+    pub gait: Gait,
+    /// The gait is the clips', rather than learnt from the poses.
+    pub follows_clip: bool,
+    pub has_footwork: bool,
+    pub fit: StrideFit,
+    pub is_airborne: bool,
+    /// The height to which the animation's floor is moved for the body.
+    pub height: Spring<f32>,
+    /// The gradient that the body is turned to, in body space.
+    pub lean: Spring<Vec3>,
+    pub terrain: Terrain,
+    pub pace: Pace,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -56,28 +63,18 @@ pub(crate) struct FeetState {
     pub mode: FeetMode,
     /// The last frame can be carried on from.
     pub(super) is_placed: bool,
-    /// The last step had no frame to carry on from.
-    pub(super) is_first: bool,
     pub(super) root: Root,
     pub(super) body_from_model: Affine,
-    pub(super) playback: Playback,
-    pub(super) footing: Footing,
     /// The cosine of the trunk's lean.
     pub(super) upright: f32,
-    pub(super) hips: Hips,
-    pub(super) lag: Lag,
-    /// The gradient that a creature's body follows, in body space.
-    pub(super) lean: Spring<Vec3>,
-    /// The leg that landed last, whose surface carries the body.
-    pub(super) carrier: usize,
+    pub(super) carriage: Carriage,
     pub(super) goal: BodyGoal,
-    /// One for each leg. They are large and rest while a clip leads, so they are kept out of the way.
-    pub(super) cadences: Vec<Cadence>,
     pub(super) legs: Vec<LegState>,
+    pub(super) ground: Ground,
 }
 
 impl FeetState {
-    /// Sets one leg's weights for the next step, as they are. With every foot at 0, the pose is not touched.
+    /// Sets one leg's weights for the next step, as they are.
     pub fn set_weights(&mut self, leg: usize, weight: f32, lock: f32) {
         if let Some(leg) = self.legs.get_mut(leg) {
             leg.weights = Weights { foot: weight.within(0.0, 1.0), lock: lock.within(0.0, 1.0) };
@@ -89,49 +86,28 @@ impl FeetState {
         self.legs.iter().map(|leg| leg.weights.foot).fold(0.0, f32::at_least)
     }
 
-    /// The swing that is under way or to come for one leg.
-    #[inline(always)]
-    pub(super) fn stride<'a>(&'a self, leg: usize, clips: &'a [ClipSteps]) -> &'a Stride {
-        self.legs[leg].beat.stride(leg, clips).unwrap_or_else(|| &self.cadences[leg].stride)
-    }
-
-    /// One leg at the end of its present stance.
-    #[inline(always)]
-    pub(super) fn leaving<'a>(&'a self, leg: usize, clips: &'a [ClipSteps]) -> &'a Stretch {
-        &self.legs[leg].beat.present_stride(leg, clips).unwrap_or_else(|| &self.cadences[leg].stride).leaving
-    }
-
-    /// On two legs, the height at which the other foot stands during this leg's swing.
-    #[inline(always)]
-    pub(super) fn other_foothold(&self, leg: usize) -> Option<f32> {
-        let [first, second] = &self.legs[..] else { return None };
-        let (own, other) = if leg == 0 { (first, second) } else { (second, first) };
-        other.foot.foothold_height(other.beat.to_landing < own.beat.to_landing)
-    }
-
-    /// A surface that can move, and that one foot has met, may slide under any of them.
-    #[inline]
-    pub(super) fn share_watch(&mut self) {
-        let longest = self.legs.iter().map(|leg| leg.foot.watch_for).fold(0.0, f32::at_least);
-        if longest > 0.0 {
-            self.legs.iter_mut().for_each(|leg| leg.foot.watch_for = longest);
-        }
+    pub fn has_weight(&self) -> bool {
+        self.weight() > 0.0
     }
 
     pub fn forget_place(&mut self) {
         self.is_placed = false;
     }
+
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(&self.legs[..]);
+    }
 }
 
 impl Clone for FeetState {
     fn clone(&self) -> Self {
-        Self { cadences: self.cadences.clone(), legs: self.legs.clone(), ..*self }
+        Self { legs: self.legs.clone(), ground: self.ground.clone(), ..*self }
     }
 
     fn clone_from(&mut self, source: &Self) {
-        let Self { mut cadences, mut legs, .. } = core::mem::take(self);
-        cadences.clone_from(&source.cadences);
+        let mut legs = core::mem::take(&mut self.legs);
         legs.clone_from(&source.legs);
-        *self = Self { cadences, legs, ..*source };
+        *self = Self { legs, ground: source.ground.clone(), ..*source };
     }
 }

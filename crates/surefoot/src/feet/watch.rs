@@ -1,35 +1,61 @@
 //! What the feet show to the rest of the rig, in world space.
 
+use super::ground::Footprint;
+use super::place::tilt_to;
 use super::{Feet, FeetState};
-use crate::{Event, EventKind, LineKind, Vec3};
+use crate::{LineKind, Vec3};
+
+/// A foot that has landed or lifted.
+pub(crate) struct Footstep {
+    pub leg: usize,
+    pub is_landing: bool,
+    pub position: Vec3,
+    pub normal: Vec3,
+    pub surface: u64,
+}
 
 impl Feet {
     fn in_world(&self, state: &FeetState, point: Vec3) -> Vec3 {
         state.root.origin + self.ground_to_world * point * state.root.unit
     }
 
-    /// The landings and lift-offs of the last step.
-    pub fn footsteps(&self, state: &FeetState) -> impl Iterator<Item = Event> {
-        let changed = state.legs.iter().enumerate().filter(|(_, leg)| leg.has_changed && state.is_placed);
-        changed.map(move |(index, leg)| {
-            let (place, surface) = leg.foot.last_foothold();
-            Event {
-                kind: if leg.foot.is_supported() {
-                    EventKind::FootPlanted(index)
-                } else {
-                    EventKind::FootLifted(index)
-                },
-                position: self.in_world(state, place.point),
-                normal: self.ground_to_world * (place.turn * Vec3::Y),
-                surface,
+    /// Those of the last step.
+    pub fn footsteps(&self, state: &FeetState) -> impl Iterator<Item = Footstep> {
+        let changed = state.legs.iter().enumerate().filter(|(_, leg)| leg.was_planted != leg.foot.is_planted());
+        changed.filter(|_| state.is_placed).map(move |(index, leg)| {
+            let (tread, base) = (leg.foot.tread(), leg.foot.base());
+            Footstep {
+                leg: index,
+                is_landing: !leg.was_planted,
+                position: self.in_world(state, Vec3 { y: tread.height_at(base), ..base }),
+                normal: self.ground_to_world * (tilt_to(tread.gradient) * Vec3::Y),
+                surface: leg.foot.surface.id,
             }
         })
     }
 
-    /// Calls `line` with both ends of each line that shows what the feet know and plan.
-    pub fn debug_lines(&self, state: &FeetState, mut line: impl FnMut(LineKind, Vec3, Vec3)) {
-        for (leg, rest) in state.legs.iter().zip(&self.rest).filter(|_| state.is_placed) {
-            leg.foot.draw(rest, &mut |kind, from, to| line(kind, self.in_world(state, from), self.in_world(state, to)));
+    /// Calls `draw` with both ends of each line that shows what the feet know and plan.
+    pub fn debug_lines(&self, state: &FeetState, mut draw: impl FnMut(LineKind, Vec3, Vec3)) {
+        if !state.is_placed {
+            return;
+        }
+        let mut line = |kind, from, to| draw(kind, self.in_world(state, from), self.in_world(state, to));
+        for pair in state.ground.trail.stations().windows(2) {
+            line(LineKind::Ground, pair[0].point, pair[1].point);
+        }
+        for [from, to] in state.ground.edges.iter().map(|edge| edge.ends()) {
+            line(LineKind::Ground, from, to);
+        }
+        for (sole, foothold) in state.legs.iter().map(|leg| leg.foot.prints()) {
+            let mut outline = |kind, print: &Footprint| {
+                let corners = print.corners(1.0);
+                (0..4).for_each(|index| line(kind, corners[index], corners[(index + 1) % 4]));
+            };
+            outline(LineKind::Sole, &sole);
+            if let Some(foothold) = foothold {
+                outline(LineKind::Foothold, &foothold);
+                line(LineKind::Swing, sole.middle, foothold.middle);
+            }
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use core::ops::{Add, Mul, Sub};
 
+use super::ease::Smooth;
 use super::scalar::remaining_after;
 use super::{Bounded, Lane, Vec3};
 
@@ -43,6 +44,14 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
     /// This one, and a `share` of `other`.
     pub fn plus(self, other: Self, share: f32) -> Self {
         Self { offset: self.offset + other.offset * share, velocity: self.velocity + other.velocity * share }
+    }
+}
+
+impl<T: Smooth> Spring<T> {
+    /// At rest, once it nearly is. What dies away would otherwise become subnormal, and slow.
+    pub fn settled(self) -> Self {
+        let settled = |value: T| if value.size() < 1e-7 { T::default() } else { value };
+        Self { offset: settled(self.offset), velocity: settled(self.velocity) }
     }
 }
 

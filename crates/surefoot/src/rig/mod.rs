@@ -17,7 +17,7 @@ pub use clips::ClipWeights;
 pub use parameters::{Parameter, Scope, Value, ValueKind};
 pub use settings::RigSettings;
 pub use state::{Effector, State, Weight};
-pub use step::{Event, EventKind, Line, LineKind, Member, Report, Status};
+pub use step::{Event, EventKind, Member, Report, Status};
 
 use self::build::{Reads, Survey};
 use self::clips::Rule;

@@ -4,9 +4,10 @@ use super::fold::{Chain, Fold, MOST_BENDS};
 use super::read::{Poses, descend};
 use super::{Body, Leg, SOLE_POINTS};
 use crate::feet::stage::Stage;
-use crate::math::{Affines, Bounded, Lane, Mask, Quats, Transforms, Twin, Vec3s, load, load_made, store, twins};
+use crate::math::{Affines, Bounded, Lane, Mask, Quats, Transforms, Vec3s, load, load_made, store, twins};
 use crate::solvers::TwoBone;
-use crate::{Member, Quat, Transform, Vec3};
+use crate::feet::Walker;
+use crate::{Quat, Transform, Vec3};
 
 /// Scales whose coordinates differ by less than this share are even.
 const EVEN_SCALE: f32 = 1e-3;
@@ -32,43 +33,38 @@ twins! {
     }
 }
 
-impl<L: Lane> BodyGoals<L> {
-    #[inline(always)]
-    pub fn moved(&self, point: Vec3s<L>) -> Vec3s<L> {
+impl BodyGoal {
+    #[inline]
+    pub fn moved(&self, point: Vec3) -> Vec3 {
         self.turn * point + self.shift
     }
 
     /// Only `weight` of it.
-    #[inline(always)]
-    pub fn weakened(self, weight: L) -> Self {
-        if !weight.under(1.0).any() {
+    pub fn weakened(self, weight: f32) -> Self {
+        if weight < 1.0 { Self { turn: Quat::IDENTITY.nlerp(self.turn, weight), shift: self.shift * weight } } else { self }
+    }
+}
+
+impl LegGoal {
+    /// Only `weight` of the way from an ankle that is otherwise at `unadjusted`.
+    pub fn weakened(self, unadjusted: Vec3, weight: f32) -> Self {
+        if weight >= 1.0 {
             return self;
         }
-        let weak = Self { turn: Quat::IDENTITY.splat(weight).nlerp(self.turn, weight), shift: self.shift * weight };
-        BodyGoal::choose(weight.under(1.0), &weak, &self)
+        let [turn, heel_raise] = [self.turn, self.heel_raise].map(|turn| Quat::IDENTITY.nlerp(turn, weight));
+        Self { ankle: unadjusted.lerp(self.ankle, weight), turn, heel_raise, splay: self.splay * weight }
     }
 }
 
-impl<L: Lane> LegGoals<L> {
-    /// Only `weight` of the way from an ankle that is otherwise at `unadjusted`.
-    #[inline(always)]
-    pub fn weakened(&self, unadjusted: Vec3s<L>, weight: L) -> Self {
-        let none = Quat::IDENTITY.splat(weight);
-        let (turn, heel_raise) = (none.nlerp(self.turn, weight), none.nlerp(self.heel_raise, weight));
-        let weak = Self { ankle: unadjusted.lerp(self.ankle, weight), turn, heel_raise, splay: self.splay * weight };
-        LegGoal::choose(weight.under(1.0), &weak, self)
-    }
-}
-
-/// Writes every member's goals into its pose.
+/// Writes every walker's goals into its pose.
 pub(in crate::feet) struct BendLegs<'a> {
     pub body: &'a Body,
     pub soft_reach: f32,
 }
 
-/// As many members as there are lanes, or fewer: the last one fills the spare lanes.
+/// As many walkers as there are lanes, or fewer: the last one fills the spare lanes.
 struct Lanes<'a, 'b, L> {
-    members: &'a mut [Member<'b>],
+    walkers: &'a mut [Walker<'b>],
     zero: L,
 }
 
@@ -83,8 +79,8 @@ struct Trunk<L> {
 
 impl Stage for BendLegs<'_> {
     #[inline(always)]
-    fn run<L: Lane>(&self, zero: L, members: &mut [Member<'_>]) {
-        let mut lanes = Lanes { members, zero };
+    fn run<L: Lane>(&self, zero: L, walkers: &mut [Walker<'_>]) {
+        let mut lanes = Lanes { walkers, zero };
         let trunk = lanes.move_trunk(&self.body.trunk);
         for (index, leg) in self.body.legs.iter().enumerate() {
             lanes.bend(index, leg, &trunk, self.soft_reach);
@@ -95,23 +91,23 @@ impl Stage for BendLegs<'_> {
 impl<L: Lane> Lanes<'_, '_, L> {
     #[inline(always)]
     fn local(&self, joint: usize) -> Transforms<L> {
-        self.members.local(self.zero, joint)
+        self.walkers.local(self.zero, joint)
     }
 
     #[inline(always)]
     fn descend(&self, above: Affines<L>, joints: &[usize]) -> Affines<L> {
-        descend(above, joints, self.members)
+        descend(above, joints, self.walkers)
     }
 
     #[inline(always)]
     fn set_rotation(&mut self, joint: usize, rotation: Quats<L>) {
-        store(&rotation, self.members, |member| &mut member.pose[joint].rotation);
+        store(&rotation, self.walkers, |walker| &mut walker.pose[joint].rotation);
     }
 
     #[inline(always)]
     fn set_translation(&mut self, joint: usize, translation: Vec3s<L>) {
-        for (lane, member) in self.members.iter_mut().enumerate() {
-            member.pose[joint].translation = translation.lane(lane);
+        for (lane, walker) in self.walkers.iter_mut().enumerate() {
+            walker.pose[joint].translation = translation.lane(lane);
         }
     }
 
@@ -134,8 +130,8 @@ impl<L: Lane> Lanes<'_, '_, L> {
 
     #[inline(always)]
     fn move_trunk(&mut self, joints: &[usize]) -> Trunk<L> {
-        let model = load(self.zero, self.members, |member| &member.state.feet.body_from_model);
-        let BodyGoals { turn, shift } = load(self.zero, self.members, |member| &member.state.feet.goal);
+        let model = load(self.zero, self.walkers, |walker| &walker.state.body_from_model);
+        let BodyGoals { turn, shift } = load(self.zero, self.walkers, |walker| &walker.state.goal);
         let Some((&joint, above)) = joints.split_last() else { return Trunk { model, joint: model, turn, shift } };
         let above = self.descend(model, above);
         let local = self.local(joint);
@@ -166,9 +162,9 @@ impl<L: Lane> Lanes<'_, '_, L> {
     fn bend(&mut self, index: usize, leg: &Leg, trunk: &Trunk<L>, soft_reach: f32) {
         let Some((&hip_joint, above_hip)) = leg.to_hip.split_last() else { return };
         let LegGoals { ankle: goal, turn, heel_raise, splay } =
-            load(self.zero, self.members, |member| &member.state.feet.legs[index].goal);
-        let [animated, _] = load_made(self.zero, &*self.members, |member| {
-            let pose = &member.state.feet.legs[index].pose;
+            load(self.zero, self.walkers, |walker| &walker.state.legs[index].goal);
+        let [animated, _] = load_made(self.zero, &*self.walkers, |walker| {
+            let pose = &walker.state.legs[index].pose;
             [pose.ankle, pose.base]
         });
         let parent = self.descend(trunk.joint, above_hip);
@@ -256,7 +252,7 @@ impl<L: Lane> Lanes<'_, '_, L> {
             let normal = wanted * up;
             let tilted_up = turned.inverse() * normal;
             let (mut lowest, mut lowest_turned) = (self.zero + f32::MAX, self.zero + f32::MAX);
-            let pose = load(self.zero, self.members, |member| &member.state.feet.legs[index].pose);
+            let pose = load(self.zero, self.walkers, |walker| &walker.state.legs[index].pose);
             for point in 0..SOLE_POINTS {
                 let arm = pose.points.get(point) - pose.ankle;
                 (lowest, lowest_turned) = (lowest.at_most(arm.y), lowest_turned.at_most(arm.dot(tilted_up)));

@@ -51,6 +51,9 @@ pub(in crate::feet) struct Leg {
     pub(super) detached: bool,
     /// The foot moves with the trunk.
     pub(super) carried: bool,
+    /// The directions in the foot joint's space that are ahead and up at rest.
+    pub(super) ahead: Vec3,
+    pub(super) up: Vec3,
     pub(super) shape: LegShape,
 }
 
@@ -116,11 +119,12 @@ impl Leg {
             ankle,
             sole: Sole::measure(foot, found.toes, rest),
         };
-        Self::new(rest.skeleton, found, trunk, knee, shape)
+        Self::new(rest.skeleton, &rest.from_model, found, trunk, knee, shape)
     }
 
     pub(super) fn new(
         skeleton: &Skeleton,
+        body_from_model: &Affine,
         found: &LegJoints,
         trunk: usize,
         knee: Option<usize>,
@@ -132,6 +136,7 @@ impl Leg {
         };
         let (hip, foot) = (found.joints[0], found.foot());
         let bones = found.joints[..found.joints.len() - 1].windows(2).filter(|_| found.joints.len() > 3);
+        let into_foot = (*body_from_model * skeleton.model_affine(&[], foot)).inverse();
         Self {
             to_bends: bones.take(MOST_BENDS).map(|bone| below(bone[0], bone[1])).collect(),
             joints: found.joints.clone(),
@@ -141,6 +146,8 @@ impl Leg {
             to_toes: found.toes.map_or(Vec::new(), |toes| below(foot, toes)),
             detached: !skeleton.is_under(foot, knee.unwrap_or(hip)),
             carried: skeleton.is_under(foot, trunk),
+            ahead: into_foot.z,
+            up: into_foot.y,
             shape,
         }
     }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::leg::{LegJoints, LegShape};
 use super::{Body, Leg, find_legs};
+use crate::math::Affine;
 use crate::{Error, ErrorKind, Skeleton, Transform, Vec3};
 
 /// The square of a rotation's length, with room for a file whose numbers were rounded.
@@ -61,6 +62,7 @@ impl Body {
             return Err(fault("the measured body's rotation is not a quaternion of length 1".to_owned()));
         }
         find_legs::check_count(saved.legs.len())?;
+        let from_model = Affine::from_transform(&saved.to_model.inverse());
         let leg = |leg: LegMeasurements| {
             let find = |name: &Option<String>| name.as_deref().map(|name| skeleton.find(name)).transpose();
             let joints = LegJoints { toes: find(&leg.toes)?, ..find_legs::named(skeleton, &leg.joints)? };
@@ -77,7 +79,7 @@ impl Body {
                     leg.joints[0]
                 )));
             }
-            Ok(Leg::new(skeleton, &joints, trunk, knee, leg.shape))
+            Ok(Leg::new(skeleton, &from_model, &joints, trunk, knee, leg.shape))
         };
         let legs = saved.legs.into_iter().map(leg).collect::<Result<_, Error>>()?;
         Ok(Self { to_model: saved.to_model, trunk: skeleton.chain_to(trunk), trunk_up: saved.trunk_up, legs })

@@ -14,13 +14,13 @@ mod read;
 mod sole;
 mod stretch;
 
-pub(super) use bend::{BendLegs, BodyGoal, BodyGoals, LegGoal, LegGoals};
-pub(super) use leg::Leg;
+pub(super) use bend::{BendLegs, BodyGoal, LegGoal};
+use leg::Leg;
 #[cfg(feature = "json")]
 pub(super) use measurements::BodyMeasurements;
-pub(super) use read::{LegPose, LegPoses, ReadLegs};
+pub(super) use read::{LegPose, ReadLegs};
 pub(super) use sole::{SOLE_POINTS, SolePoints};
-pub(super) use stretch::{Stretch, Stretches};
+pub(super) use stretch::Stretch;
 
 use super::FeetSettings;
 use crate::math::{Affine, Lane};

@@ -1,9 +1,11 @@
 //! Where a pose puts the legs.
 
-use super::{Body, Leg, SOLE_POINTS, SolePoints, Stretch, Stretches};
+use super::stretch::Stretches;
+use super::{Body, Leg, SOLE_POINTS, SolePoints, Stretch};
 use crate::feet::stage::Stage;
 use crate::math::{Affines, Bounded, Lane, Transforms, Twin, Vec3s, load, store, twins};
-use crate::{Member, Transform, Vec3};
+use crate::feet::Walker;
+use crate::{Transform, Vec3};
 
 /// Points within this of the lowest, in leg lengths, share the weight.
 const BEARING: f32 = 0.012;
@@ -20,10 +22,14 @@ twins! {
         pub gap: f32,
         /// How far the point that bears the weight has moved along the floor since the last frame.
         pub contact_travel: Vec3,
-        /// How far it has risen.
-        pub contact_rise: f32,
         /// How far the base has moved.
         pub base_travel: Vec3,
+        /// The level direction in which the foot points, however it is pitched.
+        pub facing: Vec3,
+        /// The sine of the angle by which it points up.
+        pub pitch: f32,
+        /// From the hip to the first bend.
+        pub thigh: f32,
         pub points: SolePoints,
     }
 }
@@ -40,10 +46,10 @@ impl Poses<f32> for [Transform] {
     }
 }
 
-impl<L: Lane> Poses<L> for [Member<'_>] {
+impl<L: Lane> Poses<L> for [Walker<'_>] {
     #[inline(always)]
     fn local(&self, like: L, joint: usize) -> Transforms<L> {
-        load(like, self, |member| &member.pose[joint])
+        load(like, self, |walker| &walker.pose[joint])
     }
 }
 
@@ -67,6 +73,7 @@ impl<L: Lane> LegPoses<L> {
         let foot = descend(if leg.detached { *model } else { knee }, &leg.to_foot, poses);
         let mut last_bend = if leg.to_bends.is_empty() { knee } else { hip };
         let mut above_knee = hip.origin.distance(last_bend.origin);
+        self.thigh = hip.origin.distance(knee.origin);
         for joints in &leg.to_bends {
             let next = descend(last_bend, joints, poses);
             (last_bend, above_knee) = (next, above_knee + last_bend.origin.distance(next.origin));
@@ -81,6 +88,9 @@ impl<L: Lane> LegPoses<L> {
             span: hip.origin.distance(ankle),
         };
         (self.ankle, self.base, self.base_travel) = (ankle, base, base - self.base);
+        let (ahead, up) = (foot.transform_vector(leg.ahead.splat(like)), foot.transform_vector(leg.up.splat(like)));
+        let (ahead, up) = (ahead.normalize_or(ahead), up.normalize_or(up));
+        (self.facing, self.pitch) = ((ahead * up.y - up * ahead.y).level().normalize_or(Vec3::Z.splat(like)), ahead.y);
         self.follow_sole(leg, &foot, &descend(foot, &leg.to_toes, poses));
     }
 
@@ -102,7 +112,7 @@ impl<L: Lane> LegPoses<L> {
             travel += (self.points.get(index) - before.get(index)) * share;
             total = total + share;
         }
-        (self.contact_travel, self.contact_rise) = ((travel / total).level(), travel.y / total);
+        self.contact_travel = (travel / total).level();
     }
 }
 
@@ -119,22 +129,22 @@ impl Body {
     }
 }
 
-/// Moves every member's record of its legs on to its new pose.
+/// Moves every walker's record of its legs on to its new pose.
 pub(in crate::feet) struct ReadLegs<'a>(pub &'a Body);
 
 impl Stage for ReadLegs<'_> {
     #[inline(always)]
-    fn run<L: Lane>(&self, zero: L, members: &mut [Member<'_>]) {
-        let model = load(zero, members, |member| &member.state.feet.body_from_model);
-        let trunk = descend(model, &self.0.trunk, members);
+    fn run<L: Lane>(&self, zero: L, walkers: &mut [Walker<'_>]) {
+        let model = load(zero, walkers, |walker| &walker.state.body_from_model);
+        let trunk = descend(model, &self.0.trunk, walkers);
         let upright = trunk.transform_vector(self.0.trunk_up.splat(zero)).y;
-        for (lane, member) in members.iter_mut().enumerate() {
-            member.state.feet.upright = upright.lane(lane);
+        for (lane, walker) in walkers.iter_mut().enumerate() {
+            walker.state.upright = upright.lane(lane);
         }
         for (index, leg) in self.0.legs.iter().enumerate() {
-            let mut pose = load(zero, members, |member| &member.state.feet.legs[index].pose);
-            pose.follow(leg, &model, &trunk, members);
-            store(&pose, members, |member| &mut member.state.feet.legs[index].pose);
+            let mut pose = load(zero, walkers, |walker| &walker.state.legs[index].pose);
+            pose.follow(leg, &model, &trunk, walkers);
+            store(&pose, walkers, |walker| &mut walker.state.legs[index].pose);
         }
     }
 }

@@ -37,7 +37,7 @@ impl<L: Lane> SolePointLanes<L> {
 
 impl SolePoints {
     #[inline(always)]
-    fn from_fn(point: impl Fn(usize) -> Vec3) -> Self {
+    pub fn from_fn(point: impl Fn(usize) -> Vec3) -> Self {
         let mut points = Self::default();
         for index in 0..SOLE_POINTS {
             [points.x[index], points.y[index], points.z[index]] = point(index).to_array();

@@ -1,307 +1,263 @@
-//! One foot's decisions: when it holds on, where it goes next and how it gets there.
+//! One foot: the animation's, with an offset on a leash.
+//!
+//! A foot is locked or free. Locked, its offset takes out the travel of the point in contact. Free, the offset glides
+//! to a goal, which is zero on level ground.
 
-mod clearance;
-mod cramp;
-mod draw;
-mod hull;
-mod limits;
-mod loose;
-mod outlook;
-mod planning;
-mod reach;
-mod seat;
-mod stance;
-mod stepping;
-mod support;
-mod surface;
+mod bounds;
+mod foothold;
+mod leash;
+mod shape;
 mod swing;
 
-pub(super) use limits::Hanger;
-pub(super) use outlook::{LookAhead, Outlook};
-pub(super) use reach::{Ankle, room_under_heel};
-pub(super) use seat::SeatFeet;
+pub(super) use bounds::Limit;
 
-use self::cramp::Cramp;
-use self::limits::Limit;
-use self::planning::Plan;
-use self::seat::Seating;
-use self::stepping::Ending;
-use self::swing::Swing;
+use self::shape::Shape;
+use self::swing::Landing;
 use super::FeetSettings;
 use super::body::LegPose;
-use super::gait::{Beat, Stride};
-use super::ground::{Ground, Profile, Surface};
-use super::place::{Carry, Place, level};
+use super::gait::{Beat, StrideFit};
+use super::glide::at_rest;
+use super::ground::{Footprint, Ground, Near, Patch, Scout, Surface, Touch};
+use super::place::{Carry, level};
 use super::root::Root;
-use super::state::Weights;
-use crate::math::{Spring, Width, closed_share};
-use crate::prefetch::prefetch_front;
-use crate::{Quat, Vec3};
+use crate::Vec3;
+use crate::math::{Lane, Spring};
 
-/// How quickly the difference that a change of plan leaves dies away, in seconds.
-const BLEND_HALF_LIFE: f32 = 0.04;
-/// On the level there is no ground to stay out of, and further to go.
-const LEVEL_BLEND_HALF_LIFE: f32 = 0.13;
-/// Unless the foot has just landed, and has only to get clear of a riser.
-const LANDING_HALF_LIFE: f32 = 0.012;
-/// A difference smaller than this has gone.
-const BLENDED: f32 = 1e-6;
+/// Edges within this of a foot's middle, in leg lengths, can meet it.
+const NEARBY: f32 = 0.35;
+/// A foot that is this far off the ground is stepping, not sliding.
+const CLEAR: f32 = 0.018;
+const BALL_FIRST: f32 = 0.35;
+/// Walls are looked for this far past where a foot will be after this many seconds.
+const WALL_RANGE: f32 = 0.35;
+const WALL_FORESIGHT: f32 = 0.12;
+/// And again once that place has moved by this much, or after this many seconds.
+const WALL_REUSE: [f32; 2] = [0.12, 0.25];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Action {
-    /// Locked to a foothold.
-    Planted,
-    /// On its way to one, in time with the animation.
-    Striding,
-    /// On its way to one in its own time, because the animation leaves it behind.
-    Shuffling,
-    /// Coming down as soon as it can, because the animation has landed before it.
-    Braking,
-    /// Following the animation, and only kept out of the ground.
-    #[default]
-    Loose,
-}
-
-impl Action {
-    fn is_improvised(self) -> bool {
-        matches!(self, Self::Shuffling | Self::Braking)
-    }
-
-    fn is_swinging(self) -> bool {
-        !matches!(self, Self::Planted | Self::Loose)
-    }
-}
-
-/// What the body lets its feet do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(super) enum Footing {
-    #[default]
-    Firm,
-    /// On the ground but not on its feet, as in a roll.
-    Tumbling,
-    Airborne,
-    /// Too far away to be worth planning for.
-    Distant,
-}
-
-/// What one foot has to go by in one frame.
-pub(super) struct Situation<'a, 'w> {
+/// All that one foot is told in one frame.
+pub(super) struct Moment<'a> {
     pub settings: &'a FeetSettings,
-    pub ground: &'a mut Ground<'w>,
     pub root: &'a Root,
     pub pose: &'a LegPose,
     pub beat: &'a Beat,
-    /// The swing that is under way or to come.
-    pub stride: &'a Stride,
-    pub outlook: &'a Outlook,
-    pub footing: Footing,
-    pub weights: Weights,
-    /// The height of the body's own floor.
+    /// The flat sole in body space, relative to its base and facing +Z.
+    pub print: &'a Footprint,
+    /// The leg hangs under the body, rather than sprawling beside it.
+    pub hangs: bool,
+    /// The clips say when it bears weight. If not, any foot that is low may.
+    pub follows_clip: bool,
+    /// The clips move their feet over the floor on purpose.
+    pub has_footwork: bool,
+    pub fit: &'a StrideFit,
+    /// The share of the pose that is of clips with steps.
+    pub stepping_share: f32,
+    /// How high its lowest point should be over its floor: as animated, but no deeper than a clip has it.
+    pub gap: f32,
+    /// The height of the body's floor.
     pub hips: f32,
-    /// It is this foot's turn to shuffle.
-    pub may_shuffle: bool,
+    /// The weight of its lock.
+    pub lock: f32,
+    pub is_airborne: bool,
+    /// It is this foot's turn to take a step of its own.
+    pub may_step: bool,
     pub dt: f32,
-    /// What a swing is planned at.
-    pub width: Width,
 }
 
-/// Places and heights are in ground space.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-#[repr(C)]
 pub(super) struct Foot {
-    pub action: Action,
-    /// What is left of this frame's move: how it is seated, and then how its swing ends.
-    seating: Seating,
-    ending: Option<Ending>,
-    /// The floor that the animated foot rides on, and its velocity over the surface.
-    place: Place,
-    velocity: Vec3,
-    /// The floor that it is seen to ride on, once its move is finished.
-    shown: Place,
-    /// What is left to blend from changes of plan.
-    blend: Spring<Vec3>,
-    blend_turn: Quat,
-    /// How far it is raised off its way, so as to meet the ground as the clip meets its floor.
-    seat: f32,
-    /// How far a weak lock lets it follow the animation.
-    slip: Vec3,
-    /// Where it stands, or last stood.
-    hold: Plan,
-    next: Option<Plan>,
-    pub surface: Surface,
-    /// Seconds until the ground under a planted foot is checked, and until its way may be traced again.
-    check_in: f32,
-    retrace_in: f32,
-    /// Seconds for which a surface that can move may still be near.
-    pub watch_for: f32,
-    /// The ground under a loose foot, smoothed, and the highest that it was last free to pass over.
+    /// Where the animation has its base once the stride is fitted, and how fast that moves over the ground.
+    fitted: Spring<Vec3>,
+    /// From there, on the level.
+    offset: Spring<Vec3>,
+    goal: Vec3,
+    /// The height to which the animation's floor is moved for this foot.
     floor: Spring<f32>,
-    passed_over: f32,
-    was_airborne: bool,
-    /// This foot's part in the line that the hips follow, and its rate.
-    pub support: Spring<f32>,
-    pub limits: Limit,
-    cramp: Cramp,
-    swing: Swing,
-    profile: Profile,
+    shape: Shape,
+    is_locked: bool,
+    /// The seconds that are left of a step that the animation does not have.
+    own_step: f32,
+    /// By how much the last stage found it out of reach.
+    strain: f32,
+    /// How fast that is growing.
+    straightening: f32,
+    /// How much shorter than the animation's it left the leg.
+    crouch: f32,
+    /// How much higher the hips could have been.
+    slack: Option<f32>,
+    /// How far that stage moved it on the level.
+    overruled: Vec3,
+    /// How far the point in contact has moved over the ground in this frame, and since it last held.
+    skid: Vec3,
+    skidded: f32,
+    /// It is being held clear of the ground for that.
+    is_skimming: bool,
+    /// How much further than the animation's its knee stood out from the line of the leg.
+    bulge: Option<f32>,
+    landing: Landing,
+    under: Patch,
+    foothold: Patch,
+    pub surface: Surface,
+    /// Where walls were last looked for, and how long ago.
+    wall_check: (Vec3, f32),
 }
 
 impl Foot {
-    #[inline]
-    pub fn prefetch(&self) {
-        prefetch_front(self, core::mem::offset_of!(Self, swing) + core::mem::offset_of!(Swing, path));
-        self.profile.prefetch();
+    /// The point of the floor under the middle of the sole.
+    pub fn base(&self) -> Vec3 {
+        Vec3 { y: self.floor.offset, ..self.fitted.offset + self.offset.offset }
     }
 
-    /// The parts of its swing and of the ground that are near it. It reads what [`prefetch`](Self::prefetch) fetches.
-    #[inline]
-    pub fn prefetch_way(&self) {
-        self.swing.prefetch_present();
-        self.profile.prefetch_near();
+    pub fn is_planted(&self) -> bool {
+        self.is_locked && self.under.has_ground()
     }
 
-    /// Keeps everything where it is in the world, now that ground space's origin has `moved`.
-    #[inline]
-    pub fn stay_behind(&mut self, moved: Vec3) {
-        for point in [&mut self.place.point, &mut self.swing.origin, &mut self.profile.origin] {
-            *point -= moved;
-        }
-        self.plans().for_each(|plan| plan.shift(-moved));
-        self.floor.offset -= moved.y;
-        self.passed_over -= moved.y;
-        self.support.offset -= moved.y;
-        self.limits.shift(-moved.y);
+    /// The ground that it stands on, or last passed over.
+    pub fn tread(&self) -> &Touch {
+        &self.under.tread
     }
 
-    /// Takes everything along with the surface that it is fixed to.
-    pub fn carry(&mut self, by: &Carry) {
-        let rise = by.travel(self.place.point).y;
-        self.place.carry(by);
-        self.velocity = by.turn * self.velocity;
-        self.plans().for_each(|plan| plan.carry(by));
-        self.swing.carry(by);
-        self.profile.carry(by);
-        self.floor.offset += rise;
-        self.support.offset += rise;
-        self.limits.shift(rise);
+    /// The ground that it stands on, or will.
+    pub fn support(&self) -> &Touch {
+        if self.is_locked || !self.foothold.has_ground() { &self.under.tread } else { &self.foothold.tread }
     }
 
-    fn plans(&mut self) -> impl Iterator<Item = &mut Plan> {
-        core::iter::once(&mut self.hold).chain(&mut self.next)
+    /// How far its next foothold is from where the animation would land.
+    pub fn goal(&self) -> Vec3 {
+        self.goal
     }
 
-    /// Puts the foot where it belongs at once, with nothing to blend from.
-    pub fn start(&mut self, now: &mut Situation<'_, '_>) {
-        *self = Self::default();
-        self.start_loose(now);
-        if now.footing == Footing::Firm && now.beat.planted {
-            self.take_hold(now, now.settings.search_radius);
-            self.hold.foothold.fault = 0.0;
-        }
-        (self.blend, self.blend_turn) = Default::default();
-        (self.shown, self.support.offset) = (self.adjusted_place(), self.place.point.y);
+    /// The outline of its sole where it is, and where it will land if it is on its way.
+    pub fn prints(&self) -> (Footprint, Option<Footprint>) {
+        let landing = Footprint { middle: self.foothold.tread.point, ..self.landing.print };
+        (self.shape.print.moved(self.base()), (!self.is_locked && self.foothold.has_ground()).then_some(landing))
     }
 
-    /// The first part of a frame's move. It is seated next, and then [finished](Self::finish).
-    pub fn advance(&mut self, now: &mut Situation<'_, '_>) {
-        self.seating = Seating::AsItIs;
-        if (self.blend != Spring::default()) | (self.blend_turn != Quat::IDENTITY) {
-            self.decay_blend(now.dt);
-        }
-        self.retrace_in -= now.dt;
-        self.watch_for -= now.dt;
-        let Beat { planted, has_step, .. } = *now.beat;
-        // A walk that fades in at the very end of a swing leaves no time to make it.
-        let is_due = !planted && now.beat.to_landing >= stepping::COMMITTED;
-        match self.action {
-            _ if now.footing != Footing::Firm || now.weights.lock <= 0.0 || !(planted || has_step) => self.float(now),
-            Action::Loose if planted => {
-                self.float(now);
-                self.take_hold(now, 2.0 * now.settings.edge_margin);
-            }
-            Action::Loose if self.is_too_late(now) => self.float(now),
-            Action::Loose => self.lift_off(now),
-            Action::Planted | Action::Shuffling | Action::Braking if is_due => self.lift_off(now),
-            Action::Planted => self.stand(now),
-            _ => self.continue_swing(now),
-        }
+    /// Moves all that it remembers. Its floor goes only if it `rides` on what has moved.
+    pub fn carry(&mut self, by: &Carry, rides: bool) {
+        let base = by.point(self.base());
+        self.offset.offset = by.level_vector(self.offset.offset);
+        self.fitted.offset = level(base) - self.offset.offset;
+        self.floor.offset = if rides { base.y } else { self.floor.offset };
+        self.shape.carry(by);
+        self.under.carry(by);
+        self.foothold.carry(by);
+        self.wall_check.0 = by.point(self.wall_check.0);
     }
 
-    /// On two legs, `other_foothold` is the height at which the other foot stands during this one's swing.
-    pub fn finish(&mut self, now: &mut Situation<'_, '_>, other_foothold: Option<f32>) {
-        match self.ending.take() {
-            Some(Ending::Land) => self.land(now),
-            Some(Ending::LetGo) => self.float(now),
-            None => {}
-        }
-        if self.action != Action::Loose {
-            self.unwind(now);
-        }
-        self.slip = Vec3::ZERO;
-        if now.weights.lock < 1.0 {
-            self.slip = self.strayed(now.root, now.pose) * (now.weights.lock - 1.0);
-            self.slip.y = self.place.gradient().dot(self.slip);
-        }
-        (self.shown, self.was_airborne) = (self.adjusted_place(), now.footing == Footing::Airborne);
-        self.follow_support(now);
-        self.follow_cramp(now, other_foothold);
+    /// Goes along with a root that has been put somewhere else.
+    pub fn relocate(&mut self, shift: Vec3) {
+        self.carry(&Carry::by(shift), true);
+        self.skid += level(shift);
+        self.under.forget();
+        self.foothold.forget();
     }
 
-    fn decay_blend(&mut self, dt: f32) {
-        let level = if self.action == Action::Planted { LANDING_HALF_LIFE } else { LEVEL_BLEND_HALF_LIFE };
-        let [along, up] = [level, BLEND_HALF_LIFE].map(|half_life| self.blend.decayed(half_life, dt));
-        self.blend = Spring {
-            offset: Vec3 { y: up.offset.y, ..along.offset },
-            velocity: Vec3 { y: up.velocity.y, ..along.velocity },
-        };
-        if self.blend.offset.length() + self.blend.velocity.length() < BLENDED {
-            self.blend = Spring::default();
+    /// Takes its place at once.
+    pub fn start(&mut self, now: &Moment<'_>, ground: &mut Ground, scout: &mut Scout<'_>, is_cheap: bool) {
+        *self = Self { fitted: at_rest(now.fitted_base()), wall_check: (Vec3::ZERO, WALL_REUSE[1]), ..Self::default() };
+        self.shape.follow(now);
+        if is_cheap {
+            self.under.glance(self.base(), scout);
+        } else {
+            self.look_for_walls(now, ground, scout);
+            self.feel(now, ground, scout);
+            (self.goal, _) = self.choose_foothold(&self.shape.print.moved(self.base()), now, ground);
+            self.offset.offset = self.goal;
+            self.feel(now, ground, scout);
         }
-        self.blend_turn = self.blend_turn.nlerp(Quat::IDENTITY, closed_share(BLEND_HALF_LIFE, dt));
-        if self.blend_turn.vector().length() < BLENDED {
-            self.blend_turn = Quat::IDENTITY;
+        if !now.is_airborne {
+            self.shape.lie_on(self.under.tread.gradient);
+            self.shape.follow(now);
+            self.floor.offset = self.seat(&ground.edges.near(self.base(), NEARBY)) + now.gap;
+        }
+        self.is_locked = now.beat.bears && !is_cheap;
+        scout.stand_on(&mut self.surface, self.under.surface);
+    }
+
+    /// Moves on by one frame.
+    pub fn advance(&mut self, now: &Moment<'_>, ground: &mut Ground, scout: &mut Scout<'_>) {
+        let (before, moved) = (self.base(), self.follow_animation(now));
+        self.look_for_walls(now, ground, scout);
+        self.mind_the_leash(now, ground);
+        let is_free = !now.beat.bears || self.own_step > 0.0;
+        if is_free {
+            self.plan_landing(now, ground, scout);
+        }
+        self.turn(now, is_free);
+        let (slip, offset) = (level(self.shape.follow(now) + moved) * self.grip(now), self.offset.offset);
+        if self.is_locked { self.hold(slip, now) } else { self.glide_to_goal(now) }
+
+        self.feel(now, ground, scout);
+        let edges = ground.edges.near(self.base(), NEARBY);
+        if is_free { self.swing(before, now, ground) } else { self.settle(&edges, now) }
+        self.stay_out_of_the_ground(before, &edges, now);
+        self.skid += slip + self.offset.offset - offset;
+        if self.under.surface != self.surface.id {
+            scout.stand_on(&mut self.surface, self.under.surface);
         }
     }
 
-    /// Moves to `place` at once, leaving the difference to be blended.
-    fn jump_to(&mut self, place: Place) {
-        self.blend.offset += self.place.point + Vec3::Y * self.seat - place.point;
-        self.blend_turn = (self.blend_turn * self.place.turn * place.turn.inverse()).normalize();
-        (self.place, self.seat) = (place, 0.0);
+    /// Moves on by one frame with one ray, and no lock or foresight.
+    pub fn advance_cheaply(&mut self, now: &Moment<'_>, scout: &mut Scout<'_>) {
+        let (before, _) = (self.base(), self.follow_animation(now));
+        (self.is_locked, self.own_step, self.goal, self.landing) = (false, 0.0, Vec3::ZERO, Landing::unforeseen());
+        self.foothold.forget();
+        self.glide_to_goal(now);
+        self.under.glance(level(self.base()), scout);
+        self.turn(now, false);
+        self.shape.follow(now);
+        self.skim(now);
+        self.stay_out_of_the_ground(before, &Near::new(), now);
     }
 
-    /// Its place with everything that is added to that.
-    #[inline]
-    fn adjusted_place(&self) -> Place {
-        let point = self.place.point + self.blend.offset + self.slip;
-        let turn = if self.blend_turn == Quat::IDENTITY { self.place.turn } else { self.blend_turn * self.place.turn };
-        Place { point: Vec3 { y: point.y + self.seat, ..point }, turn }
+    /// Returns how far the animation has moved its base over the ground.
+    fn follow_animation(&mut self, now: &Moment<'_>) -> Vec3 {
+        let moved = now.fitted_base() - self.fitted.offset;
+        // The root's own velocity leaves out its stutter.
+        let velocity = if now.dt > 0.0 { moved / now.dt } else { self.fitted.velocity };
+        self.fitted = Spring { offset: now.fitted_base(), velocity };
+        moved
     }
 
-    /// How far it is, on the level, from where the animation has it.
-    fn strayed(&self, root: &Root, pose: &LegPose) -> Vec3 {
-        level(self.place.point - root.heading.yawed(pose.base))
+    fn feel(&mut self, now: &Moment<'_>, Ground { edges, trail }: &mut Ground, scout: &mut Scout<'_>) {
+        let print = self.shape.print.moved(level(self.base()));
+        let was = if self.under.has_ground() { self.under.tread.height_at(print.middle).at_most(now.hips + scout.tall) - 0.5 * scout.tall } else { f32::MIN };
+        self.under.cover(&print, self.is_locked, || trail.height_near(print.middle).at_least(was), edges, scout, now.dt);
     }
 
-    pub fn is_supported(&self) -> bool {
-        self.action == Action::Planted && self.hold.foothold.has_ground
+    /// The floor at which its lowest point would touch the ground.
+    fn seat(&self, edges: &Near) -> f32 {
+        self.under.seat(&self.shape.sole, level(self.base()), edges)
     }
 
-    /// Where it stands or last stood, and on which surface.
-    pub fn last_foothold(&self) -> (Place, u64) {
-        (self.hold.foothold.place, self.hold.touch.map_or(0, |touch| touch.surface))
+    fn look_for_walls(&mut self, now: &Moment<'_>, ground: &mut Ground, scout: &mut Scout<'_>) {
+        let toes = level(self.base()) + self.shape.print.facing * self.shape.print.half_length;
+        let going = toes + (self.fitted.velocity + self.offset.velocity) * WALL_FORESIGHT;
+        let (last, age) = self.wall_check;
+        self.wall_check.1 += now.dt;
+        if (level(going - last).length() > WALL_REUSE[0] || age >= WALL_REUSE[1]) && !ground.trail.is_seated {
+            let end = going + going.normalize_or(Vec3::ZERO) * WALL_RANGE;
+            let [from, to] = [Vec3::ZERO, end].map(|point| Vec3 { y: ground.trail.height_near(point), ..point });
+            let least = if now.is_airborne { 0.0 } else { from.y - scout.tall };
+            ground.edges.look_for_wall(Vec3 { y: from.y.at_least(least), ..from }, Vec3 { y: to.y.at_least(least), ..to }, scout);
+            self.wall_check = (going, 0.0);
+        }
+    }
+}
+
+impl Moment<'_> {
+    /// Where a base that is at `base` in the animation goes, in body space.
+    fn fitted(&self, base: Vec3) -> Vec3 {
+        base + self.fit.shift(base - self.beat.stride.anchor) * self.lock
     }
 
-    /// The slope and the rise of the stairs on the way to its next foothold, or else on the way to its last.
-    pub fn terrain(&self) -> (f32, Option<f32>) {
-        (self.next_or_last().slope, self.next_or_last().rise)
+    /// How far a foot points down as it lands on a lower stair, in radians.
+    fn ball_first(&self) -> f32 {
+        BALL_FIRST * self.settings.ball_first
     }
 
-    #[inline]
-    fn next_or_last(&self) -> &Plan {
-        self.next.as_ref().unwrap_or(&self.hold)
+    fn fitted_base(&self) -> Vec3 {
+        self.root.lag + self.root.heading.yawed(self.fitted(self.pose.base))
     }
 }

@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::Report;
+use crate::feet::Walker;
 use crate::math::{MAX_LANES, Width};
 use crate::{Frame, Rig, State, Transform, World};
 
@@ -20,6 +21,16 @@ impl<'a> Member<'a> {
     #[inline]
     pub fn new(state: &'a mut State, pose: &'a mut [Transform], frame: Frame, report: &'a mut Report) -> Self {
         Self { state, pose, frame, report }
+    }
+
+    /// What the feet need of it. With no weight they are not stepped, and will start afresh.
+    pub(super) fn walker(&mut self) -> Option<Walker<'_>> {
+        let (State { feet: state, id, .. }, Report { rays, feet: report, .. }) = (&mut *self.state, &mut *self.report);
+        if !state.has_weight() {
+            state.forget_place();
+            return None;
+        }
+        Some(Walker { state, pose: self.pose, frame: &self.frame, id: *id, rays, report })
     }
 
     #[inline]

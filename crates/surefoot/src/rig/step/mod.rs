@@ -8,12 +8,14 @@ mod report;
 mod upper;
 
 pub use crowd::Member;
-pub use lines::{Line, LineKind};
 pub use report::{Event, EventKind, Report, Status};
+
+use arrayvec::ArrayVec;
 
 use super::clips::clip_factor;
 use super::{Rig, State};
-use crate::math::{Width, all_finite};
+use crate::feet::Footstep;
+use crate::math::{MAX_LANES, Width, all_finite};
 use crate::prefetch::prefetch;
 use crate::{Frame, Transform, World};
 
@@ -97,13 +99,16 @@ impl Rig {
     /// The members must have been admitted. The memory of the `next` group is fetched meanwhile.
     fn step_group(&self, width: Width, group: &mut [Member<'_>], next: &[Member<'_>], world: &dyn World) {
         if let Some(feet) = self.feet() {
-            feet.step(width, group, next, world);
+            next.iter().for_each(|member| member.state.feet.prefetch());
+            let mut walkers: ArrayVec<_, MAX_LANES> = group.iter_mut().filter_map(Member::walker).collect();
+            feet.step(width, &mut walkers, world);
         }
         for (index, member) in group.iter_mut().enumerate() {
             next.get(index).inspect(|member| self.prefetch_pose(member));
             if let Some(feet) = self.feet() {
-                for event in feet.footsteps(&member.state.feet) {
-                    member.report.add_event(event);
+                for Footstep { leg, is_landing, position, normal, surface } in feet.footsteps(&member.state.feet) {
+                    let kind = if is_landing { EventKind::FootPlanted(leg) } else { EventKind::FootLifted(leg) };
+                    member.report.add_event(Event { kind, position, normal, surface });
                 }
             }
             self.step_upper(member, world);

@@ -2,8 +2,7 @@
 
 use super::{ClipSteps, SHORTEST_SWING, Step};
 use crate::feet::body::{Body, LegPose};
-use crate::feet::gait::Stride;
-use crate::feet::gait::recorder::Recorder;
+use crate::feet::gait::stride::Stance;
 use crate::math::Lane;
 use crate::{Clip, Skeleton, Vec3};
 
@@ -29,6 +28,13 @@ const FLICK: f32 = 0.1;
 const SCUFF: f32 = 0.3;
 /// A clip that travels slower than this, in leg lengths a second, stays where it is.
 const SLOWEST: f32 = 0.15;
+/// A cycle's stances differ from its velocity by less than this share, and its feet stand for less than this share of it.
+const UNEVEN: f32 = 0.45;
+const MOST_STANDING: f32 = 0.33;
+/// A foot that is on the floor for more of a clip than this is being dragged.
+const MOST_DUTY: f32 = 0.86;
+/// An idle moves a foot over the floor by less than this, in leg lengths.
+const FOOTWORK: f32 = 0.15;
 /// A loop that leaves out its last frame jumps by less than this, in leg lengths.
 const WIDEST_SEAM: f32 = 0.35;
 
@@ -41,8 +47,8 @@ struct Track {
 
 impl ClipSteps {
     pub fn find(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Self {
-        let none = Self { duration: clip.duration(), ..Self::default() };
         let tracks = play(clip, skeleton, body);
+        let none = Self { duration: clip.duration(), has_footwork: tracks.iter().any(Track::has_footwork), ..Self::default() };
         let is_kneeless = !body.legs.iter().any(|leg| leg.has_knee());
         let guess = rough_velocity(&tracks).or_else(|| stiff_velocity(&tracks).filter(|_| is_kneeless));
         let Some(guess) = guess else { return none };
@@ -59,7 +65,9 @@ impl ClipSteps {
         let legs: Vec<Vec<Step>> =
             tracks.iter().zip(&contacts).map(|(track, contacts)| track.steps(contacts, velocity)).collect();
         let stepping = legs.iter().filter(|steps| !steps.is_empty()).count();
-        if velocity.length() < SLOWEST || 2 * stepping <= legs.len() { none } else { Self { velocity, legs, ..none } }
+        let is_cycle = velocity.length() >= SLOWEST && 2 * stepping > legs.len() && tracks.iter().all(Track::loops);
+        let is_cycle = is_cycle && tracks.iter().zip(&contacts).all(|(track, contacts)| track.keeps_pace(contacts, velocity));
+        if is_cycle { Self { velocity, legs, has_footwork: false, ..none } } else { none }
     }
 }
 
@@ -173,28 +181,42 @@ impl Track {
         let count = self.poses.len();
         let pose = |index: usize| &self.poses[index % count];
         let step = |swing: core::ops::Range<usize>| {
-            let (mut recorder, mut stride) = (Recorder::default(), Stride::default());
-            recorder.start_swing(pose(swing.start + count - 1), velocity.normalize_or(Vec3::Z));
-            swing.clone().for_each(|index| recorder.watch_swing(pose(index), self.dt));
-            recorder.finish_swing(pose(swing.end - 1), velocity, &mut stride);
-            recorder.start_stance(pose(swing.end - 1));
-            let stance = (swing.end..).take_while(|&index| contacts[index % count]);
-            let last = stance.inspect(|&index| recorder.watch_stance(pose(index), self.dt)).last();
-            recorder.finish_stance(pose(last.unwrap_or(swing.end)), &mut stride);
-            let dawdle = self.dawdle(contacts, velocity, swing.start);
+            let mut stance = Stance::start(pose(swing.end - 1));
+            let bearing = (swing.end..).take_while(|&index| contacts[index % count]);
+            bearing.for_each(|index| stance.watch(pose(index), self.dt));
+            let (dawdle, stride) = (self.dawdle(contacts, velocity, swing.start), stance.stride(swing.len() as f32 * self.dt));
             Step { lift_off: swing.start as f32 * self.dt, dawdle, stride }
         };
-        let loops = self
-            .poses
-            .first()
-            .zip(self.poses.last())
-            .is_some_and(|(first, last)| first.ankle.distance(last.ankle) < WIDEST_SEAM);
-        let is_whole = |step: &Step| {
-            loops
-                || step.lift_off > 0.0
-                    && step.lift_off + step.stride.swing_time + step.stride.stance_time < (count as f32 - 0.5) * self.dt
+        runs(contacts, false).into_iter().map(step).collect()
+    }
+
+    /// Whether every stance travels at about this velocity, and the foot does not stand about between them.
+    fn keeps_pace(&self, contacts: &[bool], velocity: Vec3) -> bool {
+        let (count, speed) = (self.poses.len(), velocity.length());
+        let keeps_pace = |stance: core::ops::Range<usize>| {
+            let travel = stance.clone().fold(Vec3::ZERO, |sum, index| sum + self.poses[index % count].contact_travel);
+            (travel / (stance.len() as f32 * self.dt) + velocity).length() < UNEVEN * speed
         };
-        runs(contacts, false).into_iter().map(step).filter(is_whole).collect()
+        let stands = |(own, pose): &(Vec3, &LegPose)| pose.gap < self.floor + LOW && own.length() < PUSHING * speed;
+        let duty = contacts.iter().filter(|&&bears| bears).count() as f32 / count as f32;
+        let standing = self.velocities().zip(&self.poses).filter(stands).count();
+        runs(contacts, true).into_iter().all(keeps_pace) && (standing as f32) < MOST_STANDING * count as f32 && duty < MOST_DUTY && self.stays_up()
+    }
+
+    /// The hips never come down to the floor, as they do in a roll.
+    fn stays_up(&self) -> bool {
+        let heights = || self.poses.iter().map(|pose| pose.stretch.hip.y);
+        3.0 * heights().fold(f32::MAX, f32::at_most) > heights().fold(0.0, f32::at_least)
+    }
+
+    fn has_footwork(&self) -> bool {
+        let mut low = self.poses.iter().filter(|pose| pose.gap < LOW).map(|pose| pose.base);
+        low.next().is_some_and(|first| low.any(|base| base.distance(first) > FOOTWORK))
+    }
+
+    fn loops(&self) -> bool {
+        let ends = self.poses.first().zip(self.poses.last());
+        ends.is_some_and(|(first, last)| first.ankle.distance(last.ankle) < WIDEST_SEAM)
     }
 }
 

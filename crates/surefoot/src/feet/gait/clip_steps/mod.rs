@@ -2,8 +2,7 @@
 
 mod find;
 
-use super::stride::Stride;
-use super::{Beat, Source};
+use super::stride::{Stride, Timing};
 use crate::Vec3;
 
 /// A shorter break in a contact than this, in seconds, is a stumble in the keys.
@@ -33,6 +32,9 @@ pub(in crate::feet) struct ClipSteps {
     pub duration: f32,
     /// In body space.
     pub velocity: Vec3,
+    /// It is no cycle, but moves its feet over the floor, as a lunge or a captured take does.
+    #[cfg_attr(feature = "json", serde(default, skip_serializing_if = "core::ops::Not::not"))]
+    pub has_footwork: bool,
     /// For each leg, in order of time.
     legs: Vec<Vec<Step>>,
 }
@@ -63,36 +65,37 @@ impl ClipSteps {
         }
     }
 
-    #[inline]
-    pub(super) fn stride(&self, leg: usize, step: u32) -> Option<&Stride> {
-        Some(&self.legs.get(leg)?.get(step as usize)?.stride)
+    /// The seconds from one foot's landing to the next foot's, at the clip's own rate.
+    pub fn step_time(&self) -> f32 {
+        self.duration / (2 * self.legs.first().map_or(1, Vec::len).max(1)) as f32
     }
 
-    /// Where a leg is in its steps at `time`, if it has any. This is the clip at index `clip`, and each of its seconds
-    /// takes `pace` real ones.
-    /// `haste`, from 0 to 1, is how much of a foot's dawdling at the end of its stance goes to the swing instead.
-    #[inline(always)]
-    pub(super) fn beat(&self, clip: u32, leg: usize, time: f32, pace: f32, haste: f32) -> Option<Beat> {
-        let steps = self.legs.get(leg).filter(|steps| !steps.is_empty())?;
-        let time = if (0.0..self.duration).contains(&time) { time } else { time.rem_euclid(self.duration) };
-        let after = steps.partition_point(|step| step.lift_off <= time);
-        let (present, following) =
-            (if after == 0 { steps.len() } else { after } - 1, if after == steps.len() { 0 } else { after });
-        let (step, next) = (&steps[present], &steps[following]);
-        let since_lift_off = if after == 0 { time + self.duration } else { time } - step.lift_off;
-        let since_landing = since_lift_off - step.stride.swing_time;
-        if since_landing > step.stride.stance_time + SHORTEST_SWING {
-            // This is by the seam of a take that does not loop.
-            return None;
-        }
-        let early = next.dawdle * haste;
-        let beat = if since_landing < 0.0 {
-            Beat::swinging(&step.stride, since_lift_off, pace)
-        } else {
-            Beat::planted(&step.stride, &next.stride, since_landing, pace).leaving_early(early * pace)
+    /// The stance of one leg whose middle is nearest to `near` seconds after `time`, if that leg has any.
+    pub(super) fn stance_near(&self, leg: usize, time: f32, near: f32) -> Option<Timing> {
+        let steps = self.legs.get(leg)?;
+        let timing = |(index, step): (usize, &Step)| {
+            let Stride { swing_time, stance_time, .. } = step.stride;
+            let landing = step.lift_off + swing_time - time;
+            let landing = landing + nearest_whole((near - landing - 0.5 * stance_time) / self.duration) * self.duration;
+            (landing, (landing + 0.5 * stance_time - near).abs(), index)
         };
-        let coming = if since_landing < 0.0 { present } else { following };
-        let source = Some(Source { clip, present: present as u32, coming: coming as u32 });
-        Some(Beat { stance_time: beat.stance_time - 0.7 * early * pace, source, ..beat })
+        let (landing, _, index) = steps.iter().enumerate().map(timing).min_by(|a, b| a.1.total_cmp(&b.1))?;
+        let next = &steps[(index + 1) % steps.len()];
+        Some(Timing { landing, last_landing: landing, dawdle: next.dawdle, next_swing: next.stride.swing_time, stride: steps[index].stride })
     }
+
+    /// The stance of one leg that is under way at `time`, or else the one to come.
+    pub(super) fn present_stance(&self, leg: usize, time: f32) -> Option<Timing> {
+        let nearest = self.stance_near(leg, time, 0.0)?;
+        let lift_off = nearest.landing + nearest.stride.stance_time;
+        if lift_off > 0.0 {
+            return Some(nearest);
+        }
+        self.stance_near(leg, time, lift_off + nearest.next_swing + 0.5 * nearest.stride.stance_time)
+    }
+}
+
+/// Without the platform's `round`, which is a call on older processors.
+pub(super) fn nearest_whole(value: f32) -> f32 {
+    (value + if value < 0.0 { -0.5 } else { 0.5 }) as i32 as f32
 }

@@ -1,0 +1,101 @@
+//! Holding a foot still, and letting go before that looks worse than a step.
+
+use super::shape::MOST_TWIST;
+use super::{Foot, Moment};
+use crate::Vec3;
+use crate::feet::gait::Beat;
+use crate::feet::glide::{at_rest, glide, no_harder_than};
+use crate::feet::ground::Ground;
+use crate::feet::place::no_longer_than;
+use crate::math::{Lane, Spring};
+
+/// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
+const LEASH: f32 = 0.25;
+const INWARD_LEASH: f32 = 0.16;
+/// A clip that drags its feet on purpose is held back by only this much.
+const FOOTWORK_LEASH: f32 = 0.03;
+/// A foot lets go this many seconds before the leash would be taut.
+const NOTICE: f32 = 0.05;
+/// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
+/// it has rested for this many seconds.
+const RESTLESS: [f32; 2] = [0.45, 0.2];
+const RESTED: f32 = 0.15;
+/// A foot that is this far out of reach has to go.
+const MOST_STRAIN: f32 = 0.03;
+/// One that is this near to it lifts off up to this many seconds early.
+const NEARLY_STRAIGHT: f32 = 0.01;
+const EARLY_LIFT_OFF: f32 = 0.02;
+/// The seconds that a step of its own takes.
+const OWN_STEP: f32 = 0.22;
+/// How fast a free foot may move away from its goal of its own accord, in leg lengths a second.
+const DRIFT: f32 = 0.5;
+/// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
+const LONGEST_GLIDE: f32 = 0.22;
+const SHORTEST_GLIDE: f32 = 0.05;
+/// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
+const HARDEST: [f32; 2] = [60.0, 20.0];
+
+impl Foot {
+    /// How much it needs a step of its own. At 1 it cannot wait for its turn.
+    pub(in crate::feet) fn restlessness(&self, now: &Moment<'_>) -> f32 {
+        if !self.is_locked || now.has_footwork {
+            return 0.0;
+        }
+        let off = self.offset.offset + self.offset.velocity * NOTICE - self.goal;
+        let off = now.root.heading.inverse().yawed(off);
+        // A leg that sprawls has the more room to each side.
+        let (side, room) = (now.beat.stride.anchor.x.signum(), 0.5 * now.beat.stride.anchor.x.abs());
+        let inward = -off.x * side / INWARD_LEASH.at_least(room);
+        let twist = (self.shape.twist.offset + self.shape.twist.velocity * NOTICE).abs() / MOST_TWIST;
+        // A cycle's stances are uneven, and soon over, so along its way only the leg's reach ends them.
+        let (along, strain) = if now.beat.has_rhythm { (0.0, 0.0) } else { (off.z / LEASH, self.strain / MOST_STRAIN) };
+        Vec3::new(off.x / LEASH.at_least(room), 0.0, along).length().at_least(inward).at_least(twist.at_most(0.9)).at_least(strain)
+    }
+
+    /// Whether it is out of reach near the end of its stance, and may as well start its swing.
+    pub(in crate::feet) fn is_spent(&self, beat: &Beat) -> bool {
+        let borne = if beat.to_lift_off < EARLY_LIFT_OFF { -NEARLY_STRAIGHT - NOTICE * self.straightening } else { 2.0 * MOST_STRAIN };
+        beat.is_past_mid_stance() && self.strain > borne
+    }
+
+    /// Decides whether it is locked. A foot that bears weight and touches the ground always is, so the leash works by
+    /// lifting it.
+    pub(super) fn mind_the_leash(&mut self, now: &Moment<'_>, ground: &Ground) {
+        self.own_step = if now.beat.bears { (self.own_step - now.dt).at_least(0.0) } else { 0.0 };
+        if self.is_locked && !now.beat.has_rhythm {
+            (self.goal, _) = self.choose_foothold(&self.shape.print.moved(self.fitted.offset), now, ground);
+        }
+        let needed = match () {
+            () if !now.may_step || now.beat.has_rhythm => 1.0,
+            () => RESTLESS[usize::from(now.root.rested > RESTED)],
+        };
+        if now.beat.bears && now.dt > 0.0 && self.restlessness(now) >= needed {
+            self.own_step = OWN_STEP;
+        }
+        self.is_locked = now.beat.bears && self.own_step <= 0.0 && now.lock > 0.0;
+    }
+
+    /// How much of the travel of the point in contact is a slip. Under a root that is at rest, the clip means it.
+    pub(super) fn grip(&self, now: &Moment<'_>) -> f32 {
+        if now.root.is_active() || self.surface.can_move() { now.lock } else { 0.0 }
+    }
+
+    /// Takes out the `slip` of the point in contact.
+    pub(super) fn hold(&mut self, slip: Vec3, now: &Moment<'_>) {
+        if now.dt > 0.0 {
+            let most = if now.has_footwork { FOOTWORK_LEASH.at_least(self.offset.offset.distance(self.goal)) } else { f32::INFINITY };
+            let offset = self.goal + no_longer_than(self.offset.offset - slip - self.goal, most);
+            self.offset = Spring { offset, velocity: (offset - self.offset.offset) / now.dt };
+        }
+    }
+
+    pub(super) fn glide_to_goal(&mut self, now: &Moment<'_>) {
+        // It drifts on only while the animation is leaving it behind, so it is not flung when the root stops.
+        let away = (self.offset.offset - self.goal).normalize_or(Vec3::ZERO);
+        let flung = self.offset.velocity.dot(away) - (-self.fitted.velocity.dot(away)).at_least(0.0) - DRIFT;
+        self.offset.velocity -= away * flung.at_least(0.0);
+        let next = glide(self.offset, at_rest(self.goal), self.landing.seconds.within(SHORTEST_GLIDE, LONGEST_GLIDE), now.dt);
+        let most = (HARDEST[0] + HARDEST[1] * now.root.speed) * now.dt;
+        self.offset = no_harder_than(self.offset, next, most, now.dt, Vec3::length).settled();
+    }
+}

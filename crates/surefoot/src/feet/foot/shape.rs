@@ -1,0 +1,149 @@
+//! How a foot is turned from the animation's, and where that puts its sole.
+
+use super::{Foot, Moment};
+use crate::feet::body::SolePoints;
+use crate::feet::glide::at_rest;
+use crate::feet::ground::Footprint;
+use crate::feet::place::{Carry, level, no_longer_than, pitch_down, tilt_to, yaw};
+use crate::math::{Lane, Spring};
+use crate::{Quat, Vec3};
+
+/// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
+pub(super) const MOST_TWIST: f32 = 0.7;
+/// The steepest gradient that a sole lies on.
+const MOST_TILT: f32 = 0.8;
+/// A leg is cramped as its floor goes from the first height over the body's to the second.
+const CRAMPED: [f32; 2] = [0.05, 0.2];
+const MOST_LEVELLED: f32 = 0.7;
+/// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
+const OFF_THE_GROUND: f32 = 0.12;
+/// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
+const UNBEND: f32 = 40.0;
+const HALF_LIFE: f32 = 0.05;
+/// Points within this of the lowest, in leg lengths, share the weight.
+const BEARING: f32 = 0.012;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(super) struct Shape {
+    /// About Y, in radians.
+    pub twist: Spring<f32>,
+    /// The gradient that it lies on.
+    tilt: Spring<Vec3>,
+    /// The share of the animation's heel strike that is taken out, from 0 to 1.
+    flatten: Spring<f32>,
+    /// The same for its toe-off, for a leg that is cramped.
+    level_out: Spring<f32>,
+    /// How far the heel is raised about the ball, in radians.
+    pub heel: f32,
+    // The rest is in ground space's axes, relative to the foot's base.
+    pub sole: SolePoints,
+    pub print: Footprint,
+    pub ball: Vec3,
+    /// With the heel down.
+    ankle: Vec3,
+    /// From the animation's foot in body space, with the heel down.
+    pub turn: Quat,
+    /// The sine of the angle by which it points up from the ground, with the heel down.
+    pub pitch: f32,
+}
+
+impl Shape {
+    pub fn carry(&mut self, by: &Carry) {
+        if by.turn != Quat::IDENTITY {
+            self.sole = SolePoints::from_fn(|index| by.turn * self.sole.get(index));
+            self.twist.offset += by.yaw();
+        }
+    }
+
+    pub fn lie_on(&mut self, gradient: Vec3) {
+        self.tilt = at_rest(no_longer_than(gradient, MOST_TILT));
+    }
+
+    /// The turn that raises the heel by `angle`, in ground space.
+    pub fn heel_raise(&self, angle: f32) -> Quat {
+        pitch_down(self.print.facing, angle)
+    }
+
+    pub fn ankle(&self, heel: f32) -> Vec3 {
+        if heel != 0.0 { self.ball + self.heel_raise(heel) * (self.ankle - self.ball) } else { self.ankle }
+    }
+
+    /// Lays the animation's foot out afresh. Returns how far the point in contact has moved from its base.
+    pub fn follow(&mut self, now: &Moment<'_>) -> Vec3 {
+        let (pose, before) = (now.pose, self.sole);
+        let yawed = yaw(self.twist.offset) * now.root.heading;
+        let (lying, under) = (tilt_to(self.tilt.offset) * yawed, Vec3::Y * now.gap);
+        let mut points = SolePoints::from_fn(|index| pose.points.get(index) - pose.base);
+        let (mut ankle, mut ball) = (pose.stretch.ankle, pose.stretch.ball);
+
+        let lowered = pose.pitch * if pose.pitch > 0.0 { self.flatten.offset } else { self.level_out.offset };
+        (self.turn, self.pitch) = (lying, pose.pitch - lowered);
+        if lowered.abs() > 1e-4 {
+            let flat = pitch_down(pose.facing, lowered);
+            points = SolePoints::from_fn(|index| ankle + flat * (points.get(index) - ankle));
+            let rise = pose.gap - points.y.into_iter().fold(f32::MAX, f32::at_most);
+            points.y = points.y.map(|height| height + rise);
+            (ball, self.turn) = (ankle + flat * (ball - ankle) + Vec3::Y * rise, lying * flat);
+            ankle.y += rise;
+        }
+        if self.heel != 0.0 {
+            let raise = pitch_down(pose.facing, self.heel);
+            let raised = |point: Vec3| if (point - ball).dot(pose.facing) < 0.0 { ball + raise * (point - ball) } else { point };
+            points = SolePoints::from_fn(|index| raised(points.get(index)));
+        }
+        // It tilts about its lowest point, so that a foot in the air stays where it is.
+        let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| lying * axis);
+        let laid = |point: Vec3| x * point.x + y * (point.y - pose.gap) + z * point.z + under;
+        self.sole = SolePoints::from_fn(|index| laid(points.get(index)));
+        (self.ankle, self.ball) = (laid(ankle), laid(ball));
+        self.print = Footprint::of(&self.sole, yawed.yawed(pose.facing));
+        contact_travel(&before, &self.sole, self.tilt.offset)
+    }
+}
+
+/// How far the points that are lowest over ground of this `gradient` have moved on the level.
+fn contact_travel(before: &SolePoints, after: &SolePoints, gradient: Vec3) -> Vec3 {
+    let height = |(before, after): (Vec3, Vec3)| 0.5 * (before + after).dot(Vec3::Y - gradient);
+    let pairs = || before.iter().zip(after.iter());
+    let lowest = pairs().map(height).fold(f32::MAX, f32::at_most);
+    let (mut travel, mut total) = (Vec3::ZERO, 0.0);
+    for pair in pairs() {
+        let share = (1.0 - (height(pair) - lowest) * (1.0 / BEARING)).at_least(0.0);
+        (travel, total) = (travel + (pair.1 - pair.0) * share, total + share);
+    }
+    level(travel / total)
+}
+
+impl Foot {
+    pub(in crate::feet) fn twist_by(&mut self, angle: f32) {
+        self.shape.twist.offset += angle;
+    }
+
+    /// The share of the animation's toe-off to take out, so that the ankle stays low under hips that are near.
+    fn cramp(&self, now: &Moment<'_>) -> f32 {
+        MOST_LEVELLED * ((self.floor.offset - now.hips - CRAMPED[0]) / (CRAMPED[1] - CRAMPED[0])).within(0.0, 1.0)
+    }
+
+    /// Turns it to keep its heading while it is locked, and to meet its ground.
+    pub(super) fn turn(&mut self, now: &Moment<'_>, is_free: bool) {
+        let (is_landing, gradient) = (is_free && self.landing.seconds < 0.2, self.under.tread.gradient);
+        let gradient = match () {
+            () if now.is_airborne => Vec3::ZERO,
+            () if is_landing => self.support().gradient,
+            () => gradient,
+        } * (2.0 - now.gap / OFF_THE_GROUND).within(0.0, 1.0);
+        let cramp = if self.is_locked { (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED) } else { self.cramp(now) };
+        let Shape { twist, tilt, flatten, level_out, .. } = &mut self.shape;
+        *level_out = level_out.towards(cramp, HALF_LIFE, now.dt).settled();
+        *tilt = tilt.towards(no_longer_than(gradient, MOST_TILT), HALF_LIFE, now.dt).settled();
+        let is_on_stairs = self.landing.is_on_stairs && (is_free || now.pose.pitch > 0.0) && now.beat.has_rhythm;
+        *flatten = flatten.towards(f32::from(is_on_stairs), HALF_LIFE, now.dt).settled();
+        if !self.is_locked || now.has_footwork {
+            *twist = twist.decayed(HALF_LIFE, now.dt).settled();
+        } else if now.dt > 0.0 {
+            let held = (twist.offset - now.root.turned * now.lock).within(-MOST_TWIST, MOST_TWIST);
+            *twist = Spring { offset: held, velocity: (held - twist.offset) / now.dt };
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The ground under one sole.
+
+use arrayvec::ArrayVec;
+
+use super::scout::{FAR, Scout, Touch};
+use super::{Edge, Edges, RECHECK};
+use crate::Vec3;
+use crate::feet::body::SolePoints;
+use crate::feet::place::{Carry, left_of, level};
+use crate::math::Lane;
+
+/// Touches within this of each other's planes, in leg lengths, are of one plane.
+const FLAT: f32 = 0.002;
+/// How far a sole may move before the ground is felt again: on one plane with no edge near, and anywhere else.
+const REUSE: [f32; 2] = [0.08, 0.025];
+/// The corners are felt at this share of the way out, where a rounded sole has its outline.
+const INSET: f32 = 0.85;
+/// A sole that is over a step by less than this is beside it.
+const BRUSHED: f32 = 0.02;
+const UNTOUCHED: f32 = 0.07;
+
+/// The rectangle that a sole covers in plan.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::feet) struct Footprint {
+    pub middle: Vec3,
+    /// The level direction of the toes.
+    pub facing: Vec3,
+    pub half_length: f32,
+    pub half_width: f32,
+}
+
+impl Footprint {
+    pub fn of(sole: &SolePoints, facing: Vec3) -> Self {
+        let extent = |direction: Vec3| {
+            let (low, high) = sole.iter().map(|point| point.dot(direction)).fold((f32::MAX, f32::MIN), |(low, high), at| (low.at_most(at), high.at_least(at)));
+            (direction * (0.5 * (low + high)), 0.5 * (high - low))
+        };
+        let ((ahead, half_length), (aside, half_width)) = (extent(facing), extent(left_of(facing)));
+        Self { middle: ahead + aside, facing, half_length, half_width }
+    }
+
+    pub fn moved(&self, by: Vec3) -> Self {
+        Self { middle: self.middle + by, ..*self }
+    }
+
+    /// How far it reaches from its middle along a level direction.
+    pub fn radius(&self, direction: Vec3) -> f32 {
+        let (ahead, aside) = (self.half_length * self.facing.dot(direction), self.half_width * left_of(self.facing).dot(direction));
+        // A sole is between a rectangle and the ellipse inside it.
+        (ahead * ahead + aside * aside + 0.6 * (ahead * aside).abs()).sqrt()
+    }
+
+    /// In order round it, with each arm multiplied by `share`.
+    pub fn corners(&self, share: f32) -> [Vec3; 4] {
+        let (ahead, left) = (self.facing * (self.half_length * share), left_of(self.facing) * (self.half_width * share));
+        [ahead + left, ahead - left, -ahead - left, left - ahead].map(|corner| self.middle + corner)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::feet) struct Patch {
+    /// Two opposite corners. Unless those show plain ground, the other two and the middle as well.
+    touches: ArrayVec<Touch, 5>,
+    /// The plane that a flat sole would rest on.
+    pub tread: Touch,
+    /// The id of the highest touch's surface.
+    pub surface: u64,
+    /// Whether the tread is all that there is to know.
+    pub is_plain: bool,
+    unchecked: f32,
+}
+
+impl Patch {
+    pub fn carry(&mut self, by: &Carry) {
+        self.tread.carry(by);
+        self.touches.iter_mut().for_each(|touch| touch.carry(by));
+    }
+
+    pub fn has_ground(&self) -> bool {
+        self.touches.iter().any(|touch| !touch.is_void())
+    }
+
+    pub fn forget(&mut self) {
+        self.touches.clear();
+    }
+
+    /// Makes it the ground under `print`, within a step of the height that is `expected`. Where there is none, the
+    /// tread is at that height.
+    pub fn cover(&mut self, print: &Footprint, is_stood_on: bool, expected: impl FnOnce() -> f32, edges: &mut Edges, scout: &mut Scout<'_>, dt: f32) {
+        let [first, second, third, fourth] = print.corners(INSET);
+        let is_by_edge = edges.iter().any(|edge| edge.depth(print.middle).abs() < print.half_length + REUSE[0] && edge.spans(print.middle, print.half_length));
+        let reuse = REUSE[usize::from(is_stood_on || is_by_edge || !self.is_plain)];
+        let is_at = |touch: &Touch, corner: Vec3| level(touch.point - corner).length() < reuse;
+        self.unchecked += dt;
+        if matches!(&self.touches[..], [a, b, ..] if is_at(a, first) && is_at(b, third)) && self.has_ground() && self.holds(scout) {
+            return;
+        }
+        let height = expected();
+        let at = |point: Vec3| Vec3 { y: height, ..point };
+        let mut felt = ArrayVec::<_, 5>::from_iter(scout.feel([first, third].map(at)));
+        let is_on = |plane: &Touch, touch: &Touch| !touch.is_void() && (plane.height_at(touch.point) - touch.point.y).abs() < FLAT;
+        if is_by_edge || !(is_on(&felt[0].0, &felt[1].0) && is_on(&felt[1].0, &felt[0].0)) {
+            felt.extend(scout.feel([second, fourth, print.middle].map(at)));
+        }
+        (self.touches, self.unchecked) = (felt.iter().map(|&(touch, _)| touch).collect(), 0.0);
+        self.is_plain = self.touches.iter().all(|touch| is_on(&self.touches[0], touch));
+        self.surface = felt.iter().max_by(|a, b| a.0.point.y.total_cmp(&b.0.point.y)).map_or(0, |highest| highest.1);
+        self.touches.iter().for_each(|touch| edges.agree_with(touch));
+        if let [corners @ .., middle] = &self.touches[..]
+            && !self.is_plain
+        {
+            corners.iter().for_each(|corner| edges.join(corner, middle, scout));
+        }
+        self.tread = self.find_tread(print, edges).unwrap_or(Touch { point: at(print.middle), gradient: Vec3::ZERO });
+    }
+
+    /// Makes it the plane that one ray finds at `point`, or else the level of the root.
+    pub fn glance(&mut self, point: Vec3, scout: &mut Scout<'_>) {
+        let [(touch, surface)] = scout.feel([point]);
+        let tread = if touch.is_void() { Touch { point: level(point), ..touch } } else { touch };
+        *self = Self { touches: ArrayVec::from_iter([touch]), tread, surface, is_plain: true, unchecked: 0.0 };
+    }
+
+    /// Whether the ground is still where it was.
+    fn holds(&mut self, scout: &mut Scout<'_>) -> bool {
+        let highest = self.touches.iter().max_by(|a, b| a.point.y.total_cmp(&b.point.y));
+        let Some(highest) = highest.filter(|_| self.unchecked >= RECHECK) else { return true };
+        self.unchecked = 0.0;
+        let [(now, surface)] = scout.feel([highest.point]);
+        (now.point.y - highest.point.y).abs() < FLAT && surface == self.surface
+    }
+
+    /// It goes through the highest touch, and leans as the corners on the same side of every edge do.
+    fn find_tread(&self, print: &Footprint, edges: &Edges) -> Option<Touch> {
+        let is_brushed = |edge: &Edge| edge.is_wall() || edge.depth(print.middle) + print.radius(edge.outward) < BRUSHED;
+        let is_under = |touch: &&Touch| {
+            let is_beyond = |edge: &Edge| edge.depth(touch.point) > 0.0 && edge.crossing(print.middle, touch.point).is_some();
+            !touch.is_void() && !edges.iter().any(|edge| is_brushed(edge) && is_beyond(edge))
+        };
+        let highest = self.touches.iter().filter(is_under).max_by(|a, b| a.point.y.total_cmp(&b.point.y))?;
+        let is_joined = |touch: &&Touch| !touch.is_void() && !edges.iter().any(|edge| edge.crossing(touch.point, highest.point).is_some());
+        let gradient = match &self.touches[..] {
+            [front_left, rear_right, front_right, rear_left, _] if !self.is_plain && self.touches.iter().all(|touch| is_joined(&touch)) => {
+                let (rising, falling) = (front_left.point.y - rear_right.point.y, front_right.point.y - rear_left.point.y);
+                let slope = |rise: f32, half: f32| (rise / (4.0 * INSET * half.at_least(0.02))).within(-1.0, 1.0);
+                print.facing * slope(rising + falling, print.half_length) + left_of(print.facing) * slope(rising - falling, print.half_width)
+            }
+            _ => highest.gradient,
+        };
+        let heights = self.touches.iter().filter(is_joined).map(|touch| Touch { gradient, ..*touch }.height_at(print.middle));
+        Some(Touch { point: Vec3 { y: heights.fold(f32::MIN, f32::at_least), ..print.middle }, gradient })
+    }
+
+    /// How high a sole that is moved by `at` must be raised for its lowest point to touch the ground.
+    pub fn seat(&self, sole: &SolePoints, at: Vec3, edges: &[Edge]) -> f32 {
+        let is_plain = self.is_plain || !self.has_ground();
+        let need = |point: Vec3| if is_plain { self.tread.height_at(point) } else { self.height_at(point, edges) } - point.y;
+        let mut on_points = sole.iter().map(|point| need(point + at)).fold(f32::MIN, f32::at_least);
+        if !is_plain {
+            // A crest may pass between them.
+            let weight = |point: Vec3| (1.0 - (on_points - need(point + at)) / UNTOUCHED).at_least(0.0);
+            let (sum, total) = sole.iter().map(|point| (point, weight(point))).fold((Vec3::ZERO, 1e-9), |(sum, total), (point, weight)| (sum + point * weight, total + weight));
+            on_points = on_points.at_least(need(sum / total + at));
+        }
+        // An edge may end before it is taken to, so a sole is not lifted far for one that it has not touched.
+        let is_touched = |edge: &Edge| self.touches.iter().any(|touch| touch.point.y > edge.top.height_at(touch.point) - BRUSHED);
+        let over = |edge: &Edge| edge.intrusion(sole, at).map(|[_, up]| up).filter(|&up| up < on_points + UNTOUCHED || is_touched(edge));
+        edges.iter().filter(|edge| !edge.is_wall()).filter_map(over).fold(on_points, f32::at_least)
+    }
+
+    /// By the nearest touch that no edge parts it from.
+    fn height_at(&self, point: Vec3, edges: &[Edge]) -> f32 {
+        let is_joined = |touch: &&Touch| !edges.iter().any(|edge| edge.crossing(touch.point, point).is_some());
+        let joined: ArrayVec<&Touch, 5> = self.touches.iter().filter(is_joined).collect();
+        let distance = |touch: &Touch| level(touch.point - point).dot(level(touch.point - point));
+        let Some(nearest) = joined.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) else { return -FAR };
+        // Two planes that meet in a crest have the ground on the lower of them, and in a hollow on the higher.
+        joined.iter().fold(nearest.height_at(point), |height, other| {
+            match [other.point.y - nearest.height_at(other.point), nearest.point.y - other.height_at(nearest.point)] {
+                [a, b] if a.at_least(b) < 0.0 => height.at_most(other.height_at(point)),
+                [a, b] if a.at_most(b) > 0.0 => height.at_least(other.height_at(point)),
+                _ => height,
+            }
+        })
+    }
+}

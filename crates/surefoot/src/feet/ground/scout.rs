@@ -1,0 +1,142 @@
+//! Asking the host's world, in ground space.
+
+use crate::feet::place::{Carry, level, no_longer_than};
+use crate::math::Lane;
+use crate::{Hit, Purpose, Quat, Ray, Transform, Vec3, World};
+
+/// Where there is no ground, it is taken to be this far down, in leg lengths. A wall is as high.
+pub(super) const FAR: f32 = 9.0;
+/// The steepest gradient that ground is taken to go on at.
+const STEEPEST: f32 = 1.2;
+/// A face whose normal rises by less than this is upright.
+const UPRIGHT: f32 = 0.6;
+
+/// Where a ray met the ground.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::feet) struct Touch {
+    pub point: Vec3,
+    /// How much the ground climbs for each unit along X and Z.
+    pub gradient: Vec3,
+}
+
+impl Touch {
+    /// The height of its plane at `point`.
+    #[inline]
+    pub fn height_at(&self, point: Vec3) -> f32 {
+        self.point.y + self.gradient.x * (point.x - self.point.x) + self.gradient.z * (point.z - self.point.z)
+    }
+
+    /// There was no ground within a step.
+    #[inline]
+    pub fn is_void(&self) -> bool {
+        self.point.y < -0.5 * FAR
+    }
+
+    pub fn carry(&mut self, by: &Carry) {
+        *self = Self { point: by.point(self.point), gradient: by.level_vector(self.gradient) };
+    }
+}
+
+/// Something that is stood on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::feet) struct Surface {
+    pub id: u64,
+    /// Where it last was in world space, if it can move.
+    transform: Option<Transform>,
+}
+
+impl Surface {
+    pub fn can_move(&self) -> bool {
+        self.transform.is_some()
+    }
+}
+
+/// The host's world, as one character sees it in one frame.
+pub(in crate::feet) struct Scout<'a> {
+    pub world: &'a dyn World,
+    pub origin: Vec3,
+    pub unit: f32,
+    pub to_world: Quat,
+    pub character: u64,
+    pub mask: u32,
+    /// How far over and under its expected height the ground may be.
+    pub step_up: f32,
+    pub step_down: f32,
+    /// A face that is higher than this is a wall, until the root climbs it.
+    pub tall: f32,
+    pub rays: &'a mut u32,
+}
+
+impl Scout<'_> {
+    fn ray(&self, from: Vec3, direction: Vec3, length: f32) -> Ray {
+        let turned = |vector| if self.to_world == Quat::IDENTITY { vector } else { self.to_world * vector };
+        let ray = Ray::new(self.origin + turned(from) * self.unit, turned(direction), length * self.unit);
+        Ray { character: self.character, purpose: Purpose::Foot, mask: self.mask, ..ray }
+    }
+
+    /// Each ray's hit, in ground space.
+    fn cast<const N: usize>(&mut self, rays: [Ray; N]) -> [Option<Hit>; N] {
+        let mut hits = [None; N];
+        *self.rays += N as u32;
+        match rays.as_slice() {
+            _ if !rays.iter().all(Ray::is_finite) => {}
+            [ray] => hits[0] = self.world.cast_ray(ray),
+            _ => self.world.cast_rays(&rays, &mut hits),
+        }
+        core::array::from_fn(|index| {
+            // Physics engines answer 0 for a ray that starts inside something, and that is no floor.
+            let hit = hits[index].filter(|hit| hit.distance > 0.0 && hit.distance <= rays[index].length * 1.001)?;
+            let normal = if hit.normal.is_finite() { hit.normal } else { -rays[index].direction };
+            let normal = if normal.dot(rays[index].direction) > 0.0 { -normal } else { normal };
+            let normal = if self.to_world == Quat::IDENTITY { normal } else { self.to_world.inverse() * normal };
+            Some(Hit { distance: hit.distance / self.unit, normal, ..hit })
+        })
+    }
+
+    /// The highest ground within a step of each of `points`, and its surface's id, in one batch.
+    pub fn feel<const N: usize>(&mut self, points: [Vec3; N]) -> [(Touch, u64); N] {
+        self.feel_between(points, self.step_up, self.step_down)
+    }
+
+    pub fn feel_between<const N: usize>(&mut self, points: [Vec3; N], above: f32, below: f32) -> [(Touch, u64); N] {
+        let hits = self.cast(points.map(|point| self.ray(point + Vec3::Y * above, Vec3::ZERO - Vec3::Y, above + below)));
+        core::array::from_fn(|index| {
+            let point = points[index];
+            hits[index].map_or((Touch { point: Vec3 { y: -FAR, ..point }, gradient: Vec3::ZERO }, 0), |hit| {
+                let gradient = no_longer_than(level(hit.normal) / -hit.normal.y.at_least(1e-3), STEEPEST);
+                (Touch { point: Vec3 { y: point.y + above - hit.distance, ..point }, gradient }, hit.surface)
+            })
+        })
+    }
+
+    /// Where the line first meets something, if that is upright there, and the level direction out of it.
+    pub fn face(&mut self, from: Vec3, to: Vec3) -> Option<(Vec3, Vec3)> {
+        let (length, direction) = (from.distance(to), (to - from).normalize_or(Vec3::Z));
+        let [hit] = self.cast([self.ray(from, direction, length)]);
+        let hit = hit.filter(|hit| hit.normal.y.abs() < UPRIGHT)?;
+        Some((from + direction * hit.distance, level(hit.normal).normalize_or(-direction)))
+    }
+
+    /// Makes `surface` the one with this id.
+    pub fn stand_on(&self, surface: &mut Surface, id: u64) {
+        if id != surface.id || !surface.can_move() {
+            *surface = Surface { id, transform: self.world.surface_transform(id).filter(Transform::is_finite) };
+        }
+    }
+
+    /// How `surface` has moved since it was last asked about, if it has.
+    #[inline]
+    pub fn follow(&self, surface: &mut Surface) -> Option<Carry> {
+        let before = surface.transform.take()?;
+        self.stand_on(surface, surface.id);
+        let now = surface.transform.filter(|now| *now != before)?;
+        let to_ground = self.to_world.inverse();
+        Some(Carry {
+            turn: (to_ground * now.rotation * before.rotation.inverse() * self.to_world).normalize(),
+            pivot: to_ground * (before.translation - self.origin) / self.unit,
+            shift: to_ground * (now.translation - before.translation) / self.unit,
+        })
+    }
+}

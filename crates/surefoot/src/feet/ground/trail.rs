@@ -1,0 +1,194 @@
+//! The ground along the root's way, from a little behind it to well ahead.
+//!
+//! Each station is within a step of the one before, so all of it can be walked to from under the root.
+
+use arrayvec::ArrayVec;
+
+use super::scout::{Scout, Surface, Touch};
+use super::{Edges, RECHECK};
+use crate::Vec3;
+use crate::feet::place::{Carry, left_of, level};
+use crate::math::Lane;
+
+const MOST_STATIONS: usize = 24;
+/// In leg lengths: close enough to find a kerb at a walk, and every tread at a run.
+const SPACING: [f32; 2] = [0.17, 0.3];
+/// A root that is this many spacings from its station has left the trail.
+const LEFT_BEHIND: f32 = 1.3;
+/// The stations that one frame may add.
+const MOST_NEW: usize = 5;
+/// A station is laid again once it is off the way by the first, and by the second for each unit ahead.
+const ASTRAY: [f32; 2] = [0.08, 0.1];
+/// A drop that has ended after this far is a gap between boards.
+const GAP: f32 = 0.06;
+/// Ground that has moved by more than this is not what was laid.
+const CHANGED: f32 = 0.005;
+/// How far ground is looked for under a root that is off it.
+const DEEPEST: f32 = 2.0;
+/// How high a seat is looked for.
+const HIPS: f32 = 1.0;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::feet) struct Trail {
+    stations: ArrayVec<Touch, MOST_STATIONS>,
+    /// The index of the one that the root is at.
+    here: u8,
+    /// The level direction in which it was last laid.
+    pub direction: Vec3,
+    /// What is under the root.
+    pub surface: Surface,
+    /// Something is between the root and the hips, so a ray from there would start inside it.
+    pub is_seated: bool,
+    unchecked: f32,
+}
+
+/// A straight line through a stretch of the trail.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::feet) struct Grade {
+    pub height: f32,
+    /// Along the trail's direction.
+    pub slope: f32,
+}
+
+impl Trail {
+    pub fn stations(&self) -> &[Touch] {
+        &self.stations
+    }
+
+    /// The ground at the root, if there is any.
+    pub fn under_root(&self) -> Option<&Touch> {
+        self.stations.get(usize::from(self.here))
+    }
+
+    /// The height of the nearest station's plane at a point, or that of the root if there is no ground.
+    pub fn height_near(&self, point: Vec3) -> f32 {
+        let mut nearest = (f32::MAX, None);
+        for station in &self.stations {
+            let to = level(station.point - point);
+            nearest = if to.dot(to) < nearest.0 { (to.dot(to), Some(station)) } else { nearest };
+        }
+        nearest.1.map_or(0.0, |station| station.height_at(point))
+    }
+
+    /// The line that fits the stations within `radius` of a point, the nearest best.
+    pub fn grade(&self, point: Vec3, radius: f32) -> Grade {
+        // With stations on only one side, their own gradients say more than their heights do.
+        const TRUST_IN_GRADIENTS: f32 = 0.02;
+        let [mut total, mut along, mut height, mut spread, mut product, mut gradient] = [0.0; 6];
+        for station in &self.stations {
+            let to = level(station.point - point);
+            let nearness = (1.0 - to.dot(to) / (radius * radius)).at_least(0.0);
+            let (weight, x) = (nearness * nearness, to.dot(self.direction));
+            let y = station.height_at(point + self.direction * x);
+            (total, along, height) = (total + weight, along + weight * x, height + weight * y);
+            (spread, product) = (spread + weight * x * x, product + weight * x * y);
+            gradient += weight * station.gradient.dot(self.direction);
+        }
+        if total < 1e-3 {
+            return Grade { height: self.height_near(point), slope: 0.0 };
+        }
+        let (along, height) = (along / total, height / total);
+        let slope = (product - total * along * height + TRUST_IN_GRADIENTS * gradient / total)
+            / (spread - total * along * along + TRUST_IN_GRADIENTS);
+        Grade { height: height - slope * along, slope }
+    }
+
+    pub fn carry(&mut self, by: &Carry) {
+        self.stations.iter_mut().for_each(|station| station.carry(by));
+    }
+
+    pub fn forget(&mut self) {
+        self.stations.clear();
+    }
+
+    /// Keeps up with the root, and lays the trail as far as `ahead`.
+    pub fn extend(&mut self, ahead: Vec3, edges: &mut Edges, scout: &mut Scout<'_>, dt: f32) {
+        let length = ahead.length();
+        let spacing = (length / (MOST_STATIONS / 2) as f32).within(SPACING[0], SPACING[1]);
+        self.direction = ahead.normalize_or(self.direction);
+        self.keep_what_is_on_the_way(spacing);
+        self.check_under_root(spacing, edges, scout, dt);
+        let Some(&last) = self.stations.last() else { return };
+        let first = last.point.dot(self.direction) + spacing;
+        let open = length * edges.open_share(ahead, |edge| !edge.is_step());
+        let mut laid = ArrayVec::<Touch, MOST_NEW>::new();
+        for along in (0..MOST_NEW).map(|index| first + index as f32 * spacing).take_while(|&along| along <= open) {
+            let before = *laid.last().unwrap_or(&last);
+            let next = self.feel_after(&before, self.direction * along, scout);
+            laid.push(next);
+            if (next.point.y - before.height_at(next.point)).abs() > scout.tall {
+                break;
+            }
+        }
+        self.add(last, &laid, edges, scout);
+    }
+
+    /// Keeps those that come before any wall or ledge.
+    fn add(&mut self, mut last: Touch, laid: &[Touch], edges: &mut Edges, scout: &mut Scout<'_>) {
+        let Some(end) = laid.last() else { return };
+        // A ray that starts inside a wall finds whatever is buried there.
+        let over = laid.iter().map(|station| station.point.y).fold(last.point.y, f32::at_least);
+        let end = Vec3 { y: if end.point.y < over - scout.tall { over } else { end.point.y }, ..end.point };
+        let wall = if self.is_seated { None } else { edges.look_for_wall(last.point, end, scout) };
+        for next in laid.iter().take_while(|next| wall.is_none_or(|wall| (wall - next.point).dot(self.direction) > 0.0)) {
+            edges.agree_with(next);
+            edges.join(&last, next, scout);
+            if (next.point.y - last.height_at(next.point)).abs() > scout.tall || self.stations.is_full() && self.here == 0 {
+                return;
+            }
+            if self.stations.is_full() {
+                self.stations.remove(0);
+                self.here -= 1;
+            }
+            self.stations.push(*next);
+            last = *next;
+        }
+    }
+
+    fn keep_what_is_on_the_way(&mut self, spacing: f32) {
+        let (direction, first) = (self.direction, usize::from(self.here) + 1);
+        let is_on_the_way = |station: &&Touch| {
+            let along = station.point.dot(direction);
+            along > -2.0 * spacing && station.point.dot(left_of(direction)).abs() < ASTRAY[0] + ASTRAY[1] * along.abs()
+        };
+        let ahead = self.stations.get(first..).unwrap_or_default();
+        let kept = ahead.iter().take_while(is_on_the_way).count();
+        let passed = ahead[..kept].iter().take_while(|station| station.point.dot(direction) < 0.5 * spacing).count();
+        self.stations.truncate(first + kept);
+        self.here += passed as u8;
+    }
+
+    /// Starts again if the ground has changed, or the root is no longer on it.
+    fn check_under_root(&mut self, spacing: f32, edges: &Edges, scout: &mut Scout<'_>, dt: f32) {
+        self.unchecked += dt;
+        let is_parted = |station: &Touch| edges.open_share(station.point, |edge| !edge.is_step()) < 1.0;
+        let station = self.under_root().copied().filter(|station| level(station.point).length() < LEFT_BEHIND * spacing && !is_parted(station));
+        if station.is_some_and(|station| self.unchecked < RECHECK && (-scout.tall..scout.step_up).contains(&station.point.y)) {
+            return;
+        }
+        self.unchecked = 0.0;
+        let point = station.map_or(Vec3::ZERO, |station| Vec3 { y: station.point.y.within(0.0, scout.step_up), ..station.point });
+        let [(mut touch, mut surface)] = scout.feel_between([point], HIPS.at_least(scout.step_up), DEEPEST);
+        self.is_seated = touch.point.y > point.y + scout.step_up;
+        if self.is_seated {
+            [(touch, surface)] = scout.feel_between([point], scout.step_up, DEEPEST);
+        }
+        scout.stand_on(&mut self.surface, surface);
+        if station.is_none_or(|station| (station.point.y - touch.point.y).abs() > CHANGED) {
+            self.stations.clear();
+            self.stations.extend((!touch.is_void()).then_some(touch));
+            self.here = 0;
+        }
+    }
+
+    fn feel_after(&self, last: &Touch, point: Vec3, scout: &mut Scout<'_>) -> Touch {
+        let point = Vec3 { y: last.height_at(point), ..point };
+        let [(touch, _)] = scout.feel([point]);
+        if touch.point.y > point.y - GAP {
+            return touch;
+        }
+        let [(beyond, _)] = scout.feel([point + self.direction * GAP]);
+        if beyond.point.y > touch.point.y + GAP { beyond } else { touch }
+    }
+}

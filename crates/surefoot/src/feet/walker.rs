@@ -1,0 +1,18 @@
+//! What the feet are given, and what they give back.
+
+use super::{FeetReport, FeetState};
+use crate::{Frame, Transform};
+
+/// One character in one frame.
+pub(crate) struct Walker<'a> {
+    pub state: &'a mut FeetState,
+    /// Animated on the way in, and adjusted on the way out.
+    pub pose: &'a mut [Transform],
+    /// Its clips are numbered as the feet's are.
+    pub frame: &'a Frame,
+    /// What its rays carry.
+    pub id: u64,
+    /// The count to which its rays are added.
+    pub rays: &'a mut u32,
+    pub report: &'a mut FeetReport,
+}
