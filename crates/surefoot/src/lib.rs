@@ -113,8 +113,8 @@ pub use line::{Line, LineKind};
 pub use math::{Quat, Transform, Vec3};
 pub use near::Goal;
 pub use rig::{
-    ClipWeights, Effector, Event, EventKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings,
-    Scope, State, Status, Value, ValueKind, Weight,
+    ClipWeights, Effector, Event, EventKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings, Scope, State,
+    Status, Value, ValueKind, Weight,
 };
 pub use skeleton::{Humanoid, Joint, Part, Side, Skeleton, SkinBinding, SkinPoint};
 pub use solvers::{Chain, ChainSettings, Fabrik2d, JointLimit, LimitShape, Reach, ReachStatus, Solver, Target, Tip};

@@ -49,7 +49,9 @@ mod tests {
             let dt = 0.4 / frames as f32;
             let after = |count| (0..count).fold(from, |state, frame| glide(state, to, 0.4 - frame as f32 * dt, dt));
             assert!((after(frames / 2).offset - glide(from, to, 0.4, 0.2).offset).abs() < 1e-4);
-            assert!((after(frames).offset - to.offset).abs() < 1e-4 && (after(frames).velocity - to.velocity).abs() < 1e-2);
+            assert!(
+                (after(frames).offset - to.offset).abs() < 1e-4 && (after(frames).velocity - to.velocity).abs() < 1e-2
+            );
         }
     }
 }

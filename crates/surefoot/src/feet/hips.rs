@@ -16,11 +16,21 @@ const FIRMNESS: f32 = 12.0;
 /// It takes the acceleration that a spring would, unless that would break one of the `limits` when its time comes.
 /// A leg that cannot reach lets go, but one that is folded flat has nowhere to go, so of two limits that
 /// are as near, the lowest height comes first.
-pub(super) fn carry(height: Spring<f32>, line: Spring<f32>, limits: &[Limit], half_life: f32, speed: f32, dt: f32) -> Spring<f32> {
+pub(super) fn carry(
+    height: Spring<f32>,
+    line: Spring<f32>,
+    limits: &[Limit],
+    half_life: f32,
+    speed: f32,
+    dt: f32,
+) -> Spring<f32> {
     if dt <= 0.0 {
         return height;
     }
-    let behind = Spring { offset: height.offset - (line.offset - line.velocity * dt), velocity: height.velocity - line.velocity };
+    let behind = Spring {
+        offset: height.offset - (line.offset - line.velocity * dt),
+        velocity: height.velocity - line.velocity,
+    };
     let sprung = (behind.decayed(half_life, dt).velocity - behind.velocity) / dt;
     // Each with the seconds that are left to meet it.
     let (mut most, mut least) = ((sprung, f32::MAX), (f32::MIN, f32::MAX));
@@ -41,5 +51,6 @@ pub(super) fn carry(height: Spring<f32>, line: Spring<f32>, limits: &[Limit], ha
     let hardest = HARDEST[0] + HARDEST[1] * speed;
     let can_wait = ((least.1 - most.1) / RESPITE).within(0.0, 1.0);
     let gained = most.0.at_least(least.0).mix(most.0, can_wait).within(-hardest, hardest) * dt;
-    Spring { offset: height.offset + (height.velocity + 0.5 * gained) * dt, velocity: height.velocity + gained }.settled()
+    Spring { offset: height.offset + (height.velocity + 0.5 * gained) * dt, velocity: height.velocity + gained }
+        .settled()
 }

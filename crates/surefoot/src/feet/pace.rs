@@ -59,11 +59,16 @@ impl Terrain {
         let mut risers = ArrayVec::<(f32, f32), 16>::new();
         for edge in ground.edges.iter().filter(|edge| edge.is_step()) {
             if let Some(share) = edge.crossing(way * -behind, way * ahead) {
-                let _ = risers.try_push((share * (behind + ahead) - behind, (edge.bottom - edge.top.point.y) * edge.outward.dot(way).signum()));
+                let _ = risers.try_push((
+                    share * (behind + ahead) - behind,
+                    (edge.bottom - edge.top.point.y) * edge.outward.dot(way).signum(),
+                ));
             }
         }
         risers.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        let is_tread = |pair: &&[(f32, f32)]| pair[0].1 * pair[1].1 > 0.0 && (0.1..LONGEST_TREAD).contains(&(pair[1].0 - pair[0].0));
+        let is_tread = |pair: &&[(f32, f32)]| {
+            pair[0].1 * pair[1].1 > 0.0 && (0.1..LONGEST_TREAD).contains(&(pair[1].0 - pair[0].0))
+        };
         Self {
             slope: ground.trail.grade(way * (0.5 * ahead - 0.2), 0.5 * ahead + 0.2).slope,
             rise: risers.iter().find(|riser| riser.0 > 0.0).or(risers.last()).map(|riser| riser.1),
@@ -85,16 +90,22 @@ impl Pace {
         self.rate
     }
 
+    pub(super) fn weakened(self, weight: f32) -> Self {
+        Self { speed: 1.0 + (self.speed - 1.0) * weight, rate: 1.0 + (self.rate - 1.0) * weight }
+    }
+
     /// `shift` is how far footholds are being moved from where the animation would land.
     pub(super) fn follow(&mut self, terrain: &Terrain, gait: &Gait, velocity: Vec3, shift: Vec3, dt: f32) {
         let (goal, share) = (Self::wanted(terrain, gait, velocity, shift), closed_share(HALF_LIFE, dt));
-        let towards = |own: f32, goal: f32| if (own - goal).abs() < 2e-3 && dt > 0.0 { goal } else { own.mix(goal, share) };
+        let towards =
+            |own: f32, goal: f32| if (own - goal).abs() < 2e-3 && dt > 0.0 { goal } else { own.mix(goal, share) };
         *self = Self { speed: towards(self.speed, goal.speed), rate: towards(self.rate, goal.rate) };
     }
 
     fn wanted(terrain: &Terrain, gait: &Gait, velocity: Vec3, shift: Vec3) -> Self {
         let own_step = gait.own_speed * gait.own_step_time;
-        let (unhurried_step, treads) = (velocity.length() * gait.own_step_time, if own_step > RUNNING_STEP { 2.0 } else { 1.0 });
+        let (unhurried_step, treads) =
+            (velocity.length() * gait.own_step_time, if own_step > RUNNING_STEP { 2.0 } else { 1.0 });
         let (step, rate) = match terrain.going {
             _ if own_step <= 0.0 => return Self::default(),
             Some(going) => {

@@ -36,6 +36,9 @@ const UNDER_WAY: f32 = 0.5;
 const SLOPE_LEAN: [f32; 2] = [0.28, 0.08];
 /// The fastest that a body climbs, in leg lengths a second, before its stride is shortened and its feet left to skim.
 const MOST_CLIMB: f32 = 2.0;
+/// How far the hips roll for each unit by which one foot is higher, and the body leans for each unit of acceleration.
+const HIPS_ROLL: f32 = 0.2;
+const TURN_LEAN: f32 = 0.025;
 const DESCENT: f32 = 0.8;
 const CLIMB_FORESIGHT: f32 = 0.15;
 
@@ -84,7 +87,8 @@ impl<'a> Plan<'a> {
 
     /// Brings everything that is remembered into this frame's ground space.
     fn follow_root(&mut self) {
-        let (FeetState { root, carriage, legs, ground, .. }, &Frame { dt, velocity, .. }) = (&mut *self.state, self.frame);
+        let (FeetState { root, carriage, legs, ground, .. }, &Frame { dt, velocity, .. }) =
+            (&mut *self.state, self.frame);
         let given = velocity.map(|velocity| level(self.feet.ground_to_world.inverse() * velocity / root.unit));
         if self.is_first {
             root.start(given);
@@ -118,7 +122,8 @@ impl<'a> Plan<'a> {
 
     /// From the host's curves, or the clips' steps, or else the poses alone.
     fn find_contacts(&mut self) {
-        let (FeetState { root, carriage, legs, upright, .. }, &Frame { dt, contacts, .. }) = (&mut *self.state, self.frame);
+        let (FeetState { root, carriage, legs, upright, .. }, &Frame { dt, contacts, .. }) =
+            (&mut *self.state, self.frame);
         let (clips, velocity) = (&self.feet.clips, root.heading.inverse().yawed(root.velocity));
         let settling = if self.is_first { 1.0 } else { closed_share(ANCHOR_HALF_LIFE, dt) };
         let gait = carriage.playback.follow(self.frame, clips);
@@ -140,7 +145,11 @@ impl<'a> Plan<'a> {
                 _ => seems_to || carriage.playback.is_playing() && root.speed < UNDER_WAY && pose.gap < 0.02,
             };
             let bears = bears && *upright > UPRIGHT;
-            if carriage.has_footwork { *cadence = Default::default() } else { cadence.watch(pose, bears, root, dt) }
+            if carriage.has_footwork {
+                *cadence = Default::default()
+            } else {
+                cadence.watch(pose, bears, root, dt)
+            }
             let anchor = beat.stride.anchor;
             *beat = Beat { bears, ..foretold.unwrap_or_else(|| cadence.beat(standing)) };
             // A stride is scaled about its anchor, so the foot would jump with it.
@@ -166,7 +175,8 @@ impl<'a> Plan<'a> {
             let (speed, Ground { edges, trail }) = (root.cruise.length(), ground);
             let length = (FORESIGHT[0] * speed + FORESIGHT[1]).at_least(Terrain::foresight(&carriage.gait));
             let way = (root.predict(FORESIGHT[0]).point + root.cruise * 0.1).normalize_or(Vec3::ZERO);
-            let under_root = if carriage.is_airborne { 0.0 } else { trail.height_near(Vec3::ZERO).at_least(-self.scout.tall) };
+            let under_root =
+                if carriage.is_airborne { 0.0 } else { trail.height_near(Vec3::ZERO).at_least(-self.scout.tall) };
             edges.review(length + 1.5, under_root, &mut self.scout, self.frame.dt);
             trail.extend(way * (length * (speed / 0.2).at_most(1.0)), edges, &mut self.scout, self.frame.dt);
             let under_root = trail.under_root().map(|ground| ground.point.y.at_least(carriage.height.offset));
@@ -189,7 +199,13 @@ impl<'a> Plan<'a> {
         let wanted = if gait.velocity == Vec3::ZERO { own } else { wanted };
         let way = no_longer_than(root.heading.inverse().yawed(root.cruise) / UNDER_WAY, 1.0);
         let is_fitted = root.is_active() && !self.is_cheap && !carriage.has_footwork;
-        let goal = if is_fitted { StrideFit::of(own, wanted, MOST_CLIMB / climb.at_least(1e-3)).on_slope(way, slope).weakened((2.0 * gait.share).at_most(1.0)) } else { StrideFit::default() };
+        let goal = if is_fitted {
+            StrideFit::of(own, wanted, MOST_CLIMB / climb.at_least(1e-3))
+                .on_slope(way, slope)
+                .weakened((2.0 * gait.share).at_most(1.0))
+        } else {
+            StrideFit::default()
+        };
         if self.is_first { *fit = goal } else { fit.approach(goal, self.frame.dt) }
     }
 
@@ -204,7 +220,10 @@ impl<'a> Plan<'a> {
                 pose,
                 beat,
                 print: &self.feet.prints[index],
-                hangs: { let rest = &self.feet.rest[index].stretch; rest.hip.y - rest.ankle.y > 0.7 * rest.span },
+                hangs: {
+                    let rest = &self.feet.rest[index].stretch;
+                    rest.hip.y - rest.ankle.y > 0.7 * rest.span
+                },
                 follows_clip: carriage.follows_clip,
                 has_footwork: carriage.has_footwork,
                 fit: &carriage.fit,
@@ -249,14 +268,33 @@ impl<'a> Plan<'a> {
         let (settings, dt) = (&self.feet.settings, self.frame.dt);
         let (line, lean) = self.line_and_lean();
         let carriage = &mut self.state.carriage;
-        carriage.lean = if self.is_first { at_rest(lean) } else { carriage.lean.towards(lean, 0.5 * settings.hips_half_life, dt).settled() };
+        carriage.lean = if self.is_first {
+            at_rest(lean)
+        } else {
+            carriage.lean.towards(lean, 0.5 * settings.hips_half_life, dt).settled()
+        };
         let legs = &self.state.legs;
         let middle = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.pose.stretch.hip) / legs.len() as f32;
-        let turn = tilt_to(carriage.lean.offset);
+        let roll = match &legs[..] {
+            [a, b] => (a.foot.base().y - b.foot.base().y) * (a.pose.stretch.hip.x - b.pose.stretch.hip.x).signum(),
+            _ => 0.0,
+        };
+        let roll = roll.within(-0.3, 0.3) * HIPS_ROLL * settings.hips_roll;
+        let roll = roll * ((roll.abs() / HIPS_ROLL - 0.05) * 20.0).within(0.0, 1.0);
+        carriage.roll = if self.is_first {
+            at_rest(roll)
+        } else {
+            carriage.roll.towards(roll, 0.4 * settings.hips_half_life, dt).settled()
+        };
+        let turn = tilt_to(carriage.lean.offset) * carriage.hips_turn();
         let body = BodyGoal { turn, shift: middle - turn * middle };
 
         let mut limits = ArrayVec::<Limit, 257>::new();
-        let lowest = legs.iter().map(|leg| leg.foot.base().y.at_most(leg.foot.tread().point.y.at_least(leg.foot.support().point.y))).fold(f32::MAX, f32::at_most) - MOST_CROUCH;
+        let lowest = legs
+            .iter()
+            .map(|leg| leg.foot.base().y.at_most(leg.foot.tread().point.y.at_least(leg.foot.support().point.y)))
+            .fold(f32::MAX, f32::at_most)
+            - MOST_CROUCH;
         if !carriage.is_airborne {
             limits.push(Limit { seconds: 0.0, lowest, highest: f32::MAX });
             self.each_foot(|_, foot, now, _, _| limits.extend(foot.limits(&body, now).into_iter().flatten()));
@@ -272,39 +310,59 @@ impl<'a> Plan<'a> {
         } else {
             hips::carry(carriage.height, line, &limits, 0.5 * settings.hips_half_life, root.cruise.length(), dt)
         };
-        *goal = BodyGoal { turn, shift: body.shift + root.heading.inverse().yawed(root.lag) + Vec3::Y * carriage.height.offset };
+        *goal = BodyGoal {
+            turn,
+            shift: body.shift + root.heading.inverse().yawed(root.lag) + Vec3::Y * carriage.height.offset,
+        };
     }
 
     /// The height that the body's floor should follow, and the gradient that it should be turned to.
     fn line_and_lean(&self) -> (Spring<f32>, Vec3) {
-        let (FeetState { root, carriage, legs, ground, .. }, Feet { settings, balance, .. }) = (&*self.state, self.feet);
+        let (FeetState { root, carriage, legs, ground, .. }, Feet { settings, balance, .. }) =
+            (&*self.state, self.feet);
         if carriage.is_airborne {
             return Default::default();
         }
         let (middle, speed) = (root.heading.yawed(level(balance.middle)), root.cruise.dot(ground.trail.direction));
         let count = legs.len() as f32;
-        let under = |(leg, rest): (&LegState, &super::body::LegPose)| leg.foot.tread().height_at(root.heading.yawed(rest.base));
+        let under =
+            |(leg, rest): (&LegState, &super::body::LegPose)| leg.foot.tread().height_at(root.heading.yawed(rest.base));
         let heights = || legs.iter().zip(&self.feet.rest).map(under);
         let gradient = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.tread().gradient) / count;
-        let on_feet = Spring { offset: legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count, velocity: gradient.dot(root.cruise) };
+        let on_feet = Spring {
+            offset: legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count,
+            velocity: gradient.dot(root.cruise),
+        };
 
         let under_way = (speed / UNDER_WAY).eased();
         let anchor = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.beat.stride.anchor) / count;
-        let grade = ground.trail.grade(root.heading.yawed(anchor).lerp(middle, 1.0 - f32::from(carriage.follows_clip)), SMOOTHING[0] + SMOOTHING[1] * settings.hips_half_life * speed.at_least(0.0));
-        let line = Spring { offset: on_feet.offset.mix(grade.height + TALL * grade.slope.abs(), under_way), velocity: on_feet.velocity.mix(grade.slope * speed, under_way) };
+        let grade = ground.trail.grade(
+            root.heading.yawed(anchor).lerp(middle, 1.0 - f32::from(carriage.follows_clip)),
+            SMOOTHING[0] + SMOOTHING[1] * settings.hips_half_life * speed.at_least(0.0),
+        );
+        let line = Spring {
+            offset: on_feet.offset.mix(grade.height + TALL * grade.slope.abs(), under_way),
+            velocity: on_feet.velocity.mix(grade.slope * speed, under_way),
+        };
         let lean = if legs.len() > 2 {
             heights().zip(&balance.leverage).fold(Vec3::ZERO, |sum, (height, &leverage)| sum + leverage * height)
         } else {
             let angle = grade.slope.within(-1.0, 1.0) * SLOPE_LEAN[usize::from(grade.slope < 0.0)];
             root.heading.inverse().yawed(ground.trail.direction) * (-angle * settings.slope_lean * under_way)
         };
-        (line, lean)
+        (
+            line,
+            lean - no_longer_than(root.heading.inverse().yawed(root.acceleration()) * TURN_LEAN, 0.25)
+                * settings.turn_lean,
+        )
     }
 
     fn bound_legs(&mut self) {
         let (feet, body) = (self.feet, self.state.goal);
         let mut goals = ArrayVec::<_, 64>::new();
-        self.each_foot(|index, foot, now, ground, _| goals.push(foot.bound(&body, ground, feet.body.legs[index].has_knee(), now)));
+        self.each_foot(|index, foot, now, ground, _| {
+            goals.push(foot.bound(&body, ground, feet.body.legs[index].has_knee(), now))
+        });
         self.state.goal = body.weakened(self.state.weight());
         for (leg, goal) in self.state.legs.iter_mut().zip(goals) {
             leg.goal = goal.weakened(self.state.goal.moved(leg.pose.ankle), leg.weights.foot);
@@ -321,7 +379,7 @@ impl<'a> Plan<'a> {
             slope: carriage.terrain.slope,
             rise: carriage.terrain.rise.map(|rise| rise * root.unit),
             support_height: root.origin.dot(self.feet.ground_to_world.y_axis()) + carriage.height.offset * root.unit,
-            pace: carriage.pace,
+            pace: carriage.pace.weakened(self.feet.settings.pace),
         }
     }
 }
@@ -336,7 +394,9 @@ fn purity(frame: &Frame) -> f32 {
 /// The mean of what each leg's last step showed, while all of them keep their rhythm.
 fn learnt_gait(legs: &[LegState]) -> Gait {
     let count = legs.len() as f32;
-    let Some(step_time) = legs.iter().map(|leg| leg.cadence.step_time()).sum::<Option<f32>>() else { return Gait { share: 1.0, ..Gait::default() } };
+    let Some(step_time) = legs.iter().map(|leg| leg.cadence.step_time()).sum::<Option<f32>>() else {
+        return Gait { share: 1.0, ..Gait::default() };
+    };
     let velocity = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.cadence.velocities[0]) / count;
     Gait { velocity, share: 1.0, own_step_time: step_time / count, own_speed: velocity.length() }
 }

@@ -100,7 +100,8 @@ impl Root {
         let facing = level(ahead).normalize_or(self.heading.yawed(Vec3::Z));
         let heading = Quat::from_arc_or_about(Vec3::Z, facing, Vec3::Y);
         let is_even = root.scale == Vec3::ONE * root.scale.x.abs();
-        self.distortion = if is_even { Vec3::ONE } else { Vec3::new(left.dot(left_of(facing)), up.y, ahead.dot(facing)) / self.unit };
+        self.distortion =
+            if is_even { Vec3::ONE } else { Vec3::new(left.dot(left_of(facing)), up.y, ahead.dot(facing)) / self.unit };
 
         let origin = root.translation + root.transform_vector(body_to_model.translation);
         self.moved = to_ground * (origin - self.origin) / self.unit;
@@ -127,7 +128,17 @@ impl Root {
     pub fn start(&mut self, given: Option<Vec3>) {
         let (Self { origin, unit, heading, distortion, .. }, velocity) = (*self, given.unwrap_or_default());
         let rested = if velocity.length() > STANDING { 0.0 } else { FADING };
-        *self = Self { origin, unit, heading, distortion, velocity, cruise: velocity, speed: velocity.length(), rested, ..Self::default() };
+        *self = Self {
+            origin,
+            unit,
+            heading,
+            distortion,
+            velocity,
+            cruise: velocity,
+            speed: velocity.length(),
+            rested,
+            ..Self::default()
+        };
     }
 
     /// Updates the rates, leaving out what is due to the `carrier`. Returns the level move that no velocity explains.
@@ -142,7 +153,8 @@ impl Root {
         }
         let moved = level(own) - correction.unwrap_or_default();
         self.seen = level(own).length() / dt;
-        self.top_speed = (self.top_speed * (1.0 - closed_share(PERSISTENCE, dt))).settled().at_least(moved.length() / dt);
+        self.top_speed =
+            (self.top_speed * (1.0 - closed_share(PERSISTENCE, dt))).settled().at_least(moved.length() / dt);
         self.watch_for_stutter(moved, dt);
 
         let (before, [prompt, steady]) = (self.velocity, [PROMPT, STEADY].map(|half_life| closed_share(half_life, dt)));
@@ -162,7 +174,8 @@ impl Root {
         let gained = ((speed - speed_before) / dt).within(-HARDEST, HARDEST);
         self.acceleration = self.acceleration.mix(gained, steady).settled();
 
-        let lag = if self.stutter > 0.0 { self.lag + self.cruise.lerp(self.velocity, 0.5) * dt - moved } else { self.lag };
+        let lag =
+            if self.stutter > 0.0 { self.lag + self.cruise.lerp(self.velocity, 0.5) * dt - moved } else { self.lag };
         self.lag = settled(no_longer_than(lag * (1.0 - steady), MOST_LAG));
         (self.velocity, self.cruise) = (settled(self.velocity), settled(self.cruise));
         let is_moving = speed.at_least(self.seen).at_least(self.turn_rate.abs()) > STANDING;
@@ -172,7 +185,8 @@ impl Root {
 
     /// A root may stop, turn or start again at any speed that it has lately had.
     fn correction(&self, moved: Vec3, given: Option<Vec3>, dt: f32) -> Option<Vec3> {
-        let (span, expected) = (dt + if self.stutter > 0.0 { self.waited } else { 0.0 }, given.unwrap_or(self.velocity));
+        let (span, expected) =
+            (dt + if self.stutter > 0.0 { self.waited } else { 0.0 }, given.unwrap_or(self.velocity));
         let speed = expected.length().at_least(self.seen).at_least(self.top_speed) + HARDEST * dt;
         (moved.length() > speed * span + CORRECTION).then(|| moved - expected * dt)
     }
@@ -196,6 +210,11 @@ impl Root {
         self.cruise + no_longer_than(self.velocity - self.cruise, SURPRISE)
     }
 
+    /// Along its way and across it.
+    pub fn acceleration(&self) -> Vec3 {
+        self.cruise.normalize_or(Vec3::ZERO) * self.acceleration + left_of(self.cruise) * self.curve_rate
+    }
+
     /// Where the root should be in `seconds`. Its path curves only as far as its heading and its velocity agree.
     pub fn predict(&self, seconds: f32) -> Prediction {
         let lasting = seconds * PERSISTENCE / (seconds + PERSISTENCE);
@@ -204,7 +223,10 @@ impl Root {
         let velocity = self.expected();
         let speed = velocity.length().at_least(STANDING);
         let at_present_speed = seconds * (1.0 + self.acceleration * 0.7 * lasting / speed).within(0.0, 3.0);
-        Prediction { point: self.lag + yaw(curve * 0.7).yawed(velocity) * at_present_speed, heading: yaw(turn) * self.heading }
+        Prediction {
+            point: self.lag + yaw(curve * 0.7).yawed(velocity) * at_present_speed,
+            heading: yaw(turn) * self.heading,
+        }
     }
 }
 

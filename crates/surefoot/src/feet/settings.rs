@@ -34,6 +34,10 @@ pub struct FeetSettings {
     pub(crate) soft_reach: f32,
     pub(crate) ball_first: f32,
     pub(crate) slope_lean: f32,
+    pub(crate) hips_roll: f32,
+    pub(crate) turn_lean: f32,
+    pub(crate) steady_head: f32,
+    pub(crate) pace: f32,
     pub(crate) mask: u32,
     pub(crate) up: Option<Vec3>,
     pub(crate) facing: Option<Vec3>,
@@ -52,6 +56,10 @@ impl Default for FeetSettings {
             soft_reach: 0.02,
             ball_first: 1.0,
             slope_lean: 1.0,
+            hips_roll: 1.0,
+            turn_lean: 0.0,
+            steady_head: 1.0,
+            pace: 1.0,
             mask: u32::MAX,
             up: None,
             facing: None,
@@ -92,6 +100,36 @@ impl FeetSettings {
     /// The share of its length over which a leg eases into being straight. Default 0.02.
     pub fn with_soft_reach(self, soft_reach: f32) -> Self {
         Self { soft_reach, ..self }
+    }
+
+    /// How much a foot lands on its ball going down stairs, from 0 to 2. Default 1.
+    pub fn with_ball_first(self, ball_first: f32) -> Self {
+        Self { ball_first, ..self }
+    }
+
+    /// How much the trunk leans into a climb, and back on a descent, from 0 to 2. Default 1.
+    pub fn with_slope_lean(self, slope_lean: f32) -> Self {
+        Self { slope_lean, ..self }
+    }
+
+    /// How much the hips roll and turn with the higher foot, from 0 to 2. Default 1.
+    pub fn with_hips_roll(self, hips_roll: f32) -> Self {
+        Self { hips_roll, ..self }
+    }
+
+    /// How much the body leans into turns and changes of speed, from 0 to 2. Default 0, as many games animate their own.
+    pub fn with_turn_lean(self, turn_lean: f32) -> Self {
+        Self { turn_lean, ..self }
+    }
+
+    /// How much of the body's lean the head undoes, from 0 to 1. Default 1.
+    pub fn with_steady_head(self, steady_head: f32) -> Self {
+        Self { steady_head, ..self }
+    }
+
+    /// How strong the [advice on pace](crate::Pace) is, from 0 to 1. Default 1.
+    pub fn with_pace(self, pace: f32) -> Self {
+        Self { pace, ..self }
     }
 
     /// The collision layers that the feet's rays look in, one for each bit. Default: all.

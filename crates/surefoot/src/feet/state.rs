@@ -5,11 +5,12 @@ use super::foot::Foot;
 use super::gait::{Beat, Cadence, Gait, Playback, StrideFit};
 use super::ground::Ground;
 use super::pace::Terrain;
+use super::place::{tilt_to, yaw};
 use super::root::Root;
 use super::{FeetMode, Pace};
-use crate::Vec3;
 use crate::math::{Affine, Lane, Spring};
 use crate::prefetch::prefetch;
+use crate::{Quat, Vec3};
 
 /// How much of a foot's adjustment, and of its lock, is applied. Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,8 +54,17 @@ pub(super) struct Carriage {
     pub height: Spring<f32>,
     /// The gradient that the body is turned to, in body space.
     pub lean: Spring<Vec3>,
+    /// How far the left hip is raised over the right, as a gradient.
+    pub roll: Spring<f32>,
     pub terrain: Terrain,
     pub pace: Pace,
+}
+
+impl Carriage {
+    /// The turn of the hips under the trunk, in body space. The hip that rises also comes forward.
+    pub fn hips_turn(&self) -> Quat {
+        tilt_to(Vec3::X * self.roll.offset) * yaw(-self.roll.offset)
+    }
 }
 
 #[derive(Debug, Default, PartialEq)]

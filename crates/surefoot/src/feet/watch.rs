@@ -3,7 +3,7 @@
 use super::ground::Footprint;
 use super::place::tilt_to;
 use super::{Feet, FeetState};
-use crate::{LineKind, Vec3};
+use crate::{LineKind, Quat, Vec3};
 
 /// A foot that has landed or lifted.
 pub(crate) struct Footstep {
@@ -17,6 +17,15 @@ pub(crate) struct Footstep {
 impl Feet {
     fn in_world(&self, state: &FeetState, point: Vec3) -> Vec3 {
         state.root.origin + self.ground_to_world * point * state.root.unit
+    }
+
+    /// What the spine and then the head should be turned back by, in model space: the hips' roll, and the lean.
+    pub fn counter_turns(&self, state: &FeetState) -> [Quat; 2] {
+        let (to_model, lean) = (self.body.to_model.rotation, state.carriage.lean.offset);
+        let roll = Quat::IDENTITY.slerp(state.carriage.hips_turn(), state.weight());
+        // A body on many legs pitches with the ground, and its head goes along.
+        let steadied = if self.rest.len() == 2 { self.settings.steady_head * state.weight() } else { 0.0 };
+        [roll, tilt_to(lean * steadied)].map(|turn| to_model * turn.inverse() * to_model.inverse())
     }
 
     /// Those of the last step.

@@ -3,10 +3,10 @@
 use super::fold::{Chain, Fold, MOST_BENDS};
 use super::read::{Poses, descend};
 use super::{Body, Leg, SOLE_POINTS};
+use crate::feet::Walker;
 use crate::feet::stage::Stage;
 use crate::math::{Affines, Bounded, Lane, Mask, Quats, Transforms, Vec3s, load, load_made, store, twins};
 use crate::solvers::TwoBone;
-use crate::feet::Walker;
 use crate::{Quat, Transform, Vec3};
 
 /// Scales whose coordinates differ by less than this share are even.
@@ -41,7 +41,11 @@ impl BodyGoal {
 
     /// Only `weight` of it.
     pub fn weakened(self, weight: f32) -> Self {
-        if weight < 1.0 { Self { turn: Quat::IDENTITY.nlerp(self.turn, weight), shift: self.shift * weight } } else { self }
+        if weight < 1.0 {
+            Self { turn: Quat::IDENTITY.nlerp(self.turn, weight), shift: self.shift * weight }
+        } else {
+            self
+        }
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::stretch::Stretches;
 use super::{Body, Leg, SOLE_POINTS, SolePoints, Stretch};
+use crate::feet::Walker;
 use crate::feet::stage::Stage;
 use crate::math::{Affines, Bounded, Lane, Transforms, Twin, Vec3s, load, store, twins};
-use crate::feet::Walker;
 use crate::{Transform, Vec3};
 
 /// Points within this of the lowest, in leg lengths, share the weight.

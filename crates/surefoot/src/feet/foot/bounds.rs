@@ -3,12 +3,12 @@
 //! When they conflict, a sane pose comes first, then no sink, and then no slide.
 
 use super::{CLEAR, Foot, Moment, NEARBY};
+use crate::Vec3;
 use crate::feet::body::{BodyGoal, LegGoal, Stretch};
 use crate::feet::ground::{Ground, Near};
 use crate::feet::place::{left_of, level, no_longer_than, pitch_down};
 use crate::math::scalar::atan2;
 use crate::math::{Lane, Spring};
-use crate::Vec3;
 
 /// How far the hips may come down for a foot on their own level, in leg lengths.
 const MOST_SAG: f32 = 0.05;
@@ -74,7 +74,9 @@ fn bulge(span: f32, stretch: &Stretch) -> f32 {
 
 /// How far the hips may be under a foot's floor.
 fn headroom(stretch: &Stretch) -> f32 {
-    (stretch.hip.y - stretch.ankle.y - HEADROOM * stretch.length).at_least(LEAST_ROOM * (stretch.hip.y - stretch.ankle.y)).at_least(0.0)
+    (stretch.hip.y - stretch.ankle.y - HEADROOM * stretch.length)
+        .at_least(LEAST_ROOM * (stretch.hip.y - stretch.ankle.y))
+        .at_least(0.0)
 }
 
 impl Foot {
@@ -84,11 +86,19 @@ impl Foot {
         let leaning = |hip: Vec3| level(root.lag) + root.heading.yawed(body.moved(hip));
         let (hip, base) = (leaning(pose.stretch.hip), level(self.base()));
         let tilt = hip.y - pose.stretch.hip.y;
-        let limit = |seconds, floor: f32, slack: f32, stretch| Limit { seconds, lowest: floor - tilt - headroom(stretch), highest: floor + slack.at_least(-tilt) };
+        let limit = |seconds, floor: f32, slack: f32, stretch| Limit {
+            seconds,
+            lowest: floor - tilt - headroom(stretch),
+            highest: floor + slack.at_least(-tilt),
+        };
         // Once a leg carries the body alone, it should be nearly as straight as the animation has it.
         let upright = |floor: f32| {
             let [from, until] = ALONE.map(|share| beat.to_landing + share * beat.stride.stance_time);
-            (beat.has_rhythm && until > 0.0).then_some(Limit { seconds: from.at_least(0.0), lowest: floor - tilt - MOST_SQUAT, highest: f32::MAX })
+            (beat.has_rhythm && until > 0.0).then_some(Limit {
+                seconds: from.at_least(0.0),
+                lowest: floor - tilt - MOST_SQUAT,
+                highest: f32::MAX,
+            })
         };
         let last_slack = self.slack.take();
         if !beat.bears {
@@ -97,21 +107,41 @@ impl Foot {
                 let there = root.predict(self.landing.seconds);
                 let from_hip = self.landing.base.offset - there.point + there.heading.yawed(ankle - body.moved(hip));
                 let slack = slack(from_hip, beat.stride.landing.reach(settings.soft_reach)) - LANDING_BEND;
-                limit(self.landing.seconds, self.foothold.tread.height_at(self.landing.base.offset), slack, &beat.stride.landing)
+                limit(
+                    self.landing.seconds,
+                    self.foothold.tread.height_at(self.landing.base.offset),
+                    slack,
+                    &beat.stride.landing,
+                )
             });
             // One that skims the floor in a clip's own footwork must stay as near to it.
             let skimming = (!beat.has_rhythm).then(|| {
-                let slack = slack(base + self.shape.ankle(0.0) - leaning(pose.stretch.hip), pose.stretch.length) + 2.0 * pose.gap.at_least(0.0);
+                let slack = slack(base + self.shape.ankle(0.0) - leaning(pose.stretch.hip), pose.stretch.length)
+                    + 2.0 * pose.gap.at_least(0.0);
                 Limit { lowest: f32::MIN, ..limit(0.0, self.under.tread.height_at(base), slack, &pose.stretch) }
             });
-            return [landing, self.landing.is_foreseen.then(|| upright(self.foothold.tread.point.y)).flatten(), skimming, None];
+            return [
+                landing,
+                self.landing.is_foreseen.then(|| upright(self.foothold.tread.point.y)).flatten(),
+                skimming,
+                None,
+            ];
         }
         let (floor, reach) = (self.under.tread.height_at(base), pose.stretch.reach(settings.soft_reach));
         let present = slack(base + self.shape.ankle(self.most_heel(hip, now)) - hip, reach);
         self.slack = Some(present);
-        let tightening = last_slack.filter(|_| now.dt > 0.0 && beat.to_lift_off > SOON).map(|last| (present - last).at_most(0.0) / now.dt);
-        let soon = tightening.map(|rate| Limit { seconds: SOON, lowest: f32::MIN, highest: floor + (present + rate * SOON).at_least(-tilt - (MOST_SAG * self.under.tread.gradient.length() * 5.0).at_most(2.0 * MOST_SAG)) });
-        let mut present = Limit { highest: floor + present.at_least(-tilt - MOST_SAG), ..limit(0.0, floor, 0.0, &pose.stretch) };
+        let tightening = last_slack
+            .filter(|_| now.dt > 0.0 && beat.to_lift_off > SOON)
+            .map(|last| (present - last).at_most(0.0) / now.dt);
+        let soon = tightening.map(|rate| Limit {
+            seconds: SOON,
+            lowest: f32::MIN,
+            highest: floor
+                + (present + rate * SOON)
+                    .at_least(-tilt - (MOST_SAG * self.under.tread.gradient.length() * 5.0).at_most(2.0 * MOST_SAG)),
+        });
+        let mut present =
+            Limit { highest: floor + present.at_least(-tilt - MOST_SAG), ..limit(0.0, floor, 0.0, &pose.stretch) };
         if beat.has_rhythm && beat.to_lift_off < 0.0 {
             // It has done pushing, and lets go.
             present.highest = f32::MAX;
@@ -119,7 +149,8 @@ impl Foot {
         // A leg that trails has room behind the hips.
         present.lowest -= ROOM_BEHIND * (hip - base).dot(self.shape.print.facing).at_least(0.0);
         let leaving = (beat.has_rhythm && beat.to_lift_off > 0.0).then(|| {
-            let on_tiptoe = reach + settings.max_heel_raise.at_most(1.0) * self.shape.ankle(0.0).distance(self.shape.ball);
+            let on_tiptoe =
+                reach + settings.max_heel_raise.at_most(1.0) * self.shape.ankle(0.0).distance(self.shape.ball);
             let slack = slack(base + self.shape.ball - hip - root.cruise * beat.to_lift_off, on_tiptoe);
             Limit { lowest: f32::MIN, ..limit(beat.to_lift_off, floor, slack, &pose.stretch) }
         });
@@ -151,7 +182,11 @@ impl Foot {
             let way = level(push).normalize_or(Vec3::ZERO);
             self.offset.velocity += way * (-(self.fitted.velocity + self.offset.velocity).dot(way)).at_least(0.0);
             let Spring { velocity, .. } = &mut self.floor;
-            *velocity = if push.y > 0.0 { velocity.at_least((*velocity + push.y / now.dt).at_most(MOST_REBOUND)) } else { *velocity };
+            *velocity = if push.y > 0.0 {
+                velocity.at_least((*velocity + push.y / now.dt).at_most(MOST_REBOUND))
+            } else {
+                *velocity
+            };
         }
     }
 
@@ -176,7 +211,13 @@ impl Foot {
     }
 
     /// The last word: where the ankle goes, in body space, under hips that have been moved by `body`.
-    pub(in crate::feet) fn bound(&mut self, body: &BodyGoal, ground: &Ground, has_knee: bool, now: &Moment<'_>) -> LegGoal {
+    pub(in crate::feet) fn bound(
+        &mut self,
+        body: &BodyGoal,
+        ground: &Ground,
+        has_knee: bool,
+        now: &Moment<'_>,
+    ) -> LegGoal {
         let (heading, stretch) = (now.root.heading, &now.pose.stretch);
         let (hip, base) = (heading.yawed(body.moved(stretch.hip)), self.base());
         self.raise_heel(hip, now);
@@ -195,7 +236,8 @@ impl Foot {
         }
         self.crouch = stretch.span.at_most(stretch.length) - wanted.length();
         let strain = wanted.length() - stretch.length;
-        self.straightening = if now.dt > 0.0 && self.is_locked { (strain - self.strain).at_least(0.0) / now.dt } else { 0.0 };
+        self.straightening =
+            if now.dt > 0.0 && self.is_locked { (strain - self.strain).at_least(0.0) / now.dt } else { 0.0 };
         self.strain = strain;
         if leg != wanted {
             let moved = hip + leg - arm;
@@ -227,11 +269,13 @@ impl Foot {
     /// How far to lift a foot that ends up at `base`, so that it is not seen to skate.
     fn lift_from_skid(&mut self, base: Vec3, ground: &Ground, now: &Moment<'_>) -> f32 {
         let overruled = level(base - self.base());
-        let skid = (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
+        let skid =
+            (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
         let may_bear = now.beat.bears || now.beat.is_released || !now.follows_clip && now.gap < LOW && !now.is_airborne;
         let bears = may_bear && !now.has_footwork;
         self.skidded = if bears { self.skidded + skid } else { 0.0 };
-        self.is_skimming = self.skidded > MOST_SKID && skid > SLOWEST_SKID * now.dt && now.lock >= 1.0 && now.gap > -BURIED;
+        self.is_skimming =
+            self.skidded > MOST_SKID && skid > SLOWEST_SKID * now.dt && now.lock >= 1.0 && now.gap > -BURIED;
         if !self.is_skimming {
             return 0.0;
         }
@@ -257,7 +301,8 @@ impl Foot {
         if self.landing.is_foreseen && self.landing.is_going_down && !now.beat.bears {
             wanted = wanted.at_least(now.ball_first() + self.shape.pitch.at_most(0.0));
         }
-        self.shape.heel = wanted.within(self.shape.heel - HEEL_RATE[1] * now.dt, self.shape.heel + HEEL_RATE[0] * now.dt);
+        self.shape.heel =
+            wanted.within(self.shape.heel - HEEL_RATE[1] * now.dt, self.shape.heel + HEEL_RATE[0] * now.dt);
     }
 }
 
@@ -267,7 +312,8 @@ fn unfolded(mut leg: Vec3, [span, thigh_rise]: [f32; 2], is_forced: bool, now: &
     let own = heading.yawed(pose.ankle - pose.stretch.hip);
     // A leg that the animation folds past the limit gives way to the ground by as much again.
     let least = |limit: f32, own: f32| limit.at_most(if is_forced { own * own / (limit + SOFT_FOLD) } else { own });
-    leg.y = leg.y.at_most((own.y + if is_forced { 0.8 * span } else { 0.0 }).at_least(-0.8 * span * pose.stretch.length));
+    leg.y =
+        leg.y.at_most((own.y + if is_forced { 0.8 * span } else { 0.0 }).at_least(-0.8 * span * pose.stretch.length));
     // The thigh is higher than this knee's when the ankle is nearer to that than a shin's length.
     let knee = heading.yawed(Vec3::new(0.0, thigh_rise, 1.0 - 0.5 * thigh_rise * thigh_rise)) * pose.thigh;
     for (centre, radius) in [(knee, pose.stretch.length - pose.thigh), (Vec3::ZERO, span * pose.stretch.length)] {

@@ -54,12 +54,14 @@ impl Foot {
             return (no_longer_than(stopped, FURTHEST), false);
         }
         let (own_level, way) = (ground.trail.height_near(print.middle), now.root.cruise.normalize_or(Vec3::ZERO));
-        let demand = |edge| demand_of(edge, print, now.settings.edge_margin, own_level, now.beat.has_rhythm.then_some(way));
+        let demand =
+            |edge| demand_of(edge, print, now.settings.edge_margin, own_level, now.beat.has_rhythm.then_some(way));
         let demands: arrayvec::ArrayVec<_, 6> = edges.iter().map(demand).collect();
         let sides = demands.iter().flat_map(|demand| {
             [demand.clear, demand.carried].map(|depth| demand.edge.outward * (demand.edge.depth(print.middle) - depth))
         });
-        let loyalty = LOYALTY * if self.is_locked { 1.0 } else { (COMMITTED / self.landing.seconds.at_least(0.02)).at_least(1.0) };
+        let loyalty = LOYALTY
+            * if self.is_locked { 1.0 } else { (COMMITTED / self.landing.seconds.at_least(0.02)).at_least(1.0) };
         let judged = [Vec3::ZERO].into_iter().chain(sides).map(|start| {
             let shift = relaxed(start, print.middle, radius, &demands);
             let change = stopped + shift - self.goal;
@@ -78,7 +80,12 @@ fn demand_of<'a>(edge: &'a Edge, print: &Footprint, margin: f32, own_level: f32,
     let allowed = way.map_or(OFF_LEVEL[1], |way| OFF_LEVEL[0] + squareness(way, edge));
     let top = edge.top.height_at(print.middle);
     let off_level = [edge.bottom, top].map(|height| ((height - own_level).abs() - allowed).within(0.0, 0.5));
-    Demand { edge, clear: -radius - margin * (1.0 + HEEL_ROOM * toes_out.at_least(0.0)), carried: radius - overhang, off_level }
+    Demand {
+        edge,
+        clear: -radius - margin * (1.0 + HEEL_ROOM * toes_out.at_least(0.0)),
+        carried: radius - overhang,
+        off_level,
+    }
 }
 
 fn squareness(way: Vec3, edge: &Edge) -> f32 {
@@ -88,8 +95,11 @@ fn squareness(way: Vec3, edge: &Edge) -> f32 {
 /// From `shift`, shares out what the edges ask. Only a wall takes it past `radius`.
 fn relaxed(mut shift: Vec3, middle: Vec3, radius: f32, demands: &[Demand<'_>]) -> Vec3 {
     for _ in 0..ROUNDS {
-        let asked = demands.iter().filter(|demand| !demand.edge.is_wall()).map(|demand| demand.nearest(middle + shift).0);
-        let (sum, count) = asked.filter(|&asked| asked.dot(asked) > 1e-10).fold((Vec3::ZERO, 0.0), |(sum, count), asked| (sum + asked, count + 1.0));
+        let asked =
+            demands.iter().filter(|demand| !demand.edge.is_wall()).map(|demand| demand.nearest(middle + shift).0);
+        let (sum, count) = asked
+            .filter(|&asked| asked.dot(asked) > 1e-10)
+            .fold((Vec3::ZERO, 0.0), |(sum, count), asked| (sum + asked, count + 1.0));
         shift += sum / f32::at_least(count, 1.0);
     }
     let walls = demands.iter().filter(|demand| demand.edge.is_wall());
@@ -98,7 +108,8 @@ fn relaxed(mut shift: Vec3, middle: Vec3, radius: f32, demands: &[Demand<'_>]) -
 
 fn misfit(middle: Vec3, demands: &[Demand<'_>]) -> f32 {
     let distance = |demand: &&Demand<'_>| demand.edge.depth(middle).abs();
-    let nearest = demands.iter().filter(|demand| !demand.edge.is_wall()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+    let nearest =
+        demands.iter().filter(|demand| !demand.edge.is_wall()).min_by(|a, b| distance(a).total_cmp(&distance(b)));
     let off_level = nearest.map_or(0.0, |demand| demand.off_level[usize::from(demand.nearest(middle).1)]);
     let asked = demands.iter().map(|demand| demand.nearest(middle).0);
     off_level + asked.map(|asked| asked.dot(asked)).sum::<f32>() / (MISFIT * MISFIT)

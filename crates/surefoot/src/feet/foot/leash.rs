@@ -49,12 +49,20 @@ impl Foot {
         let twist = (self.shape.twist.offset + self.shape.twist.velocity * NOTICE).abs() / MOST_TWIST;
         // A cycle's stances are uneven, and soon over, so along its way only the leg's reach ends them.
         let (along, strain) = if now.beat.has_rhythm { (0.0, 0.0) } else { (off.z / LEASH, self.strain / MOST_STRAIN) };
-        Vec3::new(off.x / LEASH.at_least(room), 0.0, along).length().at_least(inward).at_least(twist.at_most(0.9)).at_least(strain)
+        Vec3::new(off.x / LEASH.at_least(room), 0.0, along)
+            .length()
+            .at_least(inward)
+            .at_least(twist.at_most(0.9))
+            .at_least(strain)
     }
 
     /// Whether it is out of reach near the end of its stance, and may as well start its swing.
     pub(in crate::feet) fn is_spent(&self, beat: &Beat) -> bool {
-        let borne = if beat.to_lift_off < EARLY_LIFT_OFF { -NEARLY_STRAIGHT - NOTICE * self.straightening } else { 2.0 * MOST_STRAIN };
+        let borne = if beat.to_lift_off < EARLY_LIFT_OFF {
+            -NEARLY_STRAIGHT - NOTICE * self.straightening
+        } else {
+            2.0 * MOST_STRAIN
+        };
         beat.is_past_mid_stance() && self.strain > borne
     }
 
@@ -83,7 +91,11 @@ impl Foot {
     /// Takes out the `slip` of the point in contact.
     pub(super) fn hold(&mut self, slip: Vec3, now: &Moment<'_>) {
         if now.dt > 0.0 {
-            let most = if now.has_footwork { FOOTWORK_LEASH.at_least(self.offset.offset.distance(self.goal)) } else { f32::INFINITY };
+            let most = if now.has_footwork {
+                FOOTWORK_LEASH.at_least(self.offset.offset.distance(self.goal))
+            } else {
+                f32::INFINITY
+            };
             let offset = self.goal + no_longer_than(self.offset.offset - slip - self.goal, most);
             self.offset = Spring { offset, velocity: (offset - self.offset.offset) / now.dt };
         }
@@ -94,7 +106,8 @@ impl Foot {
         let away = (self.offset.offset - self.goal).normalize_or(Vec3::ZERO);
         let flung = self.offset.velocity.dot(away) - (-self.fitted.velocity.dot(away)).at_least(0.0) - DRIFT;
         self.offset.velocity -= away * flung.at_least(0.0);
-        let next = glide(self.offset, at_rest(self.goal), self.landing.seconds.within(SHORTEST_GLIDE, LONGEST_GLIDE), now.dt);
+        let next =
+            glide(self.offset, at_rest(self.goal), self.landing.seconds.within(SHORTEST_GLIDE, LONGEST_GLIDE), now.dt);
         let most = (HARDEST[0] + HARDEST[1] * now.root.speed) * now.dt;
         self.offset = no_harder_than(self.offset, next, most, now.dt, Vec3::length).settled();
     }

@@ -186,11 +186,19 @@ impl Foot {
         }
         self.turn(now, is_free);
         let (slip, offset) = (level(self.shape.follow(now) + moved) * self.grip(now), self.offset.offset);
-        if self.is_locked { self.hold(slip, now) } else { self.glide_to_goal(now) }
+        if self.is_locked {
+            self.hold(slip, now)
+        } else {
+            self.glide_to_goal(now)
+        }
 
         self.feel(now, ground, scout);
         let edges = ground.edges.near(self.base(), NEARBY);
-        if is_free { self.swing(before, now, ground) } else { self.settle(&edges, now) }
+        if is_free {
+            self.swing(before, now, ground)
+        } else {
+            self.settle(&edges, now)
+        }
         self.stay_out_of_the_ground(before, &edges, now);
         self.skid += slip + self.offset.offset - offset;
         if self.under.surface != self.surface.id {
@@ -222,8 +230,19 @@ impl Foot {
 
     fn feel(&mut self, now: &Moment<'_>, Ground { edges, trail }: &mut Ground, scout: &mut Scout<'_>) {
         let print = self.shape.print.moved(level(self.base()));
-        let was = if self.under.has_ground() { self.under.tread.height_at(print.middle).at_most(now.hips + scout.tall) - 0.5 * scout.tall } else { f32::MIN };
-        self.under.cover(&print, self.is_locked, || trail.height_near(print.middle).at_least(was), edges, scout, now.dt);
+        let was = if self.under.has_ground() {
+            self.under.tread.height_at(print.middle).at_most(now.hips + scout.tall) - 0.5 * scout.tall
+        } else {
+            f32::MIN
+        };
+        self.under.cover(
+            &print,
+            self.is_locked,
+            || trail.height_near(print.middle).at_least(was),
+            edges,
+            scout,
+            now.dt,
+        );
     }
 
     /// The floor at which its lowest point would touch the ground.
@@ -240,7 +259,11 @@ impl Foot {
             let end = going + going.normalize_or(Vec3::ZERO) * WALL_RANGE;
             let [from, to] = [Vec3::ZERO, end].map(|point| Vec3 { y: ground.trail.height_near(point), ..point });
             let least = if now.is_airborne { 0.0 } else { from.y - scout.tall };
-            ground.edges.look_for_wall(Vec3 { y: from.y.at_least(least), ..from }, Vec3 { y: to.y.at_least(least), ..to }, scout);
+            ground.edges.look_for_wall(
+                Vec3 { y: from.y.at_least(least), ..from },
+                Vec3 { y: to.y.at_least(least), ..to },
+                scout,
+            );
             self.wall_check = (going, 0.0);
         }
     }

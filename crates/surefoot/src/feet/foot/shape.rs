@@ -89,7 +89,8 @@ impl Shape {
         }
         if self.heel != 0.0 {
             let raise = pitch_down(pose.facing, self.heel);
-            let raised = |point: Vec3| if (point - ball).dot(pose.facing) < 0.0 { ball + raise * (point - ball) } else { point };
+            let raised =
+                |point: Vec3| if (point - ball).dot(pose.facing) < 0.0 { ball + raise * (point - ball) } else { point };
             points = SolePoints::from_fn(|index| raised(points.get(index)));
         }
         // It tilts about its lowest point, so that a foot in the air stays where it is.
@@ -133,7 +134,11 @@ impl Foot {
             () if is_landing => self.support().gradient,
             () => gradient,
         } * (2.0 - now.gap / OFF_THE_GROUND).within(0.0, 1.0);
-        let cramp = if self.is_locked { (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED) } else { self.cramp(now) };
+        let cramp = if self.is_locked {
+            (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED)
+        } else {
+            self.cramp(now)
+        };
         let Shape { twist, tilt, flatten, level_out, .. } = &mut self.shape;
         *level_out = level_out.towards(cramp, HALF_LIFE, now.dt).settled();
         *tilt = tilt.towards(no_longer_than(gradient, MOST_TILT), HALF_LIFE, now.dt).settled();

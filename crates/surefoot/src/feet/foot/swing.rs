@@ -56,10 +56,15 @@ impl Foot {
         let (seconds, base, print) = if is_foreseen {
             let (seconds, due) = (now.beat.to_landing.at_least(SOONEST), now.beat.to_landing.at_least(0.0));
             let root = now.root.predict(seconds);
-            let planned = root.point * ground.edges.open_share(root.point, Edge::is_wall) + root.heading.yawed(now.fitted(now.beat.stride.landing_base));
+            let planned = root.point * ground.edges.open_share(root.point, Edge::is_wall)
+                + root.heading.yawed(now.fitted(now.beat.stride.landing_base));
             let base = (here + velocity * (0.5 * due)).lerp(planned, (due / ARRIVING).eased());
             let (facing, own) = (root.heading.yawed(now.pose.facing), now.print.middle);
-            (seconds, at_rest(base), Footprint { middle: facing * own.z + left_of(facing) * own.x, facing, ..*now.print })
+            (
+                seconds,
+                at_rest(base),
+                Footprint { middle: facing * own.z + left_of(facing) * own.x, facing, ..*now.print },
+            )
         } else {
             let seconds = if self.own_step > 0.0 { self.own_step.at_least(SOONEST) } else { UNFORESEEN };
             let ahead = if self.own_step > 0.0 { seconds.at_most(SOONEST) } else { seconds };
@@ -79,13 +84,17 @@ impl Foot {
         let (Landing { seconds, base, .. }, tread) = (self.landing, &self.foothold.tread);
         // Over one plane it rides the slope, and only the rest is planned.
         let (here, under) = (self.base(), &self.under.tread);
-        let is_one_plane = !now.is_airborne && (tread.height_at(here) - under.height_at(here)).abs() + tread.gradient.distance(under.gradient) < CLEAR;
+        let is_one_plane = !now.is_airborne
+            && (tread.height_at(here) - under.height_at(here)).abs() + tread.gradient.distance(under.gradient) < CLEAR;
         let slope = if is_one_plane { under.gradient } else { Vec3::ZERO };
         self.floor.offset += slope.dot(here - before);
         let climb = if now.is_airborne { now.root.climb } else { 0.0 };
         let end = match now.is_airborne {
             true => at_rest((tread.height_at(base.offset) - now.gap.at_least(0.0) - climb * seconds).at_least(0.0)),
-            false => Spring { offset: tread.height_at(base.offset) - slope.dot(base.offset - here), velocity: (tread.gradient - slope).dot(base.velocity) },
+            false => Spring {
+                offset: tread.height_at(base.offset) - slope.dot(base.offset - here),
+                velocity: (tread.gradient - slope).dot(base.velocity),
+            },
         };
         // What has risen to clear something does not sail on upwards.
         let mut coasting = self.floor;
@@ -139,31 +148,52 @@ impl Foot {
 
         let mut hurdles = ArrayVec::new();
         let moved = self.offset.offset.distance(self.goal) / FULL_LIFT_AT;
-        let share = if self.own_step > 0.0 || self.is_skimming { 1.0 } else { moved + if self.landing.is_foreseen { 1.0 - now.stepping_share } else { 0.0 } };
+        let share = if self.own_step > 0.0 || self.is_skimming {
+            1.0
+        } else {
+            moved + if self.landing.is_foreseen { 1.0 - now.stepping_share } else { 0.0 }
+        };
         let soon = SOONEST;
         if seconds > 1.5 * SOONEST {
-            let ground = self.under.tread.height_at(start.offset + start.velocity * soon) - slope.dot(start.velocity * soon);
-            hurdles.push((soon, ground + (lift(soon) - own_height(soon).at_most(0.0)) * share.at_most(1.0) - if now.beat.bears { 0.0 } else { own_height(soon).at_least(0.0) }));
+            let ground =
+                self.under.tread.height_at(start.offset + start.velocity * soon) - slope.dot(start.velocity * soon);
+            hurdles.push((
+                soon,
+                ground + (lift(soon) - own_height(soon).at_most(0.0)) * share.at_most(1.0)
+                    - if now.beat.bears { 0.0 } else { own_height(soon).at_least(0.0) },
+            ));
         }
         let highest = self.under.tread.point.y.at_least(self.foothold.tread.point.y) + 0.6 * now.settings.max_step;
         let mut way = None;
         // An edge that the foot only brushes pushes it aside.
-        let is_in_the_way = |edge: &&Edge| !edge.is_wall() && edge.depth(start.offset).at_least(edge.depth(self.landing.base.offset)) > -BRUSHED;
+        let is_in_the_way = |edge: &&Edge| {
+            !edge.is_wall() && edge.depth(start.offset).at_least(edge.depth(self.landing.base.offset)) > -BRUSHED
+        };
         for edge in ground.edges.iter().filter(is_in_the_way) {
             let way = way.get_or_insert_with(|| {
-                core::array::from_fn(|index| glide(start, self.landing.base, seconds, seconds * index as f32 / (WAYPOINTS - 1) as f32).offset)
+                core::array::from_fn(|index| {
+                    glide(start, self.landing.base, seconds, seconds * index as f32 / (WAYPOINTS - 1) as f32).offset
+                })
             });
             let Some([first, last]) = self.passage(edge, way) else { continue };
             if ground.edges.open_share(first.1, Edge::is_wall) < 1.0 || edge.top.height_at(first.1) > highest {
                 continue;
             }
             // What is already over the edge is the last stage's to keep out.
-            let first = if first.0 > 0.0 || edge.depth(self.landing.base.offset) > 0.0 { first } else { (1.0, first.1) };
+            let first =
+                if first.0 > 0.0 || edge.depth(self.landing.base.offset) > 0.0 { first } else { (1.0, first.1) };
             let is_heel_last = self.landing.is_going_down && self.landing.print.facing.dot(edge.outward) > 0.5;
             let heel = if is_heel_last { now.ball_first() * self.landing.print.half_length * 1.4 } else { 0.0 };
-            for ((share, point), raised) in [(first, 0.0), (last, heel)].into_iter().filter(|((share, _), _)| *share < 1.0) {
+            for ((share, point), raised) in
+                [(first, 0.0), (last, heel)].into_iter().filter(|((share, _), _)| *share < 1.0)
+            {
                 let time = share * seconds;
-                let _ = hurdles.try_push((time, edge.top.height_at(point) - slope.dot(point - start.offset) + lift(time) - own_height(time) - raised));
+                let _ = hurdles.try_push((
+                    time,
+                    edge.top.height_at(point) - slope.dot(point - start.offset) + lift(time)
+                        - own_height(time)
+                        - raised,
+                ));
             }
         }
         hurdles
@@ -171,8 +201,10 @@ impl Foot {
 
     /// The shares of the `way` at which the sole first and last lies over an edge, and where it is then.
     fn passage(&self, edge: &Edge, way: &[Vec3; WAYPOINTS]) -> Option<[(f32, Vec3); 2]> {
-        let reach = |print: &Footprint, base: Vec3| (edge.depth(print.middle) - edge.depth(base), print.radius(edge.outward));
-        let (first, last) = (reach(&self.shape.print, Vec3::ZERO), reach(&self.landing.print, self.landing.base.offset));
+        let reach =
+            |print: &Footprint, base: Vec3| (edge.depth(print.middle) - edge.depth(base), print.radius(edge.outward));
+        let (first, last) =
+            (reach(&self.shape.print, Vec3::ZERO), reach(&self.landing.print, self.landing.base.offset));
         // From -1 to 1 while the sole is over the edge.
         let place = |index: usize| {
             let share = index as f32 / (WAYPOINTS - 1) as f32;
@@ -181,9 +213,15 @@ impl Foot {
         let mut passage: Option<[(f32, Vec3); 2]> = None;
         for index in 1..WAYPOINTS {
             let (from, to) = (place(index - 1), place(index));
-            if from.at_least(to) > -1.0 && from.at_most(to) < 1.0 && edge.spans(way[index], self.landing.print.half_length) {
-                let [enters, leaves] = [from, to].map(|end| if from == to { 0.0 } else { (end.within(-1.0, 1.0) - from) / (to - from) });
-                let at = |share: f32| (((index - 1) as f32 + share) / (WAYPOINTS - 1) as f32, way[index - 1].lerp(way[index], share));
+            if from.at_least(to) > -1.0
+                && from.at_most(to) < 1.0
+                && edge.spans(way[index], self.landing.print.half_length)
+            {
+                let [enters, leaves] =
+                    [from, to].map(|end| if from == to { 0.0 } else { (end.within(-1.0, 1.0) - from) / (to - from) });
+                let at = |share: f32| {
+                    (((index - 1) as f32 + share) / (WAYPOINTS - 1) as f32, way[index - 1].lerp(way[index], share))
+                };
                 passage = Some([passage.map_or(at(enters), |earlier| earlier[0]), at(leaves)]);
             }
         }

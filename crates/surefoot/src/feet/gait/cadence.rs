@@ -28,17 +28,21 @@ const OVERDUE: f32 = 1.4;
 
 /// Whether a foot is low, and moves as the ground does. One that `bore` weight is given the benefit of the doubt.
 pub(in crate::feet) fn seems_to_bear(pose: &LegPose, root: &Root, bore: bool, dt: f32) -> bool {
-    let (own, velocity, doubt) = (pose.contact_travel / dt, root.heading.inverse().yawed(root.velocity), if bore { DOUBT } else { 1.0 });
+    let (own, velocity, doubt) =
+        (pose.contact_travel / dt, root.heading.inverse().yawed(root.velocity), if bore { DOUBT } else { 1.0 });
     let pushes = |way: Vec3| {
         let push = -own.dot(way);
         push * doubt > PUSH * root.speed && own.across(way).length() < ASIDE * doubt * push
     };
     // A game plays its walk forwards even while a wall turns the root aside, or shakes it.
     let may_face_its_way = root.cruise.dot(root.heading.yawed(Vec3::Z)) > -0.5 * root.speed;
-    let is_pushing = root.speed > AT_REST && (pushes(velocity.normalize_or(Vec3::Z)) || may_face_its_way && pushes(Vec3::Z));
+    let is_pushing =
+        root.speed > AT_REST && (pushes(velocity.normalize_or(Vec3::Z)) || may_face_its_way && pushes(Vec3::Z));
     // As a root starts or stops, its clips cross-fade, and that drags even a foot that stands.
-    let dragged = CROSS_FADE[1] * (root.surge.abs() - CROSS_FADE[0]).at_least(0.0) * (1.0 - root.speed / SLOW).at_least(0.0);
-    let is_at_rest = (own + velocity).length() < (AT_REST + 0.5 * root.speed.at_most(1.0)) * doubt + dragged.at_most(MOST_DRAG);
+    let dragged =
+        CROSS_FADE[1] * (root.surge.abs() - CROSS_FADE[0]).at_least(0.0) * (1.0 - root.speed / SLOW).at_least(0.0);
+    let is_at_rest =
+        (own + velocity).length() < (AT_REST + 0.5 * root.speed.at_most(1.0)) * doubt + dragged.at_most(MOST_DRAG);
     pose.gap < LOW && (is_pushing || is_at_rest)
 }
 
@@ -70,12 +74,15 @@ impl Cadence {
             let Stance { elapsed, travel, .. } = self.stance;
             let has_travelled = (1e-3..2.0 * SWING[1]).contains(&elapsed) && self.covered.length() > AT_REST * elapsed;
             if has_travelled && (SWING[0]..SWING[1]).contains(&self.swung) {
-                (self.stride, self.velocities) = (Some(self.stance.stride(self.swung)), [-travel / elapsed, self.covered / elapsed]);
+                (self.stride, self.velocities) =
+                    (Some(self.stance.stride(self.swung)), [-travel / elapsed, self.covered / elapsed]);
             }
         }
         (self.bears, self.swinging) = (bears, if bears { 0.0 } else { self.swinging + dt });
         self.stride = self.stride.filter(|stride| {
-            root.speed > 0.5 * AT_REST && self.swinging < OVERDUE * stride.swing_time + SWING[0] && self.stance.elapsed < OVERDUE * stride.stance_time + SWING[1] * 0.5
+            root.speed > 0.5 * AT_REST
+                && self.swinging < OVERDUE * stride.swing_time + SWING[0]
+                && self.stance.elapsed < OVERDUE * stride.stance_time + SWING[1] * 0.5
         });
     }
 

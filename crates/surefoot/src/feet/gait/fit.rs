@@ -29,7 +29,9 @@ impl StrideFit {
         }
         let (ahead, mismatch) = (own / speed, (wanted - own) / speed);
         let along = mismatch.dot(ahead);
-        let along = (along - along.within(-SLIGHT, SLIGHT) * (1.0 - along.abs() / (4.0 * SLIGHT)).at_least(0.0)).at_most(longest - 1.0).within(LENGTHENING[0], LENGTHENING[1]);
+        let along = (along - along.within(-SLIGHT, SLIGHT) * (1.0 - along.abs() / (4.0 * SLIGHT)).at_least(0.0))
+            .at_most(longest - 1.0)
+            .within(LENGTHENING[0], LENGTHENING[1]);
         let change = ahead * along + left_of(ahead) * mismatch.dot(left_of(ahead)).within(-SKEW, SKEW);
         Self([change * ahead.x, change * ahead.z, Vec3::ZERO])
     }

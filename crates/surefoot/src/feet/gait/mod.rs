@@ -54,7 +54,8 @@ impl Beat {
     /// Whether a foot bears weight, if this is what its clips foretell. Near a change, the pose has the last word.
     pub fn confirmed(&self, pose: &LegPose, bore: bool, seems_to: bool) -> bool {
         let is_due = self.to_landing <= if bore { 0.0 } else { -LEEWAY };
-        is_due && pose.gap < DOWN || seems_to && (bore && self.stride.swing_time - self.to_landing < LEEWAY || self.to_landing < LEEWAY)
+        is_due && pose.gap < DOWN
+            || seems_to && (bore && self.stride.swing_time - self.to_landing < LEEWAY || self.to_landing < LEEWAY)
     }
 }
 

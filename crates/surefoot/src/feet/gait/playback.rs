@@ -80,7 +80,11 @@ impl Playback {
         let mut timing = self.blend(first, leg, clips);
         if timing.lift_off() <= 0.0 {
             let next = timing.lift_off() + timing.next_swing + 0.5 * timing.stride.stance_time;
-            timing = self.blend(steps.stance_near(leg, leader.time, next * leader.rate)?.paced(1.0 / leader.rate), leg, clips);
+            timing = self.blend(
+                steps.stance_near(leg, leader.time, next * leader.rate)?.paced(1.0 / leader.rate),
+                leg,
+                clips,
+            );
         }
         Some(timing.beat(timing.landing <= 0.0))
     }

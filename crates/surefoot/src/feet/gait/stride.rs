@@ -39,7 +39,12 @@ impl Stride {
 
     /// The same step by a body that is scaled along its own axes.
     pub fn scaled(&self, by: Vec3) -> Self {
-        Self { anchor: self.anchor.scaled(by), landing_base: self.landing_base.scaled(by), landing: self.landing.scaled(by), ..*self }
+        Self {
+            anchor: self.anchor.scaled(by),
+            landing_base: self.landing_base.scaled(by),
+            landing: self.landing.scaled(by),
+            ..*self
+        }
     }
 }
 
@@ -60,14 +65,26 @@ pub(super) struct Timing {
 impl Timing {
     /// With each of its seconds taking `pace` real ones.
     pub fn paced(self, pace: f32) -> Self {
-        let stride = Stride { swing_time: self.stride.swing_time * pace, stance_time: self.stride.stance_time * pace, ..self.stride };
-        Self { landing: self.landing * pace, last_landing: self.last_landing * pace, dawdle: self.dawdle * pace, next_swing: self.next_swing * pace, stride }
+        let stride = Stride {
+            swing_time: self.stride.swing_time * pace,
+            stance_time: self.stride.stance_time * pace,
+            ..self.stride
+        };
+        Self {
+            landing: self.landing * pace,
+            last_landing: self.last_landing * pace,
+            dawdle: self.dawdle * pace,
+            next_swing: self.next_swing * pace,
+            stride,
+        }
     }
 
     pub fn lerp(&self, other: &Self, amount: f32) -> Self {
         Self {
             landing: self.landing.mix(other.landing, amount),
-            last_landing: self.last_landing.mix(self.last_landing.at_least(other.last_landing), (amount * 5.0).at_most(1.0)),
+            last_landing: self
+                .last_landing
+                .mix(self.last_landing.at_least(other.last_landing), (amount * 5.0).at_most(1.0)),
             dawdle: self.dawdle.mix(other.dawdle, amount),
             next_swing: self.next_swing.mix(other.next_swing, amount),
             stride: self.stride.lerp(&other.stride, amount),

@@ -153,7 +153,8 @@ fn furthest(points: &[[f32; 2]], along: usize, across: usize) -> f32 {
     for inside in points.iter().filter(|point| point[across] > 0.0) {
         most = most.at_least(inside[along]);
         for outside in points.iter().filter(|point| point[across] <= 0.0 && point[along] > inside[along]) {
-            most = most.at_least(inside[along].mix(outside[along], inside[across] / (inside[across] - outside[across])));
+            most =
+                most.at_least(inside[along].mix(outside[along], inside[across] / (inside[across] - outside[across])));
         }
     }
     most
@@ -176,7 +177,9 @@ impl Edges {
     pub fn near(&self, point: Vec3, radius: f32) -> Near {
         let (mut near, distance) = (Near::new(), |edge: &Edge| edge.depth(point).abs());
         let is_in = |edge: &Edge| edge.is_wall() && edge.crossing(Vec3::ZERO, point).is_some();
-        for edge in self.iter().filter(|edge| distance(edge) < radius && edge.spans(point, radius.at_most(0.25)) || is_in(edge)) {
+        for edge in
+            self.iter().filter(|edge| distance(edge) < radius && edge.spans(point, radius.at_most(0.25)) || is_in(edge))
+        {
             if near.try_push(*edge).is_err()
                 && let Some(furthest) = near.iter_mut().max_by(|a, b| distance(a).total_cmp(&distance(b)))
                 && distance(edge) < distance(furthest)
@@ -208,7 +211,10 @@ impl Edges {
                     return false;
                 }
             }
-            level(edge.top.point).length() < range && (edge.is_wall() || edge.top.point.y - under_root < 2.0 * scout.tall || edge.is_step() && !edge.is_topless())
+            level(edge.top.point).length() < range
+                && (edge.is_wall()
+                    || edge.top.point.y - under_root < 2.0 * scout.tall
+                    || edge.is_step() && !edge.is_topless())
         });
     }
 
@@ -243,10 +249,15 @@ impl Edges {
             _ => true,
         });
         let (point, outward) = hit?;
-        let is_known = |edge: &Edge| edge.is_wall() && edge.depth(point).abs() < SAME_LINE && edge.spans(point, -0.25 * HALF_SPAN);
+        let is_known =
+            |edge: &Edge| edge.is_wall() && edge.depth(point).abs() < SAME_LINE && edge.spans(point, -0.25 * HALF_SPAN);
         if !self.iter().any(is_known) {
             let [(top, _)] = scout.feel_between([point - outward * SAME_LINE], HIGHEST_TOP, 0.0);
-            let top = if top.is_void() { Touch { point: Vec3 { y: FAR, ..point }, ..top } } else { Touch { point: Vec3 { y: top.height_at(point), ..point }, ..top } };
+            let top = if top.is_void() {
+                Touch { point: Vec3 { y: FAR, ..point }, ..top }
+            } else {
+                Touch { point: Vec3 { y: top.height_at(point), ..point }, ..top }
+            };
             let [(bottom, _)] = scout.feel_between([point + outward * SAME_LINE], 0.0, 2.0 * scout.tall);
             let bottom = if bottom.is_void() { point.y - scout.tall } else { bottom.point.y };
             self.add(Edge::new(top, bottom, outward), scout);
@@ -256,7 +267,10 @@ impl Edges {
 
     /// The share of the way from the root to `point` that is before any wall or ledge.
     pub fn open_share(&self, point: Vec3, blocks: impl Fn(&Edge) -> bool) -> f32 {
-        self.iter().filter(|edge| blocks(edge)).filter_map(|edge| edge.crossing(Vec3::ZERO, point)).fold(1.0, f32::at_most)
+        self.iter()
+            .filter(|edge| blocks(edge))
+            .filter_map(|edge| edge.crossing(Vec3::ZERO, point))
+            .fold(1.0, f32::at_most)
     }
 
     fn add(&mut self, mut new: Edge, scout: &Scout<'_>) {
@@ -264,12 +278,16 @@ impl Edges {
         let continues = |old: &&mut Edge| {
             old.outward.dot(new.outward) > 0.99
                 && old.depth(new.top.point).abs() < SAME_LINE
-                && ((old.top.height_at(new.top.point) - new.top.point.y).abs() < LEAST_STEP || old.is_topless() && new.is_topless())
+                && ((old.top.height_at(new.top.point) - new.top.point.y).abs() < LEAST_STEP
+                    || old.is_topless() && new.is_topless())
                 && old.spans(new.top.point, HALF_SPAN)
         };
         if let Some(old) = self.known.iter_mut().find(continues) {
             let aside = old.aside(new.top.point);
-            *old = Edge { span: [(old.span[0] - aside).within(-1.0, -HALF_SPAN), (old.span[1] - aside).within(HALF_SPAN, 1.0)], ..new };
+            *old = Edge {
+                span: [(old.span[0] - aside).within(-1.0, -HALF_SPAN), (old.span[1] - aside).within(HALF_SPAN, 1.0)],
+                ..new
+            };
         } else if self.known.try_push(new).is_err() {
             let uselessness = |edge: &Edge| level(edge.top.point).length() + edge.age.at_most(1.0);
             if let Some(least) = self.known.iter_mut().max_by(|a, b| uselessness(a).total_cmp(&uselessness(b))) {

@@ -33,7 +33,10 @@ pub(in crate::feet) struct Footprint {
 impl Footprint {
     pub fn of(sole: &SolePoints, facing: Vec3) -> Self {
         let extent = |direction: Vec3| {
-            let (low, high) = sole.iter().map(|point| point.dot(direction)).fold((f32::MAX, f32::MIN), |(low, high), at| (low.at_most(at), high.at_least(at)));
+            let (low, high) = sole
+                .iter()
+                .map(|point| point.dot(direction))
+                .fold((f32::MAX, f32::MIN), |(low, high), at| (low.at_most(at), high.at_least(at)));
             (direction * (0.5 * (low + high)), 0.5 * (high - low))
         };
         let ((ahead, half_length), (aside, half_width)) = (extent(facing), extent(left_of(facing)));
@@ -46,14 +49,16 @@ impl Footprint {
 
     /// How far it reaches from its middle along a level direction.
     pub fn radius(&self, direction: Vec3) -> f32 {
-        let (ahead, aside) = (self.half_length * self.facing.dot(direction), self.half_width * left_of(self.facing).dot(direction));
+        let (ahead, aside) =
+            (self.half_length * self.facing.dot(direction), self.half_width * left_of(self.facing).dot(direction));
         // A sole is between a rectangle and the ellipse inside it.
         (ahead * ahead + aside * aside + 0.6 * (ahead * aside).abs()).sqrt()
     }
 
     /// In order round it, with each arm multiplied by `share`.
     pub fn corners(&self, share: f32) -> [Vec3; 4] {
-        let (ahead, left) = (self.facing * (self.half_length * share), left_of(self.facing) * (self.half_width * share));
+        let (ahead, left) =
+            (self.facing * (self.half_length * share), left_of(self.facing) * (self.half_width * share));
         [ahead + left, ahead - left, -ahead - left, left - ahead].map(|corner| self.middle + corner)
     }
 }
@@ -88,24 +93,41 @@ impl Patch {
 
     /// Makes it the ground under `print`, within a step of the height that is `expected`. Where there is none, the
     /// tread is at that height.
-    pub fn cover(&mut self, print: &Footprint, is_stood_on: bool, expected: impl FnOnce() -> f32, edges: &mut Edges, scout: &mut Scout<'_>, dt: f32) {
+    pub fn cover(
+        &mut self,
+        print: &Footprint,
+        is_stood_on: bool,
+        expected: impl FnOnce() -> f32,
+        edges: &mut Edges,
+        scout: &mut Scout<'_>,
+        dt: f32,
+    ) {
         let [first, second, third, fourth] = print.corners(INSET);
-        let is_by_edge = edges.iter().any(|edge| edge.depth(print.middle).abs() < print.half_length + REUSE[0] && edge.spans(print.middle, print.half_length));
+        let is_by_edge = edges.iter().any(|edge| {
+            edge.depth(print.middle).abs() < print.half_length + REUSE[0] && edge.spans(print.middle, print.half_length)
+        });
         let reuse = REUSE[usize::from(is_stood_on || is_by_edge || !self.is_plain)];
         let is_at = |touch: &Touch, corner: Vec3| level(touch.point - corner).length() < reuse;
         self.unchecked += dt;
-        if matches!(&self.touches[..], [a, b, ..] if is_at(a, first) && is_at(b, third)) && self.has_ground() && self.holds(scout) {
+        if matches!(&self.touches[..], [a, b, ..] if is_at(a, first) && is_at(b, third))
+            && self.has_ground()
+            && self.holds(scout)
+        {
             return;
         }
         let height = expected();
         let at = |point: Vec3| Vec3 { y: height, ..point };
         let mut felt = ArrayVec::<_, 5>::from_iter(scout.feel([first, third].map(at)));
-        let is_on = |plane: &Touch, touch: &Touch| !touch.is_void() && (plane.height_at(touch.point) - touch.point.y).abs() < FLAT;
+        let is_on = |plane: &Touch, touch: &Touch| {
+            !touch.is_void() && (plane.height_at(touch.point) - touch.point.y).abs() < FLAT
+        };
         if is_by_edge || !(is_on(&felt[0].0, &felt[1].0) && is_on(&felt[1].0, &felt[0].0)) {
             felt.extend(scout.feel([second, fourth, print.middle].map(at)));
         }
         (self.touches, self.unchecked) = (felt.iter().map(|&(touch, _)| touch).collect(), 0.0);
-        self.is_plain = self.touches.iter().all(|touch| is_on(&self.touches[0], touch));
+        self.is_plain = self.touches.iter().all(|touch| {
+            is_on(&self.touches[0], touch) && touch.gradient.distance(self.touches[0].gradient) < 10.0 * FLAT
+        });
         self.surface = felt.iter().max_by(|a, b| a.0.point.y.total_cmp(&b.0.point.y)).map_or(0, |highest| highest.1);
         self.touches.iter().for_each(|touch| edges.agree_with(touch));
         if let [corners @ .., middle] = &self.touches[..]
@@ -134,39 +156,55 @@ impl Patch {
 
     /// It goes through the highest touch, and leans as the corners on the same side of every edge do.
     fn find_tread(&self, print: &Footprint, edges: &Edges) -> Option<Touch> {
-        let is_brushed = |edge: &Edge| edge.is_wall() || edge.depth(print.middle) + print.radius(edge.outward) < BRUSHED;
+        let is_brushed =
+            |edge: &Edge| edge.is_wall() || edge.depth(print.middle) + print.radius(edge.outward) < BRUSHED;
         let is_under = |touch: &&Touch| {
-            let is_beyond = |edge: &Edge| edge.depth(touch.point) > 0.0 && edge.crossing(print.middle, touch.point).is_some();
+            let is_beyond =
+                |edge: &Edge| edge.depth(touch.point) > 0.0 && edge.crossing(print.middle, touch.point).is_some();
             !touch.is_void() && !edges.iter().any(|edge| is_brushed(edge) && is_beyond(edge))
         };
         let highest = self.touches.iter().filter(is_under).max_by(|a, b| a.point.y.total_cmp(&b.point.y))?;
-        let is_joined = |touch: &&Touch| !touch.is_void() && !edges.iter().any(|edge| edge.crossing(touch.point, highest.point).is_some());
+        let is_joined = |touch: &&Touch| {
+            !touch.is_void() && !edges.iter().any(|edge| edge.crossing(touch.point, highest.point).is_some())
+        };
         let gradient = match &self.touches[..] {
-            [front_left, rear_right, front_right, rear_left, _] if !self.is_plain && self.touches.iter().all(|touch| is_joined(&touch)) => {
-                let (rising, falling) = (front_left.point.y - rear_right.point.y, front_right.point.y - rear_left.point.y);
+            [front_left, rear_right, front_right, rear_left, _]
+                if !self.is_plain && self.touches.iter().all(|touch| is_joined(&touch)) =>
+            {
+                let (rising, falling) =
+                    (front_left.point.y - rear_right.point.y, front_right.point.y - rear_left.point.y);
                 let slope = |rise: f32, half: f32| (rise / (4.0 * INSET * half.at_least(0.02))).within(-1.0, 1.0);
-                print.facing * slope(rising + falling, print.half_length) + left_of(print.facing) * slope(rising - falling, print.half_width)
+                print.facing * slope(rising + falling, print.half_length)
+                    + left_of(print.facing) * slope(rising - falling, print.half_width)
             }
             _ => highest.gradient,
         };
-        let heights = self.touches.iter().filter(is_joined).map(|touch| Touch { gradient, ..*touch }.height_at(print.middle));
+        let heights =
+            self.touches.iter().filter(is_joined).map(|touch| Touch { gradient, ..*touch }.height_at(print.middle));
         Some(Touch { point: Vec3 { y: heights.fold(f32::MIN, f32::at_least), ..print.middle }, gradient })
     }
 
     /// How high a sole that is moved by `at` must be raised for its lowest point to touch the ground.
     pub fn seat(&self, sole: &SolePoints, at: Vec3, edges: &[Edge]) -> f32 {
         let is_plain = self.is_plain || !self.has_ground();
-        let need = |point: Vec3| if is_plain { self.tread.height_at(point) } else { self.height_at(point, edges) } - point.y;
+        let need =
+            |point: Vec3| if is_plain { self.tread.height_at(point) } else { self.height_at(point, edges) } - point.y;
         let mut on_points = sole.iter().map(|point| need(point + at)).fold(f32::MIN, f32::at_least);
         if !is_plain {
             // A crest may pass between them.
             let weight = |point: Vec3| (1.0 - (on_points - need(point + at)) / UNTOUCHED).at_least(0.0);
-            let (sum, total) = sole.iter().map(|point| (point, weight(point))).fold((Vec3::ZERO, 1e-9), |(sum, total), (point, weight)| (sum + point * weight, total + weight));
+            let (sum, total) = sole
+                .iter()
+                .map(|point| (point, weight(point)))
+                .fold((Vec3::ZERO, 1e-9), |(sum, total), (point, weight)| (sum + point * weight, total + weight));
             on_points = on_points.at_least(need(sum / total + at));
         }
         // An edge may end before it is taken to, so a sole is not lifted far for one that it has not touched.
-        let is_touched = |edge: &Edge| self.touches.iter().any(|touch| touch.point.y > edge.top.height_at(touch.point) - BRUSHED);
-        let over = |edge: &Edge| edge.intrusion(sole, at).map(|[_, up]| up).filter(|&up| up < on_points + UNTOUCHED || is_touched(edge));
+        let is_touched =
+            |edge: &Edge| self.touches.iter().any(|touch| touch.point.y > edge.top.height_at(touch.point) - BRUSHED);
+        let over = |edge: &Edge| {
+            edge.intrusion(sole, at).map(|[_, up]| up).filter(|&up| up < on_points + UNTOUCHED || is_touched(edge))
+        };
         edges.iter().filter(|edge| !edge.is_wall()).filter_map(over).fold(on_points, f32::at_least)
     }
 

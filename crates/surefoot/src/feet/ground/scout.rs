@@ -101,7 +101,8 @@ impl Scout<'_> {
     }
 
     pub fn feel_between<const N: usize>(&mut self, points: [Vec3; N], above: f32, below: f32) -> [(Touch, u64); N] {
-        let hits = self.cast(points.map(|point| self.ray(point + Vec3::Y * above, Vec3::ZERO - Vec3::Y, above + below)));
+        let hits =
+            self.cast(points.map(|point| self.ray(point + Vec3::Y * above, Vec3::ZERO - Vec3::Y, above + below)));
         core::array::from_fn(|index| {
             let point = points[index];
             hits[index].map_or((Touch { point: Vec3 { y: -FAR, ..point }, gradient: Vec3::ZERO }, 0), |hit| {

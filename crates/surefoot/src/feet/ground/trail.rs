@@ -131,10 +131,13 @@ impl Trail {
         let over = laid.iter().map(|station| station.point.y).fold(last.point.y, f32::at_least);
         let end = Vec3 { y: if end.point.y < over - scout.tall { over } else { end.point.y }, ..end.point };
         let wall = if self.is_seated { None } else { edges.look_for_wall(last.point, end, scout) };
-        for next in laid.iter().take_while(|next| wall.is_none_or(|wall| (wall - next.point).dot(self.direction) > 0.0)) {
+        for next in laid.iter().take_while(|next| wall.is_none_or(|wall| (wall - next.point).dot(self.direction) > 0.0))
+        {
             edges.agree_with(next);
             edges.join(&last, next, scout);
-            if (next.point.y - last.height_at(next.point)).abs() > scout.tall || self.stations.is_full() && self.here == 0 {
+            if (next.point.y - last.height_at(next.point)).abs() > scout.tall
+                || self.stations.is_full() && self.here == 0
+            {
                 return;
             }
             if self.stations.is_full() {
@@ -163,12 +166,18 @@ impl Trail {
     fn check_under_root(&mut self, spacing: f32, edges: &Edges, scout: &mut Scout<'_>, dt: f32) {
         self.unchecked += dt;
         let is_parted = |station: &Touch| edges.open_share(station.point, |edge| !edge.is_step()) < 1.0;
-        let station = self.under_root().copied().filter(|station| level(station.point).length() < LEFT_BEHIND * spacing && !is_parted(station));
-        if station.is_some_and(|station| self.unchecked < RECHECK && (-scout.tall..scout.step_up).contains(&station.point.y)) {
+        let station = self
+            .under_root()
+            .copied()
+            .filter(|station| level(station.point).length() < LEFT_BEHIND * spacing && !is_parted(station));
+        if station
+            .is_some_and(|station| self.unchecked < RECHECK && (-scout.tall..scout.step_up).contains(&station.point.y))
+        {
             return;
         }
         self.unchecked = 0.0;
-        let point = station.map_or(Vec3::ZERO, |station| Vec3 { y: station.point.y.within(0.0, scout.step_up), ..station.point });
+        let point = station
+            .map_or(Vec3::ZERO, |station| Vec3 { y: station.point.y.within(0.0, scout.step_up), ..station.point });
         let [(mut touch, mut surface)] = scout.feel_between([point], HIPS.at_least(scout.step_up), DEEPEST);
         self.is_seated = touch.point.y > point.y + scout.step_up;
         if self.is_seated {

@@ -48,7 +48,8 @@ struct Track {
 impl ClipSteps {
     pub fn find(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Self {
         let tracks = play(clip, skeleton, body);
-        let none = Self { duration: clip.duration(), has_footwork: tracks.iter().any(Track::has_footwork), ..Self::default() };
+        let none =
+            Self { duration: clip.duration(), has_footwork: tracks.iter().any(Track::has_footwork), ..Self::default() };
         let is_kneeless = !body.legs.iter().any(|leg| leg.has_knee());
         let guess = rough_velocity(&tracks).or_else(|| stiff_velocity(&tracks).filter(|_| is_kneeless));
         let Some(guess) = guess else { return none };
@@ -66,7 +67,8 @@ impl ClipSteps {
             tracks.iter().zip(&contacts).map(|(track, contacts)| track.steps(contacts, velocity)).collect();
         let stepping = legs.iter().filter(|steps| !steps.is_empty()).count();
         let is_cycle = velocity.length() >= SLOWEST && 2 * stepping > legs.len() && tracks.iter().all(Track::loops);
-        let is_cycle = is_cycle && tracks.iter().zip(&contacts).all(|(track, contacts)| track.keeps_pace(contacts, velocity));
+        let is_cycle =
+            is_cycle && tracks.iter().zip(&contacts).all(|(track, contacts)| track.keeps_pace(contacts, velocity));
         if is_cycle { Self { velocity, legs, has_footwork: false, ..none } } else { none }
     }
 }
@@ -184,7 +186,8 @@ impl Track {
             let mut stance = Stance::start(pose(swing.end - 1));
             let bearing = (swing.end..).take_while(|&index| contacts[index % count]);
             bearing.for_each(|index| stance.watch(pose(index), self.dt));
-            let (dawdle, stride) = (self.dawdle(contacts, velocity, swing.start), stance.stride(swing.len() as f32 * self.dt));
+            let (dawdle, stride) =
+                (self.dawdle(contacts, velocity, swing.start), stance.stride(swing.len() as f32 * self.dt));
             Step { lift_off: swing.start as f32 * self.dt, dawdle, stride }
         };
         runs(contacts, false).into_iter().map(step).collect()
@@ -200,7 +203,10 @@ impl Track {
         let stands = |(own, pose): &(Vec3, &LegPose)| pose.gap < self.floor + LOW && own.length() < PUSHING * speed;
         let duty = contacts.iter().filter(|&&bears| bears).count() as f32 / count as f32;
         let standing = self.velocities().zip(&self.poses).filter(stands).count();
-        runs(contacts, true).into_iter().all(keeps_pace) && (standing as f32) < MOST_STANDING * count as f32 && duty < MOST_DUTY && self.stays_up()
+        runs(contacts, true).into_iter().all(keeps_pace)
+            && (standing as f32) < MOST_STANDING * count as f32
+            && duty < MOST_DUTY
+            && self.stays_up()
     }
 
     /// The hips never come down to the floor, as they do in a roll.

@@ -81,7 +81,13 @@ impl ClipSteps {
         };
         let (landing, _, index) = steps.iter().enumerate().map(timing).min_by(|a, b| a.1.total_cmp(&b.1))?;
         let next = &steps[(index + 1) % steps.len()];
-        Some(Timing { landing, last_landing: landing, dawdle: next.dawdle, next_swing: next.stride.swing_time, stride: steps[index].stride })
+        Some(Timing {
+            landing,
+            last_landing: landing,
+            dawdle: next.dawdle,
+            next_swing: next.stride.swing_time,
+            stride: steps[index].stride,
+        })
     }
 
     /// The stance of one leg that is under way at `time`, or else the one to come.
