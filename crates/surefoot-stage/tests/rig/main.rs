@@ -9,4 +9,5 @@ mod measure;
 mod parameters;
 mod restoring;
 mod running;
+mod steadying;
 mod wild;

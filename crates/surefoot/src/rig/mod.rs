@@ -10,6 +10,7 @@ mod fingerprint;
 mod parameters;
 mod settings;
 mod state;
+mod steady;
 mod step;
 
 pub use build::RigBuilder;
@@ -22,6 +23,7 @@ pub use step::{Event, EventKind, Member, Report, Status};
 use self::build::{Reads, Survey};
 use self::clips::Rule;
 use self::state::Controls;
+use self::steady::Steadier;
 use crate::feet::Feet;
 use crate::gaze::Gaze;
 use crate::hands::Arm;
@@ -39,6 +41,7 @@ pub struct Rig {
     /// The settings as they were given, and with what was measured filled in.
     given: RigSettings,
     settings: RigSettings,
+    steadier: Steadier,
     gaze: Option<Gaze>,
     chains: Vec<Chain>,
     arms: [Option<Arm>; 2],

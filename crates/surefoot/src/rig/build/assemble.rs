@@ -7,6 +7,7 @@ use crate::hands::{Arm, Flank};
 use crate::posing::BodyReach;
 use crate::rig::clips::{ClipLabel, Rule};
 use crate::rig::state::Controls;
+use crate::rig::steady::Steadier;
 use crate::{Chain, ErrorKind, Rig, RigSettings, Skeleton};
 
 /// The joints that a step reads, which are checked before it starts. Each list holds the one before.
@@ -34,10 +35,13 @@ impl Rig {
         let (arms, gaze) = ([arm(0)?, arm(1)?], Gaze::new(&skeleton, &settings.gaze, bearings)?);
         let chains = (0..given.chains.len()).map(|index| chain(&skeleton, &survey, &given, index));
         let chains: Vec<Chain> = chains.collect::<Result<_, _>>()?;
+        let steadier =
+            humanoid.zip(survey.feet.as_ref().ok()).map(|(parts, feet)| Steadier::new(&skeleton, parts, feet));
         let mut rig = Self {
             start: Controls::new(survey.feet.as_ref().map_or(0, |feet| feet.legs().len()), chains.len()),
             steps_of_clips: steps_of_clips(&survey),
             feet_joints: survey.feet.iter().flat_map(|feet| feet.written_joints()).collect(),
+            steadier: steadier.unwrap_or_default(),
             rules: Vec::new(),
             parameters: Vec::new(),
             reads: Reads::default(),
@@ -60,6 +64,7 @@ impl Rig {
     /// Each joint once for each behaviour that writes it.
     fn written_joints(&self) -> impl Iterator<Item = usize> {
         (self.feet_joints.iter().copied())
+            .chain(self.steadier.written_joints())
             .chain(self.survey.reach.iter().flat_map(BodyReach::written_joints))
             .chain(self.gaze.iter().flat_map(Gaze::written_joints))
             .chain(self.chains.iter().flat_map(Chain::written_joints))
@@ -73,7 +78,7 @@ impl Rig {
             joints.dedup();
             joints
         };
-        let feet = || self.feet_joints.iter().copied();
+        let feet = || self.feet_joints.iter().copied().chain(self.steadier.written_joints());
         Reads {
             feet: with_ancestors(&mut feet()),
             looking: with_ancestors(&mut feet().chain(self.arms.iter().flatten().map(Arm::hand))),

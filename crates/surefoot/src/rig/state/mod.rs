@@ -5,8 +5,8 @@ mod journal;
 
 pub(super) use controls::{Controls, REACHERS, Slot};
 pub use controls::{Effector, Weight};
+pub(super) use journal::Journal;
 
-use self::journal::Journal;
 use super::Rig;
 use crate::Side;
 use crate::feet::{Feet, FeetMode, FeetState};
