@@ -919,6 +919,11 @@ SfResult sf_crowd_step(struct SfCrowd *crowd,
 // Fills `report` for the character's last step.
 SF_API SfResult sf_character_report(const struct SfCharacter *character, struct SfReport *report);
 
+// The feet's advice for the stairs or the slope ahead. Multiply the speed that the player wants by `speed`, and the
+// rate of the walk and the run by `rate`. Both are 1 on level ground. The rate suits the speed at which the root
+// really moves, so it can be taken alone.
+SF_API SfResult sf_character_pace(const struct SfCharacter *character, float *speed, float *rate);
+
 // One event of the character's last step. `index` is below `SfReport.event_count`.
 SF_API SfResult sf_character_event(const struct SfCharacter *character, size_t index, struct SfEvent *event);
 

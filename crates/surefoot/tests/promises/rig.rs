@@ -11,11 +11,19 @@ fn rig() -> Rig {
     Rig::from_json(&Skeleton::new(joints).unwrap(), fixture("full.rig.json")).unwrap()
 }
 
+/// What 0.1.0 cached of each stride, and the feet no longer read. Nobody chose these: they were measured from a clip.
+const UNREAD_OF_A_STRIDE: [&str; 4] = ["knots", "direction", "footprint", "leaving"];
+
+fn is_skipped(place: &str, name: &str) -> bool {
+    let is_stride = place.starts_with(".measured.feet.clips[") && place.ends_with(".stride");
+    ["$schema", "version"].contains(&name) || (is_stride && UNREAD_OF_A_STRIDE.contains(&name))
+}
+
 /// Every value in `given` is in `written` too, to the four decimals that the fixture has.
 fn assert_is_kept(given: &Value, written: &Value, place: &str) {
     match given {
         Value::Object(fields) => {
-            for (name, field) in fields.iter().filter(|(name, _)| !["$schema", "version"].contains(&name.as_str())) {
+            for (name, field) in fields.iter().filter(|(name, _)| !is_skipped(place, name)) {
                 assert_is_kept(field, &written[name], &format!("{place}.{name}"));
             }
         }
@@ -45,10 +53,11 @@ fn a_rig_loads_whole() {
 }
 
 #[test]
-fn fingerprints_load_whole() {
-    let text = fixture("fingerprinted.rig.json");
-    let written = Rig::from_json(rig().skeleton(), &text).unwrap().to_json();
-    assert_is_kept(&parse(&text), &parse(&written), "");
+fn later_fields_load_whole() {
+    for text in ["fingerprinted.rig.json", "stairs.rig.json"].map(fixture) {
+        let written = Rig::from_json(rig().skeleton(), &text).unwrap().to_json();
+        assert_is_kept(&parse(&text), &parse(&written), "");
+    }
 }
 
 #[test]

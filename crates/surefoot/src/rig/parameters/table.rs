@@ -57,6 +57,8 @@ const fn angle(most: f32) -> Shape {
 pub(super) const SHARE: Shape = number(0.0, 1.0, "");
 pub(super) const JOINT: Shape = plain(ValueKind::Joint, "");
 pub(super) const FLAG: Shape = plain(ValueKind::Flag, "");
+/// 1 is as much as a person does.
+const STRENGTH: Shape = number(0.0, 2.0, "");
 const HALF_LIFE: Shape = number(0.0, 2.0, "seconds");
 const MASK: Shape = whole(0, u32::MAX);
 const AXIS: Shape = plain(ValueKind::Direction, "");
@@ -82,6 +84,12 @@ pub(super) const SETTINGS: &[Setting] = table! { |s, i|
     "feet.search_radius", s.feet.search_radius, number(0.0, 1.0, LEGS),
         "How far a foothold may move from where the clip would land.";
     "feet.hips_half_life", s.feet.hips_half_life, number(0.01, 2.0, "seconds"), "How quickly the hips follow the ground.";
+    "feet.pace", s.feet.pace, SHARE, "How strong the advice on speed and rate is, on stairs and slopes.";
+    "feet.slope_lean", s.feet.slope_lean, STRENGTH, "How much the trunk leans into a climb, and back on a descent.";
+    "feet.turn_lean", s.feet.turn_lean, STRENGTH, "How much the body leans into turns and changes of speed.";
+    "feet.steady_head", s.feet.steady_head, SHARE, "How much of the body's lean the head undoes.";
+    "feet.hips_roll", s.feet.hips_roll, STRENGTH, "How much the hips roll and turn with the higher foot.";
+    "feet.ball_first", s.feet.ball_first, STRENGTH, "How much a foot lands on its ball going down stairs.";
     "feet.edge_margin", s.feet.edge_margin, number(0.0, 0.25, LEGS), "The gap that a foot keeps from a riser or a nosing.";
     "feet.max_heel_raise", s.feet.max_heel_raise, angle(1.2), "How far a trailing heel may rise before the hips come down.";
     "feet.soft_reach", s.feet.soft_reach, number(0.0, 0.25, LEGS), "The length over which a leg eases into being straight.";
