@@ -71,6 +71,8 @@ class Judge:
         course.write_obj(folder / "ground.obj")
         path = " ".join(",".join(f"{x:.5f}" for x in point) for point in (course.start, course.end))
         options = ["--clip", self.clip, "--world", folder / "ground.obj", f"--path={path}", "--fps", self.gait.RATE]
+        # With a speed given, the clip plays at its own rate, as the source does.
+        options += ["--speed", self.source.speed]
         run(program, "bake", self.path, *options, "-o", folder / "walk.glb")
 
         baked = self.gait.Character(folder / "walk.glb")
