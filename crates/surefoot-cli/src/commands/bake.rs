@@ -45,7 +45,8 @@ pub struct Bake {
     #[arg(long, value_name = "\"X,Y,Z X,Y,Z ...\"", value_parser = values::points, allow_hyphen_values = true)]
     path: Option<Points>,
 
-    /// Units a second, on the level. It changes the stride, not the cadence [default: the clip's own]
+    /// Units a second, on the level. It changes the stride, not the cadence [default: the clip's own, at the pace that the
+    /// feet advise along a path]
     #[arg(long, value_name = "SPEED", value_parser = values::positive)]
     speed: Option<f64>,
 
@@ -153,7 +154,7 @@ impl Bake {
         let near =
             |point: &[f64; 3]| [0, 1, 2].map(|axis| (point[axis] - f64::from(origin.to_array()[axis])) as f32).into();
         let path = self.path.iter().flat_map(|points| &points.0).map(near).collect();
-        Walk { path, speed: self.speed, seconds: self.seconds, fps: self.fps }
+        Walk { path, speed: self.speed, seconds: self.seconds, fps: self.fps, is_live: self.mode() == Mode::Live }
     }
 
     fn mode(&self) -> Mode {

@@ -41,6 +41,27 @@ fn origin_follows_the_path_and_the_ground_and_each_frame_is_the_clips() {
 }
 
 #[test]
+fn stairs_slow_the_walk_unless_a_speed_is_given() {
+    let sandbox = Sandbox::new();
+    let tread = |stair: u8| {
+        let (y, z) = (0.17 * f32::from(stair), 0.3 * f32::from(stair));
+        let [near, far] = [if stair == 0 { -4.0 } else { z }, if stair == 8 { 9.0 } else { z + 0.3 }];
+        format!("v -3 {y} {near}\nv -3 {y} {far}\nv 3 {y} {far}\nv 3 {y} {near}\nf -4 -3 -2 -1\n")
+    };
+    sandbox.write("stairs.obj", &(0..=8).map(tread).collect::<String>());
+    let walk = "bake mannequin --clip walk --world stairs.obj --path '0,0,-2 0,1.36,4' -o out.glb";
+    let seconds = |options: &str| figure(&sandbox.succeeds(&format!("{walk} {options}")), "frames,");
+
+    let (unadvised, advised) = (seconds("--set feet.pace=0"), seconds(""));
+    assert!(advised > unadvised + 1.0, "{advised} s against {unadvised} s");
+    let end = joint_at(&sandbox.open("out.glb"), "baked", "surefoot_root", 99.0).translation;
+    assert!(end.distance(Vec3::new(0.0, 1.36, 4.0)) < 0.03, "{end:?}");
+    assert_eq!(seconds("--no-ik"), advised);
+    assert_eq!(seconds("--speed 1.2"), 5.0);
+    assert_eq!(seconds("--seconds 3"), 3.0);
+}
+
+#[test]
 fn report_gives_quality_and_rays_and_the_clips_own_speed_does_not_slide() {
     let sandbox = Sandbox::new();
     let walk = "bake mannequin --clip walk --path '0,0,0 -3,0,-4' --no-ik -o out.glb";

@@ -96,6 +96,13 @@ fn rig_and_gaze() -> Outcome {
     let report = rig.step(&mut state, &mut pose, &Frame::new(root, dt).with_clip(walk, time), &world);
 
     assert!(report.gaze_error().unwrap() < 0.01);
+    let (mut root, mut time, wanted_velocity) = (root, 0.0, Vec3::Z);
+
+    let pace = report.feet().pace();
+    root.translation += wanted_velocity * (pace.speed() * dt); // your character controller
+    time += pace.rate() * dt; // your walk and your run
+
+    assert_eq!((root.translation.z, time), (dt, dt));
 
     state.set_target(Effector::Gaze, ball_position);
     state.clear_target(Effector::Gaze);

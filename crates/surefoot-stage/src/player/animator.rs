@@ -55,7 +55,8 @@ impl Animator {
         let [walk_time, run_time] = [1, 2].map(|clip| self.clips[clip].duration().max(SHORTEST_CYCLE));
         // With no clip for walking backwards, games play the walk in reverse.
         let way = if motor.travel.z < -0.7 * speed { -1.0 } else { 1.0 };
-        self.cycle = (self.cycle + way * dt / (walk_time + (run_time - walk_time) * running)).rem_euclid(1.0);
+        let played = way * motor.pace.rate() * dt;
+        self.cycle = (self.cycle + played / (walk_time + (run_time - walk_time) * running)).rem_euclid(1.0);
         self.idle_time += dt;
 
         let fade = if motor.airborne.is_some() { dt / FADE[0] } else { -dt / FADE[1] };

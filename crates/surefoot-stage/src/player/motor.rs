@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use surefoot::{Quat, Ray, Transform, Vec3, World};
+use surefoot::{Pace, Quat, Ray, Transform, Vec3, World};
 
 use super::Yard;
 use crate::mannequin::{JUMP_LANDING, JUMP_TAKE_OFF};
@@ -56,10 +56,14 @@ pub struct Motor {
     pub position: Vec3,
     /// In radians from +Z towards +X.
     pub heading: f32,
-    /// Level, relative to the character's facing.
+    /// Level, relative to the character's facing, and before the feet's advice slows it.
     pub travel: Vec3,
+    /// The feet's advice. Set it after each of the rig's steps.
+    pub pace: Pace,
     /// Seconds since it left the ground, while it is in the air.
     pub airborne: Option<f32>,
+    /// The share of its travel that it makes. It follows the advice as quickly as it can brake.
+    speed_share: f32,
     climb: f32,
     /// The height of a floating root, and its rate.
     ride: (f32, f32),
@@ -76,6 +80,8 @@ impl Motor {
             heading,
             travel: Vec3::ZERO,
             airborne: None,
+            pace: Pace::default(),
+            speed_share: 1.0,
             climb: 0.0,
             ride: (0.0, 0.0),
             carrier: None,
@@ -99,7 +105,7 @@ impl Motor {
 
     /// Level, over the surface that carries it.
     pub fn velocity(&self) -> Vec3 {
-        self.root().rotation * self.travel
+        self.root().rotation * self.travel * self.speed_share
     }
 
     /// Moves on by `dt`.
@@ -142,6 +148,8 @@ impl Motor {
         self.heading += (turn * 10.0 * dt).clamp(-most, most);
         let change = Quat::from_axis_angle(Vec3::Y, input.drift) * Vec3::Z * input.speed - self.travel;
         self.travel += change * (ACCELERATION * dt / change.length().max(1e-6)).min(1.0);
+        let most_change = ACCELERATION * dt / self.travel.length().max(1e-6);
+        self.speed_share = self.pace.speed().clamp(self.speed_share - most_change, self.speed_share + most_change);
     }
 
     /// Pushes `place` out of any wall within the radius, and drops the travel into that wall.

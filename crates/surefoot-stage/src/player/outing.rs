@@ -74,9 +74,11 @@ impl Outing {
             actor.state.set_feet_mode(if is_cheap { FeetMode::Cheap } else { FeetMode::Planned });
             animator.advance(&motor, dt);
             actor.animate(&rig, |pose| animator.sample(pose));
-            if self.mode != Mode::NoIk {
-                actor.step(&rig, &self.frame(&motor, &animator, dt), &yard.world);
-            }
+            let frame = self.frame(&motor, &animator, dt);
+            motor.pace = match self.mode {
+                Mode::NoIk => actor.consult(&rig, &frame, &yard.world),
+                _ => actor.step(&rig, &frame, &yard.world).feet().pace(),
+            };
             let sample = Sample { airborne: motor.airborne.is_some(), ..actor.sample(time, motor.root()) };
             meter.observe(&sample, &yard.world);
             samples.push(sample);

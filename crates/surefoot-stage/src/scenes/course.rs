@@ -5,13 +5,11 @@ use surefoot_io::Model;
 
 use super::{FPS, SceneError, Script, Take};
 use crate::draw::{Color, Shape};
-use crate::levels::{GOING, demo_course};
+use crate::levels::demo_course;
 use crate::quality::{Body, Quality};
 use crate::render::Extras;
 use crate::walk::{Actor, Cue, Mode, Performer, Plan, Recording, Setup, Walk, WalkError};
 
-/// In metres: people shorten their step for stairs.
-const STEP: f32 = 1.5 * GOING;
 /// In metres: where the character's origin stops, short of the wall.
 const STANDOFF: f32 = 0.4;
 /// In seconds: how long it takes to stop, and how long it then stands.
@@ -25,7 +23,7 @@ pub(super) fn play(model: &Model, setup: &Setup, mode: Mode) -> Result<Take, Sce
     let world = terrain.level()?.world()?;
     let performer = Performer::with_setup(model, &model.clips()[model.find_clip("walk")?], setup)?;
     let (rig, idle) = (performer.rig(), &model.clips()[model.find_clip("idle")?]);
-    let script = Script::course(&performer, Some(idle), Script::stair_speed(performer.clip(), 1.0), 1.0, &world)?;
+    let script = Script::course(&performer, Some(idle), 1.0, &world)?;
 
     let mut actor = Actor::new(rig, performer.pose());
     let (mut samples, mut extras) = (Vec::new(), Vec::new());
@@ -47,17 +45,17 @@ pub(super) fn play(model: &Model, setup: &Setup, mode: Mode) -> Result<Take, Sce
 }
 
 impl Script {
-    /// A walk at `speed` over the [`demo_course`], which `world` holds at `scale` units to the metre.
+    /// A walk at the pace that the feet advise over the [`demo_course`], which `world` holds at `scale` units to the metre.
     /// With an `idle` to stand in, it goes on to the wall and stops.
     pub fn course(
         performer: &Performer,
         idle: Option<&Clip>,
-        speed: f32,
         scale: f32,
         world: &dyn World,
     ) -> Result<Self, WalkError> {
         let path = demo_course().path.into_iter().map(|point| point * scale).collect();
-        let mut plan = Walk { path, speed: Some(speed.into()), seconds: None, fps: FPS }.plan(performer, world)?;
+        let mut plan = Walk { path, fps: FPS, ..Walk::default() }.plan(performer, world)?;
+        let (path_ends, speed) = plan.cues.last().map_or((0.0, 1.0), |cue| (cue.time, cue.velocity.length()));
         let wall = wall_ahead(&plan, scale, world);
         if idle.is_some() {
             add_stop(&mut plan, performer.clip(), wall - STANDOFF * scale);
@@ -66,15 +64,10 @@ impl Script {
         let mut ball = Ball { wall: wall / scale, ground: 0.0 };
         for beat in &mut script.beats {
             let Cue { time, root, velocity, .. } = beat.cue;
-            beat.share = (velocity.length() / speed).min(1.0);
+            beat.share = if time > path_ends { (velocity.length() / speed).min(1.0) } else { 1.0 };
             beat.ball = Some(ball.fly(root.translation / scale, time as f32, script.dt) * scale);
         }
         Ok(script)
-    }
-
-    /// The speed at which a walk takes the course's stairs well, at `scale` units to the metre.
-    pub fn stair_speed(walk: &Clip, scale: f32) -> f32 {
-        2.0 * STEP * scale / walk.duration()
     }
 
     /// The ball of a [`Beat`](super::Beat), to draw at `scale` units to the metre.

@@ -46,12 +46,12 @@ pub(super) fn steer(model: &Model, setup: &Setup, mode: Mode) -> Played {
 }
 
 fn over_stairs(outing: Outing, model: &Model, setup: &Setup) -> Played {
-    play(outing, model, setup, &[(0.3, go(0.0, 0.0)), (8.5, go(0.0, WALK_SPEED)), (9.5, go(0.0, 0.0))])
+    play(outing, model, setup, &[(0.3, go(0.0, 0.0)), (13.0, go(0.0, WALK_SPEED)), (14.0, go(0.0, 0.0))])
 }
 
 pub(super) fn live(model: &Model, setup: &Setup, mode: Mode) -> Played {
     let outing = from(0.0, -1.5, 0.0, if mode == Mode::Clip { Mode::Live } else { mode });
-    play(outing, model, setup, &[(10.5, go(0.0, WALK_SPEED))])
+    play(outing, model, setup, &[(15.5, go(0.0, WALK_SPEED))])
 }
 
 pub(super) fn float(model: &Model, setup: &Setup, mode: Mode) -> Played {
@@ -67,7 +67,7 @@ pub(super) fn run(model: &Model, setup: &Setup, mode: Mode) -> Played {
         from(0.0, -1.5, 0.0, mode),
         model,
         setup,
-        &[(0.3, go(0.0, 0.0)), (4.4, go(0.0, RUN_SPEED)), (6.0, go(0.0, 0.0))],
+        &[(0.3, go(0.0, 0.0)), (5.4, go(0.0, RUN_SPEED)), (7.0, go(0.0, 0.0))],
     )
 }
 

@@ -1,6 +1,6 @@
 //! One character's frame, as a game runs it.
 
-use surefoot::{Effector, Frame, Part, Report, Rig, Side, State, Transform, Vec3, World};
+use surefoot::{Effector, Frame, Pace, Part, Report, Rig, Side, State, Transform, Vec3, World};
 
 use super::{Rays, Sample};
 
@@ -44,6 +44,13 @@ impl Actor {
         let report = rig.step(&mut self.state, &mut self.pose, frame, world);
         self.rays.count(report.rays().into());
         report
+    }
+
+    /// The advice that a step would give, for a character that is to move as it does with IK, but keep its clip's pose.
+    pub fn consult(&mut self, rig: &Rig, frame: &Frame, world: &dyn World) -> Pace {
+        let report = rig.step(&mut self.state, &mut self.pose, frame, world);
+        rig.restore(&self.state, &mut self.pose);
+        report.feet().pace()
     }
 
     /// The rays of all its steps so far.

@@ -6,6 +6,7 @@
 mod actor;
 mod bake;
 mod capsule;
+mod clock;
 mod error;
 mod performer;
 mod place;

@@ -1,8 +1,9 @@
 //! Playing one clip along a path.
 
 use glam::DVec2;
-use surefoot::{Frame, Transform, Vec3, World};
+use surefoot::{Frame, Pace, Transform, Vec3, World};
 
+use super::clock::Clock;
 use super::error::point;
 use super::place::{Place, level, raised};
 use super::route::Route;
@@ -35,12 +36,14 @@ pub struct Walk {
     /// The points to pass through; each one's Y picks its storey. With one point the character starts there, and
     /// with one or none it follows the clip's root motion or stays where it is. Default: none.
     pub path: Vec<Vec3>,
-    /// In units a second, on the level. Default: the clip's own.
+    /// In units a second, on the level. Default: the clip's own, and along a path the feet's advice on pace is taken.
     pub speed: Option<f64>,
     /// Default: to the end of the path, or one pass of the clip.
     pub seconds: Option<f64>,
     /// Frames a second. Default 60.
     pub fps: f64,
+    /// Whether the feet give their advice from only the pose and the root, as in [`Mode::Live`]. Default false.
+    pub is_live: bool,
 }
 
 /// What the host knows in one frame.
@@ -76,7 +79,7 @@ enum Course<'a> {
 
 impl Default for Walk {
     fn default() -> Self {
-        Self { path: Vec::new(), speed: None, seconds: None, fps: 60.0 }
+        Self { path: Vec::new(), speed: None, seconds: None, fps: 60.0, is_live: false }
     }
 }
 
@@ -91,22 +94,16 @@ impl Walk {
         self.check_numbers()?;
         let mut warnings = Vec::new();
         let course = self.course(performer, &mut warnings)?;
-        let period = f64::from(performer.clip().duration());
-        let last_frame = self.last_frame(&course, period, &mut warnings)?;
-        let cue = |frame: i64, capsule: &Capsule| {
-            let time = frame as f64 / self.fps;
-            // A single pass ends on the clip's last key, not on its first again.
-            let held = frame == last_frame as i64 && time <= period + ROUNDING / self.fps;
-            let clip_time = if held || period <= 0.0 { time.clamp(0.0, period) } else { time.rem_euclid(period) };
-            let (root, velocity) = (course.place(time).root(capsule.origin().y), raised(course.velocity(time), 0.0));
-            Cue { time, clip_time: clip_time as f32, root, velocity }
-        };
-
         let leg_length = performer.rig().leg_length();
+        let last_frame = self.last_frame(&course, performer)?;
         let storey = self.path.first().map_or(0.0, |first| first.y);
         let start = Capsule::new(raised(course.place(0.0).position, storey), leg_length, world);
-        let ahead = start.and_then(|start| self.trace(&course, start, last_frame, world));
-        let ahead = ahead.map_err(|error| error.shifted(origin))?;
+        let traced = start.and_then(|start| self.trace(&course, start, last_frame, performer, world));
+        let (cues, ahead) = traced.map_err(|error| error.shifted(origin))?;
+        let end = cues.last().map_or(0.0, |cue| cue.time);
+        if self.seconds.is_some_and(|seconds| seconds > end + self.fps.recip()) {
+            warnings.push(format!("the path ends after {end:.2} s, so the walk does too"));
+        }
         if let Some(pair) = ahead.windows(2).find(|pair| pair[0].is_walled_from(&pair[1], world)) {
             let place = point(pair[1].origin() + origin);
             warnings.push(format!("the walk passes through something too high to step onto at {place}"));
@@ -114,9 +111,6 @@ impl Walk {
         if let Course::Path(_) = course {
             warnings.extend(self.missed_storey(&ahead, leg_length, origin, world));
         }
-        let behind = self.trace_back(&course, ahead[0], performer, world);
-        let frames = -(behind.len() as i64)..;
-        let cues = frames.zip(behind.iter().rev().chain(&ahead)).map(|(frame, capsule)| cue(frame, capsule)).collect();
         Ok(Plan { cues, dt: self.fps.recip() as f32, warnings })
     }
 
@@ -146,35 +140,66 @@ impl Walk {
         }))
     }
 
-    fn last_frame(&self, course: &Course, period: f64, warnings: &mut Vec<String>) -> Result<usize, WalkError> {
-        let seconds = match (course, self.seconds) {
-            (Course::Path(route), Some(seconds)) if seconds > route.duration() + self.fps.recip() => {
-                warnings.push(format!("the path ends after {:.2} s, so the walk does too", route.duration()));
-                route.duration()
-            }
-            (Course::Path(route), seconds) => route.duration().min(seconds.unwrap_or(f64::INFINITY)),
-            (_, seconds) => seconds.unwrap_or(period),
-        };
-        let last_frame = (seconds * self.fps + ROUNDING).floor() as usize;
-        let too_long = WalkError::TooLong { seconds, fps: self.fps, limit: MOST_FRAMES };
-        if last_frame < MOST_FRAMES { Ok(last_frame) } else { Err(too_long) }
+    fn takes_advice(&self, course: &Course) -> bool {
+        self.speed.is_none() && matches!(course, Course::Path(_))
     }
 
-    /// The origin in every recorded frame.
+    /// The frame at which time is up, unless a path ends first. Fails if the walk is sure to be too long.
+    fn last_frame(&self, course: &Course, performer: &Performer) -> Result<i64, WalkError> {
+        let (seconds, unslowed) = match course {
+            Course::Path(route) => (self.seconds.unwrap_or(f64::INFINITY), route.duration()),
+            _ => (self.seconds.unwrap_or(performer.clip().duration().into()), f64::INFINITY),
+        };
+        self.check_length(seconds.min(unslowed))?;
+        Ok((seconds * self.fps + ROUNDING).floor() as i64)
+    }
+
+    fn check_length(&self, seconds: f64) -> Result<(), WalkError> {
+        let too_long = WalkError::TooLong { seconds, fps: self.fps, limit: MOST_FRAMES };
+        if seconds * self.fps + ROUNDING < MOST_FRAMES as f64 { Ok(()) } else { Err(too_long) }
+    }
+
+    /// Every cue, and the origin in every recorded frame. The feet's advice comes from a rehearsal, which a
+    /// performance then repeats bit for bit.
     fn trace(
         &self,
         course: &Course,
         start: Capsule,
-        last_frame: usize,
+        last_frame: i64,
+        performer: &Performer,
         world: &dyn World,
-    ) -> Result<Vec<Capsule>, WalkError> {
-        let mut capsules = vec![start];
-        for frame in 1..=last_frame {
-            let mut next = capsules[frame - 1];
-            next.move_to(course.place(frame as f64 / self.fps).position, world)?;
-            capsules.push(next);
+    ) -> Result<(Vec<Cue>, Vec<Capsule>), WalkError> {
+        let (rig, period) = (performer.rig(), f64::from(performer.clip().duration()));
+        let mode = if self.is_live { Mode::Live } else { Mode::Clip };
+        let (mut understudy, mut cues) =
+            (self.takes_advice(course).then(|| Actor::new(rig, performer.pose())), Vec::new());
+        let mut rehearse = |clock: &Clock, capsule: &Capsule| {
+            let cue = course.cue(clock, capsule, period);
+            cues.push(cue);
+            understudy.as_mut().map_or(Pace::default(), |actor| {
+                actor.animate(rig, |pose| performer.clip().sample(cue.clip_time, pose));
+                actor.step(rig, &cue.frame(self.fps.recip() as f32, mode), world).feet().pace()
+            })
+        };
+        for (back, capsule) in self.trace_back(course, start, performer, world).iter().enumerate().rev() {
+            rehearse(&Clock::at(-1 - back as i64, self.fps), capsule);
         }
-        Ok(capsules)
+        let (mut clock, mut capsule, mut capsules) = (Clock::at(0, self.fps), start, Vec::new());
+        loop {
+            capsules.push(capsule);
+            let next = clock.next(rehearse(&clock, &capsule));
+            if next.frame > last_frame || course.ends_before(next.course_time() - ROUNDING / self.fps) {
+                break;
+            }
+            self.check_length(next.time())?;
+            capsule.move_to(course.place(next.course_time()).position, world)?;
+            clock = next;
+        }
+        // A single pass ends on the clip's last key, not on its first again.
+        if let Some(last) = cues.last_mut().filter(|_| clock.clip_time() <= period + ROUNDING / self.fps) {
+            last.clip_time = clock.clip_time().min(period) as f32;
+        }
+        Ok((cues, capsules))
     }
 
     /// The origin in frames -1, -2 and so on, as far back as the character could have come from.
@@ -211,6 +236,17 @@ impl Walk {
 }
 
 impl Course<'_> {
+    fn cue(&self, clock: &Clock, capsule: &Capsule, period: f64) -> Cue {
+        let clip_time = if period > 0.0 { clock.clip_time().rem_euclid(period) } else { 0.0 };
+        let root = self.place(clock.course_time()).root(capsule.origin().y);
+        let velocity = raised(self.velocity(clock.course_time()), 0.0) * clock.pace.speed();
+        Cue { time: clock.time(), clip_time: clip_time as f32, root, velocity }
+    }
+
+    fn ends_before(&self, time: f64) -> bool {
+        matches!(self, Self::Path(route) if route.duration() < time)
+    }
+
     fn place(&self, time: f64) -> Place {
         match *self {
             Self::Path(ref route) => route.place(time),

@@ -25,7 +25,7 @@ impl User {
 #[test]
 fn keys_walk_it_up_the_stairs_and_space_jumps() {
     let mut user = User::in_mode("Play");
-    user.walk(Key::W, 5.0);
+    user.walk(Key::W, 6.5);
     let top = user.place();
     assert!(top.y > 1.0, "{top:?}");
     user.key(Key::Space);

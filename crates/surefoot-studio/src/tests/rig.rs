@@ -137,10 +137,20 @@ fn setting_shows_at_once_while_paused_and_resets() {
     user.click("Reset weight");
     assert_eq!(user.pose_on_screen(), before);
 
+    user.click("More");
     user.fill("feet.max_heel_raise", "30");
     assert_eq!(user.desk().rig.get("feet.max_heel_raise"), Ok(Value::Number(30_f32.to_radians())));
     user.fill("feet.max_step", "99");
     assert_eq!(user.desk().rig.get("feet.max_step"), Ok(Value::Number(2.0)));
+}
+
+#[test]
+fn course_is_walked_sooner_with_no_advice_on_pace() {
+    let mut user = User::new();
+    let duration = |user: &User| user.studio().modes.rig.rehearsal.as_ref().unwrap().duration();
+    let advised = duration(&user);
+    user.fill("feet.pace", "0");
+    assert!(duration(&user) < advised - 1.0, "{} s against {advised} s", duration(&user));
 }
 
 #[test]

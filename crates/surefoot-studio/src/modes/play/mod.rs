@@ -240,8 +240,9 @@ impl PlayMode {
                 self.choices.controller = CONTROLLERS[picked].0;
             }
         });
-        ui.checkbox(&mut self.steering.slows_on_stairs, "Walk more slowly on stairs")
-            .on_hover_text("The feet report stairs before reaching them, so that a game can shorten the stride.");
+        ui.checkbox(&mut self.steering.takes_advice, "Take the advice on pace").on_hover_text(
+            "On stairs and steep slopes, the feet advise a lower speed and a rate for the walk and the run.",
+        );
         ui.checkbox(&mut self.steering.has_ball_along, "The ball comes along");
     }
 }

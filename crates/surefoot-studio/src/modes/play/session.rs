@@ -5,11 +5,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
 use anyhow::Result;
-use surefoot::{Effector, Line, Quat, Ray, Transform, Vec3, World};
+use surefoot::{Effector, Line, Pace, Quat, Ray, Transform, Vec3, World};
 use surefoot_io::Level;
 use surefoot_stage::draw::{Scenery, Shape};
 use surefoot_stage::player::{Avatar, Controller, Input, Motor, Yard};
-use surefoot_stage::scenes::Script;
 
 use crate::viewport::{Lens, Posed};
 use crate::work::{Desk, Gait, Site};
@@ -23,8 +22,6 @@ const LOST: f32 = 30.0;
 /// From the character, in its own axes.
 const BALL_START: Vec3 = Vec3::new(0.75, 1.5, 1.0);
 const BALL_GAP: f32 = 0.25;
-/// In seconds: how long a walk stays slow after the feet last reported stairs.
-const STAIR_MEMORY: f64 = 0.5;
 
 pub struct Spot {
     pub name: &'static str,
@@ -59,7 +56,7 @@ pub struct Steering {
     pub jumps: bool,
     pub has_ik: bool,
     pub has_ball_along: bool,
-    pub slows_on_stairs: bool,
+    pub takes_advice: bool,
 }
 
 #[derive(Clone)]
@@ -84,23 +81,13 @@ pub struct Session {
     source: (Option<Arc<Site>>, f32),
     home: Spot,
     time: f64,
-    /// In metres a second, and the time until which a walk is held to it.
-    stair_speed: f32,
-    slow_until: f64,
     /// Never empty.
     moments: VecDeque<Moment>,
 }
 
 impl Default for Steering {
     fn default() -> Self {
-        Self {
-            heading: None,
-            is_running: false,
-            jumps: false,
-            has_ik: true,
-            has_ball_along: true,
-            slows_on_stairs: true,
-        }
+        Self { heading: None, is_running: false, jumps: false, has_ik: true, has_ball_along: true, takes_advice: true }
     }
 }
 
@@ -124,7 +111,6 @@ impl Session {
             Some(before) => Self { avatar, ..before },
             None => Self::at_home(desk, avatar)?,
         };
-        session.stair_speed = Script::stair_speed(walk, 1.0);
         if session.controller != choices.controller {
             session.controller = choices.controller;
             session.motor = motor(choices.controller, session.motor.position, session.motor.heading, &session.yard);
@@ -154,20 +140,7 @@ impl Session {
         let (controller, source) = (Controller::default(), (desk.site.clone(), scale));
         let motor = motor(controller, home.place, home.heading, &yard);
         let ball = motor.position + Quat::from_axis_angle(Vec3::Y, home.heading) * BALL_START;
-        Ok(Self {
-            motor,
-            ball,
-            scenery,
-            avatar,
-            controller,
-            yard,
-            source,
-            home,
-            time: 0.0,
-            stair_speed: 0.0,
-            slow_until: 0.0,
-            moments: VecDeque::new(),
-        })
+        Ok(Self { motor, ball, scenery, avatar, controller, yard, source, home, time: 0.0, moments: VecDeque::new() })
     }
 
     pub fn go_to(&mut self, spot: &Spot) {
@@ -197,10 +170,7 @@ impl Session {
         // It fails only for a time that is not finite.
         let _ = self.yard.set_time(self.time);
         let (before, standing) = (self.motor.position, Input { heading: self.motor.heading, ..Input::default() });
-        let mut input = steering.heading.map_or(standing, |heading| self.avatar.stride(heading, steering.is_running));
-        if steering.slows_on_stairs && !steering.is_running && self.time < self.slow_until {
-            input.speed = input.speed.min(self.stair_speed);
-        }
+        let input = steering.heading.map_or(standing, |heading| self.avatar.stride(heading, steering.is_running));
         self.motor.advance(&Input { jump: std::mem::take(&mut steering.jumps), ..input }, &self.yard, dt);
         if steering.has_ball_along {
             self.ball += self.motor.position - before;
@@ -212,10 +182,11 @@ impl Session {
         let (mut lines, ball) = (Vec::new(), self.ball());
         self.avatar.animate(&self.motor, dt);
         self.avatar.actor.state.set_target(Effector::Gaze, ball);
+        self.motor.pace = Pace::default();
         if steering.has_ik {
             let report = self.avatar.step(&self.motor, &self.yard, dt, |line| lines.push(line));
-            if report.feet().rise().is_some() {
-                self.slow_until = self.time + STAIR_MEMORY;
+            if steering.takes_advice {
+                self.motor.pace = report.feet().pace();
             }
         } else {
             self.avatar.actor.state.teleport();

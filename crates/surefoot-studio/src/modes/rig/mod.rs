@@ -161,8 +161,9 @@ impl RigMode {
             *self = Self { overlays: std::mem::take(&mut self.overlays), ..Self::default() };
         }
         self.staging.follow_site(desk);
-        let is_same_stage =
-            seen.is_some_and(|(revision, staging)| revision.stage == desk.revision.stage && staging == self.staging);
+        let is_same_stage = seen
+            .is_some_and(|(revision, staging)| revision.stage == desk.revision.stage && staging == self.staging)
+            && self.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.stage.is_timed_for(&desk.rig));
         match &mut self.rehearsal {
             Some(rehearsal) if is_same_stage => rehearsal.restart(),
             _ => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use surefoot::{Effector, MeshWorld, Quat, Rig, Transform, Vec3};
+use surefoot::{Effector, MeshWorld, Quat, Rig, Transform, Value, Vec3};
 use surefoot_stage::draw::Scenery;
 use surefoot_stage::levels::{RISE, Terrain, demo_course};
 use surefoot_stage::scenes::{Beat, FPS, Script};
@@ -17,8 +17,6 @@ const LONGEST: f64 = 3600.0;
 /// In metres: where such a clip stands, with a foot on each of two stairs, and how far a walk on the floor goes.
 const ON_THE_STAIRS: Vec3 = Vec3::new(0.0, 4.0 * RISE, 7.0);
 const STROLL: f32 = 12.0;
-/// A walk that is no more than this much faster than suits the stairs is slowed to suit them.
-const SLOWING: f32 = 1.8;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ground {
@@ -39,13 +37,15 @@ pub struct Staging {
     site: Option<std::path::PathBuf>,
 }
 
-/// What no setting changes.
+/// What no setting changes, but for the strength of the advice on pace.
 pub struct Stage {
     pub script: Script,
     pub scenery: Scenery,
     collision: Collision,
     /// What the clips are sampled over.
     pub rest: Vec<Transform>,
+    /// The strength that the script was timed with.
+    pace: Option<Value>,
 }
 
 enum Collision {
@@ -106,7 +106,11 @@ impl Stage {
                 script
             }),
         };
-        Ok(Self { script, scenery, collision, rest: model.pose().to_vec() })
+        Ok(Self { script, scenery, collision, rest: model.pose().to_vec(), pace: pace(&desk.rig) })
+    }
+
+    pub fn is_timed_for(&self, rig: &Rig) -> bool {
+        self.pace == pace(rig)
     }
 
     pub fn world(&self) -> &MeshWorld {
@@ -129,6 +133,10 @@ impl Stage {
             actor.state.set_target(Effector::Gaze, ball);
         }
     }
+}
+
+fn pace(rig: &Rig) -> Option<Value> {
+    rig.get("feet.pace").ok()
 }
 
 /// Whether the gaze is free, because the rig gives it no target of its own.
@@ -158,12 +166,10 @@ fn script(desk: &Desk, ground: Ground, drawn: &[Vec3], world: &MeshWorld) -> Res
     let path = match (ground, desk.site.as_ref(), speed) {
         _ if !drawn.is_empty() => drawn.to_vec(),
         (Ground::Level, Some(site), _) => site.route(desk.rig.leg_length()),
-        (Ground::Course, _, Some(speed)) => {
-            let for_stairs = Script::stair_speed(performer.clip(), scale);
-            let speed = if speed < SLOWING * for_stairs { speed.min(for_stairs) } else { speed };
+        (Ground::Course, _, Some(_)) => {
             let idle =
                 Gait::Idle.find(&character.clips).map(|idle| in_place(character.model(), &character.clips[idle]));
-            return Ok(Script::course(&performer, idle.transpose()?.as_ref(), speed, scale, world)?);
+            return Ok(Script::course(&performer, idle.transpose()?.as_ref(), scale, world)?);
         }
         (Ground::Course, ..) if performer.velocity().is_none() => vec![ON_THE_STAIRS * scale],
         _ => vec![Vec3::ZERO, Vec3::Z * (STROLL * scale)],
