@@ -14,10 +14,11 @@ static void check(SfResult result) {
 
 static float ground(float z) { return z > 2 ? 0.18f : 0; }
 
+// Stands for your physics. It answers only rays that go straight down, so the feet find the step by those alone.
 static void cast_ray(void *user, const SfRay *ray, SfHit *hit) {
     (void)user;
     float drop = ray->origin.y - ground(ray->origin.z);
-    if (ray->purpose == SF_PURPOSE_FOOT && drop <= ray->length) {
+    if (ray->purpose == SF_PURPOSE_FOOT && ray->direction.y < -0.99f && drop <= ray->length) {
         hit->distance = drop;
         hit->normal.y = 1;
     }
@@ -51,13 +52,17 @@ int main(void) {
     frame.clip_count = 1;
     SfReport report = sf_default_report();
     SfEvent event = sf_default_event();
+    float time = 0, speed = 1, rate = 1;
     for (int tick = 0; tick < 180; tick++) {
-        frame.root.translation.z += MANNEQUIN_SPEED * frame.dt; // Your character controller.
+        frame.root.translation.z += speed * MANNEQUIN_SPEED * frame.dt; // Your character controller.
         frame.root.translation.y = ground(frame.root.translation.z);
         check(sf_character_restore(character, &joints));
-        playing.time = mannequin_animate(tick, pose); // Your animation.
+        playing.time = mannequin_sample(time, pose); // Your animation.
         check(sf_character_step(character, &joints, &frame, &world));
         mannequin_draw(pose); // Your renderer.
+
+        check(sf_character_pace(character, &speed, &rate)); // Advice for stairs and slopes.
+        time += rate * frame.dt;
 
         check(sf_character_report(character, &report));
         for (size_t index = 0; index < report.event_count; index++) {

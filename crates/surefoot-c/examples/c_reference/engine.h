@@ -28,6 +28,11 @@ static inline float mannequin_animate(int tick, SfTransform *pose) {
     return (float)(tick % MANNEQUIN_FRAMES) * MANNEQUIN_DT;
 }
 
+// The same, for the frame that is nearest to a time.
+static inline float mannequin_sample(float time, SfTransform *pose) {
+    return mannequin_animate((int)(time / MANNEQUIN_DT + 0.5f), pose);
+}
+
 static inline void mannequin_draw(const SfTransform *pose) {
     for (size_t byte = 0; byte < MANNEQUIN_JOINTS * sizeof *pose; byte++)
         mannequin_drawn = (mannequin_drawn ^ ((const unsigned char *)pose)[byte]) * 16777619u;

@@ -31,6 +31,11 @@ impl Figure {
         self.walk.duration() / self.frames as f32
     }
 
+    /// The time of the frame that `mannequin_sample` shows.
+    fn nearest_time(&self, time: f32) -> f32 {
+        self.time((time / self.dt() + 0.5) as usize)
+    }
+
     fn time(&self, tick: usize) -> f32 {
         (tick % self.frames) as f32 * self.dt()
     }

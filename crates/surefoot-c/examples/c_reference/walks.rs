@@ -1,7 +1,8 @@
 //! Walks that C takes too, here straight through the runtime.
 
 use surefoot::{
-    Effector, EventKind, Frame, Goal, Hit, Part, Purpose, Quat, Ray, Report, Rig, Side, State, Transform, Vec3, Weight,
+    Effector, EventKind, Frame, Goal, Hit, Pace, Part, Purpose, Quat, Ray, Report, Rig, Side, State, Transform, Vec3,
+    Weight,
 };
 use surefoot_mannequin::WALK_SPEED;
 
@@ -13,18 +14,23 @@ fn ground(z: f32) -> f32 {
 
 fn cast_ray(ray: &Ray) -> Option<Hit> {
     let drop = ray.origin.y - ground(ray.origin.z);
-    (ray.purpose == Purpose::Foot && drop > 0.0 && drop <= ray.length).then(|| Hit::new(drop, Vec3::Y))
+    (ray.purpose == Purpose::Foot && ray.direction.y < -0.99 && drop > 0.0 && drop <= ray.length)
+        .then(|| Hit::new(drop, Vec3::Y))
 }
 
 /// Gives the checksum that `mannequin_draw` makes.
 fn walk(figure: &Figure, rig: &Rig, state: &mut State, mut watch: impl FnMut(Report)) -> u32 {
     let (mut root, mut checksum) = (Transform::IDENTITY, 0_u32);
-    for tick in 0..180 {
-        root.translation.z += WALK_SPEED * figure.dt();
+    let (mut time, mut pace) = (0.0, Pace::default());
+    for _ in 0..180 {
+        root.translation.z += pace.speed() * WALK_SPEED * figure.dt();
         root.translation.y = ground(root.translation.z);
-        let mut pose = figure.skeleton.rest_pose();
-        figure.walk.sample(figure.time(tick), &mut pose);
-        watch(rig.step(state, &mut pose, &Frame::new(root, figure.dt()).with_clip(0, figure.time(tick)), &cast_ray));
+        let (mut pose, shown) = (figure.skeleton.rest_pose(), figure.nearest_time(time));
+        figure.walk.sample(shown, &mut pose);
+        let report = rig.step(state, &mut pose, &Frame::new(root, figure.dt()).with_clip(0, shown), &cast_ray);
+        pace = report.feet().pace();
+        time += pace.rate() * figure.dt();
+        watch(report);
         for byte in pose.iter().flat_map(crate::header::numbers).flat_map(f32::to_ne_bytes) {
             checksum = (checksum ^ u32::from(byte)).wrapping_mul(16_777_619);
         }

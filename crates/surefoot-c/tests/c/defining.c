@@ -5,7 +5,7 @@
 static void sample_walk(void *user, float time, SfTransform *joints) {
     Style style = *(const Style *)user;
     SfTransform pose[JOINTS];
-    mannequin_animate((int)(time / MANNEQUIN_DT + 0.5f), pose);
+    mannequin_sample(time, pose);
     for (int32_t joint = 0; joint < JOINTS; joint++)
         joints[joint_of(style, joint)] = transform_to_host(style, pose[joint]);
 }

@@ -83,6 +83,8 @@ static void cast_ray(void *user, const SfRay *ray, SfHit *hit) {
         surface = WALL;
     } else if (level->capsule_of != 0 && ray->character != level->capsule_of) {
         along = 0.01f;
+    } else if (direction.y > -0.99f) {
+        along = 0; // The stairs have no risers to meet.
     } else if (level->overhang > 0 && origin.y > level->overhang) {
         along = origin.y - level->overhang;
     }

@@ -7,7 +7,7 @@ static float one_step(float z) { return z > 2 ? 0.18f : 0; }
 static void cast_at_one_step(void *user, const SfRay *ray, SfHit *hit) {
     (void)user;
     float drop = ray->origin.y - one_step(ray->origin.z);
-    if (ray->purpose == SF_PURPOSE_FOOT && drop <= ray->length) {
+    if (ray->purpose == SF_PURPOSE_FOOT && ray->direction.y < -0.99f && drop <= ray->length) {
         hit->distance = drop;
         hit->normal.y = 1;
     }
@@ -40,13 +40,16 @@ TEST(every_behaviour_and_the_saved_state_have_the_bits_of_rust) {
     host.joints = sf_joints_of(pose, JOINTS);
     host.world.cast_ray = cast_at_one_step;
     host.frame.clip_count = 1;
+    float time = 0, speed = 1, rate = 1;
     for (int tick = 0; tick < 180; tick++) {
-        host.frame.root.translation.z += MANNEQUIN_SPEED * host.frame.dt;
+        host.frame.root.translation.z += speed * MANNEQUIN_SPEED * host.frame.dt;
         host.frame.root.translation.y = one_step(host.frame.root.translation.z);
-        host.playing.time = mannequin_animate(tick, pose);
+        host.playing.time = mannequin_sample(time, pose);
         step(&host);
         CHECK(host.report.follows_clip);
         mannequin_draw(pose);
+        OK(sf_character_pace(host.character, &speed, &rate));
+        time += rate * host.frame.dt;
     }
     size_t length, saved_length;
     static char saved[1 << 16];
