@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::components::Transform;
 use surefoot::posing::{OrientedBox, Puppet};
-use surefoot::{Effector, Error, Frame, Line, Part, Report, Rig, Scope, State};
+use surefoot::{Effector, Error, Frame, Line, Pace, Part, Report, Rig, Scope, State};
 
 use crate::Weights;
 use crate::kind::Kind;
@@ -88,6 +88,12 @@ impl Character {
         &self.report
     }
 
+    /// The last step's advice for the stairs or the slope ahead. Multiply the speed that the controller wants by its
+    /// [`speed`](Pace::speed). [`Paced`](crate::Paced) takes its rate.
+    pub fn pace(&self) -> Pace {
+        self.report.feet().pace()
+    }
+
     /// What it remembers between frames. Clone it for rollback.
     pub fn state(&self) -> &State {
         &self.state
@@ -150,6 +156,11 @@ impl Character {
     /// What the last step saw and planned, while it has [`DebugLines`](crate::DebugLines).
     pub fn lines(&self) -> &[Line] {
         &self.lines
+    }
+
+    /// The entity at the top of the first leg.
+    pub(crate) fn hip(&self) -> Option<Entity> {
+        self.joint(*self.rig().legs().next()?.first()?)
     }
 
     /// The entity of each joint that the step changed, with its animated and its adjusted transform.

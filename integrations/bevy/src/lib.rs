@@ -6,6 +6,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Give it something to stand on | avian3d's colliders, with the feature `avian3d`, or meshes marked [`Ground`] |
+//! | Take stairs a tread at a time | [`Paced`], [`Character::pace`] |
 //! | Look or reach | [`Targets`] |
 //! | Fade a behaviour, or jump | [`Weights`], [`Locomotion`] |
 //! | Hold a pose or play a move | [`Posed`], [`MovePlayer`] |
@@ -20,6 +21,7 @@ mod controls;
 mod gizmos;
 mod ground;
 mod kind;
+mod pace;
 mod placement;
 mod playing;
 mod plugin;
@@ -34,6 +36,7 @@ pub use controls::{Locomotion, Weights};
 #[cfg(feature = "gizmos")]
 pub use gizmos::SurefootGizmos;
 pub use ground::Ground;
+pub use pace::Paced;
 pub use plugin::{SurefootPlugin, SurefootSystems};
 pub use posing::{MovePlayer, Posed};
 pub use step::{Contact, Crowd, DebugLines};
@@ -46,7 +49,7 @@ pub mod prelude {
     pub use surefoot::{EventKind, Part, Side};
 
     pub use crate::{
-        Character, Contact, DebugLines, Ground, Locomotion, MovePlayer, Posed, Surefoot, SurefootPlugin,
+        Character, Contact, DebugLines, Ground, Locomotion, MovePlayer, Paced, Posed, Surefoot, SurefootPlugin,
         SurefootSystems, Target, Targets, Weights,
     };
 }

@@ -56,7 +56,7 @@ pub(crate) fn read_clips(
     mut playing: Local<Vec<Playing>>,
 ) {
     for mut character in &mut characters {
-        let hip = character.rig().legs().next().and_then(|leg| character.joint(*leg.first()?));
+        let hip = character.hip();
         let Some((&AnimatedBy(player), target)) = hip.or(character.lead).and_then(|joint| joints.get(joint).ok())
         else {
             continue;

@@ -6,8 +6,8 @@ use bevy_transform::TransformSystems;
 use surefoot::posing::HandShapes;
 
 use crate::{
-    Contact, DebugLines, Ground, Locomotion, MovePlayer, Posed, RigError, Surefoot, Targets, Weights, assets, bind,
-    character, controls, ground, kind, playing, posing, step, targets,
+    Contact, DebugLines, Ground, Locomotion, MovePlayer, Paced, Posed, RigError, Surefoot, Targets, Weights, assets,
+    bind, character, controls, ground, kind, pace, playing, posing, step, targets,
 };
 
 /// Adjusts the pose of every entity that has a [`Surefoot`]. Add it after `DefaultPlugins`.
@@ -33,7 +33,8 @@ impl SurefootPlugin {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SurefootSystems {
-    /// Before `AnimationSystems`: takes back the last frame's adjustments, and finds a rig for each new character.
+    /// Before `AnimationSystems`: sets the rate of [`Paced`] clips, takes back the last frame's adjustments, and finds a
+    /// rig for each new character.
     Restore,
     /// After `AnimationSystems`: reads joints, roots, clips and targets. Whatever moves them must run before this.
     Read,
@@ -49,6 +50,8 @@ impl Plugin for SurefootPlugin {
         kind::register(app);
         app.add_message::<Contact>()
             .init_resource::<ground::Meshes>()
+            .init_resource::<pace::Changes>()
+            .register_type::<Paced>()
             .register_type::<(Surefoot, RigError, Targets, Weights, Locomotion, Posed, MovePlayer, Ground, DebugLines)>(
             )
             .configure_sets(PostUpdate, Restore.before(AnimationSystems))
@@ -66,8 +69,8 @@ impl Plugin for SurefootPlugin {
             targets::read_targets,
         );
         let step = (ground::step_on_ground, character::write_joints, step::send_contacts);
-        app.add_systems(PostUpdate, restore.chain().in_set(Restore))
-            .add_systems(PostUpdate, (read.chain(), ground::place_meshes).in_set(Read))
+        app.add_systems(PostUpdate, (pace::apply_rates, restore.chain()).chain().in_set(Restore))
+            .add_systems(PostUpdate, ((pace::restore_rates, read.chain()).chain(), ground::place_meshes).in_set(Read))
             .add_systems(PostUpdate, step.chain().in_set(Step));
     }
 

@@ -18,8 +18,6 @@ const KEYS: &str = "WASD: walk    Shift: run    Space: jump    I: IK off and on 
 const CLIP_SPEEDS: [f32; 3] = [0.0, 1.2, 3.3];
 /// When each has its feet side by side, in seconds. A walk that started from its full stride would lunge.
 const CLIP_STARTS: [f32; 3] = [0.0, 0.3, 0.12];
-/// One tread to a step.
-const STAIRS_SPEED: f32 = 0.55;
 /// The controller walks up anything lower than this.
 const KNEE_HEIGHT: f32 = 0.45;
 const RADIUS: f32 = 0.42;
@@ -40,6 +38,7 @@ fn main() -> AppExit {
 
 #[derive(Component, Default)]
 struct Player {
+    /// Before the feet's advice, so that it picks the same gait on stairs as on the level.
     speed: f32,
     rising: f32,
 }
@@ -90,6 +89,7 @@ fn spawn_player(mut commands: Commands, assets: Res<AssetServer>) {
             WorldAssetRoot(assets.load(GltfAssetLabel::Scene(0).from_asset("mannequin.glb"))),
             Transform::from_xyz(-1.5, 0.0, 0.0).with_rotation(Quat::from_rotation_arc(Vec3::Z, Vec3::X)),
             Surefoot::default(),
+            Paced::default(),
             Targets::default().with_gaze(ball),
         ))
         .observe(add_clips);
@@ -115,14 +115,17 @@ fn add_clips(
     }
 }
 
-fn steer(keys: Res<ButtonInput<KeyCode>>, time: Res<Time>, player: Single<(&mut Player, &mut Transform, &Character)>) {
-    let (mut player, mut transform, character) = player.into_inner();
+fn steer(
+    keys: Res<ButtonInput<KeyCode>>,
+    time: Res<Time>,
+    player: Single<(&mut Player, &mut Transform), With<Character>>,
+) {
+    let (mut player, mut transform) = player.into_inner();
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let wanted = vec2(axis(KeyCode::KeyA, KeyCode::KeyD), axis(KeyCode::KeyW, KeyCode::KeyS));
     let speed = match () {
         () if wanted == Vec2::ZERO => 0.0,
         () if keys.pressed(KeyCode::ShiftLeft) => CLIP_SPEEDS[2],
-        () if character.report().feet().rise().is_some() => STAIRS_SPEED,
         () => CLIP_SPEEDS[1],
     };
     player.speed.smooth_nudge(&speed, 8.0, time.delta_secs());
@@ -135,16 +138,17 @@ fn steer(keys: Res<ButtonInput<KeyCode>>, time: Res<Time>, player: Single<(&mut 
 fn move_player(
     (keys, time): (Res<ButtonInput<KeyCode>>, Res<Time>),
     level: SpatialQuery,
-    player: Single<(&mut Player, &mut Transform, &mut Locomotion), With<Character>>,
+    player: Single<(&mut Player, &mut Transform, &mut Locomotion, &Character)>,
 ) {
-    let (mut player, mut transform, mut locomotion) = player.into_inner();
+    let (mut player, mut transform, mut locomotion, character) = player.into_inner();
     let (knee, ahead, dt) = (transform.translation + Vec3::Y * KNEE_HEIGHT, transform.back(), time.delta_secs());
     let distance = |direction| {
         level.cast_ray(knee, direction, 100.0, true, &SpatialQueryFilter::DEFAULT).map_or(100.0, |hit| hit.distance)
     };
     player.speed = player.speed.min(6.0 * (distance(ahead) - RADIUS).max(0.0));
-    transform.translation += ahead * player.speed * dt;
-    locomotion.velocity = Some(ahead * player.speed);
+    let velocity = ahead * player.speed * character.pace().speed();
+    transform.translation += velocity * dt;
+    locomotion.velocity = Some(velocity);
 
     let ground = knee.y - distance(Dir3::NEG_Y);
     if !locomotion.airborne {

@@ -82,7 +82,7 @@ fn climb(game: &mut Game, clip: &str, bundle: impl Bundle) -> (Entity, Figures) 
         .get(&game.gltf().named_animations[clip])
         .unwrap()
         .duration();
-    // As the manual advises: no step is longer than a tread and a half.
+    // A game that takes no advice, with steps no longer than a tread and a half.
     let speed = own_speed.min(3.0 * GOING / period);
     let feet = [Part::LeftFoot, Part::RightFoot].map(|part| {
         let name = game.get::<Name>(game.character(walker).part(part).unwrap());
@@ -131,6 +131,31 @@ fn mannequin_climbs_marked_meshes_with_no_physics() {
         game.spawn((Mesh3d(cube.clone()), placed, ChildOf(level)));
     }
     climb(&mut game, "walk", Surefoot::default()).1.assert_good("mannequin on meshes");
+}
+
+#[test]
+fn paced_walk_takes_the_rate_on_stairs_and_keeps_its_own_speed() {
+    let mut game = Game::new();
+    add_colliders(&mut game);
+    let walker = game.spawn_scene((Surefoot::default(), Paced::default()));
+    let player = game.play(walker, "walk");
+    game.run(2);
+    let walk = |game: &Game| {
+        let (_, animation) = game.get::<AnimationPlayer>(player).playing_animations().next().unwrap();
+        (animation.seek_time(), animation.speed())
+    };
+    let (speed, mut most_hurry) = (game.character(walker).rig().clip_velocity(0).unwrap().length(), 0.0_f32);
+    for frame in 0..(END / speed / DT) as usize {
+        let (z, before, rate) = (frame as f32 * DT * speed, walk(&game).0, game.character(walker).pace().rate());
+        game.get_mut::<Transform>(walker).translation = vec3(0.0, height(z), z);
+        game.run(1);
+        let (after, own_speed) = walk(&game);
+        // Its time falls back when it loops.
+        assert!(after < before || (after - before - rate * DT).abs() < 1e-4, "{before} to {after} at {rate}");
+        assert_eq!(own_speed, 1.0);
+        most_hurry = most_hurry.max((rate - 1.0).abs());
+    }
+    assert!(most_hurry > 0.02, "{most_hurry}");
 }
 
 #[test]
