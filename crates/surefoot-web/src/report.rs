@@ -17,6 +17,7 @@ pub fn write(output: &mut Writer<'_>, actor: &Actor, kind: &Kind) {
         _ => 1,
     });
     output.index(report.rays() as usize).flags([feet.follows_clip()]).numbers([feet.slope(), feet.support_height()]);
+    output.numbers([feet.pace().speed(), feet.pace().rate()]);
     output.numbers([feet.rise(), report.gaze_error()].map(|value| value.unwrap_or(f32::NAN)));
     output.flags(Side::BOTH.map(|side| report.is_touching(side)));
     output.flags((0..kind.rig.borrow().legs().len()).map(|leg| feet.is_planted(leg)));

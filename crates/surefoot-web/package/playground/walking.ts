@@ -21,7 +21,6 @@ const KEYS: Record<string, readonly [number, number]> = {
 const BEHAVIOURS = ["feet", "hands", "gaze"];
 /** In metres: a corner this near has been reached. */
 const NEAR = 0.55;
-const PACE_ON_STAIRS = 0.6;
 
 export class Walking {
   readonly #view: View;
@@ -37,8 +36,6 @@ export class Walking {
   #time = 0;
   /** The walk's share of the blend. */
   #effort = 0;
-  /** A share of the clip's own speed. The cadence stays, so the steps get shorter. */
-  #pace = 1;
   #isBlocked = false;
 
   constructor(view: View, level: Level) {
@@ -62,6 +59,7 @@ export class Walking {
     this.#motor.heading = 0;
     this.#corner = 1;
     figure.character.ground = this.#level.ground;
+    figure.character.paced = true;
     figure.character.velocity = this.#motor.velocity;
     figure.character.follow("gaze", this.#level.ball).release().teleport();
     figure.helper.showsBoxes = false;
@@ -99,11 +97,10 @@ export class Walking {
     // With no idle clip to blend to, the walk slows to a stop instead.
     const cadence = this.#idle ? 1 : this.#effort;
     this.#effort = THREE.MathUtils.damp(this.#effort, Number(isGoing), 8, dt);
-    this.#pace = THREE.MathUtils.damp(this.#pace, character.report.rise === null ? 1 : PACE_ON_STAIRS, 6, dt);
     this.#walk?.setEffectiveWeight(this.#idle ? this.#effort : 1).setEffectiveTimeScale(cadence);
     this.#idle?.setEffectiveWeight(1 - this.#effort);
 
-    const speed = this.#figure.speedOf(select("clip").selectedIndex) * this.#effort * this.#pace;
+    const speed = this.#figure.speedOf(select("clip").selectedIndex) * this.#effort * character.report.paceSpeed;
     this.#isBlocked = !this.#motor.update(wish, speed, dt);
     model.position.copy(this.#motor.position);
     model.rotation.set(0, this.#motor.heading + forward, 0);

@@ -17,10 +17,12 @@ const RAYS = 1;
 const FOLLOWS_CLIP = 2;
 const SLOPE = 3;
 const SUPPORT_HEIGHT = 4;
-const RISE = 5;
-const GAZE_ERROR = 6;
-const TOUCHING = 7;
-const PLANTED = 9;
+const PACE_SPEED = 5;
+const PACE_RATE = 6;
+const RISE = 7;
+const GAZE_ERROR = 8;
+const TOUCHING = 9;
+const PLANTED = 11;
 
 /** What an event tells of. Later releases may add more. */
 export type EventType = (typeof EVENT_TYPES)[number];
@@ -66,6 +68,7 @@ export class Report {
   constructor(rig: Rig) {
     this.#rig = rig;
     this.#numbers = new Float32Array(PLANTED + rig.legs.length + 2 * rig.effectors.length).fill(Number.NaN, RISE);
+    this.#numbers.fill(1, PACE_SPEED, PACE_RATE + 1);
   }
 
   /** `badInput` if a number was not finite, and `mismatched` if the rig has changed its joints. Then nothing moved. */
@@ -91,6 +94,16 @@ export class Report {
   /** The smoothed height of the ground that carries the body, in world units. A camera can follow it. */
   get supportHeight(): number {
     return this.#numbers[SUPPORT_HEIGHT];
+  }
+
+  /** Multiply the speed that the player wants by this, for stairs and slopes. Choose the clips by the speed before it. */
+  get paceSpeed(): number {
+    return this.#numbers[PACE_SPEED];
+  }
+
+  /** Multiply the rate of the walk and the run by this. It suits the speed at which the root really moves. */
+  get paceRate(): number {
+    return this.#numbers[PACE_RATE];
   }
 
   /** The height of the stairs in the coming step, in world units and negative going down, or `null` on smooth ground. */

@@ -96,6 +96,27 @@ test("a cross-fade still follows its clips, and with no mixer the steps are lear
   assert.ok(!new Actor("walk", { ground: slab(), mixer: null }).run(30, 1.2).character.report.followsClip);
 });
 
+test("a paced walk takes the advised rate on stairs, and an idle and the time scales are left alone", () => {
+  const level = stairs();
+  const { model, mixer, character } = new Actor("walk", { ground: level, paced: true });
+  const [idle, walk] = model.animations.map((clip) => mixer.clipAction(clip));
+  idle.setEffectiveWeight(0).play();
+  assert.deepEqual([character.report.paceSpeed, character.report.paceRate], [1, 1]);
+  let [walked, slowest] = [0, 1];
+  for (let frame = 0; frame < 200; frame++) {
+    model.position.z += 1.2 * DT;
+    model.position.y = heightAt(model.position.z);
+    mixer.update(DT);
+    const { paceSpeed, paceRate } = character.update(DT).report;
+    walked += paceRate * DT;
+    slowest = Math.min(slowest, paceSpeed);
+  }
+  assert.ok(slowest < 0.9 && Math.abs(walked - mixer.time) > 0.02, `${slowest} ${walked}`);
+  near(Math.sin((Math.PI * (walk.time - walked)) / walk.getClip().duration), 0, 1e-3);
+  near(idle.time, mixer.time % idle.getClip().duration, 1e-6);
+  assert.equal(walk.timeScale, 1);
+});
+
 test("the gaze follows an object, the body reaches the floor, and the report says so", () => {
   const [actor, ball] = [new Actor("idle", { ground: slab() }), new THREE.Object3D()];
   const { character } = actor;

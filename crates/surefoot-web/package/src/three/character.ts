@@ -28,6 +28,8 @@ export interface CharacterOptions extends RigOptions {
   readonly mixer?: AnimationMixer | null | undefined;
   /** Objects, which become a `Ground` of its own; a `Ground` to share; or your own answers to rays. Default: none. */
   readonly ground?: Object3D | readonly Object3D[] | World | RayCallback | null | undefined;
+  /** Whether the mixer plays clips that travel at the rate that the feet advise for stairs and slopes. Default false. */
+  readonly paced?: boolean | undefined;
   /** The rig of another copy of the same model, in place of measuring this one by the other options. */
   readonly rig?: Rig | undefined;
 }
@@ -41,6 +43,9 @@ export class Character extends CoreCharacter {
   readonly bones: readonly Object3D[];
   /** With `null`, `clipTimes` and `clipWeights` are left for you to fill in. */
   mixer: AnimationMixer | null;
+  /** Whether the actions of clips that travel take the report's `paceRate`, on top of their own time scales. */
+  paced: boolean;
+  #dt = 0;
   readonly #bones: Bones;
   readonly #joints: ReadonlyMap<Object3D, number>;
   readonly #place = new WorldPlace();
@@ -50,11 +55,12 @@ export class Character extends CoreCharacter {
 
   /** `object` is a loaded model, such as `gltf.scene`. */
   constructor(object: Object3D, options: CharacterOptions = {}) {
-    const { rig = new Rig(object, options), mixer = null, ground = null } = options;
+    const { rig = new Rig(object, options), mixer = null, ground = null, paced = false } = options;
     super(rig);
     this.object = object;
     this.bones = matchNodes(object, rig.joints);
     this.mixer = mixer;
+    this.paced = paced;
     this.id = object.id;
     this.#bones = new Bones(this.bones);
     this.#joints = new Map(this.bones.map((bone, index) => [bone, index]));
@@ -109,6 +115,12 @@ export class Character extends CoreCharacter {
     super.dispose();
   }
 
+  /** @internal */
+  override startStep(dt: number): void {
+    super.startStep(dt);
+    this.#dt = dt;
+  }
+
   protected override readHost(): void {
     this.#place.update(this.object);
     this.root.copy(this.#place);
@@ -122,16 +134,33 @@ export class Character extends CoreCharacter {
 
   protected override writeHost(): void {
     this.#bones.write(this.animated, this.adjusted);
+    if (this.paced && this.mixer && this.report.paceRate !== 1) this.#paceMixer(this.mixer);
+  }
+
+  #findAction(mixer: AnimationMixer, clip: number): AnimationAction | null {
+    const animation = this.rig.animations[clip];
+    return mixer.existingAction(animation, this.object) ?? mixer.existingAction(animation);
   }
 
   #readMixer(mixer: AnimationMixer): void {
     const { animations, firstKeys } = this.rig;
     for (let clip = 0; clip < animations.length; clip++) {
-      const action = mixer.existingAction(animations[clip], this.object) ?? mixer.existingAction(animations[clip]);
+      const action = this.#findAction(mixer, clip);
       this.clipWeights[clip] = 0;
       if (!action || !showsSteps(action)) continue;
       this.clipWeights[clip] = action.getEffectiveWeight();
       this.clipTimes[clip] = Math.max(action.time - firstKeys[clip], 0);
+    }
+  }
+
+  /** It moves each action's time, because its time scale is the game's to set and to warp. */
+  #paceMixer(mixer: AnimationMixer): void {
+    const { clips } = this.rig;
+    const lead = (this.report.paceRate - 1) * this.#dt * mixer.timeScale;
+    for (let clip = 0; clip < clips.length; clip++) {
+      const { x, y, z } = clips[clip].velocity;
+      const action = x !== 0 || y !== 0 || z !== 0 ? this.#findAction(mixer, clip) : null;
+      if (action?.isRunning() && showsSteps(action)) action.time += lead * action.timeScale;
     }
   }
 }
