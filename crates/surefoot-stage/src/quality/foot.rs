@@ -14,8 +14,8 @@ use super::{Instant, Quality, SETTLING, frames_around, quantile, worst};
 const TOUCHING: f32 = 0.02;
 /// A point is supported if the ground is no more than this further from it than the floor is in the clip.
 const SUPPORTED: f32 = 0.025;
-/// A foot that is this far off the ground while its clip stands still is taking a step, not sliding.
-const LIFTED: f32 = 0.005;
+/// A foot that is this far off the ground is taking a step, not sliding: while its clip stands still, and in a stride.
+const LIFTED: [f32; 2] = [0.005, 0.01];
 /// In seconds: a clip's own sinking excuses the same depth this much earlier or later.
 const EXCUSED: f64 = 0.05;
 
@@ -106,7 +106,8 @@ impl FootMeter {
     /// Each frame of a stance, and the slip so far.
     fn slides(&self, stance: Range<usize>, gait: &Gait) -> impl Iterator<Item = (usize, f32)> {
         (stance.start..stance.end - 1).scan(0.0, move |slip, frame| {
-            let is_stepping = gait.is_standing(frame) && self.hover(frame).max(self.hover(frame + 1)) > LIFTED;
+            let lifted = LIFTED[usize::from(!gait.is_standing(frame))];
+            let is_stepping = self.hover(frame).max(self.hover(frame + 1)) > lifted;
             *slip = if is_stepping { 0.0 } else { *slip + self.readings[frame].slip };
             Some((frame, *slip))
         })

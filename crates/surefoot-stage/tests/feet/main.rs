@@ -3,9 +3,11 @@
 mod character;
 mod crowds;
 mod ground;
+mod hazards;
 mod known_failures;
 mod named_legs;
 mod odd_rigs;
+mod pace;
 mod platforms;
 mod player;
 mod standing;

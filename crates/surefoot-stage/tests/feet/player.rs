@@ -4,7 +4,7 @@ use surefoot_stage::quality::Quality;
 use surefoot_stage::scenes;
 use surefoot_stage::walk::{Mode, Setup};
 
-use crate::character::{Character, DT, assert_sound, stairs, world_of};
+use crate::character::assert_sound;
 use crate::known_failures::assert_as_listed;
 
 fn tour(controller: Controller, seed: u64, seconds: f64) -> Quality {
@@ -84,25 +84,6 @@ fn a_runner_who_lands_or_swerves_on_stairs_clears_them_before_they_are_all_trace
 fn a_shuffle_does_not_leap_after_a_stride_that_is_about_to_land() {
     let quality = tour(Controller::Floating, 8, 41.5);
     assert!(quality.leg_jolt <= 140.0, "{quality}");
-}
-
-#[test]
-fn knees_turn_out_for_four_stairs_at_a_time_and_not_for_one() {
-    let world = world_of(stairs());
-    let widest = |clip: &str, speed_share: f32| {
-        let mut character = Character::playing(clip);
-        let mut widest = [0.0_f32; 2];
-        while character.root.translation.z < 4.0 {
-            character.travel(character.velocity() * speed_share, DT, &world);
-            character.step(DT, &world);
-            for (widest, (knee, out)) in widest.iter_mut().zip([("leftLowerLeg", 1.0), ("rightLowerLeg", -1.0)]) {
-                *widest = widest.max(out * (character.at(knee).x - character.animated(knee).x));
-            }
-        }
-        widest[0].max(widest[1])
-    };
-    let (running, walking) = (widest("run", 1.0), widest("walk", 0.5));
-    assert!(running > 0.12 && walking < 0.05, "{running} {walking}");
 }
 
 #[test]

@@ -4,12 +4,14 @@ use super::foot::Limit;
 use crate::math::{Lane, Spring};
 
 /// The hardest that the hips accelerate, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [11.0, 2.0];
+const HARDEST: [f32; 2] = [12.0, 2.9];
 /// A limit that is nearer than this many seconds is given that long.
-const SOONEST: f32 = 0.07;
+const SOONEST: f32 = 0.059;
 /// A limit that is this many seconds later than another gives way to it.
-const RESPITE: f32 = 0.3;
-const FIRMNESS: f32 = 12.0;
+const RESPITE: f32 = 0.2;
+/// The furthest that the body gets from its root, in leg lengths.
+const FURTHEST: f32 = 1.2;
+const FIRMNESS: f32 = 13.0;
 
 /// Moves the `height` of the body's floor on by `dt`, after a `line` that is itself moving.
 ///

@@ -43,6 +43,15 @@ impl Carry {
     }
 }
 
+impl Quat {
+    /// `self * vector`, for a turn about Y alone.
+    #[inline]
+    pub(super) fn yawed(self, vector: Vec3) -> Vec3 {
+        let (x, z) = ((self.y + self.y) * vector.z, (self.y + self.y) * vector.x);
+        Vec3::new(vector.x + x * self.w - self.y * z, vector.y, vector.z - z * self.w - self.y * x)
+    }
+}
+
 impl<L: Lane> Vec3s<L> {
     /// Without its height.
     #[inline(always)]

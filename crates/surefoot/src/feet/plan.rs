@@ -17,30 +17,30 @@ use crate::{Frame, Vec3, World};
 /// A body that leans further than this cosine is not on its feet.
 const UPRIGHT: f32 = 0.5;
 /// The share of the highest step that a foot takes before the root has shown that it will.
-const FORESEEN_STEP: f32 = 0.7;
+const FORESEEN_STEP: f32 = 0.62;
 /// The most that a cross-fade sinks a foot.
 const FADE_SINK: f32 = 0.08;
-const MOST_DROP: f32 = 0.22;
-const ANCHOR_HALF_LIFE: f32 = 0.08;
+const MOST_DROP: f32 = 0.1;
+const ANCHOR_HALF_LIFE: f32 = 0.056;
 /// How far the hips may be under every foot's floor.
-const MOST_CROUCH: f32 = 0.12;
+const MOST_CROUCH: f32 = 0.14;
 /// The trail is laid for this many seconds of travel, and this much further.
-const FORESIGHT: [f32; 2] = [0.45, 0.6];
+const FORESIGHT: [f32; 2] = [0.31, 0.86];
 /// The hips follow the ground within this distance, and as far again as they travel in this share of their half-life.
-const SMOOTHING: [f32; 2] = [0.5, 0.6];
+const SMOOTHING: [f32; 2] = [0.62, 0.95];
 /// How far over that line they try to stay, for each unit of its slope. The legs' reach holds them down.
-const TALL: f32 = 0.05;
+const TALL: f32 = 0.074;
 /// From this speed on, the hips follow the ground on their way. Slower, they settle on the feet.
-const UNDER_WAY: f32 = 0.5;
+const UNDER_WAY: f32 = 0.32;
 /// How far a body on two legs leans forwards for each unit of slope, in radians: going up, and going down.
 const SLOPE_LEAN: [f32; 2] = [0.28, 0.08];
 /// The fastest that a body climbs, in leg lengths a second, before its stride is shortened and its feet left to skim.
-const MOST_CLIMB: f32 = 2.0;
+const MOST_CLIMB: f32 = 1.9;
 /// How far the hips roll for each unit by which one foot is higher, and the body leans for each unit of acceleration.
 const HIPS_ROLL: f32 = 0.2;
 const TURN_LEAN: f32 = 0.025;
-const DESCENT: f32 = 0.8;
-const CLIMB_FORESIGHT: f32 = 0.15;
+const DESCENT: f32 = 0.49;
+const CLIMB_FORESIGHT: f32 = 0.11;
 
 /// One character in one frame.
 pub(super) struct Plan<'a> {
@@ -127,6 +127,7 @@ impl<'a> Plan<'a> {
         let (clips, velocity) = (&self.feet.clips, root.heading.inverse().yawed(root.velocity));
         let settling = if self.is_first { 1.0 } else { closed_share(ANCHOR_HALF_LIFE, dt) };
         let gait = carriage.playback.follow(self.frame, clips);
+        let planted = legs.iter().filter(|leg| leg.foot.is_planted()).count();
         carriage.has_footwork = gait.is_none() && has_footwork(self.frame, clips);
         for (index, LegState { pose, cadence, beat, foot, .. }) in legs.iter_mut().enumerate() {
             let (was_released, bore) = (beat.is_released, beat.bears || beat.is_released);
@@ -154,7 +155,10 @@ impl<'a> Plan<'a> {
             *beat = Beat { bears, ..foretold.unwrap_or_else(|| cadence.beat(standing)) };
             // A stride is scaled about its anchor, so the foot would jump with it.
             beat.stride.anchor = anchor.lerp(beat.stride.anchor, settling);
-            if bears && !self.is_first && (foot.is_spent(beat) || was_released && beat.is_past_mid_stance()) {
+            if bears
+                && !self.is_first
+                && (foot.is_spent(beat, planted > 1) || was_released && beat.is_past_mid_stance())
+            {
                 *beat = beat.released();
             }
         }
@@ -378,7 +382,7 @@ impl<'a> Plan<'a> {
             follows_clip: carriage.follows_clip,
             slope: carriage.terrain.slope,
             rise: carriage.terrain.rise.map(|rise| rise * root.unit),
-            support_height: root.origin.dot(self.feet.ground_to_world.y_axis()) + carriage.height.offset * root.unit,
+            support_height: root.origin.dot(self.feet.ground_to_world * Vec3::Y) + carriage.height.offset * root.unit,
             pace: carriage.pace.weakened(self.feet.settings.pace),
         }
     }

@@ -21,11 +21,6 @@ pub(crate) trait Bounded: Lane {
         self.at_least(self.splat(limit))
     }
 
-    #[inline(always)]
-    fn no_more_than(self, limit: f32) -> Self {
-        self.at_most(self.splat(limit))
-    }
-
     /// As `within`, between other lanes.
     #[inline(always)]
     fn between(self, low: Self, high: Self) -> Self {
@@ -44,11 +39,6 @@ pub(crate) trait Bounded: Lane {
         self.splat(1.0) - self
     }
 
-    #[inline(always)]
-    fn divided_by(self, divisor: f32) -> Self {
-        self / self.splat(divisor)
-    }
-
     /// 0 if it is negligible.
     #[inline(always)]
     fn settled(self) -> Self {
@@ -59,11 +49,6 @@ pub(crate) trait Bounded: Lane {
 impl<L: Lane> Bounded for L {}
 
 impl<L: Lane> Vec3s<L> {
-    #[inline(always)]
-    pub fn settled(self) -> Self {
-        Self::new(self.x.settled(), self.y.settled(), self.z.settled())
-    }
-
     #[inline(always)]
     pub fn has_length(self) -> L::Mask {
         (self.x.magnitude() + self.y.magnitude() + self.z.magnitude()).over(0.0)

@@ -27,6 +27,6 @@ pub(crate) use spring::{Spring, closed_share, smoothed_rate};
 pub use transform::Transform;
 pub(crate) use transform::Transforms;
 pub(crate) use turns::{angle_about, limited, pointing, reoriented};
-pub(crate) use twin::{Flag, Flags, Twin, all_finite, load, load_each, load_made, store, twins};
+pub(crate) use twin::{Twin, all_finite, load, load_each, load_made, store, twins};
 pub use vector::Vec3;
 pub(crate) use vector::Vec3s;

@@ -90,20 +90,6 @@ macro_rules! rotation_algebra {
                 self.times(-amount + 1.0).plus(other.times(theirs)).normalize()
             }
 
-            /// Where it takes the Y axis.
-            #[inline(always)]
-            pub(crate) fn y_axis(self) -> $vector {
-                let (Self { x, y, z, w }, x2, z2) = (self, self.x + self.x, self.z + self.z);
-                <$vector>::new(y * x2 - z2 * w, -(z * z2 + x * x2) + 1.0, x2 * w + y * z2)
-            }
-
-            /// `self * vector`, for a turn about Y alone.
-            #[inline(always)]
-            pub(crate) fn yawed(self, vector: $vector) -> $vector {
-                let (x, z) = ((self.y + self.y) * vector.z, (self.y + self.y) * vector.x);
-                <$vector>::new(vector.x + x * self.w - self.y * z, vector.y, vector.z - z * self.w - self.y * x)
-            }
-
             #[inline(always)]
             pub(crate) fn from_parts(vector: $vector, w: $number) -> Self {
                 Self::new(vector.x, vector.y, vector.z, w)
@@ -232,13 +218,6 @@ impl Quat {
 }
 
 impl<L: Lane> Quats<L> {
-    /// Where it takes the Z axis.
-    #[inline(always)]
-    pub fn z_axis(self) -> Vec3s<L> {
-        let (Self { x, y, z, w }, x2, y2) = (self, self.x + self.x, self.y + self.y);
-        Vec3s::new(y2 * w + z * x2, z * y2 - x2 * w, -(x * x2 + y * y2) + 1.0)
-    }
-
     #[inline(always)]
     pub fn lane(&self, index: usize) -> Quat {
         Quat::new(self.x.lane(index), self.y.lane(index), self.z.lane(index), self.w.lane(index))

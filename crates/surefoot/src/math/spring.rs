@@ -40,11 +40,6 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
         let gap = Self { offset: self.offset - goal, ..self }.decayed(half_life, dt);
         Self { offset: goal + gap.offset, ..gap }
     }
-
-    /// This one, and a `share` of `other`.
-    pub fn plus(self, other: Self, share: f32) -> Self {
-        Self { offset: self.offset + other.offset * share, velocity: self.velocity + other.velocity * share }
-    }
 }
 
 impl<T: Smooth> Spring<T> {

@@ -34,17 +34,6 @@ pub(crate) unsafe trait Twin: Copy {
         unsafe { value.assume_init() }
     }
 
-    #[inline(always)]
-    fn choose<L: Lane>(mask: L::Mask, if_true: &Self::Lanes<L>, if_false: &Self::Lanes<L>) -> Self::Lanes<L> {
-        let mut lanes = blank_lanes::<Self, L>();
-        for (index, (&a, &b)) in columns::<Self, L>(if_true).iter().zip(columns::<Self, L>(if_false)).enumerate() {
-            // SAFETY: there are `NUMBERS` columns, and `lanes` has room for as many.
-            unsafe { lanes.as_mut_ptr().cast::<L>().add(index).write(L::select(mask, a, b)) };
-        }
-        // SAFETY: every column has been written.
-        unsafe { lanes.assume_init() }
-    }
-
     /// This value in every lane.
     #[inline(always)]
     fn everywhere<L: Lane>(&self, zero: L) -> Self::Lanes<L> {
@@ -180,42 +169,6 @@ pub(crate) fn all_finite<'a, T: Twin + 'a>(values: impl IntoIterator<Item = &'a 
     (signs[0] | signs[1] | signs[2] | signs[3]) >> 31 == 0
 }
 
-/// A truth value that can go into lanes.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-#[repr(transparent)]
-pub(crate) struct Flag(f32);
-
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub(crate) struct Flags<L>(L);
-
-impl From<bool> for Flag {
-    #[inline(always)]
-    fn from(is_set: bool) -> Self {
-        Self(if is_set { 1.0 } else { 0.0 })
-    }
-}
-
-impl Flag {
-    #[inline(always)]
-    pub fn is_set(self) -> bool {
-        self.0 > 0.5
-    }
-}
-
-impl<L: Lane> Flags<L> {
-    #[inline(always)]
-    pub fn new(zero: L, mask: L::Mask) -> Self {
-        Self(L::select(mask, zero.splat(1.0), zero.splat(0.0)))
-    }
-
-    #[inline(always)]
-    pub fn is_set(self) -> L::Mask {
-        self.0.above(self.0.splat(0.5))
-    }
-}
-
 macro_rules! plain_twins {
     ($([$($generics:tt)*] $one:ty => $lanes:ty;)*) => {$(
         // SAFETY: each is a number, an array, or a `repr(C)` struct whose twin has the same fields in the same order.
@@ -226,7 +179,6 @@ macro_rules! plain_twins {
 }
 plain_twins! {
     [] f32 => L;
-    [] Flag => Flags<L>;
     [] Vec3 => Vec3s<L>;
     [] Quat => Quats<L>;
     [] Transform => Transforms<L>;
@@ -274,7 +226,7 @@ mod tests {
 
     twins! {
         struct Sample, Samples {
-            flag: Flag,
+            share: f32,
             spring: Spring<Vec3>,
             turns: [Quat; 2],
         }
@@ -304,7 +256,7 @@ mod tests {
     fn every_field_goes_to_its_own_lane_and_back_at_every_width() {
         let rng = &mut fastrand::Rng::with_seed(5);
         let sample = |_| Sample {
-            flag: rng.bool().into(),
+            share: rng.f32(),
             spring: Spring { offset: random_direction(rng), velocity: random_direction(rng) },
             turns: [random_rotation(rng), random_rotation(rng)],
         };

@@ -11,48 +11,48 @@ use crate::math::scalar::atan2;
 use crate::math::{Lane, Spring};
 
 /// How far the hips may come down for a foot on their own level, in leg lengths.
-const MOST_SAG: f32 = 0.05;
+const MOST_SAG: f32 = 0.066;
 /// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
-const SOON: f32 = 0.1;
-const LANDING_BEND: f32 = 0.02;
+const SOON: f32 = 0.084;
+const LANDING_BEND: f32 = 0.023;
 /// A leg eases into its tightest fold over this distance.
 const SOFT_FOLD: f32 = 0.1;
 /// The hips stay this far over an ankle that they can, and no further under both feet's floors than this.
 const HEADROOM: f32 = 0.55;
-const LEAST_ROOM: f32 = 0.3;
-const ROOM_BEHIND: f32 = 0.5;
+const LEAST_ROOM: f32 = 0.28;
+const ROOM_BEHIND: f32 = 0.43;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.25, 0.5];
-const MOST_SQUAT: f32 = 0.15;
+const ALONE: [f32; 2] = [0.2, 0.55];
+const MOST_SQUAT: f32 = 0.16;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
 /// the sine of the thigh's angle over the level.
-const FOLD: [f32; 2] = [0.58, -0.12];
-const TIGHTEST_FOLD: [f32; 2] = [0.36, 0.14];
+const FOLD: [f32; 2] = [0.61, -0.18];
+const TIGHTEST_FOLD: [f32; 2] = [0.39, 0.14];
 /// A foot that has skidded this far is lifted this far clear, so that it is stepping and not sliding.
-const MOST_SKID: f32 = 0.014;
-const SLOWEST_SKID: f32 = 0.05;
+const MOST_SKID: f32 = 0.013;
+const SLOWEST_SKID: f32 = 0.045;
 /// One that the animation has sunk deeper than this stays there.
 const BURIED: f32 = 0.08;
 /// The most that it is lifted in one frame.
-const MOST_HOP: f32 = 0.07;
+const MOST_HOP: f32 = 0.052;
 const LOW: f32 = 0.035;
 /// How fast a free leg's knee may move from the animation's, in leg lengths a second: standing, and more for each unit
 /// of speed.
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 const BENT: f32 = 0.38;
-const KNEE_RATE: [f32; 2] = [1.4, 0.4];
+const KNEE_RATE: [f32; 2] = [1.6, 0.4];
 /// A heel rises only once its foot is behind the hip, and freely when it is this far behind.
-const TRAILING: f32 = 0.25;
+const TRAILING: f32 = 0.27;
 /// How fast a heel rises and falls, in radians a second.
-const HEEL_RATE: [f32; 2] = [7.0, 3.0];
+const HEEL_RATE: [f32; 2] = [6.0, 3.0];
 /// How hard a foot brakes before a wall, in leg lengths a second squared, and the gap that it leaves.
-const BRAKING: f32 = 80.0;
-const WALL_GAP: f32 = 0.022;
+const BRAKING: f32 = 51.0;
+const WALL_GAP: f32 = 0.025;
 /// How fast a foot leaves a wall that it is in, in leg lengths a second.
-const ESCAPE: f32 = 5.0;
+const ESCAPE: f32 = 3.4;
 /// The most speed that a foot keeps from being lifted by the ground.
-const MOST_REBOUND: f32 = 1.5;
+const MOST_REBOUND: f32 = 1.3;
 
 /// The heights between which a leg wants the body's floor to be, some seconds from now.
 #[derive(Clone, Copy, Debug)]

@@ -10,30 +10,30 @@ use crate::feet::place::no_longer_than;
 use crate::math::{Lane, Spring};
 
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
-const LEASH: f32 = 0.25;
-const INWARD_LEASH: f32 = 0.16;
+const LEASH: f32 = 0.33;
+const INWARD_LEASH: f32 = 0.23;
 /// A clip that drags its feet on purpose is held back by only this much.
 const FOOTWORK_LEASH: f32 = 0.03;
 /// A foot lets go this many seconds before the leash would be taut.
-const NOTICE: f32 = 0.05;
+const NOTICE: f32 = 0.03;
 /// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
 /// it has rested for this many seconds.
-const RESTLESS: [f32; 2] = [0.45, 0.2];
-const RESTED: f32 = 0.15;
+const RESTLESS: [f32; 2] = [0.81, 0.14];
+const RESTED: f32 = 0.16;
 /// A foot that is this far out of reach has to go.
 const MOST_STRAIN: f32 = 0.03;
 /// One that is this near to it lifts off up to this many seconds early.
-const NEARLY_STRAIGHT: f32 = 0.01;
-const EARLY_LIFT_OFF: f32 = 0.02;
+const NEARLY_STRAIGHT: f32 = 0.011;
+const EARLY_LIFT_OFF: f32 = 0.011;
 /// The seconds that a step of its own takes.
-const OWN_STEP: f32 = 0.22;
+const OWN_STEP: f32 = 0.2;
 /// How fast a free foot may move away from its goal of its own accord, in leg lengths a second.
-const DRIFT: f32 = 0.5;
+const DRIFT: f32 = 0.75;
 /// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
-const LONGEST_GLIDE: f32 = 0.22;
+const LONGEST_GLIDE: f32 = 0.3;
 const SHORTEST_GLIDE: f32 = 0.05;
 /// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [60.0, 20.0];
+const HARDEST: [f32; 2] = [52.0, 20.0];
 
 impl Foot {
     /// How much it needs a step of its own. At 1 it cannot wait for its turn.
@@ -57,11 +57,11 @@ impl Foot {
     }
 
     /// Whether it is out of reach near the end of its stance, and may as well start its swing.
-    pub(in crate::feet) fn is_spent(&self, beat: &Beat) -> bool {
-        let borne = if beat.to_lift_off < EARLY_LIFT_OFF {
-            -NEARLY_STRAIGHT - NOTICE * self.straightening
-        } else {
-            2.0 * MOST_STRAIN
+    pub(in crate::feet) fn is_spent(&self, beat: &Beat, is_relieved: bool) -> bool {
+        let borne = match () {
+            () if beat.to_lift_off < EARLY_LIFT_OFF => -NEARLY_STRAIGHT - NOTICE * self.straightening,
+            () if is_relieved => 0.3 * MOST_STRAIN,
+            () => 2.0 * MOST_STRAIN,
         };
         beat.is_past_mid_stance() && self.strain > borne
     }

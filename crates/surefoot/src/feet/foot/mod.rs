@@ -27,12 +27,12 @@ use crate::math::{Lane, Spring};
 const NEARBY: f32 = 0.35;
 /// A foot that is this far off the ground is stepping, not sliding.
 const CLEAR: f32 = 0.018;
-const BALL_FIRST: f32 = 0.35;
+const BALL_FIRST: f32 = 0.4;
 /// Walls are looked for this far past where a foot will be after this many seconds.
-const WALL_RANGE: f32 = 0.35;
-const WALL_FORESIGHT: f32 = 0.12;
+const WALL_RANGE: f32 = 0.37;
+const WALL_FORESIGHT: f32 = 0.072;
 /// And again once that place has moved by this much, or after this many seconds.
-const WALL_REUSE: [f32; 2] = [0.12, 0.25];
+const WALL_REUSE: [f32; 2] = [0.14, 0.37];
 
 /// All that one foot is told in one frame.
 pub(super) struct Moment<'a> {

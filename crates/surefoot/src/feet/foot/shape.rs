@@ -11,17 +11,17 @@ use crate::{Quat, Vec3};
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
 pub(super) const MOST_TWIST: f32 = 0.7;
 /// The steepest gradient that a sole lies on.
-const MOST_TILT: f32 = 0.8;
+const MOST_TILT: f32 = 0.6;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
-const CRAMPED: [f32; 2] = [0.05, 0.2];
-const MOST_LEVELLED: f32 = 0.7;
+const CRAMPED: [f32; 2] = [0.036, 0.24];
+const MOST_LEVELLED: f32 = 0.78;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
-const UNBEND: f32 = 40.0;
-const HALF_LIFE: f32 = 0.05;
+const UNBEND: f32 = 42.0;
+const HALF_LIFE: f32 = 0.062;
 /// Points within this of the lowest, in leg lengths, share the weight.
-const BEARING: f32 = 0.012;
+const BEARING: f32 = 0.015;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]

@@ -10,24 +10,24 @@ use crate::feet::place::{left_of, level};
 use crate::math::{Lane, Spring};
 
 /// How many seconds ahead a foot is followed when nothing is known of its landing.
-const UNFORESEEN: f32 = 0.15;
+const UNFORESEEN: f32 = 0.11;
 /// Nothing is planned to take fewer seconds than this.
-const SOONEST: f32 = 0.04;
+const SOONEST: f32 = 0.072;
 /// Within this many seconds of landing, a foot's own motion says more than the stride does.
-const ARRIVING: f32 = 0.1;
+const ARRIVING: f32 = 0.078;
 /// How far a foot that is moved from the animation's is lifted, and how far it clears an edge, in leg lengths.
-const LIFT: f32 = 0.035;
+const LIFT: f32 = 0.028;
 /// The offset at which it gets all of that lift.
-const FULL_LIFT_AT: f32 = 0.08;
+const FULL_LIFT_AT: f32 = 0.068;
 /// The hardest that a floor accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [60.0, 15.0];
+const HARDEST: [f32; 2] = [51.0, 15.0];
 /// The fastest that it rises or falls as it passes over an edge.
-const FASTEST_PASS: f32 = 1.5;
+const FASTEST_PASS: f32 = 1.4;
 /// How many steps a floor may be planned over the body's.
-const HIGHEST_FLOOR: f32 = 1.2;
-const FASTEST_FALL: [f32; 2] = [2.6, 0.6];
-const COASTING: f32 = 0.3;
-const BRUSHED: f32 = 0.04;
+const HIGHEST_FLOOR: f32 = 1.3;
+const FASTEST_FALL: [f32; 2] = [3.2, 0.34];
+const COASTING: f32 = 0.28;
+const BRUSHED: f32 = 0.03;
 const WAYPOINTS: usize = 7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,7 +74,12 @@ impl Foot {
         (self.goal, is_on_stairs) = self.choose_foothold(&print.moved(base.offset), now, ground);
         let (base, print) = (Spring { offset: base.offset + self.goal, ..base }, print.moved(base.offset + self.goal));
         let Ground { edges, trail } = ground;
-        self.foothold.cover(&print, false, || trail.height_near(print.middle), edges, scout, now.dt);
+        if self.foothold.cover(&print, false, || trail.height_near(print.middle), edges, scout, now.dt)
+            && self.foothold.has_ground()
+        {
+            // A foothold that is not on the root's own ground has an edge before it.
+            trail.station_near(print.middle).inspect(|station| edges.join(station, &self.foothold.tread, scout));
+        }
         let is_going_down = is_on_stairs && trail.grade(print.middle - trail.direction * 0.2, 0.5).slope < -0.1;
         self.landing = Landing { seconds, base, print, is_foreseen, is_on_stairs, is_going_down };
     }

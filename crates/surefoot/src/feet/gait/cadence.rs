@@ -8,23 +8,23 @@ use crate::feet::root::Root;
 use crate::math::Lane;
 
 /// A foot within this of the floor, in leg lengths, may be on it.
-const LOW: f32 = 0.035;
+const LOW: f32 = 0.041;
 /// One that slips slower than this, in leg lengths a second, is at rest.
 const AT_REST: f32 = 0.3;
 /// The speed at which it may slip, for each unit beyond the first by which a slow root's speed has just changed.
-const CROSS_FADE: [f32; 2] = [0.06, 20.0];
-const MOST_DRAG: f32 = 3.0;
-const SLOW: f32 = 1.2;
+const CROSS_FADE: [f32; 2] = [0.034, 13.0];
+const MOST_DRAG: f32 = 2.7;
+const SLOW: f32 = 1.5;
 /// What those thresholds are eased by for a foot that already bears weight.
-const DOUBT: f32 = 1.5;
+const DOUBT: f32 = 1.4;
 /// A foot pushes while it goes backwards at this share of the root's speed.
-const PUSH: f32 = 0.35;
+const PUSH: f32 = 0.29;
 /// And aside by no more than this share of that.
-const ASIDE: f32 = 0.6;
+const ASIDE: f32 = 0.97;
 /// The range of a swing's seconds. A shorter one is a stumble in a stance, and a longer one is no step.
-const SWING: [f32; 2] = [0.1, 1.2];
+const SWING: [f32; 2] = [0.12, 1.6];
 /// A step that takes this many times as long as the last has broken the rhythm.
-const OVERDUE: f32 = 1.4;
+const OVERDUE: f32 = 0.87;
 
 /// Whether a foot is low, and moves as the ground does. One that `bore` weight is given the benefit of the doubt.
 pub(in crate::feet) fn seems_to_bear(pose: &LegPose, root: &Root, bore: bool, dt: f32) -> bool {

@@ -12,12 +12,12 @@ use crate::math::Lane;
 /// Touches within this of each other's planes, in leg lengths, are of one plane.
 const FLAT: f32 = 0.002;
 /// How far a sole may move before the ground is felt again: on one plane with no edge near, and anywhere else.
-const REUSE: [f32; 2] = [0.08, 0.025];
+const REUSE: [f32; 2] = [0.1, 0.034];
 /// The corners are felt at this share of the way out, where a rounded sole has its outline.
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
-const BRUSHED: f32 = 0.02;
-const UNTOUCHED: f32 = 0.07;
+const BRUSHED: f32 = 0.018;
+const UNTOUCHED: f32 = 0.067;
 
 /// The rectangle that a sole covers in plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -92,7 +92,7 @@ impl Patch {
     }
 
     /// Makes it the ground under `print`, within a step of the height that is `expected`. Where there is none, the
-    /// tread is at that height.
+    /// tread is at that height. Returns whether it had to be felt afresh.
     pub fn cover(
         &mut self,
         print: &Footprint,
@@ -101,7 +101,7 @@ impl Patch {
         edges: &mut Edges,
         scout: &mut Scout<'_>,
         dt: f32,
-    ) {
+    ) -> bool {
         let [first, second, third, fourth] = print.corners(INSET);
         let is_by_edge = edges.iter().any(|edge| {
             edge.depth(print.middle).abs() < print.half_length + REUSE[0] && edge.spans(print.middle, print.half_length)
@@ -113,7 +113,7 @@ impl Patch {
             && self.has_ground()
             && self.holds(scout)
         {
-            return;
+            return false;
         }
         let height = expected();
         let at = |point: Vec3| Vec3 { y: height, ..point };
@@ -136,6 +136,7 @@ impl Patch {
             corners.iter().for_each(|corner| edges.join(corner, middle, scout));
         }
         self.tread = self.find_tread(print, edges).unwrap_or(Touch { point: at(print.middle), gradient: Vec3::ZERO });
+        true
     }
 
     /// Makes it the plane that one ray finds at `point`, or else the level of the root.

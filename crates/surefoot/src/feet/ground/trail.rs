@@ -12,13 +12,13 @@ use crate::math::Lane;
 
 const MOST_STATIONS: usize = 24;
 /// In leg lengths: close enough to find a kerb at a walk, and every tread at a run.
-const SPACING: [f32; 2] = [0.17, 0.3];
+const SPACING: [f32; 2] = [0.16, 0.31];
 /// A root that is this many spacings from its station has left the trail.
-const LEFT_BEHIND: f32 = 1.3;
+const LEFT_BEHIND: f32 = 0.86;
 /// The stations that one frame may add.
 const MOST_NEW: usize = 5;
 /// A station is laid again once it is off the way by the first, and by the second for each unit ahead.
-const ASTRAY: [f32; 2] = [0.08, 0.1];
+const ASTRAY: [f32; 2] = [0.059, 0.092];
 /// A drop that has ended after this far is a gap between boards.
 const GAP: f32 = 0.06;
 /// Ground that has moved by more than this is not what was laid.
@@ -61,14 +61,18 @@ impl Trail {
         self.stations.get(usize::from(self.here))
     }
 
-    /// The height of the nearest station's plane at a point, or that of the root if there is no ground.
-    pub fn height_near(&self, point: Vec3) -> f32 {
+    pub fn station_near(&self, point: Vec3) -> Option<&Touch> {
         let mut nearest = (f32::MAX, None);
         for station in &self.stations {
             let to = level(station.point - point);
             nearest = if to.dot(to) < nearest.0 { (to.dot(to), Some(station)) } else { nearest };
         }
-        nearest.1.map_or(0.0, |station| station.height_at(point))
+        nearest.1
+    }
+
+    /// The height of the nearest station's plane at a point, or that of the root if there is no ground.
+    pub fn height_near(&self, point: Vec3) -> f32 {
+        self.station_near(point).map_or(0.0, |station| station.height_at(point))
     }
 
     /// The line that fits the stations within `radius` of a point, the nearest best.
