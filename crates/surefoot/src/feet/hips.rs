@@ -11,6 +11,7 @@ const SOONEST: f32 = 0.059;
 const RESPITE: f32 = 0.2;
 /// The furthest that the body gets from its root, in leg lengths.
 const FURTHEST: f32 = 1.2;
+/// How hard it answers a breach that it foresees.
 const FIRMNESS: f32 = 13.0;
 
 /// Moves the `height` of the body's floor on by `dt`, after a `line` that is itself moving.
@@ -53,6 +54,6 @@ pub(super) fn carry(
     let hardest = HARDEST[0] + HARDEST[1] * speed;
     let can_wait = ((least.1 - most.1) / RESPITE).within(0.0, 1.0);
     let gained = most.0.at_least(least.0).mix(most.0, can_wait).within(-hardest, hardest) * dt;
-    Spring { offset: height.offset + (height.velocity + 0.5 * gained) * dt, velocity: height.velocity + gained }
-        .settled()
+    let offset = height.offset + (height.velocity + 0.5 * gained) * dt;
+    Spring { offset: offset.within(-FURTHEST, FURTHEST), velocity: height.velocity + gained }.settled()
 }

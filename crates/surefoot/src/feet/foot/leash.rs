@@ -12,6 +12,8 @@ use crate::math::{Lane, Spring};
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
 const LEASH: f32 = 0.33;
 const INWARD_LEASH: f32 = 0.23;
+/// A cycle's own stances are uneven, and soon over, so along its way they get this much.
+const STRIDING_LEASH: f32 = 0.7;
 /// A clip that drags its feet on purpose is held back by only this much.
 const FOOTWORK_LEASH: f32 = 0.03;
 /// A foot lets go this many seconds before the leash would be taut.
@@ -31,6 +33,7 @@ const OWN_STEP: f32 = 0.2;
 const DRIFT: f32 = 0.75;
 /// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
 const LONGEST_GLIDE: f32 = 0.3;
+/// But it takes at least this long.
 const SHORTEST_GLIDE: f32 = 0.05;
 /// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
 const HARDEST: [f32; 2] = [52.0, 20.0];
@@ -47,8 +50,11 @@ impl Foot {
         let (side, room) = (now.beat.stride.anchor.x.signum(), 0.5 * now.beat.stride.anchor.x.abs());
         let inward = -off.x * side / INWARD_LEASH.at_least(room);
         let twist = (self.shape.twist.offset + self.shape.twist.velocity * NOTICE).abs() / MOST_TWIST;
-        // A cycle's stances are uneven, and soon over, so along its way only the leg's reach ends them.
-        let (along, strain) = if now.beat.has_rhythm { (0.0, 0.0) } else { (off.z / LEASH, self.strain / MOST_STRAIN) };
+        let (along, strain) = if now.beat.has_rhythm {
+            (self.offset.offset.distance(self.goal) / STRIDING_LEASH, 0.0)
+        } else {
+            (off.z / LEASH, self.strain / MOST_STRAIN)
+        };
         Vec3::new(off.x / LEASH.at_least(room), 0.0, along)
             .length()
             .at_least(inward)

@@ -4,12 +4,15 @@
 //! to a goal, which is zero on level ground.
 
 mod bounds;
+mod clearance;
 mod foothold;
+mod heel;
 mod leash;
+mod limits;
 mod shape;
 mod swing;
 
-pub(super) use bounds::Limit;
+pub(super) use limits::Limit;
 
 use self::shape::Shape;
 use self::swing::Landing;
@@ -27,6 +30,7 @@ use crate::math::{Lane, Spring};
 const NEARBY: f32 = 0.35;
 /// A foot that is this far off the ground is stepping, not sliding.
 const CLEAR: f32 = 0.018;
+/// How far a foot points down as it lands on a lower stair, in radians.
 const BALL_FIRST: f32 = 0.4;
 /// Walls are looked for this far past where a foot will be after this many seconds.
 const WALL_RANGE: f32 = 0.37;
@@ -275,7 +279,6 @@ impl Moment<'_> {
         base + self.fit.shift(base - self.beat.stride.anchor) * self.lock
     }
 
-    /// How far a foot points down as it lands on a lower stair, in radians.
     fn ball_first(&self) -> f32 {
         BALL_FIRST * self.settings.ball_first
     }

@@ -14,6 +14,7 @@ pub(super) const MOST_TWIST: f32 = 0.7;
 const MOST_TILT: f32 = 0.6;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
 const CRAMPED: [f32; 2] = [0.036, 0.24];
+/// The most of its toe-off that a cramped leg gives up.
 const MOST_LEVELLED: f32 = 0.78;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
@@ -134,7 +135,7 @@ impl Foot {
             () if is_landing => self.support().gradient,
             () => gradient,
         } * (2.0 - now.gap / OFF_THE_GROUND).within(0.0, 1.0);
-        let cramp = if self.is_locked {
+        let cramp = if self.is_locked && now.beat.has_rhythm {
             (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED)
         } else {
             self.cramp(now)

@@ -25,8 +25,11 @@ const HARDEST: [f32; 2] = [51.0, 15.0];
 const FASTEST_PASS: f32 = 1.4;
 /// How many steps a floor may be planned over the body's.
 const HIGHEST_FLOOR: f32 = 1.3;
+/// The fastest that it falls: standing, and more for each unit of speed.
 const FASTEST_FALL: [f32; 2] = [3.2, 0.34];
+/// The fastest that it goes on rising once it is over its foothold.
 const COASTING: f32 = 0.28;
+/// An edge that the foot's middle keeps this far from is not in its way.
 const BRUSHED: f32 = 0.03;
 const WAYPOINTS: usize = 7;
 

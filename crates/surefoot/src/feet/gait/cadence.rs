@@ -23,7 +23,7 @@ const PUSH: f32 = 0.29;
 const ASIDE: f32 = 0.97;
 /// The range of a swing's seconds. A shorter one is a stumble in a stance, and a longer one is no step.
 const SWING: [f32; 2] = [0.12, 1.6];
-/// A step that takes this many times as long as the last has broken the rhythm.
+/// A step that takes this many times as long as the last, and a margin, has broken the rhythm.
 const OVERDUE: f32 = 0.87;
 
 /// Whether a foot is low, and moves as the ground does. One that `bore` weight is given the benefit of the doubt.

@@ -17,6 +17,7 @@ const REUSE: [f32; 2] = [0.1, 0.034];
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
 const BRUSHED: f32 = 0.018;
+/// How far a sole is lifted for ground that none of its own rays has met.
 const UNTOUCHED: f32 = 0.067;
 
 /// The rectangle that a sole covers in plan.

@@ -1,0 +1,89 @@
+//! Keeping a sole out of the ground and of walls, and clear of the ground while it is moved.
+
+use super::{CLEAR, Foot, Moment, NEARBY};
+use crate::Vec3;
+use crate::feet::ground::{Ground, Near};
+use crate::feet::place::level;
+use crate::math::{Lane, Spring};
+
+/// How hard a foot brakes before a wall, in leg lengths a second squared, and the gap that it leaves.
+const BRAKING: f32 = 51.0;
+const WALL_GAP: f32 = 0.025;
+/// How fast a foot leaves a wall that it is in, in leg lengths a second.
+const ESCAPE: f32 = 3.4;
+/// The most speed that a foot keeps from being lifted by the ground.
+const MOST_REBOUND: f32 = 1.3;
+/// A foot that has skidded this far is lifted clear, so that it is stepping and not sliding.
+const MOST_SKID: f32 = 0.013;
+/// Slower than this, in leg lengths a second, it holds.
+const SLOWEST_SKID: f32 = 0.045;
+/// One that the animation has sunk deeper than this stays there.
+const BURIED: f32 = 0.08;
+/// The most that it is lifted in one frame.
+const MOST_HOP: f32 = 0.052;
+/// With no clip to say otherwise, a foot that is this near its floor may bear weight.
+const LOW: f32 = 0.035;
+
+impl Foot {
+    /// Pushes it out of whatever it is in, by the shortest way.
+    pub(super) fn stay_out_of_the_ground(&mut self, before: Vec3, edges: &Near, now: &Moment<'_>) {
+        for wall in edges.iter().filter(|edge| edge.is_wall() && !self.is_locked) {
+            let room = -wall.depth(self.shape.print.middle + self.base()) - self.shape.print.radius(wall.outward);
+            let approach = -(self.fitted.velocity + self.offset.velocity).dot(wall.outward);
+            let excess = (approach - (2.0 * BRAKING * room.at_least(0.0)).sqrt()).at_least(0.0);
+            self.offset.velocity += wall.outward * excess;
+        }
+        let push = self.way_out(before, self.base(), edges, now);
+        self.offset.offset += level(push);
+        self.floor.offset += push.y;
+        if now.dt > 0.0 {
+            let way = level(push).normalize_or(Vec3::ZERO);
+            self.offset.velocity += way * (-(self.fitted.velocity + self.offset.velocity).dot(way)).at_least(0.0);
+            let Spring { velocity, .. } = &mut self.floor;
+            *velocity = if push.y > 0.0 {
+                velocity.at_least((*velocity + push.y / now.dt).at_most(MOST_REBOUND))
+            } else {
+                *velocity
+            };
+        }
+    }
+
+    /// The move that leaves a foot at `base` no deeper in the ground than the animation has it in its floor.
+    pub(super) fn way_out(&self, before: Vec3, base: Vec3, edges: &Near, now: &Moment<'_>) -> Vec3 {
+        let (own_sink, mut push) = (now.gap.at_most(0.0), Vec3::ZERO);
+        let mut still_to_go = Vec3::ZERO;
+        for edge in edges {
+            let inset = edge.outward * if self.is_locked { 0.0 } else { -WALL_GAP };
+            if let Some([out, up]) = edge.intrusion(&self.shape.sole, base + push + inset - Vec3::Y * own_sink)
+                && up > 0.0
+                && (out < up || edge.is_wall())
+            {
+                // One that is found late is left in a few frames.
+                let approach = (before - base).dot(edge.outward);
+                let moved = out.within(0.0, approach.at_least(0.0) + ESCAPE * now.dt + self.skid.length());
+                (push, still_to_go) = (push + edge.outward * moved, still_to_go + edge.outward * (out - moved));
+            }
+        }
+        let seat = self.under.seat(&self.shape.sole, level(base + push + still_to_go), edges);
+        push + Vec3::Y * (seat + own_sink - base.y).at_least(0.0)
+    }
+
+    /// Lifts a foot that would end up at `base`, if it would be seen to skate. Returns whether it did.
+    pub(super) fn lift_from_skid(&mut self, base: Vec3, ground: &Ground, now: &Moment<'_>) -> bool {
+        let overruled = level(base - self.base());
+        let skid =
+            (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
+        let may_bear = now.beat.bears || now.beat.is_released || !now.follows_clip && now.gap < LOW && !now.is_airborne;
+        let bears = may_bear && !now.has_footwork;
+        self.skidded = if bears { self.skidded + skid } else { 0.0 };
+        self.is_skimming =
+            self.skidded > MOST_SKID && skid > SLOWEST_SKID * now.dt && now.lock >= 1.0 && now.gap > -BURIED;
+        if !self.is_skimming {
+            return false;
+        }
+        let seat = self.under.seat(&self.shape.sole, level(base), &ground.edges.near(base, NEARBY));
+        let lift = (seat + now.gap.at_least(0.0) + CLEAR - base.y).within(0.0, MOST_HOP + 0.2 * skid);
+        self.floor.offset += lift;
+        lift > 0.0
+    }
+}

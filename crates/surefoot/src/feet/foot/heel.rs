@@ -1,0 +1,44 @@
+//! Raising a heel, to reach the hip or to land on the ball.
+
+use super::{Foot, Moment};
+use crate::Vec3;
+use crate::feet::place::left_of;
+use crate::math::Lane;
+use crate::math::scalar::atan2;
+
+/// A heel rises only once its foot is behind the hip, and freely when it is this far behind.
+const TRAILING: f32 = 0.27;
+/// How fast a heel rises and falls, in radians a second.
+const HEEL_RATE: [f32; 2] = [6.0, 3.0];
+
+impl Foot {
+    /// How far its heel may be raised to reach a `hip`.
+    pub(super) fn most_heel(&self, hip: Vec3, now: &Moment<'_>) -> f32 {
+        let behind = (hip - self.base()).dot(self.shape.print.facing);
+        let is_on_ball = (1.0 - self.shape.pitch * 10.0).within(0.0, 1.0);
+        // Past upright, the ankle only comes down again.
+        let arm = self.shape.ankle(0.0) - self.shape.ball;
+        let to_upright = atan2(-arm.dot(self.shape.print.facing), arm.y).at_least(0.0);
+        (now.settings.max_heel_raise * (behind / TRAILING).within(0.0, 1.0) * is_on_ball).at_most(to_upright)
+    }
+
+    /// As far as it takes to reach the hip, or to land on the ball going down stairs.
+    pub(super) fn raise_heel(&mut self, hip: Vec3, now: &Moment<'_>) {
+        let (reach, to_hip) = (now.pose.stretch.reach(now.settings.soft_reach), hip - self.base() - self.shape.ball);
+        let arm = self.shape.ankle(0.0) - self.shape.ball;
+        let mut wanted = 0.0;
+        if arm.distance(to_hip) > reach + 1e-4 {
+            // The arm's product with the way to the hip is a sinusoid of the angle.
+            let axis = left_of(self.shape.print.facing);
+            let (cosine, sine) = (arm.across(axis).dot(to_hip), axis.cross(arm).dot(to_hip));
+            let needed = 0.5 * (to_hip.dot(to_hip) + arm.dot(arm) - reach * reach) - arm.dot(axis) * to_hip.dot(axis);
+            let short = atan2((cosine * cosine + sine * sine - needed * needed).at_least(0.0).sqrt(), needed);
+            wanted = (atan2(sine, cosine) - short).within(0.0, self.most_heel(hip, now));
+        }
+        if self.landing.is_foreseen && self.landing.is_going_down && !now.beat.bears {
+            wanted = wanted.at_least(now.ball_first() + self.shape.pitch.at_most(0.0));
+        }
+        self.shape.heel =
+            wanted.within(self.shape.heel - HEEL_RATE[1] * now.dt, self.shape.heel + HEEL_RATE[0] * now.dt);
+    }
+}

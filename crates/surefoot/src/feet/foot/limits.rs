@@ -1,0 +1,120 @@
+//! What a leg asks of the hips, now and soon.
+
+use super::{Foot, Moment};
+use crate::Vec3;
+use crate::feet::body::{BodyGoal, Stretch};
+use crate::feet::place::level;
+use crate::math::Lane;
+
+/// How far the hips may come down for a foot on their own level, in leg lengths.
+const MOST_SAG: f32 = 0.066;
+/// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
+const SOON: f32 = 0.084;
+const LANDING_BEND: f32 = 0.023;
+/// The hips stay this far over an ankle that they can, and no further under both feet's floors than this.
+const HEADROOM: f32 = 0.55;
+/// They may always come down by this share of their height over it, and by this share of how far it trails.
+const LEAST_ROOM: f32 = 0.28;
+const ROOM_BEHIND: f32 = 0.43;
+/// Between these shares of its stance, the hips stay within this of a foot's floor.
+const ALONE: [f32; 2] = [0.2, 0.55];
+const MOST_SQUAT: f32 = 0.16;
+
+impl Foot {
+    /// What this leg asks of the hips, now and at the end of its stance or swing. The hips are turned as in `body`.
+    pub(in crate::feet) fn limits(&mut self, body: &BodyGoal, now: &Moment<'_>) -> [Option<Limit>; 4] {
+        let Moment { root, beat, pose, settings, .. } = *now;
+        let leaning = |hip: Vec3| level(root.lag) + root.heading.yawed(body.moved(hip));
+        let (hip, base) = (leaning(pose.stretch.hip), level(self.base()));
+        let tilt = hip.y - pose.stretch.hip.y;
+        let limit = |seconds, floor: f32, slack: f32, stretch| Limit {
+            seconds,
+            lowest: floor - tilt - headroom(stretch),
+            highest: floor + slack.at_least(-tilt),
+        };
+        // Once a leg carries the body alone, it should be nearly as straight as the animation has it.
+        let upright = |floor: f32| {
+            let [from, until] = ALONE.map(|share| beat.to_landing + share * beat.stride.stance_time);
+            (beat.has_rhythm && until > 0.0).then_some(Limit {
+                seconds: from.at_least(0.0),
+                lowest: floor - tilt - MOST_SQUAT,
+                highest: f32::MAX,
+            })
+        };
+        let last_slack = self.slack.take();
+        if !beat.bears {
+            let Stretch { ankle, hip, .. } = beat.stride.landing;
+            let landing = self.landing.is_foreseen.then(|| {
+                let there = root.predict(self.landing.seconds);
+                let from_hip = self.landing.base.offset - there.point + there.heading.yawed(ankle - body.moved(hip));
+                let slack = slack(from_hip, beat.stride.landing.reach(settings.soft_reach)) - LANDING_BEND;
+                limit(
+                    self.landing.seconds,
+                    self.foothold.tread.height_at(self.landing.base.offset),
+                    slack,
+                    &beat.stride.landing,
+                )
+            });
+            // One that skims the floor in a clip's own footwork must stay as near to it.
+            let skimming = (!beat.has_rhythm).then(|| {
+                let slack = slack(base + self.shape.ankle(0.0) - leaning(pose.stretch.hip), pose.stretch.length)
+                    + 2.0 * pose.gap.at_least(0.0);
+                Limit { lowest: f32::MIN, ..limit(0.0, self.under.tread.height_at(base), slack, &pose.stretch) }
+            });
+            return [
+                landing,
+                self.landing.is_foreseen.then(|| upright(self.foothold.tread.point.y)).flatten(),
+                skimming,
+                None,
+            ];
+        }
+        let (floor, reach) = (self.under.tread.height_at(base), pose.stretch.reach(settings.soft_reach));
+        let present = slack(base + self.shape.ankle(self.most_heel(hip, now)) - hip, reach);
+        self.slack = Some(present);
+        let tightening = last_slack
+            .filter(|_| now.dt > 0.0 && beat.to_lift_off > SOON)
+            .map(|last| (present - last).at_most(0.0) / now.dt);
+        let soon = tightening.map(|rate| Limit {
+            seconds: SOON,
+            lowest: f32::MIN,
+            highest: floor
+                + (present + rate * SOON)
+                    .at_least(-tilt - (MOST_SAG * self.under.tread.gradient.length() * 5.0).at_most(2.0 * MOST_SAG)),
+        });
+        let mut present =
+            Limit { highest: floor + present.at_least(-tilt - MOST_SAG), ..limit(0.0, floor, 0.0, &pose.stretch) };
+        if beat.has_rhythm && beat.to_lift_off < 0.0 {
+            // It has done pushing, and lets go.
+            present.highest = f32::MAX;
+        }
+        // A leg that trails has room behind the hips.
+        present.lowest -= ROOM_BEHIND * (hip - base).dot(self.shape.print.facing).at_least(0.0);
+        let leaving = (beat.has_rhythm && beat.to_lift_off > 0.0).then(|| {
+            let on_tiptoe =
+                reach + settings.max_heel_raise.at_most(1.0) * self.shape.ankle(0.0).distance(self.shape.ball);
+            let slack = slack(base + self.shape.ball - hip - root.cruise * beat.to_lift_off, on_tiptoe);
+            Limit { lowest: f32::MIN, ..limit(beat.to_lift_off, floor, slack, &pose.stretch) }
+        });
+        [Some(present), soon, upright(floor).filter(|_| beat.to_lift_off > 0.0), leaving]
+    }
+}
+
+/// The heights between which a leg wants the body's floor to be, some seconds from now.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::feet) struct Limit {
+    pub seconds: f32,
+    pub lowest: f32,
+    pub highest: f32,
+}
+
+/// How much higher a hip could be, and still be within `reach` of an end that is `from_hip`.
+fn slack(from_hip: Vec3, reach: f32) -> f32 {
+    from_hip.y + (reach * reach - level(from_hip).dot(level(from_hip))).at_least(0.0).sqrt()
+}
+
+/// How far the hips may be under a foot's floor.
+fn headroom(stretch: &Stretch) -> f32 {
+    (stretch.hip.y - stretch.ankle.y - HEADROOM * stretch.length)
+        .at_least(LEAST_ROOM * (stretch.hip.y - stretch.ankle.y))
+        .at_least(0.0)
+}

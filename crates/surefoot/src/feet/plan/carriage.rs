@@ -1,0 +1,121 @@
+//! The height of the body, and how it leans and rolls.
+
+use arrayvec::ArrayVec;
+
+use super::{Plan, UNDER_WAY};
+use crate::Vec3;
+use crate::feet::body::{BodyGoal, LegPose};
+use crate::feet::foot::Limit;
+use crate::feet::glide::at_rest;
+use crate::feet::place::{level, no_longer_than, tilt_to};
+use crate::feet::state::{FeetState, LegState};
+use crate::feet::{Feet, hips};
+use crate::math::{Lane, Spring};
+
+/// How far under their line the hips go for a leg. One that needs more lets go instead.
+const MOST_DROP: f32 = 0.1;
+/// How far the hips may be under every foot's floor.
+const MOST_CROUCH: f32 = 0.14;
+/// The hips follow the ground within this distance, and as far again as they travel in this share of their half-life.
+const SMOOTHING: [f32; 2] = [0.62, 0.95];
+/// How far over that line they try to stay, for each unit of its slope. The legs' reach holds them down.
+const TALL: f32 = 0.074;
+/// How far a body on two legs leans forwards for each unit of slope, in radians: going up, and going down.
+const SLOPE_LEAN: [f32; 2] = [0.28, 0.08];
+/// How far the hips roll for each unit by which one foot is higher, and the body leans for each unit of acceleration.
+const HIPS_ROLL: f32 = 0.2;
+const TURN_LEAN: f32 = 0.025;
+
+impl Plan<'_> {
+    pub(super) fn carry_body(&mut self) {
+        let (settings, dt) = (&self.feet.settings, self.frame.dt);
+        let (line, lean) = self.line_and_lean();
+        let carriage = &mut self.state.carriage;
+        carriage.lean = if self.is_first {
+            at_rest(lean)
+        } else {
+            carriage.lean.towards(lean, 0.5 * settings.hips_half_life, dt).settled()
+        };
+        let legs = &self.state.legs;
+        let middle = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.pose.stretch.hip) / legs.len() as f32;
+        let roll = match &legs[..] {
+            [a, b] => (a.foot.base().y - b.foot.base().y) * (a.pose.stretch.hip.x - b.pose.stretch.hip.x).signum(),
+            _ => 0.0,
+        };
+        let roll = roll.within(-0.3, 0.3) * HIPS_ROLL * settings.hips_roll;
+        let roll = roll * ((roll.abs() / HIPS_ROLL - 0.05) * 20.0).within(0.0, 1.0);
+        carriage.roll = if self.is_first {
+            at_rest(roll)
+        } else {
+            carriage.roll.towards(roll, 0.4 * settings.hips_half_life, dt).settled()
+        };
+        let turn = tilt_to(carriage.lean.offset) * carriage.hips_turn();
+        let body = BodyGoal { turn, shift: middle - turn * middle };
+
+        let mut limits = ArrayVec::<Limit, 257>::new();
+        let lowest = legs
+            .iter()
+            .map(|leg| leg.foot.base().y.at_most(leg.foot.tread().point.y.at_least(leg.foot.support().point.y)))
+            .fold(f32::MAX, f32::at_most)
+            - MOST_CROUCH;
+        if !carriage.is_airborne {
+            limits.push(Limit { seconds: 0.0, lowest, highest: f32::MAX });
+            self.each_foot(|_, foot, now, _, _| limits.extend(foot.limits(&body, now).into_iter().flatten()));
+        }
+        // A leg that would need the hips any lower lets go instead.
+        for limit in &mut limits {
+            limit.highest = limit.highest.at_least(line.offset + line.velocity * limit.seconds - MOST_DROP);
+        }
+        let FeetState { root, carriage, goal, .. } = &mut *self.state;
+        carriage.height = if self.is_first {
+            let present = limits.iter().filter(|limit| limit.seconds == 0.0);
+            Spring { offset: present.fold(line.offset, |height, limit| height.at_most(limit.highest)), ..line }
+        } else {
+            hips::carry(carriage.height, line, &limits, 0.5 * settings.hips_half_life, root.cruise.length(), dt)
+        };
+        *goal = BodyGoal {
+            turn,
+            shift: body.shift + root.heading.inverse().yawed(root.lag) + Vec3::Y * carriage.height.offset,
+        };
+    }
+
+    /// The height that the body's floor should follow, and the gradient that it should be turned to.
+    fn line_and_lean(&self) -> (Spring<f32>, Vec3) {
+        let (FeetState { root, carriage, legs, ground, .. }, Feet { settings, balance, .. }) =
+            (&*self.state, self.feet);
+        if carriage.is_airborne {
+            return Default::default();
+        }
+        let (middle, speed) = (root.heading.yawed(level(balance.middle)), root.cruise.dot(ground.trail.direction));
+        let count = legs.len() as f32;
+        let under = |(leg, rest): (&LegState, &LegPose)| leg.foot.tread().height_at(root.heading.yawed(rest.base));
+        let heights = || legs.iter().zip(&self.feet.rest).map(under);
+        let gradient = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.tread().gradient) / count;
+        let on_feet = Spring {
+            offset: legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count,
+            velocity: gradient.dot(root.cruise),
+        };
+
+        let under_way = (speed / UNDER_WAY).eased();
+        let anchor = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.beat.stride.anchor) / count;
+        let grade = ground.trail.grade(
+            root.heading.yawed(anchor).lerp(middle, 1.0 - f32::from(carriage.follows_clip)),
+            SMOOTHING[0] + SMOOTHING[1] * settings.hips_half_life * speed.at_least(0.0),
+        );
+        let line = Spring {
+            offset: on_feet.offset.mix(grade.height + TALL * grade.slope.abs(), under_way),
+            velocity: on_feet.velocity.mix(grade.slope * speed, under_way),
+        };
+        let lean = if legs.len() > 2 {
+            heights().zip(&balance.leverage).fold(Vec3::ZERO, |sum, (height, &leverage)| sum + leverage * height)
+        } else {
+            let angle = grade.slope.within(-1.0, 1.0) * SLOPE_LEAN[usize::from(grade.slope < 0.0)];
+            root.heading.inverse().yawed(ground.trail.direction) * (-angle * settings.slope_lean * under_way)
+        };
+        (
+            line,
+            lean - no_longer_than(root.heading.inverse().yawed(root.acceleration()) * TURN_LEAN, 0.25)
+                * settings.turn_lean,
+        )
+    }
+}

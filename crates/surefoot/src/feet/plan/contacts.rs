@@ -1,0 +1,72 @@
+//! Which feet bear weight, and when each will next land.
+
+use super::{Plan, UNDER_WAY};
+use crate::feet::gait::{Beat, Gait, Stride, has_footwork, seems_to_bear};
+use crate::feet::state::{FeetState, LegState};
+use crate::math::{Lane, closed_share};
+use crate::{Frame, Vec3};
+
+/// A body that leans further than this cosine is not on its feet.
+const UPRIGHT: f32 = 0.5;
+const ANCHOR_HALF_LIFE: f32 = 0.056;
+
+impl Plan<'_> {
+    /// From the host's curves, or the clips' steps, or else the poses alone.
+    pub(super) fn find_contacts(&mut self) {
+        let (FeetState { root, carriage, legs, upright, .. }, &Frame { dt, contacts, .. }) =
+            (&mut *self.state, self.frame);
+        let (clips, velocity) = (&self.feet.clips, root.heading.inverse().yawed(root.velocity));
+        let settling = if self.is_first { 1.0 } else { closed_share(ANCHOR_HALF_LIFE, dt) };
+        let gait = carriage.playback.follow(self.frame, clips);
+        let planted = legs.iter().filter(|leg| leg.foot.is_planted()).count();
+        carriage.has_footwork = gait.is_none() && has_footwork(self.frame, clips);
+        for (index, LegState { pose, cadence, beat, foot, .. }) in legs.iter_mut().enumerate() {
+            let (was_released, bore) = (beat.is_released, beat.bears || beat.is_released);
+            let standing = Stride { landing: pose.stretch, ..Stride::standing(&self.feet.rest[index]) };
+            let foretold = gait.and_then(|gait| {
+                let beat = carriage.playback.beat(index, clips)?;
+                let stride = standing.lerp(&beat.stride, gait.share);
+                Some(Beat { stride: stride.scaled(root.distortion), ..beat })
+            });
+            pose.contact_travel = if self.is_first { velocity * -dt } else { pose.contact_travel };
+            let seems_to = seems_to_bear(pose, root, bore, dt.at_least(1e-6));
+            let bears = match (contacts, foretold) {
+                (Some(contacts), _) => contacts >> index & 1 == 1,
+                _ if dt <= 0.0 && !self.is_first => bore,
+                (_, Some(foretold)) => foretold.confirmed(pose, bore || self.is_first, seems_to),
+                _ => seems_to || carriage.playback.is_playing() && root.speed < UNDER_WAY && pose.gap < 0.02,
+            };
+            let bears = bears && *upright > UPRIGHT;
+            if carriage.has_footwork {
+                *cadence = Default::default()
+            } else {
+                cadence.watch(pose, bears, root, dt)
+            }
+            let anchor = beat.stride.anchor;
+            *beat = Beat { bears, ..foretold.unwrap_or_else(|| cadence.beat(standing)) };
+            // A stride is scaled about its anchor, so the foot would jump with it.
+            beat.stride.anchor = anchor.lerp(beat.stride.anchor, settling);
+            if bears
+                && !self.is_first
+                && (foot.is_spent(beat, planted > 1) || was_released && beat.is_past_mid_stance())
+            {
+                *beat = beat.released();
+            }
+        }
+        carriage.follows_clip = gait.is_some();
+        carriage.gait = match gait {
+            Some(gait) => Gait { velocity: gait.velocity.scaled(root.distortion), ..gait },
+            None => learnt_gait(legs),
+        };
+    }
+}
+
+/// The mean of what each leg's last step showed, while all of them keep their rhythm.
+fn learnt_gait(legs: &[LegState]) -> Gait {
+    let count = legs.len() as f32;
+    let Some(step_time) = legs.iter().map(|leg| leg.cadence.step_time()).sum::<Option<f32>>() else {
+        return Gait { share: 1.0, ..Gait::default() };
+    };
+    let velocity = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.cadence.velocities[0]) / count;
+    Gait { velocity, share: 1.0, own_step_time: step_time / count, own_speed: velocity.length() }
+}

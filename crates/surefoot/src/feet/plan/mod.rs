@@ -1,0 +1,154 @@
+//! One character's frame: from its animated legs to goals for its hips and ankles.
+
+mod carriage;
+mod contacts;
+mod outlook;
+mod riding;
+
+use arrayvec::ArrayVec;
+
+use super::foot::{Foot, Moment};
+use super::ground::{Ground, Scout};
+use super::state::{FeetState, LegState};
+use super::{Feet, FeetMode, FeetReport, Walker};
+use crate::math::Lane;
+use crate::{Frame, Vec3, World};
+
+/// The share of the highest step that a foot takes before the root has shown that it will.
+const FORESEEN_STEP: f32 = 0.62;
+/// The most that a cross-fade sinks a foot.
+const FADE_SINK: f32 = 0.08;
+/// From this speed on, the hips follow the ground on their way. Slower, they settle on the feet.
+const UNDER_WAY: f32 = 0.32;
+
+/// One character in one frame.
+pub(super) struct Plan<'a> {
+    feet: &'a Feet,
+    state: &'a mut FeetState,
+    frame: &'a Frame,
+    scout: Scout<'a>,
+    /// There is no last frame to carry on from.
+    is_first: bool,
+    is_cheap: bool,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(feet: &'a Feet, walker: &'a mut Walker<'_>, world: &'a dyn World) -> Self {
+        let Walker { state, frame, id, rays, .. } = walker;
+        let is_first = !(core::mem::replace(&mut state.is_placed, true) && state.root.has_travelled(frame.dt));
+        // What is nearly as high as the hips is a seat, not a step.
+        let hips = state.legs.iter().map(|leg| leg.pose.stretch.hip.y).sum::<f32>() / state.legs.len() as f32;
+        let scout = Scout {
+            world,
+            origin: state.root.origin,
+            unit: state.root.unit,
+            to_world: feet.ground_to_world,
+            character: *id,
+            mask: feet.settings.mask,
+            step_up: feet.settings.max_step * (hips / feet.balance.middle.y).within(0.3, 1.0),
+            step_down: feet.settings.max_step,
+            tall: feet.settings.max_step * FORESEEN_STEP,
+            rays,
+        };
+        Self { feet, is_cheap: state.mode == FeetMode::Cheap, state, frame, scout, is_first }
+    }
+
+    pub fn run(mut self) -> FeetReport {
+        self.follow_root();
+        self.find_contacts();
+        self.survey();
+        self.fit_stride();
+        self.move_feet();
+        self.carry_body();
+        self.bound_legs();
+        self.advise()
+    }
+
+    /// Calls `visit` with each leg's foot, and all that it needs.
+    fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut Foot, &mut Moment<'_>, &mut Ground, &mut Scout<'_>)) {
+        let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
+        let purity = purity(self.frame);
+        for (index, LegState { pose, beat, foot, weights, .. }) in legs.iter_mut().enumerate() {
+            let mut now = Moment {
+                settings: &self.feet.settings,
+                root,
+                pose,
+                beat,
+                print: &self.feet.prints[index],
+                hangs: {
+                    let rest = &self.feet.rest[index].stretch;
+                    rest.hip.y - rest.ankle.y > 0.7 * rest.span
+                },
+                follows_clip: carriage.follows_clip,
+                has_footwork: carriage.has_footwork,
+                fit: &carriage.fit,
+                stepping_share: carriage.gait.share,
+                gap: pose.gap + (pose.gap * (purity - 1.0)).within(0.0, FADE_SINK),
+                hips: carriage.height.offset,
+                lock: weights.lock,
+                is_airborne: carriage.is_airborne,
+                may_step: false,
+                dt: self.frame.dt,
+            };
+            visit(index, foot, &mut now, ground, &mut self.scout);
+        }
+    }
+
+    fn move_feet(&mut self) {
+        let (is_first, is_cheap) = (self.is_first, self.is_cheap);
+        self.state.legs.iter_mut().for_each(|leg| leg.was_planted = leg.foot.is_planted());
+        // Feet take turns to step: the most restless goes, if enough of the others are down.
+        let lifted = self.state.legs.iter().filter(|leg| !leg.was_planted).count();
+        let mut most_restless = (usize::MAX, 0.0);
+        if 2 * (lifted + 1) <= self.state.legs.len() && !is_first {
+            self.each_foot(|index, foot, now, _, _| {
+                let restlessness = foot.restlessness(now);
+                most_restless = if restlessness > most_restless.1 { (index, restlessness) } else { most_restless };
+            });
+        }
+        self.each_foot(|index, foot, now, ground, scout| {
+            now.may_step = index == most_restless.0;
+            match () {
+                () if is_first => foot.start(now, ground, scout, is_cheap),
+                () if is_cheap => foot.advance_cheaply(now, scout),
+                () => foot.advance(now, ground, scout),
+            }
+        });
+        if is_first {
+            self.state.legs.iter_mut().for_each(|leg| leg.was_planted = leg.foot.is_planted());
+        }
+    }
+
+    fn bound_legs(&mut self) {
+        let (feet, body) = (self.feet, self.state.goal);
+        let mut goals = ArrayVec::<_, 64>::new();
+        self.each_foot(|index, foot, now, ground, _| {
+            goals.push(foot.bound(&body, ground, feet.body.legs[index].has_knee(), now))
+        });
+        self.state.goal = body.weakened(self.state.weight());
+        for (leg, goal) in self.state.legs.iter_mut().zip(goals) {
+            leg.goal = goal.weakened(self.state.goal.moved(leg.pose.ankle), leg.weights.foot);
+        }
+    }
+
+    fn advise(self) -> FeetReport {
+        let FeetState { root, carriage, legs, .. } = self.state;
+        let shift = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.goal()) / legs.len() as f32;
+        carriage.pace.follow(&carriage.terrain, &carriage.gait, root.cruise, shift, self.frame.dt);
+        FeetReport {
+            planted: legs.iter().enumerate().map(|(index, leg)| u64::from(leg.foot.is_planted()) << index).sum(),
+            follows_clip: carriage.follows_clip,
+            slope: carriage.terrain.slope,
+            rise: carriage.terrain.rise.map(|rise| rise * root.unit),
+            support_height: root.origin.dot(self.feet.ground_to_world * Vec3::Y) + carriage.height.offset * root.unit,
+            pace: carriage.pace.weakened(self.feet.settings.pace),
+        }
+    }
+}
+
+/// 1 if the pose is one clip's, falling to 0 in a cross-fade, which sinks feet that neither clip does.
+fn purity(frame: &Frame) -> f32 {
+    let weights = || frame.clips().iter().map(|playing| playing.weight);
+    let (heaviest, total) = (weights().fold(0.0, f32::at_least), weights().sum::<f32>());
+    if total > 0.0 { (heaviest / total * 5.0 - 4.0).within(0.0, 1.0) } else { 1.0 }
+}

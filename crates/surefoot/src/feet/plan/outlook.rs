@@ -1,0 +1,64 @@
+//! The ground ahead, and the stride that suits it.
+
+use super::{Plan, UNDER_WAY};
+use crate::Vec3;
+use crate::feet::gait::StrideFit;
+use crate::feet::ground::Ground;
+use crate::feet::pace::Terrain;
+use crate::feet::place::no_longer_than;
+use crate::feet::state::{Carriage, FeetState};
+use crate::math::Lane;
+
+/// The trail is laid for this many seconds of travel, and this much further.
+const FORESIGHT: [f32; 2] = [0.31, 0.86];
+/// The fastest that a body climbs, in leg lengths a second, before its stride is shortened and its feet left to skim.
+const MOST_CLIMB: f32 = 1.9;
+/// Going down counts for this share of that, and the slope is taken this many seconds ahead.
+const DESCENT: f32 = 0.49;
+const CLIMB_FORESIGHT: f32 = 0.11;
+
+impl Plan<'_> {
+    /// Lays the trail, and finds whether the body is on it.
+    pub(super) fn survey(&mut self) {
+        let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
+        carriage.is_airborne = self.frame.airborne;
+        if self.is_cheap {
+            *ground = Ground::default();
+        } else {
+            let (speed, Ground { edges, trail }) = (root.cruise.length(), ground);
+            let length = (FORESIGHT[0] * speed + FORESIGHT[1]).at_least(Terrain::foresight(&carriage.gait));
+            let way = (root.predict(FORESIGHT[0]).point + root.cruise * 0.1).normalize_or(Vec3::ZERO);
+            let under_root =
+                if carriage.is_airborne { 0.0 } else { trail.height_near(Vec3::ZERO).at_least(-self.scout.tall) };
+            edges.review(length + 1.5, under_root, &mut self.scout, self.frame.dt);
+            trail.extend(way * (length * (speed / 0.2).at_most(1.0)), edges, &mut self.scout, self.frame.dt);
+            let under_root = trail.under_root().map(|ground| ground.point.y.at_least(carriage.height.offset));
+            carriage.is_airborne |= under_root.is_none_or(|height| height < -1.3 * self.feet.settings.max_step);
+        }
+        legs.iter_mut().for_each(|leg| leg.beat.bears &= !carriage.is_airborne);
+    }
+
+    pub(super) fn fit_stride(&mut self) {
+        let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
+        let Carriage { gait, fit, .. } = carriage;
+        carriage.terrain = Terrain::ahead(ground, gait);
+        let wanted = match carriage.follows_clip {
+            true => root.heading.inverse().yawed(root.expected()),
+            false => legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.cadence.velocities[1]) / legs.len() as f32,
+        };
+        let slope = ground.trail.grade(root.cruise * CLIMB_FORESIGHT, 1.0).slope;
+        let climb = root.speed * slope * if slope > 0.0 { 1.0 } else { -DESCENT };
+        let own = if gait.velocity == Vec3::ZERO { root.heading.inverse().yawed(root.cruise) } else { gait.velocity };
+        let wanted = if gait.velocity == Vec3::ZERO { own } else { wanted };
+        let way = no_longer_than(root.heading.inverse().yawed(root.cruise) / UNDER_WAY, 1.0);
+        let is_fitted = root.is_active() && !self.is_cheap && !carriage.has_footwork;
+        let goal = if is_fitted {
+            StrideFit::of(own, wanted, MOST_CLIMB / climb.at_least(1e-3))
+                .on_slope(way, slope)
+                .weakened((2.0 * gait.share).at_most(1.0))
+        } else {
+            StrideFit::default()
+        };
+        if self.is_first { *fit = goal } else { fit.approach(goal, self.frame.dt) }
+    }
+}
