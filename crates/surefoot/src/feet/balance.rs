@@ -5,12 +5,12 @@ use crate::Vec3;
 use crate::math::Lane;
 
 /// Feet that are spread less than this along an axis, in leg lengths, say nothing of the slope along it.
-const NARROWEST: f32 = 0.098;
+const NARROWEST: f32 = 0.08;
 /// The shares of the ground's slope by which a tall body leans, sideways and lengthways: its legs make up the rest.
 const FOLLOWED: Vec3 = Vec3::new(0.3, 0.0, 0.8);
 /// A body whose hips are under the first height, in leg lengths, lies along the ground, or it would dig in.
 /// One whose hips are over the second is tall.
-const HIP_HEIGHTS: [f32; 2] = [0.4, 0.92];
+const HIP_HEIGHTS: [f32; 2] = [0.3, 0.8];
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Balance {

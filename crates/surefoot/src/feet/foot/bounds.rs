@@ -49,9 +49,13 @@ impl Foot {
 
         let sane = |foot: &Self| if has_knee { foot.sane_leg(arm - hip, ground, now) } else { foot.base() + arm - hip };
         let mut leg = sane(self);
-        if self.lift_from_skid(hip + leg - arm, ground, now) {
+        self.watch_for_skid(hip + leg - arm, now);
+        let lift = self.skim_lift(hip + leg - arm, ground, now);
+        if lift > 0.0 && now.dt > 0.0 {
+            self.floor.offset += lift;
             leg = sane(self);
         }
+        leg.y += self.skim_lift(hip + leg - arm, ground, now);
         self.bulge = Some(bulge(leg.length(), stretch) - bulge(stretch.span, stretch));
         let heel_raise = pitch_down(now.pose.facing, self.shape.heel);
         LegGoal {

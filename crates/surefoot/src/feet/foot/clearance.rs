@@ -20,7 +20,7 @@ const SLOWEST_SKID: f32 = 0.045;
 /// One that the animation has sunk deeper than this stays there.
 const BURIED: f32 = 0.08;
 /// The most that it is lifted in one frame.
-const MOST_HOP: f32 = 0.052;
+const MOST_HOP: f32 = 0.04;
 /// With no clip to say otherwise, a foot that is this near its floor may bear weight.
 const LOW: f32 = 0.035;
 
@@ -68,22 +68,24 @@ impl Foot {
         push + Vec3::Y * (seat + own_sink - base.y).at_least(0.0)
     }
 
-    /// Lifts a foot that would end up at `base`, if it would be seen to skate. Returns whether it did.
-    pub(super) fn lift_from_skid(&mut self, base: Vec3, ground: &Ground, now: &Moment<'_>) -> bool {
+    /// Finds whether a foot that ends up at `base` would be seen to skate.
+    pub(super) fn watch_for_skid(&mut self, base: Vec3, now: &Moment<'_>) {
         let overruled = level(base - self.base());
-        let skid =
-            (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
+        let skid = (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
         let may_bear = now.beat.bears || now.beat.is_released || !now.follows_clip && now.gap < LOW && !now.is_airborne;
-        let bears = may_bear && !now.has_footwork;
-        self.skidded = if bears { self.skidded + skid } else { 0.0 };
-        self.is_skimming =
-            self.skidded > MOST_SKID && skid > SLOWEST_SKID * now.dt && now.lock >= 1.0 && now.gap > -BURIED;
+        self.skidded = if may_bear && !now.has_footwork { self.skidded + skid } else { 0.0 };
+        if now.dt > 0.0 {
+            let is_skidding = self.skidded > MOST_SKID && skid > SLOWEST_SKID * now.dt;
+            self.is_skimming = is_skidding && now.lock >= 1.0 && now.gap > -BURIED;
+        }
+    }
+
+    /// How far a foot at `base` must be lifted for that.
+    pub(super) fn skim_lift(&self, base: Vec3, ground: &Ground, now: &Moment<'_>) -> f32 {
         if !self.is_skimming {
-            return false;
+            return 0.0;
         }
         let seat = self.under.seat(&self.shape.sole, level(base), &ground.edges.near(base, NEARBY));
-        let lift = (seat + now.gap.at_least(0.0) + CLEAR - base.y).within(0.0, MOST_HOP + 0.2 * skid);
-        self.floor.offset += lift;
-        lift > 0.0
+        (seat + now.gap.at_least(0.0) + CLEAR - base.y).within(0.0, MOST_HOP)
     }
 }
