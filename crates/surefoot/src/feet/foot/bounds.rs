@@ -6,7 +6,7 @@ use super::{Foot, Moment, NEARBY};
 use crate::Vec3;
 use crate::feet::body::{BodyGoal, LegGoal, Stretch};
 use crate::feet::ground::Ground;
-use crate::feet::place::{no_longer_than, pitch_down};
+use crate::feet::place::{level, no_longer_than, pitch_down};
 use crate::math::Lane;
 
 /// A leg eases into its tightest fold over this distance.
@@ -112,7 +112,14 @@ fn unfolded(mut leg: Vec3, [span, thigh_rise]: [f32; 2], is_forced: bool, now: &
         let easing = if is_forced { 0.0 } else { (own.distance(centre) - radius).at_most(SOFT_FOLD) };
         if distance < radius + easing - 1e-4 {
             let eased = (distance - radius + easing).at_least(0.0);
-            leg = centre + (leg - centre).normalize_or(-Vec3::Y) * (radius + eased * eased / (4.0 * easing + 1e-6));
+            let (radius, from_centre) = (radius + eased * eased / (4.0 * easing + 1e-6), leg - centre);
+            if is_forced {
+                leg = centre + from_centre.normalize_or(-Vec3::Y) * radius;
+            } else {
+                // Straight down, so that a foot which the ground holds up stays where it is.
+                let aside = level(from_centre).dot(level(from_centre));
+                leg.y = leg.y.at_most(centre.y - (radius * radius - aside).at_least(0.0).sqrt());
+            }
         }
     }
     leg

@@ -71,7 +71,8 @@ impl Foot {
     /// Finds whether a foot that ends up at `base` would be seen to skate.
     pub(super) fn watch_for_skid(&mut self, base: Vec3, now: &Moment<'_>) {
         let overruled = level(base - self.base());
-        let skid = (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
+        let skid =
+            (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
         let may_bear = now.beat.bears || now.beat.is_released || !now.follows_clip && now.gap < LOW && !now.is_airborne;
         self.skidded = if may_bear && !now.has_footwork { self.skidded + skid } else { 0.0 };
         if now.dt > 0.0 {

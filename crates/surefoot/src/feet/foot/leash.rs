@@ -24,6 +24,8 @@ const RESTLESS: [f32; 2] = [0.81, 0.14];
 const RESTED: f32 = 0.16;
 /// A foot that is this far out of reach has to go.
 const MOST_STRAIN: f32 = 0.03;
+/// In a stride it is borne for longer.
+const STRIDING_STRAIN: f32 = 0.09;
 /// One that is this near to it lifts off up to this many seconds early.
 const NEARLY_STRAIGHT: f32 = 0.011;
 const EARLY_LIFT_OFF: f32 = 0.011;
@@ -51,7 +53,10 @@ impl Foot {
         let inward = -off.x * side / INWARD_LEASH.at_least(room);
         let twist = (self.shape.twist.offset + self.shape.twist.velocity * NOTICE).abs() / MOST_TWIST;
         let (along, strain) = if now.beat.has_rhythm {
-            (self.offset.offset.distance(self.goal) / STRIDING_LEASH, 0.0)
+            (
+                self.offset.offset.distance(self.goal) / STRIDING_LEASH,
+                if self.straightening > 0.0 { self.strain / STRIDING_STRAIN } else { 0.0 },
+            )
         } else {
             (off.z / LEASH, self.strain / MOST_STRAIN)
         };
