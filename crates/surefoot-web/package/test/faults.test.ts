@@ -99,7 +99,8 @@ test("a hand that follows a prop in the other is not a frame late at 6 m/s", () 
   actor.character.follow("hands.right", held, { orientation: true }).follow("hands.left", grip, { orientation: true });
   let first: number | undefined;
   for (let frame = 0; frame < 60; frame++) {
-    held.position.set(0, 1.25, actor.model.position.z + 6 * DT + 0.3);
+    // On the left, where that hand can hold the grip however the shoulders swing.
+    held.position.set(0.1, 1.25, actor.model.position.z + 6 * DT + 0.3);
     actor.run(1, 6);
     const wristToGrip = grip.worldToLocal(actor.at("leftHand")).length();
     first ??= wristToGrip;
