@@ -59,14 +59,14 @@ impl Frame {
     }
 
     /// The root's velocity over the surface that it stands on, in world space and world units a second.
-    /// By default it is measured from the root, which lags by about a tenth of a second.
+    /// By default it is measured from the root, which lags by a frame or two.
     #[inline]
     pub fn with_velocity(self, velocity: Vec3) -> Self {
         Self { velocity: Some(velocity), ..self }
     }
 
     /// The host's own contact curves, in the order of the rig's legs: a foot bears weight at 0.5 and above.
-    /// They take the place of what the clips or the poses say.
+    /// They say when a foot is down now. The clips, or else the last step, still say when and where it will next land.
     pub fn with_contacts(self, contacts: &[f32]) -> Self {
         let bits = contacts.iter().zip(0..u64::BITS).map(|(&contact, leg)| u64::from(contact >= 0.5) << leg);
         Self { contacts: Some(bits.sum()), ..self }

@@ -57,3 +57,33 @@ pub(super) fn carry(
     let offset = height.offset + (height.velocity + 0.5 * gained) * dt;
     Spring { offset: offset.within(-FURTHEST, FURTHEST), velocity: height.velocity + gained }.settled()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DT: f32 = 1.0 / 60.0;
+
+    fn after(frames: usize, limits: impl Fn(f32) -> Vec<Limit>) -> f32 {
+        let next = |height, frame| carry(height, Spring::default(), &limits(frame as f32 * DT), 0.1, 1.0, DT);
+        (0..frames).fold(Spring::default(), next).offset
+    }
+
+    #[test]
+    fn they_are_down_by_the_time_a_foot_lands() {
+        let height = after(24, |time| vec![Limit { seconds: 0.4 - time, lowest: f32::MIN, highest: -0.15 }]);
+        assert!((height + 0.15).abs() < 0.02, "{height}");
+    }
+
+    #[test]
+    fn a_folded_leg_comes_before_one_that_cannot_reach() {
+        let limits =
+            [(0.1, f32::MAX), (f32::MIN, -0.1)].map(|(lowest, highest)| Limit { seconds: 0.0, lowest, highest });
+        assert!(after(90, |_| limits.to_vec()) > 0.08);
+    }
+
+    #[test]
+    fn limits_that_hold_change_nothing() {
+        assert_eq!(after(30, |_| vec![Limit { seconds: 0.1, lowest: -0.2, highest: 0.0 }]), 0.0);
+    }
+}

@@ -121,3 +121,30 @@ impl Pace {
         Self { speed: (step / own_step).within(SPEEDS[0], SPEEDS[1]), rate: rate.within(RATES[0], RATES[1]) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const WALK: Gait = Gait { velocity: Vec3::Z, share: 1.0, own_step_time: 0.5, own_speed: 1.4 };
+
+    #[test]
+    fn a_game_that_takes_both_factors_covers_one_tread_a_step() {
+        for going in [0.3, 0.35, 0.5] {
+            let stairs = Terrain { going: Some(going), ..Terrain::default() };
+            let speed = WALK.own_speed * Pace::wanted(&stairs, &WALK, Vec3::Z, Vec3::ZERO).speed;
+            let rate = Pace::wanted(&stairs, &WALK, Vec3::Z * speed, Vec3::ZERO).rate;
+            assert!((speed * WALK.own_step_time / rate - going).abs() < 1e-4, "{going}");
+        }
+    }
+
+    #[test]
+    fn one_that_keeps_its_speed_covers_whole_treads() {
+        for going in [0.3, 0.35, 0.5] {
+            let stairs = Terrain { going: Some(going), ..Terrain::default() };
+            let rate = Pace::wanted(&stairs, &WALK, Vec3::Z * WALK.own_speed, Vec3::ZERO).rate;
+            let treads = WALK.own_speed * WALK.own_step_time / rate / going;
+            assert!([1.0, 2.0].iter().any(|whole| (treads - whole).abs() < 1e-4), "{going}: {treads}");
+        }
+    }
+}

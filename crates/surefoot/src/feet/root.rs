@@ -234,3 +234,44 @@ impl Root {
 fn settled(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x.settled(), vector.y.settled(), vector.z.settled())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DT: f32 = 1.0 / 60.0;
+
+    /// Moves it on the level, and returns any correction.
+    fn moved(root: &mut Root, by: Vec3) -> Option<Vec3> {
+        root.moved = by;
+        root.measure(None, &Carry::default(), DT)
+    }
+
+    fn cruising(velocity: Vec3) -> Root {
+        let mut root = Root::default();
+        root.start(Some(velocity));
+        assert!((0..60).all(|_| moved(&mut root, velocity * DT).is_none()));
+        root
+    }
+
+    #[test]
+    fn a_steady_root_is_foreseen_exactly() {
+        let velocity = Vec3::new(1.0, 0.0, -2.0);
+        assert!(cruising(velocity).predict(0.4).point.distance(velocity * 0.4) < 1e-3);
+    }
+
+    #[test]
+    fn a_jump_aside_is_a_correction_and_leaves_the_velocity() {
+        let mut root = cruising(Vec3::Z);
+        let correction = moved(&mut root, Vec3::Z * DT + Vec3::X * 0.4);
+        assert!(
+            correction.is_some_and(|by| by.distance(Vec3::X * 0.4) < 1e-4) && root.velocity.distance(Vec3::Z) < 1e-3
+        );
+    }
+
+    #[test]
+    fn a_stall_and_the_start_after_it_are_no_correction() {
+        let mut root = cruising(Vec3::Z * 7.0);
+        assert!([0.0, 0.0, 0.0, 7.0].iter().all(|&speed| moved(&mut root, Vec3::Z * (speed * DT)).is_none()));
+    }
+}

@@ -77,7 +77,9 @@ impl Foot {
         (self.goal, is_on_stairs) = self.choose_foothold(&print.moved(base.offset), now, ground);
         let (base, print) = (Spring { offset: base.offset + self.goal, ..base }, print.moved(base.offset + self.goal));
         let Ground { edges, trail } = ground;
-        if self.foothold.cover(&print, false, || trail.height_near(print.middle), edges, scout, now.dt)
+        let may_look = scout.has_rays_to_spare() || !self.foothold.has_ground();
+        if may_look
+            && self.foothold.cover(&print, false, || trail.height_near(print.middle), edges, scout, now.dt)
             && self.foothold.has_ground()
         {
             // A foothold that is not on the root's own ground has an edge before it.

@@ -58,3 +58,30 @@ impl StrideFit {
         self.0[0] * from_anchor.x + self.0[1] * from_anchor.z + self.0[2]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stride_that_suits_its_root_is_left_alone() {
+        for wanted in [1.5, 1.5 * (1.0 + 0.01 * SLIGHT)] {
+            let shift = StrideFit::of(Vec3::Z * 1.5, Vec3::Z * wanted, 9.0).shift(Vec3::new(0.1, 0.0, 0.4));
+            assert!(shift.length() < 1e-5, "{shift:?}");
+        }
+    }
+
+    #[test]
+    fn it_is_scaled_along_its_own_way_within_limits() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..100 {
+            let way = Vec3::new(random.f32() - 0.5, 0.0, random.f32() - 0.5).normalize_or(Vec3::Z);
+            let scaled = |share: f32| 1.0 + StrideFit::of(way * 2.0, way * (2.0 * share), 9.0).shift(way).dot(way);
+            assert!((scaled(0.5) - 0.5).abs() < 1e-4);
+            assert!(
+                (scaled(5.0) - 1.0 - LENGTHENING[1]).abs() < 1e-4 && (scaled(-1.0) - 1.0 - LENGTHENING[0]).abs() < 1e-4
+            );
+            assert!(StrideFit::of(way * 2.0, way, 9.0).shift(left_of(way)).length() < 1e-5);
+        }
+    }
+}

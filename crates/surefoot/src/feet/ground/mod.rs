@@ -6,6 +6,8 @@
 mod edge;
 mod patch;
 mod scout;
+#[cfg(test)]
+mod tests;
 mod trail;
 
 pub(super) use edge::{Edge, Edges, Near};

@@ -67,9 +67,15 @@ pub(in crate::feet) struct Scout<'a> {
     /// A face that is higher than this is a wall, until the root climbs it.
     pub tall: f32,
     pub rays: &'a mut u32,
+    /// After this many rays, looking ahead waits for the next frame.
+    pub budget: u32,
 }
 
 impl Scout<'_> {
+    pub fn has_rays_to_spare(&self) -> bool {
+        *self.rays < self.budget
+    }
+
     fn ray(&self, from: Vec3, direction: Vec3, length: f32) -> Ray {
         let turned = |vector| if self.to_world == Quat::IDENTITY { vector } else { self.to_world * vector };
         let ray = Ray::new(self.origin + turned(from) * self.unit, turned(direction), length * self.unit);

@@ -121,7 +121,7 @@ impl Trail {
             let before = *laid.last().unwrap_or(&last);
             let next = self.feel_after(&before, self.direction * along, scout);
             laid.push(next);
-            if (next.point.y - before.height_at(next.point)).abs() > scout.tall {
+            if !scout.has_rays_to_spare() || (next.point.y - before.height_at(next.point)).abs() > scout.tall {
                 break;
             }
         }

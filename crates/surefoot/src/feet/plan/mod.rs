@@ -16,6 +16,7 @@ use crate::{Frame, Vec3, World};
 
 /// The share of the highest step that a foot takes before the root has shown that it will.
 const FORESEEN_STEP: f32 = 0.62;
+const RAYS_A_LEG: u32 = 7;
 /// The most that a cross-fade sinks a foot.
 const FADE_SINK: f32 = 0.08;
 /// From this speed on, the hips follow the ground on their way. Slower, they settle on the feet.
@@ -49,6 +50,7 @@ impl<'a> Plan<'a> {
             step_down: feet.settings.max_step,
             tall: feet.settings.max_step * FORESEEN_STEP,
             rays,
+            budget: RAYS_A_LEG * state.legs.len() as u32,
         };
         Self { feet, is_cheap: state.mode == FeetMode::Cheap, state, frame, scout, is_first }
     }

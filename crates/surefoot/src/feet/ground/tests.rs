@@ -1,0 +1,80 @@
+use super::{Edge, Footprint, Ground, Patch, Scout};
+use crate::{Hit, Quat, Ray, Vec3, World};
+
+/// A floor, and a block of this height whose face is `distance` along `inward`.
+fn block(inward: Vec3, distance: f32, height: f32) -> impl Fn(&Ray) -> Option<Hit> {
+    move |ray| {
+        let at = |hit: &Hit| ray.point_at(hit.distance);
+        let top = ray.hit_plane(Vec3::Y * height, Vec3::Y).filter(|hit| at(hit).dot(inward) >= distance);
+        let face = ray.hit_plane(inward * distance, -inward).filter(|hit| at(hit).y <= height);
+        [top, face, ray.hit_plane(Vec3::ZERO, Vec3::Y)]
+            .into_iter()
+            .flatten()
+            .min_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+}
+
+fn scout<'a>(world: &'a dyn World, rays: &'a mut u32) -> Scout<'a> {
+    let (origin, to_world) = (Vec3::ZERO, Quat::IDENTITY);
+    Scout {
+        world,
+        origin,
+        unit: 1.0,
+        to_world,
+        character: 0,
+        mask: 1,
+        step_up: 0.5,
+        step_down: 0.5,
+        tall: 0.35,
+        rays,
+        budget: 999,
+    }
+}
+
+fn surveyed(world: &dyn World) -> Ground {
+    let (mut ground, mut rays) = (Ground::default(), 0);
+    for _ in 0..4 {
+        ground.trail.extend(Vec3::Z * 1.5, &mut ground.edges, &mut scout(world, &mut rays), 0.01);
+    }
+    ground
+}
+
+#[test]
+fn a_riser_is_found_exactly_at_any_angle() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..50 {
+        let inward = Vec3::new(random.f32() - 0.5, 0.0, 0.7).normalize_or(Vec3::Z);
+        let (distance, height) = (0.3 + 0.5 * random.f32(), 0.06 + 0.25 * random.f32());
+        let ground = surveyed(&block(inward, distance, height));
+        let [edge] = ground.edges.iter().collect::<Vec<_>>()[..] else { panic!("{ground:?}") };
+        assert!(edge.is_step() && edge.outward.distance(-inward) < 1e-4 && edge.depth(inward * distance).abs() < 1e-4);
+        assert!((ground.trail.height_near(Vec3::Z * 1.4) - height).abs() < 1e-4);
+    }
+}
+
+#[test]
+fn what_is_higher_than_a_step_is_a_wall_and_ends_the_trail() {
+    for height in [0.45, 0.8, 3.0] {
+        let ground = surveyed(&block(Vec3::Z, 0.7, height));
+        assert!((ground.edges.open_share(Vec3::Z * 1.4, Edge::is_wall) - 0.5).abs() < 1e-3, "{height}");
+        assert!(ground.trail.stations().iter().all(|station| station.point.z < 0.7 && station.point.y.abs() < 1e-5));
+    }
+}
+
+#[test]
+fn a_slope_has_a_grade_and_no_edge() {
+    let ground = surveyed(&|ray: &Ray| ray.hit_plane(Vec3::ZERO, Vec3::new(0.0, 0.96, -0.28)));
+    let grade = ground.trail.grade(Vec3::Z * 0.5, 0.6);
+    assert!((grade.slope - 0.28 / 0.96).abs() < 1e-3 && (grade.height - 0.5 * grade.slope).abs() < 1e-3);
+    assert_eq!(ground.edges.iter().count(), 0);
+}
+
+#[test]
+fn a_sole_over_an_edge_rests_on_the_top_and_is_not_felt_again() {
+    let (world, mut rays) = (block(Vec3::Z, 0.5, 0.2), 0);
+    let print = Footprint { middle: Vec3::Z * 0.48, facing: Vec3::Z, half_length: 0.15, half_width: 0.05 };
+    let (mut patch, mut ground) = (Patch::default(), Ground::default());
+    let mut cover = || patch.cover(&print, true, || 0.0, &mut ground.edges, &mut scout(&world, &mut rays), 0.01);
+    assert!(cover() && !cover());
+    assert!((patch.tread.point.y - 0.2).abs() < 1e-5 && patch.tread.gradient == Vec3::ZERO);
+}
