@@ -12,6 +12,8 @@ use crate::walk::{Actor, Mode, Recording, Sample, Setup};
 
 /// How often a ticking controller moves, in hertz.
 const TICK_RATE: f64 = 64.0;
+/// Of a capsule, in metres.
+const RADIUS: f32 = 0.3;
 
 /// How a game is set up.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +32,8 @@ pub struct Outing {
     pub seconds: f64,
     /// The seconds between which the feet are in their cheap mode. Default: never.
     pub cheap: Option<[f64; 2]>,
+    /// Whether the yard has walls, rocks and kerbs, and the capsule a radius. Default false.
+    pub is_furnished: bool,
 }
 
 impl Default for Outing {
@@ -42,6 +46,7 @@ impl Default for Outing {
             heading: 0.0,
             seconds: 10.0,
             cheap: None,
+            is_furnished: false,
         }
     }
 }
@@ -54,10 +59,11 @@ impl Outing {
         setup: &Setup,
         mut player: impl FnMut(f64, &Motor) -> Input,
     ) -> Result<Take, Error> {
-        let (mut yard, mut animator) = (Yard::new()?, Animator::new(model)?);
+        let (mut yard, radius) = if self.is_furnished { (Yard::furnished()?, RADIUS) } else { (Yard::new()?, 0.0) };
+        let mut animator = Animator::new(model)?;
         let rig = setup.rig(model, &animator.clips)?;
         animator.speeds = [1, 2].map(|clip| rig.clip_velocity(clip).unwrap_or_default().length());
-        let mut motor = Motor::new(self.controller, self.start, self.heading, &yard);
+        let mut motor = Motor::new(self.controller, self.start, self.heading, &yard).with_radius(radius);
         let (mut actor, body) = (Actor::new(&rig, model.pose()), Body::of(model, &rig));
         let (mut meter, mut samples, mut extras) = (Meter::new(&body), Vec::new(), Vec::new());
 

@@ -24,6 +24,7 @@ pub const ALL: &[Scene] = &[
         about: "starting, curving, running, stopping and walking backwards",
         script: outings::steer,
     },
+    Scene { name: "swerve", about: "tight circles, into and along a wall, and across stairs", script: outings::swerve },
     Scene { name: "run", about: "a run up and down stairs", script: outings::run },
     Scene { name: "jump", about: "a jump on a ramp, and a fall from a deck", script: outings::jump },
     Scene { name: "ledge", about: "a walk with one foot over a drop", script: outings::ledge },

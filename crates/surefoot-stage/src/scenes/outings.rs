@@ -45,6 +45,17 @@ pub(super) fn steer(model: &Model, setup: &Setup, mode: Mode) -> Played {
     play(from(-4.0, -4.0, 0.0, mode), model, setup, &inputs)
 }
 
+pub(super) fn swerve(model: &Model, setup: &Setup, mode: Mode) -> Played {
+    let outing = Outing { is_furnished: true, seconds: 15.0, ..from(-1.0, -0.5, 0.0, mode) };
+    Ok(outing.play(model, setup, |time, motor| match time {
+        ..4.0 => go(motor.heading - 1.0, WALK_SPEED),
+        ..7.0 => go(-FRAC_PI_2 + 0.3, WALK_SPEED),
+        ..10.0 => go(FRAC_PI_2 + 0.1, WALK_SPEED),
+        ..14.0 => go(0.35, WALK_SPEED),
+        _ => go(motor.heading, 0.0),
+    })?)
+}
+
 fn over_stairs(outing: Outing, model: &Model, setup: &Setup) -> Played {
     play(outing, model, setup, &[(0.3, go(0.0, 0.0)), (13.0, go(0.0, WALK_SPEED)), (14.0, go(0.0, 0.0))])
 }

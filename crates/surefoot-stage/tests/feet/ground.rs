@@ -71,7 +71,8 @@ fn feet_let_go_of_ground_that_is_out_of_reach_and_take_hold_again() {
             assert!(character.at("leftFoot").y > 0.05, "at {}", character.time);
         }
         assert_eq!(character.step(DT, &ground).feet().is_planted(0), is_planted);
-        assert!(character.raised("hips").abs() < 0.01 && character.raised("leftFoot").abs() < 0.01);
+        let raised = ["hips", "leftFoot"].map(|joint| character.raised(joint));
+        assert!(raised.iter().all(|raised| raised.abs() < 0.01), "{height}: {raised:?}");
     }
 }
 

@@ -1,5 +1,6 @@
-use surefoot_stage::mannequin::{self, DEFAULT_HEIGHT};
-use surefoot_stage::player::{Controller, Outing, Tour};
+use surefoot::Vec3;
+use surefoot_stage::mannequin::{self, DEFAULT_HEIGHT, RUN_SPEED, WALK_SPEED};
+use surefoot_stage::player::{Controller, Input, Motor, Outing, Tour};
 use surefoot_stage::quality::Quality;
 use surefoot_stage::scenes;
 use surefoot_stage::walk::{Mode, Setup};
@@ -30,8 +31,7 @@ fn two_minutes_on_ramp_colliders() {
 }
 
 /// Each figure of a tour, with the limit that `assert_sound` gives it.
-fn figures(controller: Controller, seed: u64) -> [(String, f32, f32); 5] {
-    let quality = tour(controller, seed, 120.0);
+fn figures(quality: &Quality, seed: u64) -> [(String, f32, f32); 5] {
     assert!(quality.stances > 0, "{seed}: {quality}");
     let figures = [
         ("sink", quality.sink, 0.02),
@@ -45,18 +45,38 @@ fn figures(controller: Controller, seed: u64) -> [(String, f32, f32); 5] {
 
 #[test]
 fn two_minutes_with_physics_at_64_hz_and_frames_at_144() {
-    assert_as_listed("ticking tour", figures(Controller::Ticking, 1));
+    assert_as_listed("ticking tour", figures(&tour(Controller::Ticking, 1, 120.0), 1));
 }
 
-/// It prints the figures in the manual. Tune on other seeds.
+/// A player who never keeps a heading or a speed for long, among walls, kerbs and stairs.
+fn badly_steered(seed: u64, mode: Mode) -> Quality {
+    let (model, mut random) = (mannequin::model(DEFAULT_HEIGHT).unwrap(), fastrand::Rng::with_seed(seed));
+    let (mut until, mut goal, mut speed) = (0.0, Vec3::ZERO, 0.0);
+    let outing = Outing { mode, is_furnished: true, seconds: 30.0, ..Outing::default() };
+    let player = |time, motor: &Motor| {
+        if time >= until {
+            until = time + 0.4 + 1.6 * random.f64();
+            goal = Vec3::new(8.0 * random.f32() - 5.0, 0.0, 10.0 * random.f32() - 2.0);
+            speed = [0.0, WALK_SPEED, WALK_SPEED, RUN_SPEED][random.usize(..4)];
+        }
+        let way = goal - motor.position;
+        Input { heading: way.x.atan2(way.z), speed, ..Input::default() }
+    };
+    outing.play(&model, &Setup::default(), player).unwrap().quality
+}
+
 #[test]
-#[ignore = "it takes minutes"]
-fn no_knee_flips_in_many_tours() {
-    for seed in 49..=96 {
-        let quality = tour(Controller::Stepping, seed, 120.0);
-        println!("seed {seed}\n{quality}");
-        assert_eq!(quality.knee_flips, 0, "{seed}");
-    }
+fn a_player_who_steers_badly_among_walls() {
+    let cases = [(1, Mode::Clip), (2, Mode::Clip), (3, Mode::Live)].map(|(seed, mode)| {
+        let [off, on] = [Mode::NoIk, mode].map(|mode| badly_steered(seed, mode));
+        assert!(
+            on.sink <= off.sink && on.slide < off.slide,
+            "{seed}: {off}
+{on}"
+        );
+        figures(&on, seed)
+    });
+    assert_as_listed("badly steered", cases.concat());
 }
 
 #[test]
