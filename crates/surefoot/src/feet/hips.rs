@@ -9,8 +9,6 @@ const HARDEST: [f32; 2] = [12.0, 2.9];
 const SOONEST: f32 = 0.059;
 /// A limit that is this many seconds later than another gives way to it.
 const RESPITE: f32 = 0.2;
-/// The furthest that the body gets from its root, in leg lengths.
-const FURTHEST: f32 = 1.2;
 /// How hard it answers a breach that it foresees.
 const FIRMNESS: f32 = 13.0;
 
@@ -55,7 +53,7 @@ pub(super) fn carry(
     let can_wait = ((least.1 - most.1) / RESPITE).within(0.0, 1.0);
     let gained = most.0.at_least(least.0).mix(most.0, can_wait).within(-hardest, hardest) * dt;
     let offset = height.offset + (height.velocity + 0.5 * gained) * dt;
-    Spring { offset: offset.within(-FURTHEST, FURTHEST), velocity: height.velocity + gained }.settled()
+    Spring { offset, velocity: height.velocity + gained }.settled()
 }
 
 #[cfg(test)]

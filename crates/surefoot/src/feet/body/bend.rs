@@ -5,7 +5,7 @@ use super::read::{Poses, descend};
 use super::{Body, Leg, SOLE_POINTS};
 use crate::feet::Walker;
 use crate::feet::stage::Stage;
-use crate::math::{Affines, Bounded, Lane, Mask, Quats, Transforms, Vec3s, load, load_made, store, twins};
+use crate::math::{Affine, Affines, Bounded, Lane, Mask, Quats, Transforms, Vec3s, load, load_made, store, twins};
 use crate::solvers::TwoBone;
 use crate::{Quat, Transform, Vec3};
 
@@ -78,7 +78,8 @@ struct Trunk<L> {
     /// After it has moved.
     joint: Affines<L>,
     turn: Quats<L>,
-    shift: Vec3s<L>,
+    /// Takes a point that rides on it to where it has moved. Under uneven scale that is more than a turn and a shift.
+    carry: Affines<L>,
 }
 
 impl Stage for BendLegs<'_> {
@@ -136,11 +137,15 @@ impl<L: Lane> Lanes<'_, '_, L> {
     fn move_trunk(&mut self, joints: &[usize]) -> Trunk<L> {
         let model = load(self.zero, self.walkers, |walker| &walker.state.body_from_model);
         let BodyGoals { turn, shift } = load(self.zero, self.walkers, |walker| &walker.state.goal);
-        let Some((&joint, above)) = joints.split_last() else { return Trunk { model, joint: model, turn, shift } };
+        let Some((&joint, above)) = joints.split_last() else {
+            return Trunk { model, joint: model, turn, carry: Affine::IDENTITY.splat(self.zero) };
+        };
         let above = self.descend(model, above);
         let local = self.local(joint);
+        let before = above * Affines::from_transform(&local);
         let local = self.place(joint, local, &above, turn, turn * above.transform_point(local.translation) + shift);
-        Trunk { model, joint: above * Affines::from_transform(&local), turn, shift }
+        let joint = above * Affines::from_transform(&local);
+        Trunk { model, joint, turn, carry: joint * before.inverse() }
     }
 
     /// The last of `joints` and its parent, in the space that `above` is in, and that joint's own rotation.
@@ -175,7 +180,7 @@ impl<L: Lane> Lanes<'_, '_, L> {
         let into_parent = parent.inverse();
 
         let hip = self.local(hip_joint);
-        let mut ankle = into_parent.transform_point(trunk.turn * animated + trunk.shift);
+        let mut ankle = into_parent.transform_point(trunk.carry.transform_point(animated));
         let mut target = into_parent.transform_point(goal) - hip.translation;
         let (mut softness, mut unfold) = (self.zero + soft_reach, None);
         if !leg.to_bends.is_empty() {

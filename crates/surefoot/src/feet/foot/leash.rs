@@ -7,7 +7,7 @@ use crate::feet::gait::Beat;
 use crate::feet::glide::{at_rest, glide, no_harder_than};
 use crate::feet::ground::Ground;
 use crate::feet::place::no_longer_than;
-use crate::math::{Lane, Spring};
+use crate::math::{Lane, Spring, closed_share};
 
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
 const LEASH: f32 = 0.33;
@@ -20,7 +20,7 @@ const FOOTWORK_LEASH: f32 = 0.03;
 const NOTICE: f32 = 0.03;
 /// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
 /// it has rested for this many seconds.
-const RESTLESS: [f32; 2] = [0.81, 0.14];
+const RESTLESS: [f32; 2] = [0.36, 0.14];
 const RESTED: f32 = 0.16;
 /// A foot that is this far out of reach has to go.
 const MOST_STRAIN: f32 = 0.03;
@@ -108,7 +108,10 @@ impl Foot {
                 f32::INFINITY
             };
             let offset = self.goal + no_longer_than(self.offset.offset - slip - self.goal, most);
-            self.offset = Spring { offset, velocity: (offset - self.offset.offset) / now.dt };
+            // The root's rounding would otherwise be flung on when it lifts.
+            let velocity =
+                self.offset.velocity.lerp((offset - self.offset.offset) / now.dt, closed_share(0.012, now.dt));
+            self.offset = Spring { offset, velocity };
         }
     }
 

@@ -66,6 +66,17 @@ impl Shape {
         pitch_down(self.print.facing, angle)
     }
 
+    /// It turns about the ball, so the lock has no travel to take out.
+    pub fn raise_heel_to(&mut self, angle: f32) {
+        if angle != self.heel {
+            let (raise, sole, ball) = (self.heel_raise(angle - self.heel), self.sole, self.ball);
+            let raised = |point: Vec3| {
+                if (point - ball).dot(self.print.facing) < 0.0 { ball + raise * (point - ball) } else { point }
+            };
+            (self.sole, self.heel) = (SolePoints::from_fn(|index| raised(sole.get(index))), angle);
+        }
+    }
+
     pub fn ankle(&self, heel: f32) -> Vec3 {
         if heel != 0.0 { self.ball + self.heel_raise(heel) * (self.ankle - self.ball) } else { self.ankle }
     }

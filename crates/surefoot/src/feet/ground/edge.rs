@@ -5,6 +5,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::GAP;
 use super::scout::{FAR, Scout, Touch};
 use crate::Vec3;
 use crate::feet::body::{SOLE_POINTS, SolePoints};
@@ -235,7 +236,19 @@ impl Edges {
         let (low, high) = if b_over > 0.0 { (a, b) } else { (b, a) };
         let parts = |edge: &Edge| edge.depth(high.point) > 0.0 && edge.crossing(low.point, high.point).is_some();
         if !self.iter().any(parts) {
-            self.add(trace(low, high, scout), scout);
+            let edge = trace(low, high, scout);
+            if edge.top.point.y - edge.bottom > scout.tall {
+                // Between open treads, or boards, the ground goes on just past the drop.
+                let [(beyond, _)] = scout.feel([edge.top.point + edge.outward * GAP]);
+                if beyond.point.y > edge.top.point.y - scout.tall {
+                    let drop = edge.top.point.y - beyond.point.y;
+                    if drop > LEAST_STEP {
+                        self.add(Edge { bottom: beyond.point.y, ..edge }, scout);
+                    }
+                    return;
+                }
+            }
+            self.add(edge, scout);
         }
     }
 

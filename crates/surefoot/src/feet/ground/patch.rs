@@ -75,7 +75,9 @@ pub(in crate::feet) struct Patch {
     pub surface: u64,
     /// Whether the tread is all that there is to know.
     pub is_plain: bool,
+    /// The seconds since it was last checked, and at which touch.
     unchecked: f32,
+    checked: u8,
 }
 
 impl Patch {
@@ -144,16 +146,22 @@ impl Patch {
     pub fn glance(&mut self, point: Vec3, scout: &mut Scout<'_>) {
         let [(touch, surface)] = scout.feel([point]);
         let tread = if touch.is_void() { Touch { point: level(point), ..touch } } else { touch };
-        *self = Self { touches: ArrayVec::from_iter([touch]), tread, surface, is_plain: true, unchecked: 0.0 };
+        *self =
+            Self { touches: ArrayVec::from_iter([touch]), tread, surface, is_plain: true, unchecked: 0.0, checked: 0 };
     }
 
-    /// Whether the ground is still where it was.
+    /// Whether the ground is still where it was. The corners take turns, as something may slide under one.
     fn holds(&mut self, scout: &mut Scout<'_>) -> bool {
-        let highest = self.touches.iter().max_by(|a, b| a.point.y.total_cmp(&b.point.y));
-        let Some(highest) = highest.filter(|_| self.unchecked >= RECHECK) else { return true };
-        self.unchecked = 0.0;
-        let [(now, surface)] = scout.feel([highest.point]);
-        (now.point.y - highest.point.y).abs() < FLAT && surface == self.surface
+        if self.unchecked < RECHECK {
+            return true;
+        }
+        (self.unchecked, self.checked) = (0.0, (self.checked + 1) % self.touches.len() as u8);
+        let touch = self.touches[usize::from(self.checked)];
+        let [(now, surface)] =
+            scout.feel([if touch.is_void() { Vec3 { y: self.tread.point.y, ..touch.point } } else { touch.point }]);
+        let is_highest = self.touches.iter().all(|other| other.point.y < touch.point.y + FLAT);
+        (now.point.y - touch.point.y).abs() < FLAT && (surface == self.surface || !is_highest || !self.is_plain)
+            || now.is_void() && touch.is_void()
     }
 
     /// It goes through the highest touch, and leans as the corners on the same side of every edge do.

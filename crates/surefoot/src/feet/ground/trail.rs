@@ -5,7 +5,7 @@
 use arrayvec::ArrayVec;
 
 use super::scout::{Scout, Surface, Touch};
-use super::{Edges, RECHECK};
+use super::{Edges, GAP, RECHECK};
 use crate::Vec3;
 use crate::feet::place::{Carry, left_of, level};
 use crate::math::Lane;
@@ -19,8 +19,6 @@ const LEFT_BEHIND: f32 = 0.86;
 const MOST_NEW: usize = 5;
 /// A station is laid again once it is off the way by the first, and by the second for each unit ahead.
 const ASTRAY: [f32; 2] = [0.059, 0.092];
-/// A drop that has ended after this far is a gap between boards.
-const GAP: f32 = 0.06;
 /// Ground that has moved by more than this is not what was laid.
 const CHANGED: f32 = 0.005;
 /// How far ground is looked for under a root that is off it.

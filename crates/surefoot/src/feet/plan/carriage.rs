@@ -12,8 +12,10 @@ use crate::feet::state::{FeetState, LegState};
 use crate::feet::{Feet, hips};
 use crate::math::{Lane, Spring};
 
-/// How far under their line the hips go for a leg. One that needs more lets go instead.
-const MOST_DROP: f32 = 0.1;
+/// How far under their line the hips go for a leg, standing and under way. One that needs more lets go instead.
+const MOST_DROP: [f32; 2] = [0.25, 0.1];
+/// The furthest that the body gets from its root.
+const FURTHEST: f32 = 1.2;
 /// How far the hips may be under every foot's floor.
 const MOST_CROUCH: f32 = 0.14;
 /// The hips follow the ground within this distance, and as far again as they travel in this share of their half-life.
@@ -63,8 +65,9 @@ impl Plan<'_> {
             self.each_foot(|_, foot, now, _, _| limits.extend(foot.limits(&body, now).into_iter().flatten()));
         }
         // A leg that would need the hips any lower lets go instead.
+        let most_drop = MOST_DROP[0].mix(MOST_DROP[1], (self.state.root.speed / UNDER_WAY).at_most(1.0));
         for limit in &mut limits {
-            limit.highest = limit.highest.at_least(line.offset + line.velocity * limit.seconds - MOST_DROP);
+            limit.highest = limit.highest.at_least(line.offset + line.velocity * limit.seconds - most_drop);
         }
         let FeetState { root, carriage, goal, .. } = &mut *self.state;
         carriage.height = if self.is_first {
@@ -73,6 +76,7 @@ impl Plan<'_> {
         } else {
             hips::carry(carriage.height, line, &limits, 0.5 * settings.hips_half_life, root.cruise.length(), dt)
         };
+        carriage.height.offset = carriage.height.offset.within(-FURTHEST, FURTHEST);
         *goal = BodyGoal {
             turn,
             shift: body.shift + root.heading.inverse().yawed(root.lag) + Vec3::Y * carriage.height.offset,

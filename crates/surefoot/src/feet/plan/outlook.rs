@@ -21,7 +21,7 @@ impl Plan<'_> {
     /// Lays the trail, and finds whether the body is on it.
     pub(super) fn survey(&mut self) {
         let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
-        carriage.is_airborne = self.frame.airborne;
+        let was_airborne = core::mem::replace(&mut carriage.is_airborne, self.frame.airborne);
         if self.is_cheap {
             *ground = Ground::default();
         } else {
@@ -32,8 +32,10 @@ impl Plan<'_> {
                 if carriage.is_airborne { 0.0 } else { trail.height_near(Vec3::ZERO).at_least(-self.scout.tall) };
             edges.review(length + 1.5, under_root, &mut self.scout, self.frame.dt);
             trail.extend(way * (length * (speed / 0.2).at_most(1.0)), edges, &mut self.scout, self.frame.dt);
-            let under_root = trail.under_root().map(|ground| ground.point.y.at_least(carriage.height.offset));
-            carriage.is_airborne |= under_root.is_none_or(|height| height < -1.3 * self.feet.settings.max_step);
+            // A root that a game smooths can be well over the stairs for a moment, while the hips are not.
+            let step = self.feet.settings.max_step;
+            let deepest = if was_airborne || carriage.height.offset < -step { 1.3 * step } else { 2.0 * step };
+            carriage.is_airborne |= trail.under_root().is_none_or(|ground| ground.point.y < -deepest);
         }
         legs.iter_mut().for_each(|leg| leg.beat.bears &= !carriage.is_airborne);
     }
