@@ -77,6 +77,8 @@ pub(crate) struct FeetState {
     pub(super) body_from_model: Affine,
     /// The cosine of the trunk's lean.
     pub(super) upright: f32,
+    /// Its shortest axis as a share of its longest.
+    pub(super) evenness: f32,
     pub(super) carriage: Carriage,
     pub(super) goal: BodyGoal,
     pub(super) legs: Vec<LegState>,

@@ -9,19 +9,21 @@ use crate::feet::ground::Ground;
 use crate::feet::place::{level, no_longer_than, pitch_down};
 use crate::math::Lane;
 
+/// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
+const WIDEST: f32 = 0.75;
 /// A leg eases into its tightest fold over this distance.
-const SOFT_FOLD: f32 = 0.1;
+const SOFT_FOLD: f32 = 0.079;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
 /// the sine of the thigh's angle over the level.
-const FOLD: [f32; 2] = [0.61, -0.18];
-const TIGHTEST_FOLD: [f32; 2] = [0.39, 0.14];
+const FOLD: [f32; 2] = [0.61, -0.19];
+const TIGHTEST_FOLD: [f32; 2] = [0.39, 0.13];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// A knee that stands out further than this moves no faster than its foot.
 const BENT: f32 = 0.38;
 /// How fast a free leg's knee may move from the animation's, in leg lengths a second: standing, and more for each unit
 /// of speed.
-const KNEE_RATE: [f32; 2] = [1.6, 0.4];
+const KNEE_RATE: [f32; 2] = [2.1, 0.28];
 
 /// How far the knee of a leg with this `span` stands out from the line between hip and ankle.
 fn bulge(span: f32, stretch: &Stretch) -> f32 {
@@ -71,7 +73,7 @@ impl Foot {
     fn sane_leg(&self, to_ankle: Vec3, ground: &Ground, now: &Moment<'_>) -> Vec3 {
         let kicking = if now.beat.has_rhythm { 0.0 } else { (now.gap / KICK - 1.0).within(0.0, 0.5) * 2.0 };
         let within = |leg: Vec3, fold: [f32; 2], is_forced: bool| {
-            let leg = no_longer_than(leg, now.pose.stretch.length);
+            let leg = in_reach(leg, now.pose.stretch.length);
             if now.hangs { unfolded(leg, fold, is_forced, now).lerp(leg, kicking) } else { leg }
         };
         let wanted = self.base() + to_ankle;
@@ -95,6 +97,13 @@ impl Foot {
         let allowed = wanted.within(held - most, held + most).within(0.0, wanted.at_least(BENT));
         leg.normalize_or(-Vec3::Y) * (stretch.length * stretch.length - 4.0 * allowed * allowed).at_least(0.1).sqrt()
     }
+}
+
+/// A `leg`, from hip to ankle, shortened to `length`. A foot that is far enough under its hip comes straight up, and
+/// so does not slide.
+fn in_reach(leg: Vec3, length: f32) -> Vec3 {
+    let aside = level(leg).dot(level(leg)).at_most(WIDEST * WIDEST * length * length);
+    no_longer_than(Vec3 { y: leg.y.at_least(-(length * length - aside).sqrt()), ..leg }, length)
 }
 
 /// A `leg`, from hip to ankle, opened until it is folded no further than `fold` allows or the animation has it.

@@ -7,19 +7,19 @@ use crate::feet::place::{left_of, no_longer_than};
 use crate::math::Lane;
 
 /// The share of its length that may hang over an edge: of the toes, which must still push, and of the heel.
-const OVERHANG: [f32; 2] = [0.18, 0.28];
+const OVERHANG: [f32; 2] = [0.17, 0.24];
 /// A heel that has come down past an edge keeps this many margins more from it, so that it can drop in time.
-const HEEL_ROOM: f32 = 0.75;
+const HEEL_ROOM: f32 = 0.64;
 /// A sole this much too near an edge, in leg lengths, is as bad as one that is moved by a leg.
-const MISFIT: f32 = 0.1;
+const MISFIT: f32 = 0.091;
 /// How far from the root's own level a foot may stand: beside its way, and anywhere while it stands still.
-const OFF_LEVEL: [f32; 2] = [0.053, 0.29];
+const OFF_LEVEL: [f32; 2] = [0.044, 0.31];
 /// How much the last choice counts beside the animation's own place.
-const LOYALTY: f32 = 0.44;
+const LOYALTY: f32 = 0.58;
 /// It counts for ever more in the last this many seconds.
-const COMMITTED: f32 = 0.12;
+const COMMITTED: f32 = 0.097;
 /// A wall may push a foothold this far.
-const FURTHEST: f32 = 0.67;
+const FURTHEST: f32 = 0.85;
 const ROUNDS: usize = 3;
 
 /// What one edge asks of a sole.

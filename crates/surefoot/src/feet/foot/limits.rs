@@ -7,18 +7,18 @@ use crate::feet::place::level;
 use crate::math::Lane;
 
 /// How far the hips may come down for a foot on their own level, in leg lengths.
-const MOST_SAG: f32 = 0.066;
+const MOST_SAG: f32 = 0.058;
 /// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
 const SOON: f32 = 0.084;
-const LANDING_BEND: f32 = 0.023;
+const LANDING_BEND: f32 = 0.033;
 /// The hips stay this far over an ankle that they can, and no further under both feet's floors than this.
-const HEADROOM: f32 = 0.55;
+const HEADROOM: f32 = 0.68;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
-const LEAST_ROOM: f32 = 0.28;
-const ROOM_BEHIND: f32 = 0.43;
+const LEAST_ROOM: f32 = 0.21;
+const ROOM_BEHIND: f32 = 0.46;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.2, 0.55];
-const MOST_SQUAT: f32 = 0.16;
+const ALONE: [f32; 2] = [0.23, 0.51];
+const MOST_SQUAT: f32 = 0.15;
 
 impl Foot {
     /// What this leg asks of the hips, now and at the end of its stance or swing. The hips are turned as in `body`.

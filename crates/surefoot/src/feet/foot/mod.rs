@@ -29,14 +29,14 @@ use crate::math::{Lane, Spring};
 /// Edges within this of a foot's middle, in leg lengths, can meet it.
 const NEARBY: f32 = 0.35;
 /// A foot that is this far off the ground is stepping, not sliding.
-const CLEAR: f32 = 0.018;
+const CLEAR: f32 = 0.022;
 /// How far a foot points down as it lands on a lower stair, in radians.
-const BALL_FIRST: f32 = 0.4;
+const BALL_FIRST: f32 = 0.44;
 /// Walls are looked for this far past where a foot will be after this many seconds.
-const WALL_RANGE: f32 = 0.37;
-const WALL_FORESIGHT: f32 = 0.072;
+const WALL_RANGE: f32 = 0.34;
+const WALL_FORESIGHT: f32 = 0.059;
 /// And again once that place has moved by this much, or after this many seconds.
-const WALL_REUSE: [f32; 2] = [0.14, 0.37];
+const WALL_REUSE: [f32; 2] = [0.17, 0.5];
 
 /// All that one foot is told in one frame.
 pub(super) struct Moment<'a> {

@@ -11,18 +11,18 @@ use crate::{Quat, Vec3};
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
 pub(super) const MOST_TWIST: f32 = 0.7;
 /// The steepest gradient that a sole lies on.
-const MOST_TILT: f32 = 0.6;
+const MOST_TILT: f32 = 0.57;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
-const CRAMPED: [f32; 2] = [0.036, 0.24];
+const CRAMPED: [f32; 2] = [0.045, 0.25];
 /// The most of its toe-off that a cramped leg gives up.
 const MOST_LEVELLED: f32 = 0.78;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
-const UNBEND: f32 = 42.0;
-const HALF_LIFE: f32 = 0.062;
+const UNBEND: f32 = 49.0;
+const HALF_LIFE: f32 = 0.068;
 /// Points within this of the lowest, in leg lengths, share the weight.
-const BEARING: f32 = 0.015;
+const BEARING: f32 = 0.012;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]

@@ -12,25 +12,25 @@ use crate::math::{Lane, Spring};
 /// How many seconds ahead a foot is followed when nothing is known of its landing.
 const UNFORESEEN: f32 = 0.11;
 /// Nothing is planned to take fewer seconds than this.
-const SOONEST: f32 = 0.072;
+const SOONEST: f32 = 0.075;
 /// Within this many seconds of landing, a foot's own motion says more than the stride does.
-const ARRIVING: f32 = 0.078;
+const ARRIVING: f32 = 0.09;
 /// How far a foot that is moved from the animation's is lifted, and how far it clears an edge, in leg lengths.
-const LIFT: f32 = 0.028;
+const LIFT: f32 = 0.026;
 /// The offset at which it gets all of that lift.
-const FULL_LIFT_AT: f32 = 0.068;
+const FULL_LIFT_AT: f32 = 0.097;
 /// The hardest that a floor accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [51.0, 15.0];
+const HARDEST: [f32; 2] = [54.0, 12.0];
 /// The fastest that it rises or falls as it passes over an edge.
-const FASTEST_PASS: f32 = 1.4;
+const FASTEST_PASS: f32 = 1.3;
 /// How many steps a floor may be planned over the body's.
-const HIGHEST_FLOOR: f32 = 1.3;
+const HIGHEST_FLOOR: f32 = 0.75;
 /// The fastest that it falls: standing, and more for each unit of speed.
-const FASTEST_FALL: [f32; 2] = [3.2, 0.34];
+const FASTEST_FALL: [f32; 2] = [3.0, 0.38];
 /// The fastest that it goes on rising once it is over its foothold.
-const COASTING: f32 = 0.28;
+const COASTING: f32 = 0.32;
 /// An edge that the foot's middle keeps this far from is not in its way.
-const BRUSHED: f32 = 0.03;
+const BRUSHED: f32 = 0.041;
 const WAYPOINTS: usize = 7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -11,7 +11,7 @@ use crate::math::{Bounded, Lane, closed_share};
 const SLOWEST_RATE: f32 = 0.1;
 /// Faster than this, the host has skipped rather than played.
 const FASTEST_RATE: f32 = 8.0;
-const RATE_HALF_LIFE: f32 = 0.025;
+const RATE_HALF_LIFE: f32 = 0.021;
 /// Clips with steps lead once they have this share of a blend.
 const LEADING_SHARE: f32 = 0.11;
 

@@ -17,9 +17,9 @@ const MOST_DROP: [f32; 2] = [0.25, 0.1];
 /// The furthest that the body gets from its root.
 const FURTHEST: f32 = 1.2;
 /// How far the hips may be under every foot's floor.
-const MOST_CROUCH: f32 = 0.14;
+const MOST_CROUCH: f32 = 0.16;
 /// The hips follow the ground within this distance, and as far again as they travel in this share of their half-life.
-const SMOOTHING: [f32; 2] = [0.62, 0.95];
+const SMOOTHING: [f32; 2] = [0.74, 0.84];
 /// How far over that line they try to stay, for each unit of its slope. The legs' reach holds them down.
 const TALL: f32 = 0.074;
 /// How far a body on two legs leans forwards for each unit of slope, in radians: going up, and going down.
@@ -32,7 +32,9 @@ impl Plan<'_> {
     pub(super) fn carry_body(&mut self) {
         let (settings, dt) = (&self.feet.settings, self.frame.dt);
         let (line, lean) = self.line_and_lean();
-        let carriage = &mut self.state.carriage;
+        // Turning a trunk that is scaled unevenly shears the feet.
+        let freedom = if self.state.legs.len() == 2 { (5.0 * self.state.evenness - 3.5).within(0.0, 1.0) } else { 1.0 };
+        let (carriage, lean) = (&mut self.state.carriage, lean * freedom);
         carriage.lean = if self.is_first {
             at_rest(lean)
         } else {
@@ -44,7 +46,7 @@ impl Plan<'_> {
             [a, b] => (a.foot.base().y - b.foot.base().y) * (a.pose.stretch.hip.x - b.pose.stretch.hip.x).signum(),
             _ => 0.0,
         };
-        let roll = roll.within(-0.3, 0.3) * HIPS_ROLL * settings.hips_roll;
+        let roll = roll.within(-0.3, 0.3) * HIPS_ROLL * settings.hips_roll * freedom;
         let roll = roll * ((roll.abs() / HIPS_ROLL - 0.05) * 20.0).within(0.0, 1.0);
         carriage.roll = if self.is_first {
             at_rest(roll)

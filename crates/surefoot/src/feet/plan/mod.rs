@@ -16,9 +16,11 @@ use crate::{Frame, Vec3, World};
 
 /// The share of the highest step that a foot takes before the root has shown that it will.
 const FORESEEN_STEP: f32 = 0.62;
+/// A pose that reaches this many leg lengths from its root is garbage.
+const ABSURD: f32 = 300.0;
 const RAYS_A_LEG: u32 = 7;
 /// The most that a cross-fade sinks a foot.
-const FADE_SINK: f32 = 0.08;
+const FADE_SINK: f32 = 0.066;
 /// From this speed on, the hips follow the ground on their way. Slower, they settle on the feet.
 const UNDER_WAY: f32 = 0.32;
 
@@ -36,7 +38,13 @@ pub(super) struct Plan<'a> {
 impl<'a> Plan<'a> {
     pub fn new(feet: &'a Feet, walker: &'a mut Walker<'_>, world: &'a dyn World) -> Self {
         let Walker { state, frame, id, rays, .. } = walker;
-        let is_first = !(core::mem::replace(&mut state.is_placed, true) && state.root.has_travelled(frame.dt));
+        // Nothing that is learnt from an absurd pose is worth keeping.
+        let is_sane = state
+            .legs
+            .iter()
+            .all(|leg| leg.pose.stretch.hip.length() + leg.pose.ankle.length() + leg.pose.gap.abs() < ABSURD);
+        let is_first =
+            !(core::mem::replace(&mut state.is_placed, is_sane) && is_sane && state.root.has_travelled(frame.dt));
         // What is nearly as high as the hips is a seat, not a step.
         let hips = state.legs.iter().map(|leg| leg.pose.stretch.hip.y).sum::<f32>() / state.legs.len() as f32;
         let scout = Scout {

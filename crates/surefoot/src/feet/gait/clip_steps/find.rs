@@ -67,8 +67,9 @@ impl ClipSteps {
             tracks.iter().zip(&contacts).map(|(track, contacts)| track.steps(contacts, velocity)).collect();
         let stepping = legs.iter().filter(|steps| !steps.is_empty()).count();
         let is_cycle = velocity.length() >= SLOWEST && 2 * stepping > legs.len() && tracks.iter().all(Track::loops);
-        let is_cycle =
-            is_cycle && tracks.iter().zip(&contacts).all(|(track, contacts)| track.keeps_pace(contacts, velocity));
+        let keeping_pace =
+            tracks.iter().zip(&contacts).filter(|(track, contacts)| track.keeps_pace(contacts, velocity)).count();
+        let is_cycle = is_cycle && 2 * keeping_pace > legs.len();
         if is_cycle { Self { velocity, legs, has_footwork: false, ..none } } else { none }
     }
 }
