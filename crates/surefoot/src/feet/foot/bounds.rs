@@ -11,6 +11,8 @@ use crate::math::Lane;
 
 /// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
 const WIDEST: f32 = 0.75;
+/// A leg whose span is this share of its length looks straight.
+const STRAIGHT: f32 = 0.9;
 /// A leg eases into its tightest fold over this distance.
 const SOFT_FOLD: f32 = 0.079;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
@@ -47,7 +49,10 @@ impl Foot {
         let strain = span - stretch.length;
         self.straightening =
             if now.dt > 0.0 && self.is_locked { (strain - self.strain).at_least(0.0) / now.dt } else { 0.0 };
-        (self.strain, self.crouch) = (strain, stretch.span.at_most(stretch.length) - span);
+        // A leg that the animation bends by much is no worse for a little more.
+        let straightest =
+            stretch.span.at_most(stretch.length) - (STRAIGHT * stretch.length - stretch.span).at_least(0.0);
+        (self.strain, self.crouch) = (strain, straightest - span);
 
         let sane = |foot: &Self| if has_knee { foot.sane_leg(arm - hip, ground, now) } else { foot.base() + arm - hip };
         let mut leg = sane(self);

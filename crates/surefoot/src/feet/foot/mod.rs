@@ -48,6 +48,8 @@ pub(super) struct Moment<'a> {
     pub print: &'a Footprint,
     /// The leg hangs under the body, rather than sprawling beside it.
     pub hangs: bool,
+    /// The share of any change to its pitch that it may take.
+    pub freedom: f32,
     /// The clips say when it bears weight. If not, any foot that is low may.
     pub follows_clip: bool,
     /// The clips move their feet over the floor on purpose.
@@ -280,7 +282,7 @@ impl Moment<'_> {
     }
 
     fn ball_first(&self) -> f32 {
-        BALL_FIRST * self.settings.ball_first
+        BALL_FIRST * self.settings.ball_first * self.freedom
     }
 
     fn fitted_base(&self) -> Vec3 {

@@ -11,7 +11,7 @@ use crate::{Quat, Vec3};
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
 pub(super) const MOST_TWIST: f32 = 0.7;
 /// The steepest gradient that a sole lies on.
-const MOST_TILT: f32 = 0.57;
+const MOST_TILT: f32 = 0.75;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
 const CRAMPED: [f32; 2] = [0.045, 0.25];
 /// The most of its toe-off that a cramped leg gives up.
@@ -146,16 +146,13 @@ impl Foot {
             () if is_landing => self.support().gradient,
             () => gradient,
         } * (2.0 - now.gap / OFF_THE_GROUND).within(0.0, 1.0);
-        let cramp = if self.is_locked && now.beat.has_rhythm {
-            (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED)
-        } else {
-            self.cramp(now)
-        };
+        let unbent = (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED);
+        let cramp = now.freedom * if self.is_locked && now.beat.has_rhythm { unbent } else { self.cramp(now) };
         let Shape { twist, tilt, flatten, level_out, .. } = &mut self.shape;
         *level_out = level_out.towards(cramp, HALF_LIFE, now.dt).settled();
         *tilt = tilt.towards(no_longer_than(gradient, MOST_TILT), HALF_LIFE, now.dt).settled();
         let is_on_stairs = self.landing.is_on_stairs && (is_free || now.pose.pitch > 0.0) && now.beat.has_rhythm;
-        *flatten = flatten.towards(f32::from(is_on_stairs), HALF_LIFE, now.dt).settled();
+        *flatten = flatten.towards(f32::from(is_on_stairs) * now.freedom, HALF_LIFE, now.dt).settled();
         if !self.is_locked || now.has_footwork {
             *twist = twist.decayed(HALF_LIFE, now.dt).settled();
         } else if now.dt > 0.0 {

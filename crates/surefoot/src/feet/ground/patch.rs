@@ -67,7 +67,7 @@ impl Footprint {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Patch {
-    /// Two opposite corners. Unless those show plain ground, the other two and the middle as well.
+    /// Two opposite corners. Unless it only passes over plain ground, the other two and the middle as well.
     touches: ArrayVec<Touch, 5>,
     /// The plane that a flat sole would rest on.
     pub tread: Touch,
@@ -113,6 +113,7 @@ impl Patch {
         let is_at = |touch: &Touch, corner: Vec3| level(touch.point - corner).length() < reuse;
         self.unchecked += dt;
         if matches!(&self.touches[..], [a, b, ..] if is_at(a, first) && is_at(b, third))
+            && (self.touches.is_full() || !is_stood_on)
             && self.has_ground()
             && self.holds(scout)
         {
@@ -124,7 +125,7 @@ impl Patch {
         let is_on = |plane: &Touch, touch: &Touch| {
             !touch.is_void() && (plane.height_at(touch.point) - touch.point.y).abs() < FLAT
         };
-        if is_by_edge || !(is_on(&felt[0].0, &felt[1].0) && is_on(&felt[1].0, &felt[0].0)) {
+        if is_stood_on || is_by_edge || !(is_on(&felt[0].0, &felt[1].0) && is_on(&felt[1].0, &felt[0].0)) {
             felt.extend(scout.feel([second, fourth, print.middle].map(at)));
         }
         (self.touches, self.unchecked) = (felt.iter().map(|&(touch, _)| touch).collect(), 0.0);

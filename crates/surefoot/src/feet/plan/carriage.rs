@@ -32,8 +32,7 @@ impl Plan<'_> {
     pub(super) fn carry_body(&mut self) {
         let (settings, dt) = (&self.feet.settings, self.frame.dt);
         let (line, lean) = self.line_and_lean();
-        // Turning a trunk that is scaled unevenly shears the feet.
-        let freedom = if self.state.legs.len() == 2 { (5.0 * self.state.evenness - 3.5).within(0.0, 1.0) } else { 1.0 };
+        let freedom = if self.state.legs.len() == 2 { self.freedom() } else { 1.0 };
         let (carriage, lean) = (&mut self.state.carriage, lean * freedom);
         carriage.lean = if self.is_first {
             at_rest(lean)

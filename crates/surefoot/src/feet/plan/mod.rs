@@ -74,8 +74,14 @@ impl<'a> Plan<'a> {
         self.advise()
     }
 
+    /// How freely joints may be turned, from 0 to 1. Under uneven scale, a turn shears what is below it.
+    fn freedom(&self) -> f32 {
+        (5.0 * self.state.evenness - 3.5).within(0.0, 1.0)
+    }
+
     /// Calls `visit` with each leg's foot, and all that it needs.
     fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut Foot, &mut Moment<'_>, &mut Ground, &mut Scout<'_>)) {
+        let freedom = self.freedom();
         let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
         let purity = purity(self.frame);
         for (index, LegState { pose, beat, foot, weights, .. }) in legs.iter_mut().enumerate() {
@@ -91,6 +97,7 @@ impl<'a> Plan<'a> {
                 },
                 follows_clip: carriage.follows_clip,
                 has_footwork: carriage.has_footwork,
+                freedom,
                 fit: &carriage.fit,
                 stepping_share: carriage.gait.share,
                 gap: pose.gap + (pose.gap * (purity - 1.0)).within(0.0, FADE_SINK),

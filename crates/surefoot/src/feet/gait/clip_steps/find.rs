@@ -67,9 +67,10 @@ impl ClipSteps {
             tracks.iter().zip(&contacts).map(|(track, contacts)| track.steps(contacts, velocity)).collect();
         let stepping = legs.iter().filter(|steps| !steps.is_empty()).count();
         let is_cycle = velocity.length() >= SLOWEST && 2 * stepping > legs.len() && tracks.iter().all(Track::loops);
-        let keeping_pace =
-            tracks.iter().zip(&contacts).filter(|(track, contacts)| track.keeps_pace(contacts, velocity)).count();
-        let is_cycle = is_cycle && 2 * keeping_pace > legs.len();
+        // The legs of a creature with many sweep arcs of their own.
+        let keeps_pace = legs.len() > 2
+            || tracks.iter().zip(&contacts).all(|(track, contacts)| track.keeps_pace(contacts, velocity));
+        let is_cycle = is_cycle && keeps_pace;
         if is_cycle { Self { velocity, legs, has_footwork: false, ..none } } else { none }
     }
 }
