@@ -14,13 +14,13 @@ const MOST_HURRY: f32 = 2.0;
 /// A step that is longer than this, in leg lengths, is a run's, and takes two treads.
 const RUNNING_STEP: f32 = 1.3;
 /// Risers that are further apart than this are no flight.
-const LONGEST_TREAD: f32 = 1.3;
+const LONGEST_TREAD: f32 = 1.4;
 /// The most that one step should climb on a slope, at a walk. A run climbs twice as far.
 const MOST_CLIMB: f32 = 0.3;
 /// The advice starts this far before a flight, and this many seconds of travel earlier still.
-const NOTICE: [f32; 2] = [0.42, 0.25];
+const NOTICE: [f32; 2] = [0.45, 0.23];
 /// How much of the share of a step by which footholds are moved goes into the rate, to stay in step with the treads.
-const PHASE_GAIN: f32 = 0.39;
+const PHASE_GAIN: f32 = 0.35;
 const HALF_LIFE: f32 = 0.084;
 
 /// Two factors that bring a step to one tread at a walk and two or three at a run, and shorten it on steep slopes.

@@ -12,13 +12,13 @@ use crate::math::Lane;
 /// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
 const WIDEST: f32 = 0.75;
 /// A leg whose span is this share of its length looks straight.
-const STRAIGHT: f32 = 0.9;
+const STRAIGHT: f32 = 0.86;
 /// A leg eases into its tightest fold over this distance.
-const SOFT_FOLD: f32 = 0.079;
+const SOFT_FOLD: f32 = 0.084;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
 /// the sine of the thigh's angle over the level.
 const FOLD: [f32; 2] = [0.61, -0.19];
-const TIGHTEST_FOLD: [f32; 2] = [0.39, 0.13];
+const TIGHTEST_FOLD: [f32; 2] = [0.37, 0.13];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// A knee that stands out further than this moves no faster than its foot.

@@ -7,17 +7,19 @@ use crate::feet::place::{left_of, no_longer_than};
 use crate::math::Lane;
 
 /// The share of its length that may hang over an edge: of the toes, which must still push, and of the heel.
-const OVERHANG: [f32; 2] = [0.17, 0.24];
+const OVERHANG: [f32; 2] = [0.17, 0.22];
 /// A heel that has come down past an edge keeps this many margins more from it, so that it can drop in time.
 const HEEL_ROOM: f32 = 0.64;
 /// A sole this much too near an edge, in leg lengths, is as bad as one that is moved by a leg.
-const MISFIT: f32 = 0.091;
+const MISFIT: f32 = 0.084;
 /// How far from the root's own level a foot may stand: beside its way, and anywhere while it stands still.
-const OFF_LEVEL: [f32; 2] = [0.044, 0.31];
+const OFF_LEVEL: [f32; 2] = [0.042, 0.28];
 /// How much the last choice counts beside the animation's own place.
-const LOYALTY: f32 = 0.58;
+const LOYALTY: f32 = 0.54;
 /// It counts for ever more in the last this many seconds.
-const COMMITTED: f32 = 0.097;
+const COMMITTED: f32 = 0.1;
+/// How much it counts that steps are of one length.
+const EVENNESS: f32 = 0.6;
 /// A wall may push a foothold this far.
 const FURTHEST: f32 = 0.85;
 const ROUNDS: usize = 3;
@@ -65,7 +67,18 @@ impl Foot {
         let judged = [Vec3::ZERO].into_iter().chain(sides).map(|start| {
             let shift = relaxed(start, print.middle, radius, &demands);
             let change = stopped + shift - self.goal;
-            (shift, shift.dot(shift) + loyalty * change.dot(change) + misfit(print.middle + shift, &demands))
+            let limp = if now.beat.has_rhythm {
+                (shift - now.others_shift).dot(now.root.cruise.normalize_or(Vec3::ZERO))
+            } else {
+                0.0
+            };
+            (
+                shift,
+                shift.dot(shift)
+                    + EVENNESS * limp * limp
+                    + loyalty * change.dot(change)
+                    + misfit(print.middle + shift, &demands),
+            )
         });
         let best = judged.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |best| best.0);
         (no_longer_than(stopped + best, FURTHEST), edges.iter().any(Edge::is_step))

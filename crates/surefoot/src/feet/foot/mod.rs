@@ -20,7 +20,7 @@ use super::FeetSettings;
 use super::body::LegPose;
 use super::gait::{Beat, StrideFit};
 use super::glide::at_rest;
-use super::ground::{Footprint, Ground, Near, Patch, Scout, Surface, Touch};
+use super::ground::{Footprint, Ground, Near, Need, Patch, Scout, Surface, Touch};
 use super::place::{Carry, level};
 use super::root::Root;
 use crate::Vec3;
@@ -33,10 +33,10 @@ const CLEAR: f32 = 0.022;
 /// How far a foot points down as it lands on a lower stair, in radians.
 const BALL_FIRST: f32 = 0.44;
 /// Walls are looked for this far past where a foot will be after this many seconds.
-const WALL_RANGE: f32 = 0.34;
+const WALL_RANGE: f32 = 0.38;
 const WALL_FORESIGHT: f32 = 0.059;
 /// And again once that place has moved by this much, or after this many seconds.
-const WALL_REUSE: [f32; 2] = [0.17, 0.5];
+const WALL_REUSE: [f32; 2] = [0.16, 0.5];
 
 /// All that one foot is told in one frame.
 pub(super) struct Moment<'a> {
@@ -63,6 +63,8 @@ pub(super) struct Moment<'a> {
     pub hips: f32,
     /// The weight of its lock.
     pub lock: f32,
+    /// How far the other feet's footholds are from where the animation would land, on average.
+    pub others_shift: Vec3,
     pub is_airborne: bool,
     /// It is this foot's turn to take a step of its own.
     pub may_step: bool,
@@ -241,14 +243,9 @@ impl Foot {
         } else {
             f32::MIN
         };
-        self.under.cover(
-            &print,
-            self.is_locked,
-            || trail.height_near(print.middle).at_least(was),
-            edges,
-            scout,
-            now.dt,
-        );
+        let clearance = self.floor.offset + now.gap - self.under.tread.height_at(print.middle);
+        let need = if self.is_locked { Need::Stance } else { Need::Within(clearance) };
+        self.under.cover(&print, need, || trail.height_near(print.middle).at_least(was), edges, scout, now.dt);
     }
 
     /// The floor at which its lowest point would touch the ground.

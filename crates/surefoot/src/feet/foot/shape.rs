@@ -9,20 +9,22 @@ use crate::math::{Lane, Spring};
 use crate::{Quat, Vec3};
 
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
-pub(super) const MOST_TWIST: f32 = 0.7;
+pub(super) const MOST_TWIST: f32 = 0.8;
+/// How far a sole skids for each radian that it pivots.
+const PIVOT: f32 = 0.012;
 /// The steepest gradient that a sole lies on.
 const MOST_TILT: f32 = 0.75;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
-const CRAMPED: [f32; 2] = [0.045, 0.25];
+const CRAMPED: [f32; 2] = [0.052, 0.24];
 /// The most of its toe-off that a cramped leg gives up.
-const MOST_LEVELLED: f32 = 0.78;
+const MOST_LEVELLED: f32 = 0.85;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
 const UNBEND: f32 = 49.0;
-const HALF_LIFE: f32 = 0.068;
+const HALF_LIFE: f32 = 0.073;
 /// Points within this of the lowest, in leg lengths, share the weight.
-const BEARING: f32 = 0.012;
+const BEARING: f32 = 0.013;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -148,6 +150,7 @@ impl Foot {
         } * (2.0 - now.gap / OFF_THE_GROUND).within(0.0, 1.0);
         let unbent = (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED);
         let cramp = now.freedom * if self.is_locked && now.beat.has_rhythm { unbent } else { self.cramp(now) };
+        let facing = self.shape.print.facing;
         let Shape { twist, tilt, flatten, level_out, .. } = &mut self.shape;
         *level_out = level_out.towards(cramp, HALF_LIFE, now.dt).settled();
         *tilt = tilt.towards(no_longer_than(gradient, MOST_TILT), HALF_LIFE, now.dt).settled();
@@ -157,6 +160,8 @@ impl Foot {
             *twist = twist.decayed(HALF_LIFE, now.dt).settled();
         } else if now.dt > 0.0 {
             let held = (twist.offset - now.root.turned * now.lock).within(-MOST_TWIST, MOST_TWIST);
+            // A sole that pivots scrubs the ground.
+            self.skid += facing * (PIVOT * (held - twist.offset + now.root.turned * now.lock));
             *twist = Spring { offset: held, velocity: (held - twist.offset) / now.dt };
         }
     }

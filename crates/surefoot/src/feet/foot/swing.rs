@@ -5,28 +5,32 @@ use arrayvec::ArrayVec;
 use super::{CLEAR, Foot, Moment};
 use crate::Vec3;
 use crate::feet::glide::{at_rest, glide, no_harder_than};
-use crate::feet::ground::{Edge, Footprint, Ground, Near, Scout};
+use crate::feet::ground::{Edge, Footprint, Ground, Near, Need, Scout};
 use crate::feet::place::{left_of, level};
 use crate::math::{Lane, Spring};
 
 /// How many seconds ahead a foot is followed when nothing is known of its landing.
-const UNFORESEEN: f32 = 0.11;
+const UNFORESEEN: f32 = 0.12;
+/// How exactly a foothold must be known, in leg lengths for each second until the landing.
+const PLANNING_SLACK: f32 = 0.3;
 /// Nothing is planned to take fewer seconds than this.
-const SOONEST: f32 = 0.075;
+const SOONEST: f32 = 0.081;
 /// Within this many seconds of landing, a foot's own motion says more than the stride does.
 const ARRIVING: f32 = 0.09;
 /// How far a foot that is moved from the animation's is lifted, and how far it clears an edge, in leg lengths.
-const LIFT: f32 = 0.026;
+const LIFT: f32 = 0.024;
+/// With nothing in its way it is back at the animation's height within this many seconds.
+const LONGEST_LIFT: f32 = 0.16;
 /// The offset at which it gets all of that lift.
-const FULL_LIFT_AT: f32 = 0.097;
+const FULL_LIFT_AT: f32 = 0.11;
 /// The hardest that a floor accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
 const HARDEST: [f32; 2] = [54.0, 12.0];
 /// The fastest that it rises or falls as it passes over an edge.
 const FASTEST_PASS: f32 = 1.3;
 /// How many steps a floor may be planned over the body's.
-const HIGHEST_FLOOR: f32 = 0.75;
+const HIGHEST_FLOOR: f32 = 0.67;
 /// The fastest that it falls: standing, and more for each unit of speed.
-const FASTEST_FALL: [f32; 2] = [3.0, 0.38];
+const FASTEST_FALL: [f32; 2] = [3.0, 0.36];
 /// The fastest that it goes on rising once it is over its foothold.
 const COASTING: f32 = 0.32;
 /// An edge that the foot's middle keeps this far from is not in its way.
@@ -79,7 +83,14 @@ impl Foot {
         let Ground { edges, trail } = ground;
         let may_look = scout.has_rays_to_spare() || !self.foothold.has_ground();
         if may_look
-            && self.foothold.cover(&print, false, || trail.height_near(print.middle), edges, scout, now.dt)
+            && self.foothold.cover(
+                &print,
+                Need::Within(PLANNING_SLACK * seconds),
+                || trail.height_near(print.middle),
+                edges,
+                scout,
+                now.dt,
+            )
             && self.foothold.has_ground()
         {
             // A foothold that is not on the root's own ground has an edge before it.
@@ -111,7 +122,9 @@ impl Foot {
         if coasting.offset > end.offset {
             coasting.velocity = coasting.velocity.at_most(end.velocity.at_least(0.0) + COASTING);
         }
-        let mut next = glide(coasting, end, seconds, now.dt);
+        let is_plain_going = is_one_plane && self.under.is_plain && !self.landing.is_on_stairs;
+        let mut next =
+            glide(coasting, end, if is_plain_going { seconds.at_most(LONGEST_LIFT) } else { seconds }, now.dt);
         for (time, height) in self.hurdles(slope, now, ground) {
             let fastest = FASTEST_PASS * (time / SOONEST - 1.0).within(0.0, 1.0);
             let (time, height) = (time.at_least(SOONEST), height - climb * time);

@@ -5,9 +5,9 @@ use crate::feet::place::left_of;
 use crate::math::{Lane, closed_share};
 
 /// The shares by which a stride may be shortened and lengthened, and skewed to one side.
-const LENGTHENING: [f32; 2] = [-0.79, 0.13];
+const LENGTHENING: [f32; 2] = [-0.69, 0.14];
 /// A mismatch that is smaller than this is left to the lock, as a scaled stride bends a straight knee.
-const SLIGHT: f32 = 0.069;
+const SLIGHT: f32 = 0.063;
 const SKEW: f32 = 0.3;
 /// How far a stride is moved uphill for each unit of slope, going up and going down.
 const UPHILL: [f32; 2] = [0.077, 0.44];

@@ -11,7 +11,7 @@ mod tests;
 mod trail;
 
 pub(super) use edge::{Edge, Edges, Near};
-pub(super) use patch::{Footprint, Patch};
+pub(super) use patch::{Footprint, Need, Patch};
 pub(super) use scout::{Scout, Surface, Touch};
 pub(super) use trail::Trail;
 

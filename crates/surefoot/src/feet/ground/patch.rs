@@ -12,13 +12,13 @@ use crate::math::Lane;
 /// Touches within this of each other's planes, in leg lengths, are of one plane.
 const FLAT: f32 = 0.002;
 /// How far a sole may move before the ground is felt again: on one plane with no edge near, and anywhere else.
-const REUSE: [f32; 2] = [0.093, 0.03];
+const REUSE: [f32; 2] = [0.093, 0.028];
 /// The corners are felt at this share of the way out, where a rounded sole has its outline.
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
 const BRUSHED: f32 = 0.019;
 /// How far a sole is lifted for ground that none of its own rays has met.
-const UNTOUCHED: f32 = 0.06;
+const UNTOUCHED: f32 = 0.058;
 
 /// The rectangle that a sole covers in plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,6 +64,15 @@ impl Footprint {
     }
 }
 
+/// How well the ground under a sole must be known.
+#[derive(Clone, Copy)]
+pub(in crate::feet) enum Need {
+    /// All of it, exactly.
+    Stance,
+    /// Uneven ground may have been felt this far away.
+    Within(f32),
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Patch {
@@ -99,7 +108,7 @@ impl Patch {
     pub fn cover(
         &mut self,
         print: &Footprint,
-        is_stood_on: bool,
+        need: Need,
         expected: impl FnOnce() -> f32,
         edges: &mut Edges,
         scout: &mut Scout<'_>,
@@ -109,7 +118,12 @@ impl Patch {
         let is_by_edge = edges.iter().any(|edge| {
             edge.depth(print.middle).abs() < print.half_length + REUSE[0] && edge.spans(print.middle, print.half_length)
         });
-        let reuse = REUSE[usize::from(is_stood_on || is_by_edge || !self.is_plain)];
+        let is_stood_on = matches!(need, Need::Stance);
+        let reuse = match need {
+            Need::Within(_) if !is_by_edge && self.is_plain => REUSE[0],
+            Need::Within(slack) if !is_by_edge => slack.within(REUSE[1], 1.5 * REUSE[0]),
+            _ => REUSE[1],
+        };
         let is_at = |touch: &Touch, corner: Vec3| level(touch.point - corner).length() < reuse;
         self.unchecked += dt;
         if matches!(&self.touches[..], [a, b, ..] if is_at(a, first) && is_at(b, third))

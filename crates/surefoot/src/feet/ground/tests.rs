@@ -1,4 +1,4 @@
-use super::{Edge, Footprint, Ground, Patch, Scout};
+use super::{Edge, Footprint, Ground, Need, Patch, Scout};
 use crate::{Hit, Quat, Ray, Vec3, World};
 
 /// A floor, and a block of this height whose face is `distance` along `inward`.
@@ -74,7 +74,8 @@ fn a_sole_over_an_edge_rests_on_the_top_and_is_not_felt_again() {
     let (world, mut rays) = (block(Vec3::Z, 0.5, 0.2), 0);
     let print = Footprint { middle: Vec3::Z * 0.48, facing: Vec3::Z, half_length: 0.15, half_width: 0.05 };
     let (mut patch, mut ground) = (Patch::default(), Ground::default());
-    let mut cover = || patch.cover(&print, true, || 0.0, &mut ground.edges, &mut scout(&world, &mut rays), 0.01);
+    let mut cover =
+        || patch.cover(&print, Need::Stance, || 0.0, &mut ground.edges, &mut scout(&world, &mut rays), 0.01);
     assert!(cover() && !cover());
     assert!((patch.tread.point.y - 0.2).abs() < 1e-5 && patch.tread.gradient == Vec3::ZERO);
 }

@@ -15,12 +15,12 @@ use crate::math::Lane;
 use crate::{Frame, Vec3, World};
 
 /// The share of the highest step that a foot takes before the root has shown that it will.
-const FORESEEN_STEP: f32 = 0.62;
+const FORESEEN_STEP: f32 = 0.59;
 /// A pose that reaches this many leg lengths from its root is garbage.
-const ABSURD: f32 = 300.0;
+const ABSURD: f32 = 260.0;
 const RAYS_A_LEG: u32 = 7;
 /// The most that a cross-fade sinks a foot.
-const FADE_SINK: f32 = 0.066;
+const FADE_SINK: f32 = 0.062;
 /// From this speed on, the hips follow the ground on their way. Slower, they settle on the feet.
 const UNDER_WAY: f32 = 0.32;
 
@@ -84,6 +84,7 @@ impl<'a> Plan<'a> {
         let freedom = self.freedom();
         let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
         let purity = purity(self.frame);
+        let (shifts, others) = (legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.goal()), legs.len().max(2) - 1);
         for (index, LegState { pose, beat, foot, weights, .. }) in legs.iter_mut().enumerate() {
             let mut now = Moment {
                 settings: &self.feet.settings,
@@ -98,6 +99,7 @@ impl<'a> Plan<'a> {
                 follows_clip: carriage.follows_clip,
                 has_footwork: carriage.has_footwork,
                 freedom,
+                others_shift: (shifts - foot.goal()) / others as f32,
                 fit: &carriage.fit,
                 stepping_share: carriage.gait.share,
                 gap: pose.gap + (pose.gap * (purity - 1.0)).within(0.0, FADE_SINK),
