@@ -54,6 +54,10 @@ impl Terrain {
         NOTICE[0] + NOTICE[1] * gait.own_speed + 0.5 * LONGEST_TREAD
     }
 
+    pub fn is_flight(&self) -> bool {
+        self.going.is_some()
+    }
+
     pub fn ahead(ground: &Ground, gait: &Gait) -> Self {
         let (way, [behind, ahead]) = (ground.trail.direction, [0.5 * LONGEST_TREAD, Self::foresight(gait)]);
         let mut risers = ArrayVec::<(f32, f32), 16>::new();

@@ -46,13 +46,13 @@ impl Foot {
         self.raise_heel(hip, now);
         let arm = self.shape.ankle(self.shape.heel);
         let span = hip.distance(self.base() + arm);
-        let strain = span - stretch.length;
-        self.straightening =
-            if now.dt > 0.0 && self.is_locked { (strain - self.strain).at_least(0.0) / now.dt } else { 0.0 };
         // A leg that the animation bends by much is no worse for a little more.
         let straightest =
             stretch.span.at_most(stretch.length) - (STRAIGHT * stretch.length - stretch.span).at_least(0.0);
-        (self.strain, self.crouch) = (strain, straightest - span);
+        let crouch = straightest - span;
+        self.straightening =
+            if now.dt > 0.0 && self.is_locked { (self.crouch - crouch).at_least(0.0) / now.dt } else { 0.0 };
+        (self.strain, self.crouch) = (span - stretch.length, crouch);
 
         let sane = |foot: &Self| if has_knee { foot.sane_leg(arm - hip, ground, now) } else { foot.base() + arm - hip };
         let mut leg = sane(self);

@@ -20,6 +20,8 @@ const LOYALTY: f32 = 0.54;
 const COMMITTED: f32 = 0.1;
 /// How much it counts that steps are of one length.
 const EVENNESS: f32 = 0.6;
+/// The cost of joining the other foot on its tread.
+const STUTTER: f32 = 0.04;
 /// A wall may push a foothold this far.
 const FURTHEST: f32 = 0.85;
 const ROUNDS: usize = 3;
@@ -55,9 +57,8 @@ impl Foot {
         if edges.is_empty() {
             return (no_longer_than(stopped, FURTHEST), false);
         }
-        let (own_level, way) = (ground.trail.height_near(print.middle), now.root.cruise.normalize_or(Vec3::ZERO));
-        let demand =
-            |edge| demand_of(edge, print, now.settings.edge_margin, own_level, now.beat.has_rhythm.then_some(way));
+        let own_level = ground.trail.height_near(print.middle);
+        let demand = |edge| demand_of(edge, print, own_level, now);
         let demands: arrayvec::ArrayVec<_, 6> = edges.iter().map(demand).collect();
         let sides = demands.iter().flat_map(|demand| {
             [demand.clear, demand.carried].map(|depth| demand.edge.outward * (demand.edge.depth(print.middle) - depth))
@@ -85,14 +86,19 @@ impl Foot {
     }
 }
 
-/// `way` is the direction of travel, or `None` for a foot that stands.
-fn demand_of<'a>(edge: &'a Edge, print: &Footprint, margin: f32, own_level: f32, way: Option<Vec3>) -> Demand<'a> {
+fn demand_of<'a>(edge: &'a Edge, print: &Footprint, own_level: f32, now: &Moment<'_>) -> Demand<'a> {
+    let (margin, way) =
+        (now.settings.edge_margin, now.beat.has_rhythm.then(|| now.root.cruise.normalize_or(Vec3::ZERO)));
     let (radius, toes_out) = (print.radius(edge.outward), print.facing.dot(edge.outward));
     let overhang = 2.0 * radius * OVERHANG[1].mix(OVERHANG[0], toes_out.at_least(0.0));
     // An edge across the way is one that the root will cross too.
     let allowed = way.map_or(OFF_LEVEL[1], |way| OFF_LEVEL[0] + squareness(way, edge));
     let top = edge.top.height_at(print.middle);
-    let off_level = [edge.bottom, top].map(|height| ((height - own_level).abs() - allowed).within(0.0, 0.5));
+    let is_taken =
+        |height: f32| way.is_some() && now.taken_tread.is_some_and(|taken| (taken - height).abs() < OFF_LEVEL[0]);
+    let cost =
+        |height: f32| ((height - own_level).abs() - allowed).within(0.0, 0.5) + STUTTER * f32::from(is_taken(height));
+    let off_level = [edge.bottom, top].map(cost);
     Demand {
         edge,
         clear: -radius - margin * (1.0 + HEEL_ROOM * toes_out.at_least(0.0)),

@@ -76,7 +76,7 @@ impl Foot {
             () if is_relieved => SPENT[0],
             () => SPENT[1],
         };
-        beat.is_past_mid_stance() && self.strain > borne && self.crouch < 0.0
+        beat.is_past_mid_stance() && self.strain > borne && self.crouch < NOTICE * self.straightening
     }
 
     /// Decides whether it is locked. A foot that bears weight and touches the ground always is, so the leash works by

@@ -65,6 +65,8 @@ pub(super) struct Moment<'a> {
     pub lock: f32,
     /// How far the other feet's footholds are from where the animation would land, on average.
     pub others_shift: Vec3,
+    /// On a flight of stairs, the height of the tread that the other foot has.
+    pub taken_tread: Option<f32>,
     pub is_airborne: bool,
     /// It is this foot's turn to take a step of its own.
     pub may_step: bool,
@@ -87,7 +89,7 @@ pub(super) struct Foot {
     own_step: f32,
     /// By how much the last stage found it out of reach.
     strain: f32,
-    /// How fast that is growing.
+    /// How fast the leg is straightening, beyond what the animation does.
     straightening: f32,
     /// How much shorter than the animation's it left the leg.
     crouch: f32,

@@ -9,7 +9,7 @@ use crate::math::{Lane, Spring};
 use crate::{Quat, Vec3};
 
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
-pub(super) const MOST_TWIST: f32 = 0.8;
+pub(super) const MOST_TWIST: f32 = 0.7;
 /// How far a sole skids for each radian that it pivots.
 const PIVOT: f32 = 0.012;
 /// The steepest gradient that a sole lies on.

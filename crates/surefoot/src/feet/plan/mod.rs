@@ -84,6 +84,8 @@ impl<'a> Plan<'a> {
         let freedom = self.freedom();
         let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
         let purity = purity(self.frame);
+        let treads = <&[LegState; 2]>::try_from(&legs[..]).ok().filter(|_| carriage.terrain.is_flight());
+        let treads = treads.map(|legs| legs.each_ref().map(|leg| leg.foot.support().point.y));
         let (shifts, others) = (legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.goal()), legs.len().max(2) - 1);
         for (index, LegState { pose, beat, foot, weights, .. }) in legs.iter_mut().enumerate() {
             let mut now = Moment {
@@ -99,6 +101,7 @@ impl<'a> Plan<'a> {
                 follows_clip: carriage.follows_clip,
                 has_footwork: carriage.has_footwork,
                 freedom,
+                taken_tread: treads.map(|treads| treads[1 - index]),
                 others_shift: (shifts - foot.goal()) / others as f32,
                 fit: &carriage.fit,
                 stepping_share: carriage.gait.share,
