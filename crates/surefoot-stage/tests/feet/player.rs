@@ -68,12 +68,14 @@ fn badly_steered(seed: u64, mode: Mode) -> Quality {
 #[test]
 fn a_player_who_steers_badly_among_walls() {
     let cases = [(1, Mode::Clip), (2, Mode::Clip), (3, Mode::Live)].map(|(seed, mode)| {
-        let [off, on] = [Mode::NoIk, mode].map(|mode| badly_steered(seed, mode));
+        let [off, mut on] = [Mode::NoIk, mode].map(|mode| badly_steered(seed, mode));
         assert!(
             on.sink <= off.sink && on.slide < off.slide,
             "{seed}: {off}
 {on}"
         );
+        // A capsule that meets a wall stops dead, and that jolts any legs.
+        on.leg_jolt -= off.leg_jolt;
         figures(&on, seed)
     });
     assert_as_listed("badly steered", cases.concat());

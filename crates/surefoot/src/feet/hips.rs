@@ -4,11 +4,11 @@ use super::foot::Limit;
 use crate::math::{Lane, Spring};
 
 /// The hardest that the hips accelerate, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [10.0, 3.5];
+const HARDEST: [f32; 2] = [10.0, 3.7];
 /// A limit that is nearer than this many seconds is given that long.
 const SOONEST: f32 = 0.056;
 /// A limit that is this many seconds later than another gives way to it.
-const RESPITE: f32 = 0.27;
+const RESPITE: f32 = 0.28;
 /// How hard it answers a breach that it foresees.
 const FIRMNESS: f32 = 10.0;
 

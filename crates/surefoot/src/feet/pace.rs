@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::gait::Gait;
+use super::gait::{Gait, nearest_whole};
 use super::ground::Ground;
 use crate::Vec3;
 use crate::math::{Lane, closed_share};
@@ -10,17 +10,17 @@ use crate::math::{Lane, closed_share};
 const SPEEDS: [f32; 2] = [0.4, 1.0];
 const RATES: [f32; 2] = [0.75, 2.0];
 /// A host that does not slow down takes two treads at a time rather than hurry by more than this.
-const MOST_HURRY: f32 = 2.0;
+const MOST_HURRY: f32 = 2.1;
 /// A step that is longer than this, in leg lengths, is a run's, and takes two treads.
 const RUNNING_STEP: f32 = 1.3;
 /// Risers that are further apart than this are no flight.
-const LONGEST_TREAD: f32 = 1.4;
+const LONGEST_TREAD: f32 = 1.3;
 /// The most that one step should climb on a slope, at a walk. A run climbs twice as far.
 const MOST_CLIMB: f32 = 0.3;
 /// The advice starts this far before a flight, and this many seconds of travel earlier still.
-const NOTICE: [f32; 2] = [0.45, 0.23];
+const NOTICE: [f32; 2] = [0.47, 0.21];
 /// How much of the share of a step by which footholds are moved goes into the rate, to stay in step with the treads.
-const PHASE_GAIN: f32 = 0.35;
+const PHASE_GAIN: f32 = 0.39;
 const HALF_LIFE: f32 = 0.084;
 
 /// Two factors that bring a step to one tread at a walk and two or three at a run, and shorten it on steep slopes.
@@ -56,6 +56,17 @@ impl Terrain {
 
     pub fn is_flight(&self) -> bool {
         self.going.is_some()
+    }
+
+    /// The mean of how far footholds are moved along the way. Moves that differ by a whole tread are the same.
+    pub fn phase_error(&self, shifts: impl Iterator<Item = f32>) -> f32 {
+        let Some(going) = self.going else { return 0.0 };
+        let wrapped = |shift: f32| shift - nearest_whole(shift / going) * going;
+        wrapped(
+            shifts
+                .zip(1..)
+                .fold(0.0, |mean, (shift, count): (f32, u8)| mean + wrapped(shift - mean) / f32::from(count)),
+        )
     }
 
     pub fn ahead(ground: &Ground, gait: &Gait) -> Self {
@@ -99,14 +110,14 @@ impl Pace {
     }
 
     /// `shift` is how far footholds are being moved from where the animation would land.
-    pub(super) fn follow(&mut self, terrain: &Terrain, gait: &Gait, velocity: Vec3, shift: Vec3, dt: f32) {
+    pub(super) fn follow(&mut self, terrain: &Terrain, gait: &Gait, velocity: Vec3, shift: f32, dt: f32) {
         let (goal, share) = (Self::wanted(terrain, gait, velocity, shift), closed_share(HALF_LIFE, dt));
         let towards =
             |own: f32, goal: f32| if (own - goal).abs() < 2e-3 && dt > 0.0 { goal } else { own.mix(goal, share) };
         *self = Self { speed: towards(self.speed, goal.speed), rate: towards(self.rate, goal.rate) };
     }
 
-    fn wanted(terrain: &Terrain, gait: &Gait, velocity: Vec3, shift: Vec3) -> Self {
+    fn wanted(terrain: &Terrain, gait: &Gait, velocity: Vec3, shift: f32) -> Self {
         let own_step = gait.own_speed * gait.own_step_time;
         let (unhurried_step, treads) =
             (velocity.length() * gait.own_step_time, if own_step > RUNNING_STEP { 2.0 } else { 1.0 });
@@ -114,7 +125,7 @@ impl Pace {
             _ if own_step <= 0.0 => return Self::default(),
             Some(going) => {
                 let taken = if unhurried_step > MOST_HURRY * going { 2.0 } else { 1.0 };
-                let stretch = PHASE_GAIN * shift.dot(velocity.normalize_or(Vec3::ZERO));
+                let stretch = PHASE_GAIN * shift;
                 (going * treads, unhurried_step / (going * taken + stretch).at_least(0.5 * going))
             }
             None => {
@@ -136,8 +147,8 @@ mod tests {
     fn a_game_that_takes_both_factors_covers_one_tread_a_step() {
         for going in [0.3, 0.35, 0.5] {
             let stairs = Terrain { going: Some(going), ..Terrain::default() };
-            let speed = WALK.own_speed * Pace::wanted(&stairs, &WALK, Vec3::Z, Vec3::ZERO).speed;
-            let rate = Pace::wanted(&stairs, &WALK, Vec3::Z * speed, Vec3::ZERO).rate;
+            let speed = WALK.own_speed * Pace::wanted(&stairs, &WALK, Vec3::Z, 0.0).speed;
+            let rate = Pace::wanted(&stairs, &WALK, Vec3::Z * speed, 0.0).rate;
             assert!((speed * WALK.own_step_time / rate - going).abs() < 1e-4, "{going}");
         }
     }
@@ -146,7 +157,7 @@ mod tests {
     fn one_that_keeps_its_speed_covers_whole_treads() {
         for going in [0.3, 0.35, 0.5] {
             let stairs = Terrain { going: Some(going), ..Terrain::default() };
-            let rate = Pace::wanted(&stairs, &WALK, Vec3::Z * WALK.own_speed, Vec3::ZERO).rate;
+            let rate = Pace::wanted(&stairs, &WALK, Vec3::Z * WALK.own_speed, 0.0).rate;
             let treads = WALK.own_speed * WALK.own_step_time / rate / going;
             assert!([1.0, 2.0].iter().any(|whole| (treads - whole).abs() < 1e-4), "{going}: {treads}");
         }

@@ -10,22 +10,22 @@ use crate::feet::place::{level, no_longer_than, pitch_down};
 use crate::math::Lane;
 
 /// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
-const WIDEST: f32 = 0.75;
+const WIDEST: f32 = 0.78;
 /// A leg whose span is this share of its length looks straight.
-const STRAIGHT: f32 = 0.86;
+const STRAIGHT: f32 = 0.72;
 /// A leg eases into its tightest fold over this distance.
-const SOFT_FOLD: f32 = 0.084;
+const SOFT_FOLD: f32 = 0.08;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
 /// the sine of the thigh's angle over the level.
 const FOLD: [f32; 2] = [0.61, -0.19];
-const TIGHTEST_FOLD: [f32; 2] = [0.37, 0.13];
+const TIGHTEST_FOLD: [f32; 2] = [0.35, 0.15];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// A knee that stands out further than this moves no faster than its foot.
 const BENT: f32 = 0.38;
 /// How fast a free leg's knee may move from the animation's, in leg lengths a second: standing, and more for each unit
 /// of speed.
-const KNEE_RATE: [f32; 2] = [2.1, 0.28];
+const KNEE_RATE: [f32; 2] = [2.1, 0.31];
 
 /// How far the knee of a leg with this `span` stands out from the line between hip and ankle.
 fn bulge(span: f32, stretch: &Stretch) -> f32 {
@@ -49,10 +49,10 @@ impl Foot {
         // A leg that the animation bends by much is no worse for a little more.
         let straightest =
             stretch.span.at_most(stretch.length) - (STRAIGHT * stretch.length - stretch.span).at_least(0.0);
-        let crouch = straightest - span;
+        let strain = span - stretch.length;
         self.straightening =
-            if now.dt > 0.0 && self.is_locked { (self.crouch - crouch).at_least(0.0) / now.dt } else { 0.0 };
-        (self.strain, self.crouch) = (span - stretch.length, crouch);
+            if now.dt > 0.0 && self.is_locked { (strain - self.strain).at_least(0.0) / now.dt } else { 0.0 };
+        (self.strain, self.crouch) = (strain, straightest - span);
 
         let sane = |foot: &Self| if has_knee { foot.sane_leg(arm - hip, ground, now) } else { foot.base() + arm - hip };
         let mut leg = sane(self);

@@ -9,7 +9,7 @@ use crate::math::scalar::atan2;
 /// A heel rises only once its foot is behind the hip, and freely when it is this far behind.
 const TRAILING: f32 = 0.23;
 /// How fast a heel rises and falls, in radians a second.
-const HEEL_RATE: [f32; 2] = [6.3, 2.1];
+const HEEL_RATE: [f32; 2] = [6.9, 1.9];
 
 impl Foot {
     /// How far its heel may be raised to reach a `hip`.

@@ -9,16 +9,16 @@ use crate::math::Lane;
 /// How far the hips may come down for a foot on their own level, in leg lengths.
 const MOST_SAG: f32 = 0.058;
 /// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
-const SOON: f32 = 0.075;
+const SOON: f32 = 0.07;
 const LANDING_BEND: f32 = 0.031;
 /// The hips stay this far over an ankle that they can, and no further under both feet's floors than this.
 const HEADROOM: f32 = 0.75;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
 const LEAST_ROOM: f32 = 0.21;
-const ROOM_BEHIND: f32 = 0.49;
+const ROOM_BEHIND: f32 = 0.51;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.23, 0.46];
-const MOST_SQUAT: f32 = 0.15;
+const ALONE: [f32; 2] = [0.23, 0.49];
+const MOST_SQUAT: f32 = 0.14;
 
 impl Foot {
     /// What this leg asks of the hips, now and at the end of its stance or swing. The hips are turned as in `body`.

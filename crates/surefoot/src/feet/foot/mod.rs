@@ -33,10 +33,10 @@ const CLEAR: f32 = 0.022;
 /// How far a foot points down as it lands on a lower stair, in radians.
 const BALL_FIRST: f32 = 0.44;
 /// Walls are looked for this far past where a foot will be after this many seconds.
-const WALL_RANGE: f32 = 0.38;
-const WALL_FORESIGHT: f32 = 0.059;
+const WALL_RANGE: f32 = 0.42;
+const WALL_FORESIGHT: f32 = 0.074;
 /// And again once that place has moved by this much, or after this many seconds.
-const WALL_REUSE: [f32; 2] = [0.16, 0.5];
+const WALL_REUSE: [f32; 2] = [0.18, 0.54];
 
 /// All that one foot is told in one frame.
 pub(super) struct Moment<'a> {
@@ -89,7 +89,7 @@ pub(super) struct Foot {
     own_step: f32,
     /// By how much the last stage found it out of reach.
     strain: f32,
-    /// How fast the leg is straightening, beyond what the animation does.
+    /// How fast that is growing.
     straightening: f32,
     /// How much shorter than the animation's it left the leg.
     crouch: f32,

@@ -16,25 +16,25 @@ const PLANNING_SLACK: f32 = 0.3;
 /// Nothing is planned to take fewer seconds than this.
 const SOONEST: f32 = 0.081;
 /// Within this many seconds of landing, a foot's own motion says more than the stride does.
-const ARRIVING: f32 = 0.09;
+const ARRIVING: f32 = 0.096;
 /// How far a foot that is moved from the animation's is lifted, and how far it clears an edge, in leg lengths.
-const LIFT: f32 = 0.024;
+const LIFT: f32 = 0.021;
 /// With nothing in its way it is back at the animation's height within this many seconds.
-const LONGEST_LIFT: f32 = 0.16;
+const LONGEST_LIFT: f32 = 0.17;
 /// The offset at which it gets all of that lift.
-const FULL_LIFT_AT: f32 = 0.11;
+const FULL_LIFT_AT: f32 = 0.1;
 /// The hardest that a floor accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [54.0, 12.0];
+const HARDEST: [f32; 2] = [59.0, 13.0];
 /// The fastest that it rises or falls as it passes over an edge.
-const FASTEST_PASS: f32 = 1.3;
+const FASTEST_PASS: f32 = 1.6;
 /// How many steps a floor may be planned over the body's.
 const HIGHEST_FLOOR: f32 = 0.67;
 /// The fastest that it falls: standing, and more for each unit of speed.
-const FASTEST_FALL: [f32; 2] = [3.0, 0.36];
+const FASTEST_FALL: [f32; 2] = [2.9, 0.31];
 /// The fastest that it goes on rising once it is over its foothold.
-const COASTING: f32 = 0.32;
+const COASTING: f32 = 0.29;
 /// An edge that the foot's middle keeps this far from is not in its way.
-const BRUSHED: f32 = 0.041;
+const BRUSHED: f32 = 0.045;
 const WAYPOINTS: usize = 7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

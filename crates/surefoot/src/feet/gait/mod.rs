@@ -7,7 +7,7 @@ mod playback;
 mod stride;
 
 pub(super) use cadence::{Cadence, seems_to_bear};
-pub(super) use clip_steps::ClipSteps;
+pub(super) use clip_steps::{ClipSteps, nearest_whole};
 pub(super) use fit::StrideFit;
 pub(super) use playback::{Playback, has_footwork};
 pub(super) use stride::Stride;
@@ -18,7 +18,7 @@ use crate::Vec3;
 /// A blend of clips lands within this many seconds of when their steps say.
 const LEEWAY: f32 = 0.05;
 /// A foot that its clips put down bears weight once it is this near the floor, in leg lengths.
-const DOWN: f32 = 0.16;
+const DOWN: f32 = 0.17;
 
 /// Where one leg is in its steps. Times are real seconds from now.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -16,9 +16,9 @@ const MOST_EDGES: usize = 14;
 /// A smaller step than this, in leg lengths, is only uneven ground.
 const LEAST_STEP: f32 = 0.041;
 /// How far an edge is taken to run to each side of where it was found.
-const HALF_SPAN: f32 = 0.4;
+const HALF_SPAN: f32 = 0.42;
 /// How far back from an edge its top is taken to go.
-const DEPTH: f32 = 0.12;
+const DEPTH: f32 = 0.13;
 /// Lines within this of each other are one.
 const SAME_LINE: f32 = 0.014;
 /// The level ray goes this far under the top, so that it meets even a thin tread with no riser.

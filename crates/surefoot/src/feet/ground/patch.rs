@@ -16,7 +16,7 @@ const REUSE: [f32; 2] = [0.093, 0.028];
 /// The corners are felt at this share of the way out, where a rounded sole has its outline.
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
-const BRUSHED: f32 = 0.019;
+const BRUSHED: f32 = 0.018;
 /// How far a sole is lifted for ground that none of its own rays has met.
 const UNTOUCHED: f32 = 0.058;
 

@@ -15,7 +15,7 @@ use crate::math::Lane;
 use crate::{Frame, Vec3, World};
 
 /// The share of the highest step that a foot takes before the root has shown that it will.
-const FORESEEN_STEP: f32 = 0.59;
+const FORESEEN_STEP: f32 = 0.67;
 /// A pose that reaches this many leg lengths from its root is garbage.
 const ABSURD: f32 = 260.0;
 const RAYS_A_LEG: u32 = 7;
@@ -155,7 +155,8 @@ impl<'a> Plan<'a> {
 
     fn advise(self) -> FeetReport {
         let FeetState { root, carriage, legs, .. } = self.state;
-        let shift = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.goal()) / legs.len() as f32;
+        let way = root.cruise.normalize_or(Vec3::ZERO);
+        let shift = carriage.terrain.phase_error(legs.iter().map(|leg| leg.foot.goal().dot(way)));
         carriage.pace.follow(&carriage.terrain, &carriage.gait, root.cruise, shift, self.frame.dt);
         FeetReport {
             planted: legs.iter().enumerate().map(|(index, leg)| u64::from(leg.foot.is_planted()) << index).sum(),

@@ -102,6 +102,6 @@ impl ClipSteps {
 }
 
 /// Without the platform's `round`, which is a call on older processors.
-pub(super) fn nearest_whole(value: f32) -> f32 {
+pub(in crate::feet) fn nearest_whole(value: f32) -> f32 {
     (value + if value < 0.0 { -0.5 } else { 0.5 }) as i32 as f32
 }
