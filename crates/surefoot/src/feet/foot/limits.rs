@@ -11,11 +11,13 @@ const MOST_SAG: f32 = 0.058;
 /// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
 const SOON: f32 = 0.07;
 const LANDING_BEND: f32 = 0.031;
-/// The hips stay this far over an ankle that they can, and no further under both feet's floors than this.
+/// In a stride, the hips stay this share of the leg over its ankle if they can.
 const HEADROOM: f32 = 0.75;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
 const LEAST_ROOM: f32 = 0.21;
 const ROOM_BEHIND: f32 = 0.51;
+/// A leg that only stands may be bent by this share.
+const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
 const ALONE: [f32; 2] = [0.23, 0.49];
 const MOST_SQUAT: f32 = 0.14;
@@ -29,7 +31,7 @@ impl Foot {
         let tilt = hip.y - pose.stretch.hip.y;
         let limit = |seconds, floor: f32, slack: f32, stretch| Limit {
             seconds,
-            lowest: floor - tilt - headroom(stretch),
+            lowest: floor - tilt - headroom(stretch, beat.has_rhythm),
             highest: floor + slack.at_least(-tilt),
         };
         // Once a leg carries the body alone, it should be nearly as straight as the animation has it.
@@ -113,8 +115,11 @@ fn slack(from_hip: Vec3, reach: f32) -> f32 {
 }
 
 /// How far the hips may be under a foot's floor.
-fn headroom(stretch: &Stretch) -> f32 {
-    (stretch.hip.y - stretch.ankle.y - HEADROOM * stretch.length)
-        .at_least(LEAST_ROOM * (stretch.hip.y - stretch.ankle.y))
-        .at_least(0.0)
+fn headroom(stretch: &Stretch, is_striding: bool) -> f32 {
+    let height = (stretch.hip.y - stretch.ankle.y).at_least(0.0);
+    if is_striding {
+        (height - HEADROOM * stretch.length).at_least(LEAST_ROOM * height)
+    } else {
+        STANDING_ROOM * height
+    }
 }

@@ -67,8 +67,11 @@ impl Plan<'_> {
         }
         // A leg that would need the hips any lower lets go instead.
         let most_drop = MOST_DROP[0].mix(MOST_DROP[1], (self.state.root.speed / UNDER_WAY).at_most(1.0));
+        let present = limits.iter().filter(|limit| limit.seconds == 0.0);
+        let lowest = present.fold(lowest, |lowest, limit| lowest.at_least(limit.lowest));
         for limit in &mut limits {
-            limit.highest = limit.highest.at_least(line.offset + line.velocity * limit.seconds - most_drop);
+            let least = line.offset + line.velocity * limit.seconds - most_drop;
+            limit.highest = limit.highest.at_least(if limit.seconds == 0.0 { least.at_least(lowest) } else { least });
         }
         let FeetState { root, carriage, goal, .. } = &mut *self.state;
         carriage.height = if self.is_first {
