@@ -6,11 +6,11 @@ use crate::math::{Lane, Spring};
 /// The hardest that the hips accelerate, in leg lengths a second squared: standing, and more for each unit of speed.
 const HARDEST: [f32; 2] = [10.0, 3.7];
 /// A limit that is nearer than this many seconds is given that long.
-const SOONEST: f32 = 0.056;
+const SOONEST: f32 = 0.059;
 /// A limit that is this many seconds later than another gives way to it.
-const RESPITE: f32 = 0.28;
+const RESPITE: f32 = 0.3;
 /// How hard it answers a breach that it foresees.
-const FIRMNESS: f32 = 10.0;
+const FIRMNESS: f32 = 11.0;
 
 /// Moves the `height` of the body's floor on by `dt`, after a `line` that is itself moving.
 ///

@@ -12,17 +12,17 @@ const WALL_GAP: f32 = 0.024;
 /// How fast a foot leaves a wall that it is in, in leg lengths a second.
 const ESCAPE: f32 = 2.9;
 /// The most speed that a foot keeps from being lifted by the ground.
-const MOST_REBOUND: f32 = 0.91;
+const MOST_REBOUND: f32 = 0.86;
 /// A foot that has skidded this far is lifted clear, so that it is stepping and not sliding.
-const MOST_SKID: f32 = 0.015;
+const MOST_SKID: f32 = 0.019;
 /// Slower than this, in leg lengths a second, it holds.
 const SLOWEST_SKID: f32 = 0.041;
 /// One that the animation has sunk deeper than this stays there.
 const BURIED: f32 = 0.11;
 /// The most that it is lifted in one frame.
-const MOST_HOP: f32 = 0.046;
+const MOST_HOP: f32 = 0.037;
 /// With no clip to say otherwise, a foot that is this near its floor may bear weight.
-const LOW: f32 = 0.034;
+const LOW: f32 = 0.04;
 
 impl Foot {
     /// Pushes it out of whatever it is in, by the shortest way.

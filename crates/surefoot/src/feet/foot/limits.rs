@@ -12,14 +12,14 @@ const MOST_SAG: f32 = 0.058;
 const SOON: f32 = 0.07;
 const LANDING_BEND: f32 = 0.031;
 /// In a stride, the hips stay this share of the leg over its ankle if they can.
-const HEADROOM: f32 = 0.75;
+const HEADROOM: f32 = 0.82;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
-const LEAST_ROOM: f32 = 0.21;
-const ROOM_BEHIND: f32 = 0.51;
+const LEAST_ROOM: f32 = 0.24;
+const ROOM_BEHIND: f32 = 0.55;
 /// A leg that only stands may be bent by this share.
 const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.23, 0.49];
+const ALONE: [f32; 2] = [0.21, 0.56];
 const MOST_SQUAT: f32 = 0.14;
 
 impl Foot {

@@ -36,7 +36,7 @@ const BALL_FIRST: f32 = 0.44;
 const WALL_RANGE: f32 = 0.42;
 const WALL_FORESIGHT: f32 = 0.074;
 /// And again once that place has moved by this much, or after this many seconds.
-const WALL_REUSE: [f32; 2] = [0.18, 0.54];
+const WALL_REUSE: [f32; 2] = [0.16, 0.54];
 
 /// All that one foot is told in one frame.
 pub(super) struct Moment<'a> {

@@ -15,14 +15,14 @@ const PIVOT: f32 = 0.015;
 /// The steepest gradient that a sole lies on.
 const MOST_TILT: f32 = 0.75;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
-const CRAMPED: [f32; 2] = [0.052, 0.24];
+const CRAMPED: [f32; 2] = [0.057, 0.21];
 /// The most of its toe-off that a cramped leg gives up.
-const MOST_LEVELLED: f32 = 0.85;
+const MOST_LEVELLED: f32 = 0.72;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
 const UNBEND: f32 = 49.0;
-const HALF_LIFE: f32 = 0.066;
+const HALF_LIFE: f32 = 0.053;
 /// Points within this of the lowest, in leg lengths, share the weight.
 const BEARING: f32 = 0.013;
 

@@ -13,7 +13,7 @@ use crate::feet::{Feet, hips};
 use crate::math::{Lane, Spring};
 
 /// How far under their line the hips go for a leg, standing and under way. One that needs more lets go instead.
-const MOST_DROP: [f32; 2] = [0.25, 0.092];
+const MOST_DROP: [f32; 2] = [0.25, 0.087];
 /// The furthest that the body gets from its root.
 const FURTHEST: f32 = 1.2;
 /// How far the hips may be under every foot's floor.
@@ -99,12 +99,13 @@ impl Plan<'_> {
         let under = |(leg, rest): (&LegState, &LegPose)| leg.foot.tread().height_at(root.heading.yawed(rest.base));
         let heights = || legs.iter().zip(&self.feet.rest).map(under);
         let gradient = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.tread().gradient) / count;
-        let on_feet = Spring {
-            offset: legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count,
-            velocity: gradient.dot(root.cruise),
-        };
+        let mean = legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count;
+        // A body on two legs stands on the lower of them.
+        let lower = legs.iter().map(|leg| leg.foot.tread().point.y).fold(mean, f32::at_most);
+        let on_feet =
+            Spring { offset: if legs.len() == 2 { lower } else { mean }, velocity: gradient.dot(root.cruise) };
 
-        let under_way = (speed / UNDER_WAY).eased();
+        let under_way = (speed / UNDER_WAY).eased() * if carriage.has_footwork { 0.5 } else { 1.0 };
         let anchor = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.beat.stride.anchor) / count;
         let grade = ground.trail.grade(
             root.heading.yawed(anchor).lerp(middle, 1.0 - f32::from(carriage.follows_clip)),
