@@ -231,5 +231,6 @@ fn bones_that_grow_at_run_time_still_put_the_foot_on_its_step() {
             pose[joint("hips")].translation.y -= 0.5 * grown.y;
         }
     });
-    assert!((character.raised("leftFoot") - 0.2).abs() < 2e-3 && character.raised("rightFoot").abs() < 2e-3);
+    let [left, right] = FEET.map(|foot| character.raised(foot));
+    assert!((left - 0.2).abs() < 2e-3 && right.abs() < 2e-3, "{left} {right}");
 }

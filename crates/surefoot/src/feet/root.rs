@@ -141,6 +141,13 @@ impl Root {
         };
     }
 
+    /// Far from the world's origin, a move that differs from the `given` velocity only by rounding is that velocity's.
+    pub fn undo_rounding(&mut self, given: Vec3, dt: f32) {
+        if level(self.moved - given * dt).length() * self.unit < f32::EPSILON * self.origin.length() {
+            self.moved = given * dt + Vec3::Y * self.moved.y;
+        }
+    }
+
     /// Updates the rates, leaving out what is due to the `carrier`. Returns the level move that no velocity explains.
     pub fn measure(&mut self, given: Option<Vec3>, carrier: &Carry, dt: f32) -> Option<Vec3> {
         let own = self.moved - carrier.travel(-self.moved);

@@ -14,6 +14,8 @@ use crate::math::{Lane, Spring};
 
 /// How far under their line the hips go for a leg, standing and under way. One that needs more lets go instead.
 const MOST_DROP: [f32; 2] = [0.25, 0.087];
+/// A leg that is short of its length by this share is bent.
+const BENT: f32 = 0.2;
 /// The furthest that the body gets from its root.
 const FURTHEST: f32 = 1.2;
 /// How far the hips may be under every foot's floor.
@@ -100,8 +102,9 @@ impl Plan<'_> {
         let heights = || legs.iter().zip(&self.feet.rest).map(under);
         let gradient = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.tread().gradient) / count;
         let mean = legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count;
-        // A body on two legs stands on the lower of them.
-        let lower = legs.iter().map(|leg| leg.foot.tread().point.y).fold(mean, f32::at_most);
+        // A body on two legs stands on the lower of them, unless that is bent enough to reach down.
+        let bend = |leg: &LegState| (leg.pose.stretch.length * (1.0 - BENT) - leg.pose.stretch.span).at_least(0.0);
+        let lower = legs.iter().map(|leg| leg.foot.tread().point.y + bend(leg)).fold(mean, f32::at_most);
         let on_feet =
             Spring { offset: if legs.len() == 2 { lower } else { mean }, velocity: gradient.dot(root.cruise) };
 

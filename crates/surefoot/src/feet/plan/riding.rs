@@ -16,6 +16,7 @@ impl Plan<'_> {
             (*carriage, *ground) = Default::default();
             return legs.iter_mut().for_each(|leg| leg.cadence = Default::default());
         }
+        given.inspect(|&given| root.undo_rounding(given, dt));
         // In the air the body goes with the root. On the ground it ignores the root's steps.
         let (left_behind, is_grounded) = (Carry::by(-root.moved), !carriage.is_airborne);
         let follow = |surface: &mut _| self.scout.follow(surface).filter(|carry| root.keeps_up_with(carry, dt));
