@@ -23,6 +23,8 @@ const TIGHTEST_FOLD: [f32; 2] = [0.31, 0.17];
 const KICK: f32 = 0.35;
 /// A knee that stands out further than this moves no faster than its foot.
 const BENT: f32 = 0.38;
+/// The furthest that a foot is moved to steady its knee.
+const MOST_STEADYING: f32 = 0.08;
 /// How fast a free leg's knee may move from the animation's, in leg lengths a second: standing, and more for each unit
 /// of speed.
 const KNEE_RATE: [f32; 2] = [2.3, 0.33];
@@ -100,7 +102,8 @@ impl Foot {
             return leg;
         }
         let allowed = wanted.within(held - most, held + most).within(0.0, wanted.at_least(BENT));
-        leg.normalize_or(-Vec3::Y) * (stretch.length * stretch.length - 4.0 * allowed * allowed).at_least(0.1).sqrt()
+        let span = (stretch.length * stretch.length - 4.0 * allowed * allowed).at_least(0.0).sqrt();
+        leg.normalize_or(-Vec3::Y) * span.within(leg.length() - MOST_STEADYING, leg.length() + MOST_STEADYING)
     }
 }
 

@@ -104,7 +104,10 @@ impl Plan<'_> {
         let mean = legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count;
         // A body on two legs stands on the lower of them, unless that is bent enough to reach down.
         let bend = |leg: &LegState| (leg.pose.stretch.length * (1.0 - BENT) - leg.pose.stretch.span).at_least(0.0);
-        let lower = legs.iter().map(|leg| leg.foot.tread().point.y + bend(leg)).fold(mean, f32::at_most);
+        let lower = legs
+            .iter()
+            .map(|leg| leg.foot.tread().point.y + bend(leg) - carriage.roll.offset * leg.pose.stretch.hip.x)
+            .fold(mean, f32::at_most);
         let on_feet =
             Spring { offset: if legs.len() == 2 { lower } else { mean }, velocity: gradient.dot(root.cruise) };
 
