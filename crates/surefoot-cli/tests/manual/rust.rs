@@ -37,21 +37,22 @@ fn settle(rig: &Rig, state: &mut State, pose: &mut [Transform]) -> Report {
 }
 
 mod readme {
-    use surefoot::{Frame, Ray, Transform, Vec3, World};
+    use surefoot::{Frame, Pace, Ray, Transform, Vec3, World};
     use surefoot_io::{Level, Model};
 
     fn main() -> Result<(), Box<dyn std::error::Error>> {
         let (model, world) = (Model::open("knight.glb")?, Level::open("castle.obj")?.world()?);
         let (rig, walk) = (model.rig()?, model.find_clip("Walking_A")?);
         let (mut state, mut pose, mut root) = (rig.new_state(), model.pose().to_vec(), Transform::IDENTITY);
-        for frame in 0..600 {
-            let (time, dt) = (frame as f32 / 60.0, 1.0 / 60.0);
-            root.translation.z += dt; // your character controller, which also follows the ground
+        let (mut time, mut pace, dt) = (0.0, Pace::default(), 1.0 / 60.0);
+        for _ in 0..600 {
+            time += pace.rate() * dt;
+            root.translation.z += pace.speed() * dt; // your character controller, which also follows the ground
             let below = world.cast_ray(&Ray::new(root.translation + Vec3::Y, -Vec3::Y, 2.0));
             root.translation.y += below.map_or(0.0, |hit| 1.0 - hit.distance);
             rig.restore(&state, &mut pose);
             model.clips()[walk].sample_looped(time, &mut pose); // your animation
-            rig.step(&mut state, &mut pose, &Frame::new(root, dt).with_clip(walk, time), &world);
+            pace = rig.step(&mut state, &mut pose, &Frame::new(root, dt).with_clip(walk, time), &world).feet().pace();
         }
         Ok(())
     }
