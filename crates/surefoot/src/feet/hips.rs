@@ -4,13 +4,13 @@ use super::foot::Limit;
 use crate::math::{Lane, Spring};
 
 /// The hardest that the hips accelerate, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [10.0, 3.7];
+const HARDEST: [f32; 2] = [8.8, 3.9];
 /// A limit that is nearer than this many seconds is given that long.
-const SOONEST: f32 = 0.059;
+const SOONEST: f32 = 0.049;
 /// A limit that is this many seconds later than another gives way to it.
-const RESPITE: f32 = 0.3;
+const RESPITE: f32 = 0.33;
 /// How hard it answers a breach that it foresees.
-const FIRMNESS: f32 = 11.0;
+const FIRMNESS: f32 = 12.0;
 
 /// Moves the `height` of the body's floor on by `dt`, after a `line` that is itself moving.
 ///

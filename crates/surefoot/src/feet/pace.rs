@@ -14,14 +14,14 @@ const MOST_HURRY: f32 = 2.4;
 /// A step that is longer than this, in leg lengths, is a run's, and takes two treads.
 const RUNNING_STEP: f32 = 1.3;
 /// Risers that are further apart than this are no flight.
-const LONGEST_TREAD: f32 = 1.4;
+const LONGEST_TREAD: f32 = 1.5;
 /// The most that one step should climb on a slope, at a walk. A run climbs twice as far.
-const MOST_CLIMB: f32 = 0.33;
+const MOST_CLIMB: f32 = 0.29;
 /// The advice starts this far before a flight, and this many seconds of travel earlier still.
-const NOTICE: [f32; 2] = [0.6, 0.19];
+const NOTICE: [f32; 2] = [0.6, 0.18];
 /// How much of the share of a step by which footholds are moved goes into the rate, to stay in step with the treads.
 const PHASE_GAIN: f32 = 0.33;
-const HALF_LIFE: f32 = 0.09;
+const HALF_LIFE: f32 = 0.11;
 
 /// Two factors that bring a step to one tread at a walk and two or three at a run, and shorten it on steep slopes.
 /// They change smoothly, and are exactly 1 on level ground.

@@ -7,9 +7,9 @@ use crate::math::Lane;
 use crate::math::scalar::atan2;
 
 /// A heel rises only once its foot is behind the hip, and freely when it is this far behind.
-const TRAILING: f32 = 0.21;
+const TRAILING: f32 = 0.17;
 /// How fast a heel rises and falls, in radians a second.
-const HEEL_RATE: [f32; 2] = [6.1, 1.7];
+const HEEL_RATE: [f32; 2] = [5.8, 1.6];
 
 impl Foot {
     /// How far its heel may be raised to reach a `hip`.
@@ -22,7 +22,7 @@ impl Foot {
         (now.settings.max_heel_raise * (behind / TRAILING).within(0.0, 1.0) * is_on_ball).at_most(to_upright)
     }
 
-    /// As far as it takes to reach the hip, or to land on the ball going down stairs.
+    /// As far as it takes to reach the hip, to spare the ankle on a higher tread, or to land on the ball going down stairs.
     pub(super) fn raise_heel(&mut self, hip: Vec3, now: &Moment<'_>) {
         let (reach, to_hip) = (now.pose.stretch.reach(now.settings.soft_reach), hip - self.base() - self.shape.ball);
         let arm = self.shape.ankle(0.0) - self.shape.ball;
@@ -34,6 +34,9 @@ impl Foot {
             let needed = 0.5 * (to_hip.dot(to_hip) + arm.dot(arm) - reach * reach) - arm.dot(axis) * to_hip.dot(axis);
             let short = atan2((cosine * cosine + sine * sine - needed * needed).at_least(0.0).sqrt(), needed);
             wanted = (atan2(sine, cosine) - short).within(0.0, self.most_heel(hip, now));
+        }
+        if self.is_locked && now.beat.has_rhythm {
+            wanted = wanted.at_least(self.most_heel(hip, now) * self.cramp(now) + self.shape.pitch.at_most(0.0));
         }
         if self.landing.is_foreseen && self.landing.is_going_down && !now.beat.bears {
             wanted = wanted.at_least(now.ball_first() + self.shape.pitch.at_most(0.0));

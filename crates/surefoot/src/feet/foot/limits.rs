@@ -7,19 +7,19 @@ use crate::feet::place::level;
 use crate::math::Lane;
 
 /// How far the hips may come down for a foot on their own level, in leg lengths.
-const MOST_SAG: f32 = 0.058;
+const MOST_SAG: f32 = 0.049;
 /// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
-const SOON: f32 = 0.07;
-const LANDING_BEND: f32 = 0.031;
+const SOON: f32 = 0.078;
+const LANDING_BEND: f32 = 0.033;
 /// In a stride, the hips stay this share of the leg over its ankle if they can.
-const HEADROOM: f32 = 0.82;
+const HEADROOM: f32 = 0.87;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
-const LEAST_ROOM: f32 = 0.24;
-const ROOM_BEHIND: f32 = 0.55;
+const LEAST_ROOM: f32 = 0.23;
+const ROOM_BEHIND: f32 = 0.51;
 /// A leg that only stands may be bent by this share.
 const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.21, 0.56];
+const ALONE: [f32; 2] = [0.19, 0.56];
 const MOST_SQUAT: f32 = 0.14;
 
 impl Foot {

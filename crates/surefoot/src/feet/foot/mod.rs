@@ -33,10 +33,10 @@ const CLEAR: f32 = 0.022;
 /// How far a foot points down as it lands on a lower stair, in radians.
 const BALL_FIRST: f32 = 0.44;
 /// Walls are looked for this far past where a foot will be after this many seconds.
-const WALL_RANGE: f32 = 0.42;
-const WALL_FORESIGHT: f32 = 0.074;
+const WALL_RANGE: f32 = 0.37;
+const WALL_FORESIGHT: f32 = 0.068;
 /// And again once that place has moved by this much, or after this many seconds.
-const WALL_REUSE: [f32; 2] = [0.16, 0.54];
+const WALL_REUSE: [f32; 2] = [0.14, 0.63];
 
 /// All that one foot is told in one frame.
 pub(super) struct Moment<'a> {

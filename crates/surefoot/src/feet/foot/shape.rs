@@ -11,20 +11,20 @@ use crate::{Quat, Vec3};
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
 pub(super) const MOST_TWIST: f32 = 0.7;
 /// How far a sole skids for each radian that it pivots.
-const PIVOT: f32 = 0.015;
+const PIVOT: f32 = 0.014;
 /// The steepest gradient that a sole lies on.
 const MOST_TILT: f32 = 0.75;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
-const CRAMPED: [f32; 2] = [0.057, 0.21];
+const CRAMPED: [f32; 2] = [0.057, 0.17];
 /// The most of its toe-off that a cramped leg gives up.
-const MOST_LEVELLED: f32 = 0.72;
+const MOST_LEVELLED: f32 = 0.79;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
-const UNBEND: f32 = 49.0;
-const HALF_LIFE: f32 = 0.053;
+const UNBEND: f32 = 54.0;
+const HALF_LIFE: f32 = 0.057;
 /// Points within this of the lowest, in leg lengths, share the weight.
-const BEARING: f32 = 0.013;
+const BEARING: f32 = 0.011;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -135,9 +135,9 @@ impl Foot {
         self.shape.twist.offset += angle;
     }
 
-    /// The share of the animation's toe-off to take out, so that the ankle stays low under hips that are near.
-    fn cramp(&self, now: &Moment<'_>) -> f32 {
-        MOST_LEVELLED * ((self.floor.offset - now.hips - CRAMPED[0]) / (CRAMPED[1] - CRAMPED[0])).within(0.0, 1.0)
+    /// How cramped its leg is by hips that are near, from 0 to 1.
+    pub(super) fn cramp(&self, now: &Moment<'_>) -> f32 {
+        ((self.floor.offset - now.hips - CRAMPED[0]) / (CRAMPED[1] - CRAMPED[0])).within(0.0, 1.0)
     }
 
     /// Turns it to keep its heading while it is locked, and to meet its ground.
@@ -149,7 +149,9 @@ impl Foot {
             () => gradient,
         } * (2.0 - now.gap / OFF_THE_GROUND).within(0.0, 1.0);
         let unbent = (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED);
-        let cramp = now.freedom * if self.is_locked && now.beat.has_rhythm { unbent } else { self.cramp(now) };
+        // On a higher tread, its ankle could not bend so far.
+        let unbent = unbent * f32::from(now.beat.has_rhythm) * (1.0 - self.cramp(now));
+        let cramp = now.freedom * if self.is_locked { unbent } else { MOST_LEVELLED * self.cramp(now) };
         let facing = self.shape.print.facing;
         let Shape { twist, tilt, flatten, level_out, .. } = &mut self.shape;
         *level_out = level_out.towards(cramp, HALF_LIFE, now.dt).settled();

@@ -5,14 +5,14 @@ use crate::feet::place::left_of;
 use crate::math::{Lane, closed_share};
 
 /// The shares by which a stride may be shortened and lengthened, and skewed to one side.
-const LENGTHENING: [f32; 2] = [-0.76, 0.18];
+const LENGTHENING: [f32; 2] = [-0.63, 0.18];
 /// A mismatch that is smaller than this is left to the lock, as a scaled stride bends a straight knee.
 const SLIGHT: f32 = 0.069;
-const SKEW: f32 = 0.28;
+const SKEW: f32 = 0.23;
 /// How far a stride is moved uphill for each unit of slope, going up and going down.
-const UPHILL: [f32; 2] = [0.067, 0.38];
+const UPHILL: [f32; 2] = [0.067, 0.27];
 const STEEPEST: f32 = 0.44;
-const HALF_LIFE: f32 = 0.059;
+const HALF_LIFE: f32 = 0.065;
 
 /// How far a foot is moved for each unit that it is from its anchor along X and along Z, and wherever it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

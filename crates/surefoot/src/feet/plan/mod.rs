@@ -17,10 +17,10 @@ use crate::{Frame, Vec3, World};
 /// The share of the highest step that a foot takes before the root has shown that it will.
 const FORESEEN_STEP: f32 = 0.67;
 /// A pose that reaches this many leg lengths from its root is garbage.
-const ABSURD: f32 = 260.0;
+const ABSURD: f32 = 280.0;
 const RAYS_A_LEG: u32 = 7;
 /// The most that a cross-fade sinks a foot.
-const FADE_SINK: f32 = 0.062;
+const FADE_SINK: f32 = 0.073;
 /// From this speed on, the hips follow the ground on their way. Slower, they settle on the feet.
 const UNDER_WAY: f32 = 0.32;
 
