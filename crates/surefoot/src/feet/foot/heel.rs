@@ -35,7 +35,7 @@ impl Foot {
             let short = atan2((cosine * cosine + sine * sine - needed * needed).at_least(0.0).sqrt(), needed);
             wanted = (atan2(sine, cosine) - short).within(0.0, self.most_heel(hip, now));
         }
-        if self.is_locked && now.beat.has_rhythm {
+        if self.is_locked && now.beat.has_rhythm && self.landing.is_going_down {
             wanted = wanted.at_least(self.most_heel(hip, now) * self.cramp(now) + self.shape.pitch.at_most(0.0));
         }
         if self.landing.is_foreseen && self.landing.is_going_down && !now.beat.bears {

@@ -9,8 +9,8 @@ const LENGTHENING: [f32; 2] = [-0.63, 0.18];
 /// A mismatch that is smaller than this is left to the lock, as a scaled stride bends a straight knee.
 const SLIGHT: f32 = 0.069;
 const SKEW: f32 = 0.23;
-/// How far a stride is moved uphill for each unit of slope, going up and going down.
-const UPHILL: [f32; 2] = [0.067, 0.27];
+/// How far a whole stride is moved uphill for each unit of slope, going up and going down.
+const UPHILL: [f32; 2] = [0.08, 0.42];
 const STEEPEST: f32 = 0.44;
 const HALF_LIFE: f32 = 0.065;
 
@@ -39,7 +39,12 @@ impl StrideFit {
     /// Moves the whole stride uphill, where the legs reach the ground as they do on the level. The ground climbs by
     /// `slope` along the `way`.
     pub fn on_slope(self, way: Vec3, slope: f32) -> Self {
-        Self([self.0[0], self.0[1], way * (slope.within(-STEEPEST, STEEPEST) * UPHILL[usize::from(slope < 0.0)])])
+        let scale = (1.0 + self.shift(way).dot(way)).at_most(1.0);
+        Self([
+            self.0[0],
+            self.0[1],
+            way * (slope.within(-STEEPEST, STEEPEST) * UPHILL[usize::from(slope < 0.0)] * scale),
+        ])
     }
 
     pub fn weakened(self, weight: f32) -> Self {
