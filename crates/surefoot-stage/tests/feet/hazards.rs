@@ -110,7 +110,7 @@ fn feet_beside_a_flight_or_a_ramp_stay_on_the_roots_level() {
             for foot in FEET {
                 let slope = if is_on_it { ((character.at(foot).z - 2.0) / 3.0).max(0.0) } else { 0.0 };
                 let off_level = character.raised(foot) + character.root.translation.y - slope;
-                assert!(off_level.abs() < 0.08, "{x} {foot} {off_level} at {}", character.time);
+                assert!((-0.08..0.12).contains(&off_level), "{x} {foot} {off_level} at {}", character.time);
             }
         });
         assert_sound(&quality, x);

@@ -17,17 +17,17 @@ fn tour(controller: Controller, seed: u64, seconds: f64) -> Quality {
 
 #[test]
 fn two_minutes_on_a_capsule_that_steps() {
-    assert_sound(&tour(Controller::Stepping, 1, 120.0), "stepping");
+    assert_as_listed("stepping tour", figures(&tour(Controller::Stepping, 1, 120.0), 1));
 }
 
 #[test]
 fn two_minutes_on_a_capsule_that_floats() {
-    assert_sound(&tour(Controller::Floating, 1, 120.0), "floating");
+    assert_as_listed("floating tour", figures(&tour(Controller::Floating, 1, 120.0), 1));
 }
 
 #[test]
 fn two_minutes_on_ramp_colliders() {
-    assert_sound(&tour(Controller::Ramped, 1, 120.0), "ramped");
+    assert_as_listed("ramped tour", figures(&tour(Controller::Ramped, 1, 120.0), 1));
 }
 
 /// Each figure of a tour, with the limit that `assert_sound` gives it.

@@ -14,11 +14,11 @@ const ESCAPE: f32 = 2.9;
 /// The most speed that a foot keeps from being lifted by the ground.
 const MOST_REBOUND: f32 = 0.86;
 /// A foot that has skidded this far is lifted clear, so that it is stepping and not sliding.
-const MOST_SKID: f32 = 0.019;
+const MOST_SKID: f32 = 0.016;
 /// Slower than this, in leg lengths a second, it holds.
-const SLOWEST_SKID: f32 = 0.034;
+const SLOWEST_SKID: f32 = 0.039;
 /// One that the animation has sunk deeper than this stays there.
-const BURIED: f32 = 0.11;
+const BURIED: f32 = 0.12;
 /// The most that it is lifted in one frame.
 const MOST_HOP: f32 = 0.044;
 /// With no clip to say otherwise, a foot that is this near its floor may bear weight.

@@ -7,23 +7,23 @@ use crate::feet::place::{left_of, no_longer_than};
 use crate::math::Lane;
 
 /// The share of its length that may hang over an edge: of the toes, which must still push, and of the heel.
-const OVERHANG: [f32; 2] = [0.17, 0.25];
+const OVERHANG: [f32; 2] = [0.16, 0.29];
 /// A heel that has come down past an edge keeps this many margins more from it, so that it can drop in time.
 const HEEL_ROOM: f32 = 0.51;
 /// A sole this much too near an edge, in leg lengths, is as bad as one that is moved by a leg.
 const MISFIT: f32 = 0.07;
 /// How far from the root's own level a foot may stand: beside its way, and anywhere while it stands still.
-const OFF_LEVEL: [f32; 2] = [0.05, 0.37];
+const OFF_LEVEL: [f32; 2] = [0.05, 0.35];
 /// How much the last choice counts beside the animation's own place.
-const LOYALTY: f32 = 0.52;
+const LOYALTY: f32 = 0.56;
 /// It counts for ever more in the last this many seconds.
 const COMMITTED: f32 = 0.12;
 /// How much it counts that steps are of one length.
 const EVENNESS: f32 = 0.54;
 /// The cost of joining the other foot on its tread.
-const STUTTER: f32 = 0.067;
+const STUTTER: f32 = 0.07;
 /// A wall may push a foothold this far.
-const FURTHEST: f32 = 1.0;
+const FURTHEST: f32 = 1.1;
 const ROUNDS: usize = 3;
 
 /// What one edge asks of a sole.

@@ -13,7 +13,7 @@ use crate::math::{Lane, Spring, closed_share};
 const LEASH: f32 = 0.33;
 const INWARD_LEASH: f32 = 0.17;
 /// A cycle's own stances are uneven, and soon over, so along its way they get this much.
-const STRIDING_LEASH: f32 = 0.57;
+const STRIDING_LEASH: f32 = 0.53;
 /// But no foot is left this far behind its hip, if that is this much further than the animation has it.
 const LUNGE: [f32; 2] = [0.5, 0.18];
 /// A clip that drags its feet on purpose is held back by only this much.
@@ -22,25 +22,25 @@ const FOOTWORK_LEASH: f32 = 0.03;
 const NOTICE: f32 = 0.025;
 /// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
 /// it has rested for this many seconds.
-const RESTLESS: [f32; 2] = [0.36, 0.17];
+const RESTLESS: [f32; 2] = [0.36, 0.19];
 const RESTED: f32 = 0.12;
 /// A foot that is this far out of reach has to go.
-const MOST_STRAIN: f32 = 0.032;
+const MOST_STRAIN: f32 = 0.027;
 /// Late in a stance it lifts off once it is this far out: if another foot is down, and if none is.
-const SPENT: [f32; 2] = [0.029, 0.088];
+const SPENT: [f32; 2] = [0.02, 0.088];
 /// Earlier in one it is borne for longer.
-const STRIDING_STRAIN: f32 = 0.13;
+const STRIDING_STRAIN: f32 = 0.11;
 /// One that is this near to it lifts off up to this many seconds early.
-const NEARLY_STRAIGHT: f32 = 0.015;
-const EARLY_LIFT_OFF: f32 = 0.0081;
+const NEARLY_STRAIGHT: f32 = 0.013;
+const EARLY_LIFT_OFF: f32 = 0.0066;
 /// The seconds that a step of its own takes.
 const OWN_STEP: f32 = 0.13;
 /// How fast a free foot may move away from its goal of its own accord, in leg lengths a second.
-const DRIFT: f32 = 0.54;
+const DRIFT: f32 = 0.57;
 /// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
 const LONGEST_GLIDE: f32 = 0.2;
 /// But it takes at least this long.
-const SHORTEST_GLIDE: f32 = 0.036;
+const SHORTEST_GLIDE: f32 = 0.048;
 /// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
 const HARDEST: [f32; 2] = [64.0, 26.0];
 

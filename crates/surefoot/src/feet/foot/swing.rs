@@ -10,7 +10,7 @@ use crate::feet::place::{left_of, level};
 use crate::math::{Lane, Spring};
 
 /// How many seconds ahead a foot is followed when nothing is known of its landing.
-const UNFORESEEN: f32 = 0.13;
+const UNFORESEEN: f32 = 0.12;
 /// How exactly a foothold must be known, in leg lengths for each second until the landing.
 const PLANNING_SLACK: f32 = 0.33;
 /// Nothing is planned to take fewer seconds than this.
@@ -24,15 +24,15 @@ const LONGEST_LIFT: f32 = 0.17;
 /// The offset at which it gets all of that lift.
 const FULL_LIFT_AT: f32 = 0.082;
 /// The hardest that a floor accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [68.0, 16.0];
+const HARDEST: [f32; 2] = [64.0, 16.0];
 /// The fastest that it rises or falls as it passes over an edge.
-const FASTEST_PASS: f32 = 1.9;
+const FASTEST_PASS: f32 = 1.5;
 /// How many steps a floor may be planned over the body's.
 const HIGHEST_FLOOR: f32 = 0.6;
 /// The fastest that it falls: standing, and more for each unit of speed.
-const FASTEST_FALL: [f32; 2] = [3.3, 0.29];
+const FASTEST_FALL: [f32; 2] = [3.3, 0.21];
 /// The fastest that it goes on rising once it is over its foothold.
-const COASTING: f32 = 0.23;
+const COASTING: f32 = 0.35;
 /// An edge that the foot's middle keeps this far from is not in its way.
 const BRUSHED: f32 = 0.042;
 const WAYPOINTS: usize = 7;

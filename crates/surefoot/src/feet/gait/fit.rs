@@ -8,7 +8,7 @@ use crate::math::{Lane, closed_share};
 const LENGTHENING: [f32; 2] = [-0.63, 0.18];
 /// A mismatch that is smaller than this is left to the lock, as a scaled stride bends a straight knee.
 const SLIGHT: f32 = 0.069;
-const SKEW: f32 = 0.23;
+const SKEW: f32 = 0.25;
 /// How far a whole stride is moved uphill for each unit of slope, going up and going down.
 const UPHILL: [f32; 2] = [0.08, 0.42];
 const STEEPEST: f32 = 0.44;

@@ -20,7 +20,7 @@ const HALF_SPAN: f32 = 0.39;
 /// How far back from an edge its top is taken to go.
 const DEPTH: f32 = 0.14;
 /// Lines within this of each other are one.
-const SAME_LINE: f32 = 0.013;
+const SAME_LINE: f32 = 0.014;
 /// The level ray goes this far under the top, so that it meets even a thin tread with no riser.
 const UNDER_TOP: f32 = 0.012;
 /// Where there is no face for it to meet, the edge is found by halving, this many times.

@@ -18,7 +18,7 @@ const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
 const BRUSHED: f32 = 0.012;
 /// How far a sole is lifted for ground that none of its own rays has met.
-const UNTOUCHED: f32 = 0.07;
+const UNTOUCHED: f32 = 0.051;
 
 /// The rectangle that a sole covers in plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

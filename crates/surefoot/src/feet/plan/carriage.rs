@@ -13,7 +13,7 @@ use crate::feet::{Feet, hips};
 use crate::math::{Lane, Spring};
 
 /// How far under their line the hips go for a leg, standing and under way. One that needs more lets go instead.
-const MOST_DROP: [f32; 2] = [0.25, 0.083];
+const MOST_DROP: [f32; 2] = [0.25, 0.16];
 /// A leg that is short of its length by this share is bent.
 const BENT: f32 = 0.2;
 /// The furthest that the body gets from its root.
@@ -21,7 +21,7 @@ const FURTHEST: f32 = 1.2;
 /// How far the hips may be under every foot's floor.
 const MOST_CROUCH: f32 = 0.14;
 /// The hips follow the ground within this distance, and as far again as they travel in this share of their half-life.
-const SMOOTHING: [f32; 2] = [0.88, 0.69];
+const SMOOTHING: [f32; 2] = [0.88, 0.8];
 /// How far over that line they try to stay, for each unit of its slope. The legs' reach holds them down.
 const TALL: f32 = 0.068;
 /// How far a body on two legs leans forwards for each unit of slope, in radians: going up, and going down.

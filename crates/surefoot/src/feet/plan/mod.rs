@@ -15,7 +15,7 @@ use crate::math::Lane;
 use crate::{Frame, Vec3, World};
 
 /// The share of the highest step that a foot takes before the root has shown that it will.
-const FORESEEN_STEP: f32 = 0.67;
+const FORESEEN_STEP: f32 = 0.52;
 /// A pose that reaches this many leg lengths from its root is garbage.
 const ABSURD: f32 = 280.0;
 const RAYS_A_LEG: u32 = 7;
@@ -81,7 +81,8 @@ impl<'a> Plan<'a> {
 
     /// Calls `visit` with each leg's foot, and all that it needs.
     fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut Foot, &mut Moment<'_>, &mut Ground, &mut Scout<'_>)) {
-        let freedom = self.freedom();
+        // A paw has no heel to lower.
+        let freedom = if self.state.legs.len() == 2 { self.freedom() } else { 0.0 };
         let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
         let purity = purity(self.frame);
         let treads = <&[LegState; 2]>::try_from(&legs[..]).ok().filter(|_| carriage.terrain.is_flight());
