@@ -18,7 +18,7 @@ const SOFT_FOLD: f32 = 0.075;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
 /// the sine of the thigh's angle over the level.
 const FOLD: [f32; 2] = [0.61, -0.15];
-const TIGHTEST_FOLD: [f32; 2] = [0.2, 0.11];
+const TIGHTEST_FOLD: [f32; 2] = [0.2, 0.15];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// A knee that stands out further than this moves no faster than its foot.
@@ -27,7 +27,7 @@ const BENT: f32 = 0.38;
 const MOST_STEADYING: f32 = 0.08;
 /// How fast a free leg's knee may move from the animation's, in leg lengths a second: standing, and more for each unit
 /// of speed.
-const KNEE_RATE: [f32; 2] = [2.1, 0.41];
+const KNEE_RATE: [f32; 2] = [2.1, 0.33];
 
 /// How far the knee of a leg with this `span` stands out from the line between hip and ankle.
 fn bulge(span: f32, stretch: &Stretch) -> f32 {

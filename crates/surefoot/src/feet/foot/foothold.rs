@@ -11,9 +11,9 @@ const OVERHANG: [f32; 2] = [0.16, 0.29];
 /// A heel that has come down past an edge keeps this many margins more from it, so that it can drop in time.
 const HEEL_ROOM: f32 = 0.51;
 /// A sole this much too near an edge, in leg lengths, is as bad as one that is moved by a leg.
-const MISFIT: f32 = 0.07;
+const MISFIT: f32 = 0.057;
 /// How far from the root's own level a foot may stand: beside its way, and anywhere while it stands still.
-const OFF_LEVEL: [f32; 2] = [0.05, 0.35];
+const OFF_LEVEL: [f32; 2] = [0.044, 0.29];
 /// How much the last choice counts beside the animation's own place.
 const LOYALTY: f32 = 0.56;
 /// It counts for ever more in the last this many seconds.

@@ -19,15 +19,15 @@ const LUNGE: [f32; 2] = [0.5, 0.18];
 /// A clip that drags its feet on purpose is held back by only this much.
 const FOOTWORK_LEASH: f32 = 0.03;
 /// A foot lets go this many seconds before the leash would be taut.
-const NOTICE: f32 = 0.025;
+const NOTICE: f32 = 0.024;
 /// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
 /// it has rested for this many seconds.
-const RESTLESS: [f32; 2] = [0.36, 0.19];
-const RESTED: f32 = 0.12;
+const RESTLESS: [f32; 2] = [0.36, 0.23];
+const RESTED: f32 = 0.13;
 /// A foot that is this far out of reach has to go.
-const MOST_STRAIN: f32 = 0.027;
+const MOST_STRAIN: f32 = 0.032;
 /// Late in a stance it lifts off once it is this far out: if another foot is down, and if none is.
-const SPENT: [f32; 2] = [0.02, 0.088];
+const SPENT: [f32; 2] = [0.02, 0.11];
 /// Earlier in one it is borne for longer.
 const STRIDING_STRAIN: f32 = 0.11;
 /// One that is this near to it lifts off up to this many seconds early.

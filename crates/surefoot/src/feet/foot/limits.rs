@@ -12,15 +12,15 @@ const MOST_SAG: f32 = 0.049;
 const SOON: f32 = 0.085;
 const LANDING_BEND: f32 = 0.047;
 /// In a stride, the hips stay this share of the leg over its ankle if they can.
-const HEADROOM: f32 = 0.87;
+const HEADROOM: f32 = 0.82;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
 const LEAST_ROOM: f32 = 0.23;
 const ROOM_BEHIND: f32 = 0.51;
 /// A leg that only stands may be bent by this share.
 const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.19, 0.56];
-const MOST_SQUAT: f32 = 0.13;
+const ALONE: [f32; 2] = [0.21, 0.42];
+const MOST_SQUAT: f32 = 0.19;
 
 impl Foot {
     /// What this leg asks of the hips, now and at the end of its stance or swing. The hips are turned as in `body`.

@@ -36,7 +36,7 @@ const BALL_FIRST: f32 = 0.44;
 const WALL_RANGE: f32 = 0.37;
 const WALL_FORESIGHT: f32 = 0.068;
 /// And again once that place has moved by this much, or after this many seconds.
-const WALL_REUSE: [f32; 2] = [0.14, 0.63];
+const WALL_REUSE: [f32; 2] = [0.14, 1.1];
 
 /// All that one foot is told in one frame.
 pub(super) struct Moment<'a> {

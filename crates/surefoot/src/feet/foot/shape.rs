@@ -11,7 +11,7 @@ use crate::{Quat, Vec3};
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
 pub(super) const MOST_TWIST: f32 = 0.7;
 /// How far a sole skids for each radian that it pivots.
-const PIVOT: f32 = 0.016;
+const PIVOT: f32 = 0.017;
 /// The steepest gradient that a sole lies on.
 const MOST_TILT: f32 = 0.75;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
@@ -21,7 +21,7 @@ const MOST_LEVELLED: f32 = 0.79;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
-const UNBEND: f32 = 54.0;
+const UNBEND: f32 = 80.0;
 const HALF_LIFE: f32 = 0.061;
 /// Points within this of the lowest, in leg lengths, share the weight.
 const BEARING: f32 = 0.011;

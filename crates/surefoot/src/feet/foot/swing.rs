@@ -20,13 +20,13 @@ const ARRIVING: f32 = 0.079;
 /// How far a foot that is moved from the animation's is lifted, and how far it clears an edge, in leg lengths.
 const LIFT: f32 = 0.029;
 /// With nothing in its way it is back at the animation's height within this many seconds.
-const LONGEST_LIFT: f32 = 0.17;
+const LONGEST_LIFT: f32 = 0.2;
 /// The offset at which it gets all of that lift.
-const FULL_LIFT_AT: f32 = 0.082;
+const FULL_LIFT_AT: f32 = 0.073;
 /// The hardest that a floor accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [64.0, 16.0];
+const HARDEST: [f32; 2] = [64.0, 20.0];
 /// The fastest that it rises or falls as it passes over an edge.
-const FASTEST_PASS: f32 = 1.5;
+const FASTEST_PASS: f32 = 1.4;
 /// How many steps a floor may be planned over the body's.
 const HIGHEST_FLOOR: f32 = 0.6;
 /// The fastest that it falls: standing, and more for each unit of speed.

@@ -10,17 +10,17 @@ use crate::math::Lane;
 /// A foot within this of the floor, in leg lengths, may be on it.
 const LOW: f32 = 0.034;
 /// One that slips slower than this, in leg lengths a second, is at rest.
-const AT_REST: f32 = 0.38;
+const AT_REST: f32 = 0.41;
 /// The speed at which it may slip, for each unit beyond the first by which a slow root's speed has just changed.
-const CROSS_FADE: [f32; 2] = [0.062, 16.0];
-const MOST_DRAG: f32 = 1.5;
-const SLOW: f32 = 1.2;
+const CROSS_FADE: [f32; 2] = [0.057, 16.0];
+const MOST_DRAG: f32 = 0.98;
+const SLOW: f32 = 0.91;
 /// What those thresholds are eased by for a foot that already bears weight.
 const DOUBT: f32 = 2.2;
 /// A foot pushes while it goes backwards at this share of the root's speed.
 const PUSH: f32 = 0.38;
 /// And aside by no more than this share of that.
-const ASIDE: f32 = 2.1;
+const ASIDE: f32 = 3.5;
 /// The range of a swing's seconds. A shorter one is a stumble in a stance, and a longer one is no step.
 const SWING: [f32; 2] = [0.15, 2.5];
 /// A step that takes this many times as long as the last, and a margin, has broken the rhythm.
