@@ -66,7 +66,9 @@ impl Foot {
         };
         // A leg that is left far behind the animation's makes a lunge.
         let behind = -now.root.heading.inverse().yawed(self.base()).z + now.pose.stretch.hip.z;
-        let along = along.abs().at_least((behind / LUNGE[0]).at_most(-off.z / LUNGE[1]));
+        let is_leaving = now.beat.has_rhythm && now.beat.to_lift_off < 0.7 * OWN_STEP;
+        let lunge = if is_leaving { 0.0 } else { (behind / LUNGE[0]).at_most(-off.z / LUNGE[1]) };
+        let along = along.abs().at_least(lunge);
         Vec3::new(off.x / LEASH.at_least(room), 0.0, along)
             .length()
             .at_least(inward)
