@@ -10,7 +10,7 @@ use crate::math::{Lane, closed_share};
 const SPEEDS: [f32; 2] = [0.4, 1.0];
 const RATES: [f32; 2] = [0.75, 2.0];
 /// A host that does not slow down takes two treads at a time rather than hurry by more than this.
-const MOST_HURRY: f32 = 2.4;
+const MOST_HURRY: f32 = 1.9;
 /// A step that is longer than this, in leg lengths, is a run's, and takes two treads.
 const RUNNING_STEP: f32 = 1.3;
 /// Risers that are further apart than this are no flight.

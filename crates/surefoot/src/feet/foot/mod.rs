@@ -196,7 +196,9 @@ impl Foot {
         }
         self.turn(now, is_free);
         let (slip, offset) = (level(self.shape.follow(now) + moved) * self.grip(now), self.offset.offset);
-        if self.is_locked {
+        // One that has left a lower stair early rises before it moves forward.
+        let is_rising = now.beat.is_released && self.foothold.tread.point.y > self.under.tread.point.y + CLEAR;
+        if self.is_locked || is_rising {
             self.hold(slip, now)
         } else {
             self.glide_to_goal(now)

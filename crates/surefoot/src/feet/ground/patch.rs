@@ -121,7 +121,7 @@ impl Patch {
         let is_stood_on = matches!(need, Need::Stance);
         let reuse = match need {
             Need::Within(_) if !is_by_edge && self.is_plain => REUSE[0],
-            Need::Within(slack) if !is_by_edge => slack.within(REUSE[1], 1.5 * REUSE[0]),
+            Need::Within(slack) if !is_by_edge => slack.within(REUSE[1], 2.0 * REUSE[0]),
             _ => REUSE[1],
         };
         let is_at = |touch: &Touch, corner: Vec3| level(touch.point - corner).length() < reuse;
