@@ -12,7 +12,7 @@ const MOST_SAG: f32 = 0.049;
 const SOON: f32 = 0.085;
 const LANDING_BEND: f32 = 0.047;
 /// In a stride, the hips stay this share of the leg over its ankle if they can.
-const HEADROOM: f32 = 0.82;
+const HEADROOM: f32 = 0.56;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
 const LEAST_ROOM: f32 = 0.23;
 const ROOM_BEHIND: f32 = 0.51;

@@ -12,7 +12,7 @@ use crate::math::Lane;
 /// Touches within this of each other's planes, in leg lengths, are of one plane.
 const FLAT: f32 = 0.002;
 /// How far a sole may move before the ground is felt again: on one plane with no edge near, and anywhere else.
-const REUSE: [f32; 2] = [0.11, 0.025];
+const REUSE: [f32; 2] = [0.11, 0.034];
 /// The corners are felt at this share of the way out, where a rounded sole has its outline.
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.

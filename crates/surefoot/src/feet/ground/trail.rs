@@ -12,7 +12,7 @@ use crate::math::Lane;
 
 const MOST_STATIONS: usize = 24;
 /// In leg lengths: close enough to find a kerb at a walk, and every tread at a run.
-const SPACING: [f32; 2] = [0.12, 0.21];
+const SPACING: [f32; 2] = [0.15, 0.21];
 /// A root that is this many spacings from its station has left the trail.
 const LEFT_BEHIND: f32 = 0.69;
 /// The stations that one frame may add.
