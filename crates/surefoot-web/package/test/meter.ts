@@ -101,11 +101,13 @@ export function climb(
   const samples: Sample[][] = feet.map(() => []);
   const speed = (clips[index].velocity.z * LEG) / legLength;
   if (!(speed > 0.1)) throw new Error(`${clip} does not walk along +Z`);
+  // A game that takes no advice, with steps no longer than a tread and a half.
+  const pace = Math.min(speed, (3 * TREAD) / model.animations[index].duration);
   let [liveFrames, top] = [0, 0];
   character.addEventListener("footPlanted", ({ position }) => {
     top = Math.round((position.y - origin.y) / unit / RISE);
   });
-  for (let z = 0; z < FIRST_RISER + STEPS * TREAD + 1.5; z += speed * DT) {
+  for (let z = 0; z < FIRST_RISER + STEPS * TREAD + 1.5; z += pace * DT) {
     for (const each of pair)
       each.position
         .set(0, each === model ? heightAt(z) : 0, z)

@@ -76,15 +76,18 @@ impl Foot {
         let tightening = last_slack
             .filter(|_| now.dt > 0.0 && beat.to_lift_off > SOON)
             .map(|last| (present - last).at_most(0.0) / now.dt);
+        // A foot that lies on a slope has its ankle further from the hip.
+        let tilted = (MOST_SAG * self.under.tread.gradient.length() * 5.0).at_most(2.0 * MOST_SAG);
         let soon = tightening.map(|rate| Limit {
             seconds: SOON,
             lowest: f32::MIN,
-            highest: floor
-                + (present + rate * SOON)
-                    .at_least(-tilt - (MOST_SAG * self.under.tread.gradient.length() * 5.0).at_most(2.0 * MOST_SAG)),
+            highest: floor + (present + rate * SOON).at_least(-tilt - tilted),
         });
-        let mut present =
-            Limit { highest: floor + present.at_least(-tilt - MOST_SAG), ..limit(0.0, floor, 0.0, &pose.stretch) };
+        let mut present = Limit {
+            highest: floor
+                + present.at_least(-tilt - if beat.has_rhythm { MOST_SAG } else { MOST_SAG.at_least(tilted) }),
+            ..limit(0.0, floor, 0.0, &pose.stretch)
+        };
         if beat.has_rhythm && beat.to_lift_off < 0.0 {
             // It has done pushing, and lets go.
             present.highest = f32::MAX;
