@@ -145,3 +145,16 @@ pub fn assert_sound(quality: &Quality, case: impl std::fmt::Debug) {
         && quality.leg_jolt <= 140.0;
     assert!(is_sound && quality.stances > 0, "{case:?}: {quality}");
 }
+
+/// Each figure of a case, with the limit that `assert_sound` gives it.
+pub fn figures(quality: &Quality, case: &str) -> [(String, f32, f32); 5] {
+    assert!(quality.stances > 0, "{case}: {quality}");
+    let figures = [
+        ("sink", quality.sink, 0.02),
+        ("slide", quality.slide, 0.03),
+        ("knee flips", quality.knee_flips as f32, 0.0),
+        ("hips jolt", quality.hips_jolt, 24.0),
+        ("leg jolt", quality.leg_jolt, 140.0),
+    ];
+    figures.map(|(name, figure, limit)| (format!("{case}: {name}"), figure, limit))
+}

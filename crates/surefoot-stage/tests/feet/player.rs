@@ -5,7 +5,7 @@ use surefoot_stage::quality::Quality;
 use surefoot_stage::scenes;
 use surefoot_stage::walk::{Mode, Setup};
 
-use crate::character::assert_sound;
+use crate::character::{assert_sound, figures};
 use crate::known_failures::assert_as_listed;
 
 fn tour(controller: Controller, seed: u64, seconds: f64) -> Quality {
@@ -17,35 +17,22 @@ fn tour(controller: Controller, seed: u64, seconds: f64) -> Quality {
 
 #[test]
 fn two_minutes_on_a_capsule_that_steps() {
-    assert_as_listed("stepping tour", figures(&tour(Controller::Stepping, 1, 120.0), 1));
+    assert_as_listed("stepping tour", figures(&tour(Controller::Stepping, 1, 120.0), "seed 1"));
 }
 
 #[test]
 fn two_minutes_on_a_capsule_that_floats() {
-    assert_as_listed("floating tour", figures(&tour(Controller::Floating, 1, 120.0), 1));
+    assert_as_listed("floating tour", figures(&tour(Controller::Floating, 1, 120.0), "seed 1"));
 }
 
 #[test]
 fn two_minutes_on_ramp_colliders() {
-    assert_as_listed("ramped tour", figures(&tour(Controller::Ramped, 1, 120.0), 1));
-}
-
-/// Each figure of a tour, with the limit that `assert_sound` gives it.
-fn figures(quality: &Quality, seed: u64) -> [(String, f32, f32); 5] {
-    assert!(quality.stances > 0, "{seed}: {quality}");
-    let figures = [
-        ("sink", quality.sink, 0.02),
-        ("slide", quality.slide, 0.03),
-        ("knee flips", quality.knee_flips as f32, 0.0),
-        ("hips jolt", quality.hips_jolt, 24.0),
-        ("leg jolt", quality.leg_jolt, 140.0),
-    ];
-    figures.map(|(name, figure, limit)| (format!("seed {seed}: {name}"), figure, limit))
+    assert_as_listed("ramped tour", figures(&tour(Controller::Ramped, 1, 120.0), "seed 1"));
 }
 
 #[test]
 fn two_minutes_with_physics_at_64_hz_and_frames_at_144() {
-    assert_as_listed("ticking tour", figures(&tour(Controller::Ticking, 1, 120.0), 1));
+    assert_as_listed("ticking tour", figures(&tour(Controller::Ticking, 1, 120.0), "seed 1"));
 }
 
 /// A player who never keeps a heading or a speed for long, among walls, kerbs and stairs.
@@ -76,7 +63,7 @@ fn a_player_who_steers_badly_among_walls() {
         );
         // A capsule that meets a wall stops dead, and that jolts any legs.
         on.leg_jolt -= off.leg_jolt;
-        figures(&on, seed)
+        figures(&on, &format!("seed {seed}"))
     });
     assert_as_listed("badly steered", cases.concat());
 }

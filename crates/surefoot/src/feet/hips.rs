@@ -4,7 +4,7 @@ use super::foot::Limit;
 use crate::math::{Lane, Spring};
 
 /// The hardest that the hips accelerate, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [10.0, 3.3];
+const HARDEST: [f32; 2] = [8.5, 2.7];
 /// A limit that is nearer than this many seconds is given that long.
 const SOONEST: f32 = 0.049;
 /// A limit that is this many seconds later than another gives way to it.

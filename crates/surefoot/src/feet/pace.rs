@@ -21,7 +21,7 @@ const MOST_CLIMB: f32 = 0.29;
 const NOTICE: [f32; 2] = [0.6, 0.18];
 /// How much of the share of a step by which footholds are moved goes into the rate, to stay in step with the treads.
 const PHASE_GAIN: f32 = 0.33;
-const HALF_LIFE: f32 = 0.11;
+const HALF_LIFE: f32 = 0.067;
 
 /// Two factors that bring a step to one tread at a walk and two or three at a run, and shorten it on steep slopes.
 /// They change smoothly, and are exactly 1 on level ground.

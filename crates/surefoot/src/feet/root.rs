@@ -27,9 +27,9 @@ const MOST_LAG: f32 = 0.1;
 /// A turn, or a change of speed, goes on for about this many seconds.
 const PERSISTENCE: f32 = 0.19;
 /// A harder change of speed than this, in leg lengths a second squared, is an impulse.
-const HARDEST: f32 = 12.0;
+const HARDEST: f32 = 14.0;
 /// No body gains this much speed in one frame.
-const IMPULSE: f32 = 7.2;
+const IMPULSE: f32 = 5.8;
 /// How far from its cruising velocity a root is believed to be. One that is wedged in a corner shakes by more.
 const SURPRISE: f32 = 0.56;
 /// Slower than this, in leg lengths or radians a second, is standing.

@@ -27,7 +27,7 @@ const BENT: f32 = 0.38;
 const MOST_STEADYING: f32 = 0.08;
 /// How fast a free leg's knee may move from the animation's, in leg lengths a second: standing, and more for each unit
 /// of speed.
-const KNEE_RATE: [f32; 2] = [2.1, 0.33];
+const KNEE_RATE: [f32; 2] = [1.6, 0.33];
 
 /// How far the knee of a leg with this `span` stands out from the line between hip and ankle.
 fn bulge(span: f32, stretch: &Stretch) -> f32 {

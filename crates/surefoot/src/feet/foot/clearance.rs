@@ -14,7 +14,7 @@ const ESCAPE: f32 = 2.9;
 /// The most speed that a foot keeps from being lifted by the ground.
 const MOST_REBOUND: f32 = 0.86;
 /// A foot that has skidded this far is lifted clear, so that it is stepping and not sliding.
-const MOST_SKID: f32 = 0.016;
+const MOST_SKID: f32 = 0.015;
 /// Slower than this, in leg lengths a second, it holds.
 const SLOWEST_SKID: f32 = 0.057;
 /// One that the animation has sunk deeper than this stays there.

@@ -9,9 +9,9 @@ use crate::math::Lane;
 /// The share of its length that may hang over an edge: of the toes, which must still push, and of the heel.
 const OVERHANG: [f32; 2] = [0.16, 0.29];
 /// A heel that has come down past an edge keeps this many margins more from it, so that it can drop in time.
-const HEEL_ROOM: f32 = 0.51;
+const HEEL_ROOM: f32 = 0.46;
 /// A sole this much too near an edge, in leg lengths, is as bad as one that is moved by a leg.
-const MISFIT: f32 = 0.057;
+const MISFIT: f32 = 0.077;
 /// How far from the root's own level a foot may stand: beside its way, and anywhere while it stands still.
 const OFF_LEVEL: [f32; 2] = [0.044, 0.29];
 /// How much the last choice counts beside the animation's own place.

@@ -11,9 +11,9 @@ use crate::math::{Lane, Spring, closed_share};
 
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
 const LEASH: f32 = 0.33;
-const INWARD_LEASH: f32 = 0.17;
+const INWARD_LEASH: f32 = 0.18;
 /// A cycle's own stances are uneven, and soon over, so along its way they get this much.
-const STRIDING_LEASH: f32 = 0.53;
+const STRIDING_LEASH: f32 = 0.6;
 /// But no foot is left this far behind its hip, if that is this much further than the animation has it.
 const LUNGE: [f32; 2] = [0.5, 0.18];
 /// A clip that drags its feet on purpose is held back by only this much.
@@ -27,12 +27,12 @@ const RESTED: f32 = 0.13;
 /// A foot that is this far out of reach has to go.
 const MOST_STRAIN: f32 = 0.032;
 /// Late in a stance it lifts off once it is this far out: if another foot is down, and if none is.
-const SPENT: [f32; 2] = [0.02, 0.11];
+const SPENT: [f32; 2] = [0.012, 0.11];
 /// Earlier in one it is borne for longer.
 const STRIDING_STRAIN: f32 = 0.11;
 /// One that is this near to it lifts off up to this many seconds early.
 const NEARLY_STRAIGHT: f32 = 0.013;
-const EARLY_LIFT_OFF: f32 = 0.0066;
+const EARLY_LIFT_OFF: f32 = 0.0044;
 /// The seconds that a step of its own takes.
 const OWN_STEP: f32 = 0.13;
 /// How fast a free foot may move away from its goal of its own accord, in leg lengths a second.
@@ -40,9 +40,9 @@ const DRIFT: f32 = 0.57;
 /// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
 const LONGEST_GLIDE: f32 = 0.2;
 /// But it takes at least this long.
-const SHORTEST_GLIDE: f32 = 0.048;
+const SHORTEST_GLIDE: f32 = 0.042;
 /// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [64.0, 26.0];
+const HARDEST: [f32; 2] = [64.0, 30.0];
 
 impl Foot {
     /// How much it needs a step of its own. At 1 it cannot wait for its turn.

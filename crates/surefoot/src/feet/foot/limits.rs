@@ -14,8 +14,8 @@ const LANDING_BEND: f32 = 0.047;
 /// In a stride, the hips stay this share of the leg over its ankle if they can.
 const HEADROOM: f32 = 0.56;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
-const LEAST_ROOM: f32 = 0.23;
-const ROOM_BEHIND: f32 = 0.51;
+const LEAST_ROOM: f32 = 0.25;
+const ROOM_BEHIND: f32 = 0.55;
 /// A leg that only stands may be bent by this share.
 const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.

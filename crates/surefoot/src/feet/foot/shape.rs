@@ -21,7 +21,7 @@ const MOST_LEVELLED: f32 = 0.79;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
-const UNBEND: f32 = 80.0;
+const UNBEND: f32 = 72.0;
 const HALF_LIFE: f32 = 0.061;
 /// Points within this of the lowest, in leg lengths, share the weight.
 const BEARING: f32 = 0.011;

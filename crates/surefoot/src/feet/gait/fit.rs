@@ -10,7 +10,7 @@ const LENGTHENING: [f32; 2] = [-0.63, 0.18];
 const SLIGHT: f32 = 0.069;
 const SKEW: f32 = 0.25;
 /// How far a whole stride is moved uphill for each unit of slope, going up and going down.
-const UPHILL: [f32; 2] = [0.074, 0.42];
+const UPHILL: [f32; 2] = [0.094, 0.42];
 const STEEPEST: f32 = 0.44;
 const HALF_LIFE: f32 = 0.065;
 

@@ -16,7 +16,7 @@ const MOST_EDGES: usize = 14;
 /// A smaller step than this, in leg lengths, is only uneven ground.
 const LEAST_STEP: f32 = 0.043;
 /// How far an edge is taken to run to each side of where it was found.
-const HALF_SPAN: f32 = 0.49;
+const HALF_SPAN: f32 = 0.34;
 /// How far back from an edge its top is taken to go.
 const DEPTH: f32 = 0.13;
 /// Lines within this of each other are one.

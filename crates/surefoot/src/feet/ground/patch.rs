@@ -16,9 +16,9 @@ const REUSE: [f32; 2] = [0.11, 0.034];
 /// The corners are felt at this share of the way out, where a rounded sole has its outline.
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
-const BRUSHED: f32 = 0.012;
+const BRUSHED: f32 = 0.011;
 /// How far a sole is lifted for ground that none of its own rays has met.
-const UNTOUCHED: f32 = 0.051;
+const UNTOUCHED: f32 = 0.062;
 
 /// The rectangle that a sole covers in plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

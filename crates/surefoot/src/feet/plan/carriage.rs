@@ -19,7 +19,7 @@ const BENT: f32 = 0.2;
 /// The furthest that the body gets from its root.
 const FURTHEST: f32 = 1.2;
 /// How far the hips may be under every foot's floor.
-const MOST_CROUCH: f32 = 0.17;
+const MOST_CROUCH: f32 = 0.19;
 /// The hips follow the ground within this distance, and as far again as they travel in this share of their half-life.
 const SMOOTHING: [f32; 2] = [0.88, 0.8];
 /// How far over that line they try to stay, for each unit of its slope. The legs' reach holds them down.

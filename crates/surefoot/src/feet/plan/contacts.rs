@@ -8,7 +8,7 @@ use crate::{Frame, Vec3};
 
 /// A body that leans further than this cosine is not on its feet.
 const UPRIGHT: f32 = 0.5;
-const ANCHOR_HALF_LIFE: f32 = 0.043;
+const ANCHOR_HALF_LIFE: f32 = 0.033;
 
 impl Plan<'_> {
     /// From the host's curves, or the clips' steps, or else the poses alone.
@@ -48,7 +48,7 @@ impl Plan<'_> {
             beat.stride.anchor = anchor.lerp(beat.stride.anchor, settling);
             if bears
                 && !self.is_first
-                && (foot.is_spent(beat, planted > 1) || was_released && beat.is_past_mid_stance())
+                && (dt > 0.0 && foot.is_spent(beat, planted > 1) || was_released && beat.is_past_mid_stance())
             {
                 *beat = beat.released();
             }

@@ -17,7 +17,7 @@ use crate::{Frame, Vec3, World};
 /// The share of the highest step that a foot takes before the root has shown that it will.
 const FORESEEN_STEP: f32 = 0.52;
 /// A pose that reaches this many leg lengths from its root is garbage.
-const ABSURD: f32 = 280.0;
+const ABSURD: f32 = 320.0;
 const RAYS_A_LEG: u32 = 7;
 /// The most that a cross-fade sinks a foot.
 const FADE_SINK: f32 = 0.081;

@@ -14,7 +14,7 @@ const FORESIGHT: [f32; 2] = [0.39, 0.91];
 /// The fastest that a body climbs, in leg lengths a second, before its stride is shortened and its feet left to skim.
 const MOST_CLIMB: f32 = 1.2;
 /// Going down counts for this share of that, and the slope is taken this many seconds ahead.
-const DESCENT: f32 = 0.39;
+const DESCENT: f32 = 0.41;
 const CLIMB_FORESIGHT: f32 = 0.1;
 
 impl Plan<'_> {
