@@ -31,9 +31,12 @@ fn hands_and_gaze_leave_the_legs_bit_for_bit() {
 fn each_behaviour_holds_after_those_that_follow_it() {
     for character in CAST.iter() {
         let mut game = busy(character);
-        let feet = [Part::LeftFoot, Part::RightFoot].map(|foot| game.at(foot));
+        let mut idle = busy(character);
+        let effectors = [Effector::Gaze, Effector::Chain(0), Effector::Reach(Part::Head)];
+        effectors.into_iter().for_each(|effector| idle.actor.state.clear_target(effector));
         game.wait(2.0);
-        assert!(game.at(Part::LeftFoot).distance(feet[0]) < 3e-3 && game.at(Part::RightFoot).distance(feet[1]) < 3e-3);
+        idle.wait(2.0);
+        assert!([Part::LeftFoot, Part::RightFoot].iter().all(|&foot| game.at(foot).distance(idle.at(foot)) < 3e-3));
         assert!(game.report.reach(Effector::Reach(Part::Head)).unwrap().distance < 0.01);
         assert!(game.report.gaze_error().unwrap() < 1e-3);
         let chain = game.actor.state.target(Effector::Chain(0)).unwrap().position();

@@ -11,16 +11,23 @@ const SOONEST: f32 = 0.049;
 const RESPITE: f32 = 0.33;
 /// How hard it answers a breach that it foresees.
 const FIRMNESS: f32 = 12.0;
+/// Hips that fall this fast brake once that takes this share of their hardest, and may take this much.
+const FALLING: f32 = 0.5;
+const EARLY_BRAKING: f32 = 0.4;
+const HARDEST_BRAKING: f32 = 24.0;
+/// How far under the ground ahead they may stop.
+const OVERRUN: f32 = 0.15;
 
 /// Moves the `height` of the body's floor on by `dt`, after a `line` that is itself moving.
 ///
 /// It takes the acceleration that a spring would, unless that would break one of the `limits` when its time comes.
 /// A leg that cannot reach lets go, but one that is folded flat has nowhere to go, so of two limits that
-/// are as near, the lowest height comes first.
+/// are as near, the lowest height comes first. A fall is stopped near `bottom`.
 pub(super) fn carry(
     height: Spring<f32>,
     line: Spring<f32>,
     limits: &[Limit],
+    bottom: f32,
     half_life: f32,
     speed: f32,
     dt: f32,
@@ -51,7 +58,11 @@ pub(super) fn carry(
     }
     let hardest = HARDEST[0] + HARDEST[1] * speed;
     let can_wait = ((least.1 - most.1) / RESPITE).within(0.0, 1.0);
-    let gained = most.0.at_least(least.0).mix(most.0, can_wait).within(-hardest, hardest) * dt;
+    let wanted = most.0.at_least(least.0).mix(most.0, can_wait).within(-hardest, hardest);
+    // After a fast descent they must stop at its foot, which no leg's limit says soon enough.
+    let braking = height.velocity * height.velocity / (2.0 * (height.offset - bottom + OVERRUN).at_least(0.02));
+    let must_brake = height.velocity < -FALLING && braking > EARLY_BRAKING * hardest;
+    let gained = if must_brake { wanted.at_least(braking.at_most(HARDEST_BRAKING)) } else { wanted } * dt;
     let offset = height.offset + (height.velocity + 0.5 * gained) * dt;
     Spring { offset, velocity: height.velocity + gained }.settled()
 }
@@ -63,7 +74,7 @@ mod tests {
     const DT: f32 = 1.0 / 60.0;
 
     fn after(frames: usize, limits: impl Fn(f32) -> Vec<Limit>) -> f32 {
-        let next = |height, frame| carry(height, Spring::default(), &limits(frame as f32 * DT), 0.1, 1.0, DT);
+        let next = |height, frame| carry(height, Spring::default(), &limits(frame as f32 * DT), -1.0, 0.1, 1.0, DT);
         (0..frames).fold(Spring::default(), next).offset
     }
 
@@ -78,6 +89,16 @@ mod tests {
         let limits =
             [(0.1, f32::MAX), (f32::MIN, -0.1)].map(|(lowest, highest)| Limit { seconds: 0.0, lowest, highest });
         assert!(after(90, |_| limits.to_vec()) > 0.08);
+    }
+
+    #[test]
+    fn a_fast_fall_stops_near_the_bottom() {
+        let (mut height, mut lowest) = (Spring { offset: 0.6, velocity: -5.0 }, 0.0_f32);
+        for _ in 0..60 {
+            height = carry(height, Spring::default(), &[], 0.0, 0.1, 1.0, DT);
+            lowest = lowest.min(height.offset);
+        }
+        assert!(lowest > -0.2 && height.offset.abs() < 0.02, "{lowest}");
     }
 
     #[test]

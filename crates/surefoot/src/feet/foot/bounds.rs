@@ -21,6 +21,8 @@ const FOLD: [f32; 2] = [0.61, -0.15];
 const TIGHTEST_FOLD: [f32; 2] = [0.2, 0.15];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
+/// How far a foot is held back from a riser that its leg cannot lift it over.
+const HELD_BACK: f32 = 0.12;
 /// A knee that stands out further than this moves no faster than its foot.
 const BENT: f32 = 0.38;
 /// The furthest that a foot is moved to steady its knee.
@@ -90,7 +92,8 @@ impl Foot {
             return leg;
         }
         let moved = leg - to_ankle;
-        within(leg + self.way_out(self.base(), moved, &ground.edges.near(moved, NEARBY), now), TIGHTEST_FOLD, true)
+        let way_out = self.way_out(self.base(), moved, HELD_BACK, &ground.edges.near(moved, NEARBY), now);
+        within(leg + way_out, TIGHTEST_FOLD, true)
     }
 
     /// Near straight, a knee moves many times as fast as its foot.

@@ -33,7 +33,8 @@ impl Foot {
             let excess = (approach - (2.0 * BRAKING * room.at_least(0.0)).sqrt()).at_least(0.0);
             self.offset.velocity += wall.outward * excess;
         }
-        let push = self.way_out(before, self.base(), edges, now);
+        // An edge that is found late is left in a few frames.
+        let push = self.way_out(before, self.base(), ESCAPE * now.dt + self.skid.length(), edges, now);
         self.offset.offset += level(push);
         self.floor.offset += push.y;
         if now.dt > 0.0 {
@@ -48,8 +49,9 @@ impl Foot {
         }
     }
 
-    /// The move that leaves a foot at `base` no deeper in the ground than the animation has it in its floor.
-    pub(super) fn way_out(&self, before: Vec3, base: Vec3, edges: &Near, now: &Moment<'_>) -> Vec3 {
+    /// The move that leaves a foot at `base` no deeper in the ground than the animation has it in its floor. It
+    /// may go back to where it was `before`, and `escape` further.
+    pub(super) fn way_out(&self, before: Vec3, base: Vec3, escape: f32, edges: &Near, now: &Moment<'_>) -> Vec3 {
         let (own_sink, mut push) = (now.gap.at_most(0.0), Vec3::ZERO);
         let mut still_to_go = Vec3::ZERO;
         for edge in edges {
@@ -58,9 +60,8 @@ impl Foot {
                 && up > 0.0
                 && (out < up || edge.is_wall())
             {
-                // One that is found late is left in a few frames.
                 let approach = (before - base).dot(edge.outward);
-                let moved = out.within(0.0, approach.at_least(0.0) + ESCAPE * now.dt + self.skid.length());
+                let moved = out.within(0.0, approach.at_least(0.0) + escape);
                 (push, still_to_go) = (push + edge.outward * moved, still_to_go + edge.outward * (out - moved));
             }
         }

@@ -16,8 +16,9 @@ const MISFIT: f32 = 0.077;
 const OFF_LEVEL: [f32; 2] = [0.044, 0.29];
 /// How much the last choice counts beside the animation's own place.
 const LOYALTY: f32 = 0.56;
-/// It counts for ever more in the last this many seconds.
+/// It counts for ever more from this many seconds before the landing, until this many.
 const COMMITTED: f32 = 0.12;
+const LAST: f32 = 0.03;
 /// How much it counts that steps are of one length.
 const EVENNESS: f32 = 0.54;
 /// The cost of joining the other foot on its tread.
@@ -63,8 +64,8 @@ impl Foot {
         let sides = demands.iter().flat_map(|demand| {
             [demand.clear, demand.carried].map(|depth| demand.edge.outward * (demand.edge.depth(print.middle) - depth))
         });
-        let loyalty = LOYALTY
-            * if self.is_locked { 1.0 } else { (COMMITTED / self.landing.seconds.at_least(0.02)).at_least(1.0) };
+        let seconds = if self.landing.is_foreseen { now.beat.to_landing } else { self.landing.seconds };
+        let loyalty = LOYALTY * if self.is_locked { 1.0 } else { (COMMITTED / seconds.at_least(LAST)).at_least(1.0) };
         let judged = [Vec3::ZERO].into_iter().chain(sides).map(|start| {
             let shift = relaxed(start, print.middle, radius, &demands);
             let change = stopped + shift - self.goal;

@@ -41,8 +41,7 @@ impl Foot {
         if self.landing.is_foreseen && self.landing.is_going_down && !now.beat.bears {
             wanted = wanted.at_least(now.ball_first() + self.shape.pitch.at_most(0.0));
         }
-        self.shape.raise_heel_to(
-            wanted.within(self.shape.heel - HEEL_RATE[1] * now.dt, self.shape.heel + HEEL_RATE[0] * now.dt),
-        );
+        let [fall, rise] = [HEEL_RATE[1], HEEL_RATE[0]].map(|rate| rate * now.dt);
+        self.shape.raise_heel_to(wanted.within(self.shape.heel - fall, self.shape.heel + rise), now);
     }
 }

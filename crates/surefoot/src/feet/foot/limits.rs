@@ -20,7 +20,7 @@ const ROOM_BEHIND: f32 = 0.55;
 const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
 const ALONE: [f32; 2] = [0.21, 0.42];
-const MOST_SQUAT: f32 = 0.19;
+const MOST_SQUAT: f32 = 0.14;
 
 impl Foot {
     /// What this leg asks of the hips, now and at the end of its stance or swing. The hips are turned as in `body`.

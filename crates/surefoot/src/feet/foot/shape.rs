@@ -22,6 +22,8 @@ const MOST_LEVELLED: f32 = 0.79;
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
 const UNBEND: f32 = 72.0;
+/// Over this length behind the ball, the sole passes from following the toes to following the heel.
+const CREASE: f32 = 0.02;
 const HALF_LIFE: f32 = 0.061;
 /// Points within this of the lowest, in leg lengths, share the weight.
 const BEARING: f32 = 0.011;
@@ -69,13 +71,10 @@ impl Shape {
     }
 
     /// It turns about the ball, so the lock has no travel to take out.
-    pub fn raise_heel_to(&mut self, angle: f32) {
+    pub fn raise_heel_to(&mut self, angle: f32, now: &Moment<'_>) {
         if angle != self.heel {
-            let (raise, sole, ball) = (self.heel_raise(angle - self.heel), self.sole, self.ball);
-            let raised = |point: Vec3| {
-                if (point - ball).dot(self.print.facing) < 0.0 { ball + raise * (point - ball) } else { point }
-            };
-            (self.sole, self.heel) = (SolePoints::from_fn(|index| raised(sole.get(index))), angle);
+            self.heel = angle;
+            self.follow(now);
         }
     }
 
@@ -103,8 +102,8 @@ impl Shape {
         }
         if self.heel != 0.0 {
             let raise = pitch_down(pose.facing, self.heel);
-            let raised =
-                |point: Vec3| if (point - ball).dot(pose.facing) < 0.0 { ball + raise * (point - ball) } else { point };
+            let share = |point: Vec3| ((ball - point).dot(pose.facing) / CREASE).within(0.0, 1.0);
+            let raised = |point: Vec3| point.lerp(ball + raise * (point - ball), share(point));
             points = SolePoints::from_fn(|index| raised(points.get(index)));
         }
         // It tilts about its lowest point, so that a foot in the air stays where it is.

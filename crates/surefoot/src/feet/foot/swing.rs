@@ -29,12 +29,16 @@ const HARDEST: [f32; 2] = [64.0, 20.0];
 const FASTEST_PASS: f32 = 1.4;
 /// How many steps a floor may be planned over the body's.
 const HIGHEST_FLOOR: f32 = 0.6;
+/// How fast it rises past that before it lands, and how far.
+const LATE_RISE: [f32; 2] = [2.0, 0.1];
 /// The fastest that it falls: standing, and more for each unit of speed.
 const FASTEST_FALL: [f32; 2] = [3.3, 0.21];
 /// The fastest that it goes on rising once it is over its foothold.
 const COASTING: f32 = 0.35;
 /// An edge that the foot's middle keeps this far from is not in its way.
 const BRUSHED: f32 = 0.042;
+/// How far past a foothold a kerb is looked for.
+const TOE_ROOM: f32 = 0.1;
 const WAYPOINTS: usize = 7;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -95,6 +99,14 @@ impl Foot {
         {
             // A foothold that is not on the root's own ground has an edge before it.
             trail.station_near(print.middle).inspect(|station| edges.join(station, &self.foothold.tread, scout));
+            // The trail misses what lies beside the root's way, where the outside of the foot passes.
+            let outside = left_of(print.facing) * (print.half_width * now.beat.stride.anchor.x.signum());
+            let toes = print.middle + print.facing * (print.half_length + TOE_ROOM);
+            edges.look_for_kerb(
+                self.under.tread.at(self.base() + outside),
+                self.foothold.tread.at(toes + outside),
+                scout,
+            );
         }
         let is_going_down = is_on_stairs && trail.grade(print.middle - trail.direction * 0.2, 0.5).slope < -0.1;
         self.landing = Landing { seconds, base, print, is_foreseen, is_on_stairs, is_going_down };
@@ -133,6 +145,9 @@ impl Foot {
             next = if over.offset > next.offset { over } else { next };
         }
         let highest = now.hips + HIGHEST_FLOOR * now.settings.max_step;
+        // As it nears a foothold that is higher still, it has to go there.
+        let arriving = end.offset + LIFT - LATE_RISE[0] * (seconds - UNFORESEEN).at_least(0.0);
+        let highest = arriving.within(highest, highest + LATE_RISE[1]);
         self.move_floor(if next.offset > highest { at_rest(highest) } else { next }, now);
     }
 

@@ -254,7 +254,16 @@ impl Edges {
 
     /// Looks for a wall over the ground between `from`, which is in the open, and `to`. Returns where it is.
     pub fn look_for_wall(&mut self, from: Vec3, to: Vec3, scout: &mut Scout<'_>) -> Option<Vec3> {
-        let (from, to) = (from + Vec3::Y * scout.tall, to + Vec3::Y * scout.tall);
+        self.look_for_face(from, to, scout.tall, scout)
+    }
+
+    /// The same for anything that a toe could catch on.
+    pub fn look_for_kerb(&mut self, from: Vec3, to: Vec3, scout: &mut Scout<'_>) {
+        self.look_for_face(from, to, LEAST_STEP, scout);
+    }
+
+    fn look_for_face(&mut self, from: Vec3, to: Vec3, height: f32, scout: &mut Scout<'_>) -> Option<Vec3> {
+        let (from, to) = (from + Vec3::Y * height, to + Vec3::Y * height);
         let hit = scout.face(from, to);
         let open_to = hit.map_or(to, |(point, _)| point + (from - point).normalize_or(Vec3::ZERO) * SAME_LINE);
         self.known.retain(|edge| match edge.crossing(from, open_to).map(|share| from.lerp(open_to, share)) {
@@ -262,17 +271,20 @@ impl Edges {
             _ => true,
         });
         let (point, outward) = hit?;
-        let is_known =
-            |edge: &Edge| edge.is_wall() && edge.depth(point).abs() < SAME_LINE && edge.spans(point, -0.25 * HALF_SPAN);
+        let is_known = |edge: &Edge| {
+            (edge.is_wall() || height < scout.tall)
+                && edge.depth(point).abs() < SAME_LINE
+                && edge.spans(point, -0.25 * HALF_SPAN)
+        };
         if !self.iter().any(is_known) {
             let [(top, _)] = scout.feel_between([point - outward * SAME_LINE], HIGHEST_TOP, 0.0);
             let top = if top.is_void() {
                 Touch { point: Vec3 { y: FAR, ..point }, ..top }
             } else {
-                Touch { point: Vec3 { y: top.height_at(point), ..point }, ..top }
+                Touch { point: top.at(point), ..top }
             };
             let [(bottom, _)] = scout.feel_between([point + outward * SAME_LINE], 0.0, 2.0 * scout.tall);
-            let bottom = if bottom.is_void() { point.y - scout.tall } else { bottom.point.y };
+            let bottom = if bottom.is_void() { point.y - height } else { bottom.point.y };
             self.add(Edge::new(top, bottom, outward), scout);
         }
         Some(point)
@@ -321,6 +333,6 @@ fn trace(low: &Touch, high: &Touch, scout: &mut Scout<'_>) -> Edge {
         }
         (off.lerp(on, 0.5), level(low.point - high.point).normalize_or(Vec3::Z))
     });
-    let top = Touch { point: Vec3 { y: high.height_at(point), ..point }, ..*high };
+    let top = Touch { point: high.at(point), ..*high };
     Edge::new(top, low.height_at(point), outward)
 }

@@ -14,6 +14,7 @@ const FLAT: f32 = 0.002;
 /// How far a sole may move before the ground is felt again: on one plane with no edge near, and anywhere else.
 const REUSE: [f32; 2] = [0.11, 0.034];
 /// The corners are felt at this share of the way out, where a rounded sole has its outline.
+const PASS: f32 = 0.31;
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
 const BRUSHED: f32 = 0.011;
@@ -121,7 +122,7 @@ impl Patch {
         let is_stood_on = matches!(need, Need::Stance);
         let reuse = match need {
             Need::Within(_) if !is_by_edge && self.is_plain => REUSE[0],
-            Need::Within(slack) if !is_by_edge => slack.within(REUSE[1], 2.0 * REUSE[0]),
+            Need::Within(slack) if !is_by_edge => slack.within(PASS * REUSE[0], 2.0 * REUSE[0]),
             _ => REUSE[1],
         };
         let is_at = |touch: &Touch, corner: Vec3| level(touch.point - corner).length() < reuse;
@@ -170,7 +171,7 @@ impl Patch {
         if self.unchecked < RECHECK {
             return true;
         }
-        (self.unchecked, self.checked) = (0.0, (self.checked + 1) % self.touches.len() as u8);
+        (self.unchecked, self.checked) = (0.0, self.checked.wrapping_add(1) % self.touches.len() as u8);
         let touch = self.touches[usize::from(self.checked)];
         let [(now, surface)] =
             scout.feel([if touch.is_void() { Vec3 { y: self.tread.point.y, ..touch.point } } else { touch.point }]);

@@ -10,6 +10,8 @@ pub(super) const FAR: f32 = 9.0;
 const STEEPEST: f32 = 1.2;
 /// A face whose normal rises by less than this is upright.
 const UPRIGHT: f32 = 0.6;
+/// How far behind such a face its top is looked for.
+const LEAN: f32 = 0.08;
 
 /// Where a ray met the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,6 +27,12 @@ impl Touch {
     #[inline]
     pub fn height_at(&self, point: Vec3) -> f32 {
         self.point.y + self.gradient.x * (point.x - self.point.x) + self.gradient.z * (point.z - self.point.z)
+    }
+
+    /// The point of its plane that is over or under `point`.
+    #[inline]
+    pub fn at(&self, point: Vec3) -> Vec3 {
+        Vec3 { y: self.height_at(point), ..point }
     }
 
     /// There was no ground within a step.
@@ -107,14 +115,27 @@ impl Scout<'_> {
     }
 
     pub fn feel_between<const N: usize>(&mut self, points: [Vec3; N], above: f32, below: f32) -> [(Touch, u64); N] {
-        let hits =
-            self.cast(points.map(|point| self.ray(point + Vec3::Y * above, Vec3::ZERO - Vec3::Y, above + below)));
+        let down = |scout: &Self, point: Vec3| scout.ray(point + Vec3::Y * above, Vec3::ZERO - Vec3::Y, above + below);
+        let touch = |point: Vec3, hit: Hit| {
+            let gradient = no_longer_than(level(hit.normal) / -hit.normal.y.at_least(1e-3), STEEPEST);
+            Touch { point: Vec3 { y: point.y + above - hit.distance, ..point }, gradient }
+        };
+        let hits = self.cast(points.map(|point| down(self, point)));
         core::array::from_fn(|index| {
             let point = points[index];
-            hits[index].map_or((Touch { point: Vec3 { y: -FAR, ..point }, gradient: Vec3::ZERO }, 0), |hit| {
-                let gradient = no_longer_than(level(hit.normal) / -hit.normal.y.at_least(1e-3), STEEPEST);
-                (Touch { point: Vec3 { y: point.y + above - hit.distance, ..point }, gradient }, hit.surface)
-            })
+            let Some(hit) = hits[index] else {
+                return (Touch { point: Vec3 { y: -FAR, ..point }, gradient: Vec3::ZERO }, 0);
+            };
+            // The side of a rock is no plane to stand on, so it counts as part of the top.
+            let behind = point - level(hit.normal) * LEAN;
+            if hit.normal.y < UPRIGHT
+                && let [Some(top)] = self.cast([down(self, behind)])
+                && top.normal.y >= UPRIGHT
+            {
+                let plane = touch(behind, top);
+                return (Touch { point: plane.at(point), ..plane }, top.surface);
+            }
+            (touch(point, hit), hit.surface)
         })
     }
 

@@ -62,6 +62,17 @@ fn what_is_higher_than_a_step_is_a_wall_and_ends_the_trail() {
 }
 
 #[test]
+fn the_leaning_side_of_a_rock_counts_as_its_top() {
+    let rock = |ray: &Ray| {
+        let at = |hit: &Hit| ray.point_at(hit.distance);
+        let side = ray.hit_plane(Vec3::ZERO, Vec3::new(0.0, 0.28, -0.96)).filter(|hit| at(hit).y <= 0.2);
+        side.or_else(|| ray.hit_plane(Vec3::Y * 0.2, Vec3::Y))
+    };
+    let [(touch, _)] = scout(&rock, &mut 0).feel([Vec3::Z * 0.03]);
+    assert!(touch.gradient.length() < 1e-6 && touch.point.distance(Vec3::new(0.0, 0.2, 0.03)) < 1e-5, "{touch:?}");
+}
+
+#[test]
 fn a_slope_has_a_grade_and_no_edge() {
     let ground = surveyed(&|ray: &Ray| ray.hit_plane(Vec3::ZERO, Vec3::new(0.0, 0.96, -0.28)));
     let grade = ground.trail.grade(Vec3::Z * 0.5, 0.6);

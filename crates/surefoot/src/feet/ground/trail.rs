@@ -194,7 +194,7 @@ impl Trail {
     }
 
     fn feel_after(&self, last: &Touch, point: Vec3, scout: &mut Scout<'_>) -> Touch {
-        let point = Vec3 { y: last.height_at(point), ..point };
+        let point = last.at(point);
         let [(touch, _)] = scout.feel([point]);
         if touch.point.y > point.y - GAP {
             return touch;

@@ -24,6 +24,10 @@ const MOST_CROUCH: f32 = 0.19;
 const SMOOTHING: [f32; 2] = [0.88, 0.8];
 /// How far over that line they try to stay, for each unit of its slope. The legs' reach holds them down.
 const TALL: f32 = 0.068;
+/// About how hard falling hips brake, in leg lengths a second squared.
+const BRAKING: f32 = 15.0;
+/// The ground this far past where they would stop is the next that they go down to.
+const STEP: f32 = 0.7;
 /// How far a body on two legs leans forwards for each unit of slope, in radians: going up, and going down.
 const SLOPE_LEAN: [f32; 2] = [0.28, 0.08];
 /// How far the hips roll for each unit by which one foot is higher, and the body leans for each unit of acceleration.
@@ -75,12 +79,15 @@ impl Plan<'_> {
             let least = line.offset + line.velocity * limit.seconds - most_drop;
             limit.highest = limit.highest.at_least(if limit.seconds == 0.0 { least.at_least(lowest) } else { least });
         }
-        let FeetState { root, carriage, goal, .. } = &mut *self.state;
+        let FeetState { root, carriage, goal, ground, .. } = &mut *self.state;
+        let stop = root.cruise * (-carriage.height.velocity / BRAKING).at_least(0.0);
+        let [here, ahead] = [stop, stop + ground.trail.direction * STEP].map(|point| ground.trail.height_near(point));
+        let bottom = if carriage.is_airborne { -FURTHEST } else { here.at_most(ahead) };
         carriage.height = if self.is_first {
             let present = limits.iter().filter(|limit| limit.seconds == 0.0);
             Spring { offset: present.fold(line.offset, |height, limit| height.at_most(limit.highest)), ..line }
         } else {
-            hips::carry(carriage.height, line, &limits, 0.5 * settings.hips_half_life, root.cruise.length(), dt)
+            hips::carry(carriage.height, line, &limits, bottom, 0.5 * settings.hips_half_life, root.cruise.length(), dt)
         };
         carriage.height.offset = carriage.height.offset.within(-FURTHEST, FURTHEST);
         *goal = BodyGoal {
