@@ -24,6 +24,9 @@ const NOTICE: f32 = 0.024;
 /// it has rested for this many seconds.
 const RESTLESS: [f32; 2] = [0.36, 0.23];
 const RESTED: f32 = 0.13;
+/// Under a root at rest, a foot that this many steps have not settled waits this many seconds before each further one.
+const MOST_FIDGETS: f32 = 2.0;
+const PATIENCE: f32 = 3.0;
 /// A foot that is this far out of reach has to go.
 const MOST_STRAIN: f32 = 0.032;
 /// Late in a stance it lifts off once it is this far out: if another foot is down, and if none is.
@@ -76,10 +79,13 @@ impl Foot {
             .at_least(strain)
     }
 
-    /// Whether it is out of reach near the end of its stance, and may as well start its swing.
-    pub(in crate::feet) fn is_spent(&self, beat: &Beat, is_relieved: bool) -> bool {
+    /// Whether it is out of reach near the end of its stance, and may as well start its swing. Only a clip can foretell
+    /// that end surely enough for the last foot to leave the ground early.
+    pub(in crate::feet) fn is_spent(&self, beat: &Beat, is_relieved: bool, is_foretold: bool) -> bool {
         let borne = match () {
-            () if beat.to_lift_off < EARLY_LIFT_OFF => -NEARLY_STRAIGHT - NOTICE * self.straightening,
+            () if beat.to_lift_off < EARLY_LIFT_OFF && (is_foretold || is_relieved) => {
+                -NEARLY_STRAIGHT - NOTICE * self.straightening
+            }
             () if is_relieved => SPENT[0],
             () => SPENT[1],
         };
@@ -97,8 +103,9 @@ impl Foot {
             () if !now.may_step || now.beat.has_rhythm => 1.0,
             () => RESTLESS[usize::from(now.root.rested > RESTED)],
         };
-        if now.beat.bears && now.dt > 0.0 && self.restlessness(now) >= needed {
-            self.own_step = OWN_STEP;
+        self.fidgets = if now.root.rested > RESTED { (self.fidgets - now.dt / PATIENCE).at_least(0.0) } else { 0.0 };
+        if now.beat.bears && now.dt > 0.0 && self.fidgets < MOST_FIDGETS && self.restlessness(now) >= needed {
+            (self.own_step, self.fidgets) = (OWN_STEP, self.fidgets + 1.0);
         }
         self.is_locked = now.beat.bears && self.own_step <= 0.0 && now.lock > 0.0;
     }

@@ -87,6 +87,8 @@ pub(super) struct Foot {
     is_locked: bool,
     /// The seconds that are left of a step that the animation does not have.
     own_step: f32,
+    /// How many of those it has lately taken under a root at rest.
+    fidgets: f32,
     /// By how much the last stage found it out of reach.
     strain: f32,
     /// How fast that is growing.

@@ -4,6 +4,7 @@ use super::stride::{Stance, Timing};
 use super::{Beat, Stride};
 use crate::Vec3;
 use crate::feet::body::LegPose;
+use crate::feet::place::no_longer_than;
 use crate::feet::root::Root;
 use crate::math::Lane;
 
@@ -25,6 +26,8 @@ const ASIDE: f32 = 3.5;
 const SWING: [f32; 2] = [0.18, 2.5];
 /// A step that takes this many times as long as the last, and a margin, has broken the rhythm.
 const OVERDUE: f32 = 0.8;
+/// A stance is centred within this of where the foot stands. One that seems not to be was a drag.
+const FURTHEST_ANCHOR: f32 = 0.35;
 
 /// Whether a foot is low, and moves as the ground does. One that `bore` weight is given the benefit of the doubt.
 pub(in crate::feet) fn seems_to_bear(pose: &LegPose, root: &Root, bore: bool, dt: f32) -> bool {
@@ -89,6 +92,8 @@ impl Cadence {
     /// `standing` stands in for the stride while there is no rhythm.
     pub fn beat(&self, standing: Stride) -> Beat {
         let Some(stride) = self.stride else { return Beat { bears: self.bears, stride: standing, ..Beat::default() } };
+        let anchor = standing.anchor + no_longer_than(stride.anchor - standing.anchor, FURTHEST_ANCHOR);
+        let stride = Stride { anchor, ..stride };
         let landing = if self.bears { -self.stance.elapsed } else { stride.swing_time - self.swinging };
         Timing { landing, last_landing: landing, dawdle: 0.0, next_swing: stride.swing_time, stride }.beat(self.bears)
     }

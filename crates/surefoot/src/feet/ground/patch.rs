@@ -14,10 +14,11 @@ const FLAT: f32 = 0.002;
 /// How far a sole may move before the ground is felt again: on one plane with no edge near, and anywhere else.
 const REUSE: [f32; 2] = [0.11, 0.034];
 /// The corners are felt at this share of the way out, where a rounded sole has its outline.
-const PASS: f32 = 0.31;
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
 const BRUSHED: f32 = 0.011;
+/// A touch that is this far over the tread is of a wall beside it, even where no edge is known to part them.
+const TOWERING: f32 = 0.25;
 /// How far a sole is lifted for ground that none of its own rays has met.
 const UNTOUCHED: f32 = 0.062;
 
@@ -122,7 +123,7 @@ impl Patch {
         let is_stood_on = matches!(need, Need::Stance);
         let reuse = match need {
             Need::Within(_) if !is_by_edge && self.is_plain => REUSE[0],
-            Need::Within(slack) if !is_by_edge => slack.within(PASS * REUSE[0], 2.0 * REUSE[0]),
+            Need::Within(slack) if !is_by_edge => slack.within(0.75 * REUSE[0], 2.0 * REUSE[0]),
             _ => REUSE[1],
         };
         let is_at = |touch: &Touch, corner: Vec3| level(touch.point - corner).length() < reuse;
@@ -236,7 +237,10 @@ impl Patch {
 
     /// By the nearest touch that no edge parts it from.
     fn height_at(&self, point: Vec3, edges: &[Edge]) -> f32 {
-        let is_joined = |touch: &&Touch| !edges.iter().any(|edge| edge.crossing(touch.point, point).is_some());
+        let is_joined = |touch: &&Touch| {
+            touch.point.y < self.tread.point.y + TOWERING
+                && !edges.iter().any(|edge| edge.crossing(touch.point, point).is_some())
+        };
         let joined: ArrayVec<&Touch, 5> = self.touches.iter().filter(is_joined).collect();
         let distance = |touch: &Touch| level(touch.point - point).dot(level(touch.point - point));
         let Some(nearest) = joined.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) else { return -FAR };

@@ -48,7 +48,8 @@ impl Plan<'_> {
             beat.stride.anchor = anchor.lerp(beat.stride.anchor, settling);
             if bears
                 && !self.is_first
-                && (dt > 0.0 && foot.is_spent(beat, planted > 1) || was_released && beat.is_past_mid_stance())
+                && (dt > 0.0 && foot.is_spent(beat, planted > 1, foretold.is_some())
+                    || was_released && beat.is_past_mid_stance())
             {
                 *beat = beat.released();
             }
