@@ -4,16 +4,16 @@ use super::foot::Limit;
 use crate::math::{Lane, Spring};
 
 /// The hardest that the hips accelerate, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [8.5, 2.7];
+const HARDEST: [f32; 2] = [9.8, 3.2];
 /// A limit that is nearer than this many seconds is given that long.
-const SOONEST: f32 = 0.049;
+const SOONEST: f32 = 0.056;
 /// A limit that is this many seconds later than another gives way to it.
-const RESPITE: f32 = 0.33;
+const RESPITE: f32 = 0.26;
 /// How hard it answers a breach that it foresees.
 const FIRMNESS: f32 = 12.0;
 /// Hips that fall this fast brake once that takes this share of their hardest, and may take this much.
 const FALLING: f32 = 0.5;
-const EARLY_BRAKING: f32 = 0.4;
+const EARLY_BRAKING: f32 = 0.36;
 const HARDEST_BRAKING: f32 = 24.0;
 /// How far under the ground ahead they may stop.
 const OVERRUN: f32 = 0.15;

@@ -10,15 +10,15 @@ use crate::feet::place::{level, no_longer_than, pitch_down};
 use crate::math::Lane;
 
 /// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
-const WIDEST: f32 = 0.6;
+const WIDEST: f32 = 0.68;
 /// A leg whose span is this share of its length looks straight.
-const STRAIGHT: f32 = 0.73;
+const STRAIGHT: f32 = 0.77;
 /// A leg eases into its tightest fold over this distance.
-const SOFT_FOLD: f32 = 0.075;
+const SOFT_FOLD: f32 = 0.068;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
 /// the sine of the thigh's angle over the level.
-const FOLD: [f32; 2] = [0.61, -0.15];
-const TIGHTEST_FOLD: [f32; 2] = [0.2, 0.15];
+const FOLD: [f32; 2] = [0.61, -0.16];
+const TIGHTEST_FOLD: [f32; 2] = [0.18, 0.15];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// How far a foot is held back from a riser that its leg cannot lift it over.
@@ -29,7 +29,7 @@ const BENT: f32 = 0.38;
 const MOST_STEADYING: f32 = 0.08;
 /// How fast a free leg's knee may move from the animation's, in leg lengths a second: standing, and more for each unit
 /// of speed.
-const KNEE_RATE: [f32; 2] = [1.6, 0.33];
+const KNEE_RATE: [f32; 2] = [1.6, 0.36];
 
 /// How far the knee of a leg with this `span` stands out from the line between hip and ankle.
 fn bulge(span: f32, stretch: &Stretch) -> f32 {

@@ -8,21 +8,21 @@ use crate::math::{Lane, Spring};
 
 /// How hard a foot brakes before a wall, in leg lengths a second squared, and the gap that it leaves.
 const BRAKING: f32 = 20.0;
-const WALL_GAP: f32 = 0.025;
+const WALL_GAP: f32 = 0.028;
 /// How fast a foot leaves a wall that it is in, in leg lengths a second.
-const ESCAPE: f32 = 2.9;
+const ESCAPE: f32 = 3.0;
 /// The most speed that a foot keeps from being lifted by the ground.
 const MOST_REBOUND: f32 = 0.86;
 /// A foot that has skidded this far is lifted clear, so that it is stepping and not sliding.
-const MOST_SKID: f32 = 0.015;
+const MOST_SKID: f32 = 0.014;
 /// Slower than this, in leg lengths a second, it holds.
-const SLOWEST_SKID: f32 = 0.057;
+const SLOWEST_SKID: f32 = 0.049;
 /// One that the animation has sunk deeper than this stays there.
-const BURIED: f32 = 0.082;
+const BURIED: f32 = 0.099;
 /// The most that it is lifted in one frame.
-const MOST_HOP: f32 = 0.044;
+const MOST_HOP: f32 = 0.09;
 /// With no clip to say otherwise, a foot that is this near its floor may bear weight.
-const LOW: f32 = 0.044;
+const LOW: f32 = 0.038;
 
 impl Foot {
     /// Pushes it out of whatever it is in, by the shortest way.

@@ -11,41 +11,43 @@ use crate::math::{Lane, Spring, closed_share};
 
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
 const LEASH: f32 = 0.33;
-const INWARD_LEASH: f32 = 0.18;
+const INWARD_LEASH: f32 = 0.23;
 /// A cycle's own stances are uneven, and soon over, so along its way they get this much.
-const STRIDING_LEASH: f32 = 0.6;
+const STRIDING_LEASH: f32 = 0.68;
 /// But no foot is left this far behind its hip, if that is this much further than the animation has it.
 const LUNGE: [f32; 2] = [0.5, 0.18];
 /// A clip that drags its feet on purpose is held back by only this much.
 const FOOTWORK_LEASH: f32 = 0.03;
 /// A foot lets go this many seconds before the leash would be taut.
-const NOTICE: f32 = 0.024;
+const NOTICE: f32 = 0.018;
 /// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
 /// it has rested for this many seconds.
 const RESTLESS: [f32; 2] = [0.36, 0.23];
-const RESTED: f32 = 0.13;
+const RESTED: f32 = 0.12;
 /// Under a root at rest, a foot that this many steps have not settled waits this many seconds before each further one.
 const MOST_FIDGETS: f32 = 2.0;
 const PATIENCE: f32 = 3.0;
 /// A foot that is this far out of reach has to go.
 const MOST_STRAIN: f32 = 0.032;
 /// Late in a stance it lifts off once it is this far out: if another foot is down, and if none is.
-const SPENT: [f32; 2] = [0.012, 0.11];
+const SPENT: [f32; 2] = [0.014, 0.11];
 /// Earlier in one it is borne for longer.
-const STRIDING_STRAIN: f32 = 0.11;
+const STRIDING_STRAIN: f32 = 0.12;
 /// One that is this near to it lifts off up to this many seconds early.
-const NEARLY_STRAIGHT: f32 = 0.013;
-const EARLY_LIFT_OFF: f32 = 0.0044;
+const NEARLY_STRAIGHT: f32 = 0.015;
+const EARLY_LIFT_OFF: f32 = 0.0042;
 /// The seconds that a step of its own takes.
-const OWN_STEP: f32 = 0.13;
+const OWN_STEP: f32 = 0.14;
 /// How fast a free foot may move away from its goal of its own accord, in leg lengths a second.
-const DRIFT: f32 = 0.57;
+const DRIFT: f32 = 0.51;
+/// It starts to hang back this many seconds before it would pass its foothold.
+const WALL_NOTICE: f32 = 0.11;
 /// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
-const LONGEST_GLIDE: f32 = 0.2;
+const LONGEST_GLIDE: f32 = 0.26;
 /// But it takes at least this long.
-const SHORTEST_GLIDE: f32 = 0.042;
+const SHORTEST_GLIDE: f32 = 0.039;
 /// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [64.0, 30.0];
+const HARDEST: [f32; 2] = [78.0, 30.0];
 
 impl Foot {
     /// How much it needs a step of its own. At 1 it cannot wait for its turn.
@@ -131,13 +133,24 @@ impl Foot {
         }
     }
 
+    /// A foot that a wall will cut short swings as animated until it is nearly there, rather than hang back all the way.
+    fn present_goal(&self, now: &Moment<'_>) -> Vec3 {
+        if !self.landing.is_foreseen {
+            return self.goal;
+        }
+        let soon = self.fitted.offset + self.fitted.velocity * WALL_NOTICE.at_most(now.beat.to_landing.at_least(0.0));
+        let overshoot = (self.landing.base.offset - soon).dot(self.goal.normalize_or(Vec3::ZERO));
+        no_longer_than(self.goal, overshoot.at_least(now.settings.search_radius))
+    }
+
     pub(super) fn glide_to_goal(&mut self, now: &Moment<'_>) {
         // It drifts on only while the animation is leaving it behind, so it is not flung when the root stops.
-        let away = (self.offset.offset - self.goal).normalize_or(Vec3::ZERO);
+        let goal = self.present_goal(now);
+        let away = (self.offset.offset - goal).normalize_or(Vec3::ZERO);
         let flung = self.offset.velocity.dot(away) - (-self.fitted.velocity.dot(away)).at_least(0.0) - DRIFT;
         self.offset.velocity -= away * flung.at_least(0.0);
         let next =
-            glide(self.offset, at_rest(self.goal), self.landing.seconds.within(SHORTEST_GLIDE, LONGEST_GLIDE), now.dt);
+            glide(self.offset, at_rest(goal), self.landing.seconds.within(SHORTEST_GLIDE, LONGEST_GLIDE), now.dt);
         let most = (HARDEST[0] + HARDEST[1] * now.root.speed) * now.dt;
         self.offset = no_harder_than(self.offset, next, most, now.dt, Vec3::length).settled();
     }

@@ -7,20 +7,20 @@ use crate::feet::place::level;
 use crate::math::Lane;
 
 /// How far the hips may come down for a foot on their own level, in leg lengths.
-const MOST_SAG: f32 = 0.049;
+const MOST_SAG: f32 = 0.061;
 /// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
-const SOON: f32 = 0.085;
-const LANDING_BEND: f32 = 0.047;
+const SOON: f32 = 0.091;
+const LANDING_BEND: f32 = 0.049;
 /// In a stride, the hips stay this share of the leg over its ankle if they can.
 const HEADROOM: f32 = 0.56;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
-const LEAST_ROOM: f32 = 0.25;
-const ROOM_BEHIND: f32 = 0.55;
+const LEAST_ROOM: f32 = 0.27;
+const ROOM_BEHIND: f32 = 0.47;
 /// A leg that only stands may be bent by this share.
 const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.21, 0.42];
-const MOST_SQUAT: f32 = 0.14;
+const ALONE: [f32; 2] = [0.18, 0.31];
+const MOST_SQUAT: f32 = 0.13;
 
 impl Foot {
     /// What this leg asks of the hips, now and at the end of its stance or swing. The hips are turned as in `body`.

@@ -10,31 +10,31 @@ use crate::feet::place::{left_of, level};
 use crate::math::{Lane, Spring};
 
 /// How many seconds ahead a foot is followed when nothing is known of its landing.
-const UNFORESEEN: f32 = 0.12;
+const UNFORESEEN: f32 = 0.11;
 /// How exactly a foothold must be known, in leg lengths for each second until the landing.
 const PLANNING_SLACK: f32 = 0.33;
 /// Nothing is planned to take fewer seconds than this.
-const SOONEST: f32 = 0.071;
+const SOONEST: f32 = 0.074;
 /// Within this many seconds of landing, a foot's own motion says more than the stride does.
-const ARRIVING: f32 = 0.079;
+const ARRIVING: f32 = 0.09;
 /// How far a foot that is moved from the animation's is lifted, and how far it clears an edge, in leg lengths.
-const LIFT: f32 = 0.029;
+const LIFT: f32 = 0.022;
 /// With nothing in its way it is back at the animation's height within this many seconds.
 const LONGEST_LIFT: f32 = 0.2;
 /// The offset at which it gets all of that lift.
-const FULL_LIFT_AT: f32 = 0.073;
+const FULL_LIFT_AT: f32 = 0.066;
 /// The hardest that a floor accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [64.0, 20.0];
+const HARDEST: [f32; 2] = [54.0, 20.0];
 /// The fastest that it rises or falls as it passes over an edge.
-const FASTEST_PASS: f32 = 1.4;
+const FASTEST_PASS: f32 = 1.5;
 /// How many steps a floor may be planned over the body's.
-const HIGHEST_FLOOR: f32 = 0.6;
+const HIGHEST_FLOOR: f32 = 0.43;
 /// How fast it rises past that before it lands, and how far.
 const LATE_RISE: [f32; 2] = [2.0, 0.1];
 /// The fastest that it falls: standing, and more for each unit of speed.
-const FASTEST_FALL: [f32; 2] = [3.3, 0.21];
+const FASTEST_FALL: [f32; 2] = [3.7, 0.17];
 /// The fastest that it goes on rising once it is over its foothold.
-const COASTING: f32 = 0.35;
+const COASTING: f32 = 0.28;
 /// An edge that the foot's middle keeps this far from is not in its way.
 const BRUSHED: f32 = 0.042;
 /// How far past a foothold a kerb is looked for.

@@ -11,9 +11,9 @@ use crate::math::{Bounded, Lane, closed_share};
 const SLOWEST_RATE: f32 = 0.1;
 /// Faster than this, the host has skipped rather than played.
 const FASTEST_RATE: f32 = 8.0;
-const RATE_HALF_LIFE: f32 = 0.019;
+const RATE_HALF_LIFE: f32 = 0.017;
 /// Clips with steps lead once they have this share of a blend.
-const LEADING_SHARE: f32 = 0.13;
+const LEADING_SHARE: f32 = 0.12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]

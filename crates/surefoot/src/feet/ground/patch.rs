@@ -16,11 +16,11 @@ const REUSE: [f32; 2] = [0.11, 0.034];
 /// The corners are felt at this share of the way out, where a rounded sole has its outline.
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
-const BRUSHED: f32 = 0.011;
+const BRUSHED: f32 = 0.012;
 /// A touch that is this far over the tread is of a wall beside it, even where no edge is known to part them.
 const TOWERING: f32 = 0.25;
 /// How far a sole is lifted for ground that none of its own rays has met.
-const UNTOUCHED: f32 = 0.062;
+const UNTOUCHED: f32 = 0.074;
 
 /// The rectangle that a sole covers in plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -237,11 +237,10 @@ impl Patch {
 
     /// By the nearest touch that no edge parts it from.
     fn height_at(&self, point: Vec3, edges: &[Edge]) -> f32 {
-        let is_joined = |touch: &&Touch| {
-            touch.point.y < self.tread.point.y + TOWERING
-                && !edges.iter().any(|edge| edge.crossing(touch.point, point).is_some())
-        };
-        let joined: ArrayVec<&Touch, 5> = self.touches.iter().filter(is_joined).collect();
+        // A void that no edge leads to is only a gap between boards.
+        let is_ground = |touch: &&Touch| !touch.is_void() && touch.point.y < self.tread.point.y + TOWERING;
+        let is_joined = |touch: &&Touch| !edges.iter().any(|edge| edge.crossing(touch.point, point).is_some());
+        let joined: ArrayVec<&Touch, 5> = self.touches.iter().filter(is_ground).filter(is_joined).collect();
         let distance = |touch: &Touch| level(touch.point - point).dot(level(touch.point - point));
         let Some(nearest) = joined.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) else { return -FAR };
         // Two planes that meet in a crest have the ground on the lower of them, and in a hollow on the higher.

@@ -20,7 +20,7 @@ const FORESEEN_STEP: f32 = 0.52;
 const ABSURD: f32 = 320.0;
 const RAYS_A_LEG: u32 = 7;
 /// The most that a cross-fade sinks a foot.
-const FADE_SINK: f32 = 0.081;
+const FADE_SINK: f32 = 0.077;
 /// From this speed on, the hips follow the ground on their way. Slower, they settle on the feet.
 const UNDER_WAY: f32 = 0.32;
 
