@@ -6,17 +6,17 @@ use crate::math::{Lane, Spring};
 /// The hardest that the hips accelerate, in leg lengths a second squared: standing, and more for each unit of speed.
 const HARDEST: [f32; 2] = [9.8, 3.2];
 /// A limit that is nearer than this many seconds is given that long.
-const SOONEST: f32 = 0.056;
+const SOONEST: f32 = 0.072;
 /// A limit that is this many seconds later than another gives way to it.
-const RESPITE: f32 = 0.26;
+const RESPITE: f32 = 0.38;
 /// How hard it answers a breach that it foresees.
-const FIRMNESS: f32 = 12.0;
+const FIRMNESS: f32 = 11.0;
 /// Hips that fall this fast brake once that takes this share of their hardest, and may take this much.
-const FALLING: f32 = 0.5;
-const EARLY_BRAKING: f32 = 0.36;
+const FALLING: f32 = 0.42;
+const EARLY_BRAKING: f32 = 0.49;
 const HARDEST_BRAKING: f32 = 24.0;
 /// How far under the ground ahead they may stop.
-const OVERRUN: f32 = 0.15;
+const OVERRUN: f32 = 0.14;
 
 /// Moves the `height` of the body's floor on by `dt`, after a `line` that is itself moving.
 ///

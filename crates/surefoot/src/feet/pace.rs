@@ -14,14 +14,14 @@ const MOST_HURRY: f32 = 1.9;
 /// A step that is longer than this, in leg lengths, is a run's, and takes two treads.
 const RUNNING_STEP: f32 = 1.3;
 /// Risers that are further apart than this are no flight.
-const LONGEST_TREAD: f32 = 1.5;
+const LONGEST_TREAD: f32 = 1.6;
 /// The most that one step should climb on a slope, at a walk. A run climbs twice as far.
-const MOST_CLIMB: f32 = 0.31;
+const MOST_CLIMB: f32 = 0.24;
 /// The advice starts this far before a flight, and this many seconds of travel earlier still.
-const NOTICE: [f32; 2] = [0.7, 0.18];
+const NOTICE: [f32; 2] = [0.82, 0.12];
 /// How much of the share of a step by which footholds are moved goes into the rate, to stay in step with the treads.
-const PHASE_GAIN: f32 = 0.38;
-const HALF_LIFE: f32 = 0.067;
+const PHASE_GAIN: f32 = 0.36;
+const HALF_LIFE: f32 = 0.093;
 
 /// Two factors that bring a step to one tread at a walk and two or three at a run, and shorten it on steep slopes.
 /// They change smoothly, and are exactly 1 on level ground.

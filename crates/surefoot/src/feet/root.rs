@@ -18,20 +18,20 @@ const LONGEST_FRAME: f32 = 0.25;
 /// Rates beyond this come only from absurd input, and smoothing would never forget one that is not finite.
 const OVERFLOWING: f32 = 1e12;
 /// Half-lives: of rates that must be prompt, and of those that must ride out a stall or a stutter.
-const PROMPT: f32 = 0.0053;
+const PROMPT: f32 = 0.0051;
 const STEADY: f32 = 0.031;
 /// A root that waits for no longer than this between moves, in seconds, is on a clock of its own.
 const LONGEST_TICK: f32 = 0.04;
 /// The furthest that the body is kept from such a root, so that it moves evenly.
 const MOST_LAG: f32 = 0.1;
 /// A turn, or a change of speed, goes on for about this many seconds.
-const PERSISTENCE: f32 = 0.18;
+const PERSISTENCE: f32 = 0.32;
 /// A harder change of speed than this, in leg lengths a second squared, is an impulse.
-const HARDEST: f32 = 14.0;
+const HARDEST: f32 = 10.0;
 /// No body gains this much speed in one frame.
-const IMPULSE: f32 = 4.7;
+const IMPULSE: f32 = 7.6;
 /// How far from its cruising velocity a root is believed to be. One that is wedged in a corner shakes by more.
-const SURPRISE: f32 = 0.56;
+const SURPRISE: f32 = 0.61;
 /// Slower than this, in leg lengths or radians a second, is standing.
 const STANDING: f32 = 0.02;
 /// The seconds after a root stops for which its clips may still be fading to a stand.

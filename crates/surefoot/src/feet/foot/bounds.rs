@@ -10,26 +10,26 @@ use crate::feet::place::{level, no_longer_than, pitch_down};
 use crate::math::Lane;
 
 /// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
-const WIDEST: f32 = 0.68;
+const WIDEST: f32 = 0.72;
 /// A leg whose span is this share of its length looks straight.
-const STRAIGHT: f32 = 0.77;
+const STRAIGHT: f32 = 0.62;
 /// A leg eases into its tightest fold over this distance.
-const SOFT_FOLD: f32 = 0.068;
+const SOFT_FOLD: f32 = 0.081;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
 /// the sine of the thigh's angle over the level.
 const FOLD: [f32; 2] = [0.61, -0.16];
-const TIGHTEST_FOLD: [f32; 2] = [0.18, 0.15];
+const TIGHTEST_FOLD: [f32; 2] = [0.18, 0.26];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// How far a foot is held back from a riser that its leg cannot lift it over.
-const HELD_BACK: f32 = 0.12;
+const HELD_BACK: f32 = 0.1;
 /// A knee that stands out further than this moves no faster than its foot.
 const BENT: f32 = 0.38;
 /// The furthest that a foot is moved to steady its knee.
 const MOST_STEADYING: f32 = 0.08;
 /// How fast a free leg's knee may move from the animation's, in leg lengths a second: standing, and more for each unit
 /// of speed.
-const KNEE_RATE: [f32; 2] = [1.6, 0.36];
+const KNEE_RATE: [f32; 2] = [1.4, 0.31];
 
 /// How far the knee of a leg with this `span` stands out from the line between hip and ankle.
 fn bulge(span: f32, stretch: &Stretch) -> f32 {

@@ -7,22 +7,22 @@ use crate::feet::place::level;
 use crate::math::{Lane, Spring};
 
 /// How hard a foot brakes before a wall, in leg lengths a second squared, and the gap that it leaves.
-const BRAKING: f32 = 20.0;
-const WALL_GAP: f32 = 0.028;
+const BRAKING: f32 = 23.0;
+const WALL_GAP: f32 = 0.032;
 /// How fast a foot leaves a wall that it is in, in leg lengths a second.
-const ESCAPE: f32 = 3.0;
+const ESCAPE: f32 = 2.2;
 /// The most speed that a foot keeps from being lifted by the ground.
-const MOST_REBOUND: f32 = 0.86;
+const MOST_REBOUND: f32 = 0.92;
 /// A foot that has skidded this far is lifted clear, so that it is stepping and not sliding.
 const MOST_SKID: f32 = 0.014;
 /// Slower than this, in leg lengths a second, it holds.
-const SLOWEST_SKID: f32 = 0.049;
+const SLOWEST_SKID: f32 = 0.056;
 /// One that the animation has sunk deeper than this stays there.
-const BURIED: f32 = 0.099;
+const BURIED: f32 = 0.12;
 /// The most that it is lifted in one frame.
-const MOST_HOP: f32 = 0.09;
+const MOST_HOP: f32 = 0.083;
 /// With no clip to say otherwise, a foot that is this near its floor may bear weight.
-const LOW: f32 = 0.038;
+const LOW: f32 = 0.041;
 
 impl Foot {
     /// Pushes it out of whatever it is in, by the shortest way.

@@ -7,22 +7,22 @@ use crate::feet::place::{left_of, no_longer_than};
 use crate::math::Lane;
 
 /// The share of its length that may hang over an edge: of the toes, which must still push, and of the heel.
-const OVERHANG: [f32; 2] = [0.18, 0.32];
+const OVERHANG: [f32; 2] = [0.29, 0.18];
 /// A heel that has come down past an edge keeps this many margins more from it, so that it can drop in time.
-const HEEL_ROOM: f32 = 0.52;
+const HEEL_ROOM: f32 = 0.64;
 /// A sole this much too near an edge, in leg lengths, is as bad as one that is moved by a leg.
-const MISFIT: f32 = 0.088;
+const MISFIT: f32 = 0.077;
 /// How far from the root's own level a foot may stand: beside its way, and anywhere while it stands still.
-const OFF_LEVEL: [f32; 2] = [0.044, 0.23];
+const OFF_LEVEL: [f32; 2] = [0.037, 0.19];
 /// How much the last choice counts beside the animation's own place.
-const LOYALTY: f32 = 0.4;
+const LOYALTY: f32 = 0.44;
 /// It counts for ever more from this many seconds before the landing, until this many.
 const COMMITTED: f32 = 0.14;
-const LAST: f32 = 0.035;
+const LAST: f32 = 0.038;
 /// How much it counts that steps are of one length.
-const EVENNESS: f32 = 0.54;
+const EVENNESS: f32 = 0.41;
 /// The cost of joining the other foot on its tread.
-const STUTTER: f32 = 0.058;
+const STUTTER: f32 = 0.049;
 /// A wall may push a foothold this far.
 const FURTHEST: f32 = 1.1;
 const ROUNDS: usize = 3;

@@ -7,9 +7,9 @@ use crate::math::Lane;
 use crate::math::scalar::atan2;
 
 /// A heel rises only once its foot is behind the hip, and freely when it is this far behind.
-const TRAILING: f32 = 0.14;
+const TRAILING: f32 = 0.2;
 /// How fast a heel rises and falls, in radians a second.
-const HEEL_RATE: [f32; 2] = [6.1, 1.8];
+const HEEL_RATE: [f32; 2] = [6.5, 1.7];
 
 impl Foot {
     /// How far its heel may be raised to reach a `hip`.

@@ -11,43 +11,43 @@ use crate::math::{Lane, Spring, closed_share};
 
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
 const LEASH: f32 = 0.33;
-const INWARD_LEASH: f32 = 0.23;
+const INWARD_LEASH: f32 = 0.33;
 /// A cycle's own stances are uneven, and soon over, so along its way they get this much.
-const STRIDING_LEASH: f32 = 0.68;
+const STRIDING_LEASH: f32 = 0.85;
 /// But no foot is left this far behind its hip, if that is this much further than the animation has it.
 const LUNGE: [f32; 2] = [0.5, 0.18];
 /// A clip that drags its feet on purpose is held back by only this much.
 const FOOTWORK_LEASH: f32 = 0.03;
 /// A foot lets go this many seconds before the leash would be taut.
-const NOTICE: f32 = 0.018;
+const NOTICE: f32 = 0.015;
 /// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
 /// it has rested for this many seconds.
-const RESTLESS: [f32; 2] = [0.36, 0.23];
-const RESTED: f32 = 0.12;
+const RESTLESS: [f32; 2] = [0.36, 0.49];
+const RESTED: f32 = 0.13;
 /// Under a root at rest, a foot that this many steps have not settled waits this many seconds before each further one.
 const MOST_FIDGETS: f32 = 2.0;
 const PATIENCE: f32 = 3.0;
 /// A foot that is this far out of reach has to go.
-const MOST_STRAIN: f32 = 0.032;
+const MOST_STRAIN: f32 = 0.039;
 /// Late in a stance it lifts off once it is this far out: if another foot is down, and if none is.
-const SPENT: [f32; 2] = [0.014, 0.11];
+const SPENT: [f32; 2] = [0.016, 0.11];
 /// Earlier in one it is borne for longer.
-const STRIDING_STRAIN: f32 = 0.12;
+const STRIDING_STRAIN: f32 = 0.13;
 /// One that is this near to it lifts off up to this many seconds early.
-const NEARLY_STRAIGHT: f32 = 0.015;
-const EARLY_LIFT_OFF: f32 = 0.0042;
+const NEARLY_STRAIGHT: f32 = 0.021;
+const EARLY_LIFT_OFF: f32 = 0.006;
 /// The seconds that a step of its own takes.
-const OWN_STEP: f32 = 0.14;
+const OWN_STEP: f32 = 0.13;
 /// How fast a free foot may move away from its goal of its own accord, in leg lengths a second.
-const DRIFT: f32 = 0.51;
+const DRIFT: f32 = 0.4;
 /// It starts to hang back this many seconds before it would pass its foothold.
-const WALL_NOTICE: f32 = 0.11;
+const WALL_NOTICE: f32 = 0.15;
 /// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
-const LONGEST_GLIDE: f32 = 0.26;
+const LONGEST_GLIDE: f32 = 0.19;
 /// But it takes at least this long.
-const SHORTEST_GLIDE: f32 = 0.039;
+const SHORTEST_GLIDE: f32 = 0.045;
 /// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
-const HARDEST: [f32; 2] = [78.0, 30.0];
+const HARDEST: [f32; 2] = [60.0, 32.0];
 
 impl Foot {
     /// How much it needs a step of its own. At 1 it cannot wait for its turn.

@@ -7,20 +7,20 @@ use crate::feet::place::level;
 use crate::math::Lane;
 
 /// How far the hips may come down for a foot on their own level, in leg lengths.
-const MOST_SAG: f32 = 0.061;
+const MOST_SAG: f32 = 0.047;
 /// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
-const SOON: f32 = 0.091;
-const LANDING_BEND: f32 = 0.049;
+const SOON: f32 = 0.087;
+const LANDING_BEND: f32 = 0.06;
 /// In a stride, the hips stay this share of the leg over its ankle if they can.
 const HEADROOM: f32 = 0.56;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
-const LEAST_ROOM: f32 = 0.27;
-const ROOM_BEHIND: f32 = 0.47;
+const LEAST_ROOM: f32 = 0.3;
+const ROOM_BEHIND: f32 = 0.5;
 /// A leg that only stands may be bent by this share.
 const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.18, 0.31];
-const MOST_SQUAT: f32 = 0.13;
+const ALONE: [f32; 2] = [0.14, 0.3];
+const MOST_SQUAT: f32 = 0.12;
 
 impl Foot {
     /// What this leg asks of the hips, now and at the end of its stance or swing. The hips are turned as in `body`.

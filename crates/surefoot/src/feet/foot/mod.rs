@@ -31,10 +31,10 @@ const NEARBY: f32 = 0.35;
 /// A foot that is this far off the ground is stepping, not sliding.
 const CLEAR: f32 = 0.022;
 /// How far a foot points down as it lands on a lower stair, in radians.
-const BALL_FIRST: f32 = 0.4;
+const BALL_FIRST: f32 = 0.45;
 /// Walls are looked for this far past where a foot will be after this many seconds.
-const WALL_RANGE: f32 = 0.5;
-const WALL_FORESIGHT: f32 = 0.093;
+const WALL_RANGE: f32 = 0.46;
+const WALL_FORESIGHT: f32 = 0.1;
 /// And again once that place has moved by this much, or after this many seconds.
 const WALL_REUSE: [f32; 2] = [0.14, 1.1];
 

@@ -11,22 +11,22 @@ use crate::{Quat, Vec3};
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
 pub(super) const MOST_TWIST: f32 = 0.7;
 /// How far a sole skids for each radian that it pivots.
-const PIVOT: f32 = 0.018;
+const PIVOT: f32 = 0.019;
 /// The steepest gradient that a sole lies on.
 const MOST_TILT: f32 = 0.75;
 /// A leg is cramped as its floor goes from the first height over the body's to the second.
 const CRAMPED: [f32; 2] = [0.057, 0.17];
 /// The most of its toe-off that a cramped leg gives up.
-const MOST_LEVELLED: f32 = 0.79;
+const MOST_LEVELLED: f32 = 0.52;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
 const UNBEND: f32 = 52.0;
 /// Over this length behind the ball, the sole passes from following the toes to following the heel.
 const CREASE: f32 = 0.02;
-const HALF_LIFE: f32 = 0.061;
+const HALF_LIFE: f32 = 0.05;
 /// Points within this of the lowest, in leg lengths, share the weight.
-const BEARING: f32 = 0.012;
+const BEARING: f32 = 0.013;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]

@@ -18,7 +18,7 @@ use crate::Vec3;
 /// A blend of clips lands within this many seconds of when their steps say.
 const LEEWAY: f32 = 0.05;
 /// A foot that its clips put down bears weight once it is this near the floor, in leg lengths.
-const DOWN: f32 = 0.22;
+const DOWN: f32 = 0.23;
 
 /// Where one leg is in its steps. Times are real seconds from now.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

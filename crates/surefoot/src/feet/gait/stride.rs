@@ -6,7 +6,7 @@ use crate::feet::body::{LegPose, Stretch};
 use crate::math::Lane;
 
 /// A blended foot is down only once most of its clips have it down.
-const LATENESS: f32 = 0.33;
+const LATENESS: f32 = 0.29;
 
 /// Vectors are in body space, and times are in seconds. It is a cache, so fields that are not known are skipped.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -14,13 +14,13 @@ use crate::math::Lane;
 
 const MOST_EDGES: usize = 14;
 /// A smaller step than this, in leg lengths, is only uneven ground.
-const LEAST_STEP: f32 = 0.049;
+const LEAST_STEP: f32 = 0.043;
 /// How far an edge is taken to run to each side of where it was found.
-const HALF_SPAN: f32 = 0.3;
+const HALF_SPAN: f32 = 0.28;
 /// How far back from an edge its top is taken to go.
-const DEPTH: f32 = 0.14;
+const DEPTH: f32 = 0.16;
 /// Lines within this of each other are one.
-const SAME_LINE: f32 = 0.0098;
+const SAME_LINE: f32 = 0.0083;
 /// The level ray goes this far under the top, so that it meets even a thin tread with no riser.
 const UNDER_TOP: f32 = 0.012;
 /// Where there is no face for it to meet, the edge is found by halving, this many times.

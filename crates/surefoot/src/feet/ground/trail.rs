@@ -14,11 +14,11 @@ const MOST_STATIONS: usize = 24;
 /// In leg lengths: close enough to find a kerb at a walk, and every tread at a run.
 const SPACING: [f32; 2] = [0.15, 0.21];
 /// A root that is this many spacings from its station has left the trail.
-const LEFT_BEHIND: f32 = 0.89;
+const LEFT_BEHIND: f32 = 0.93;
 /// The stations that one frame may add.
 const MOST_NEW: usize = 5;
 /// A station is laid again once it is off the way by the first, and by the second for each unit ahead.
-const ASTRAY: [f32; 2] = [0.083, 0.1];
+const ASTRAY: [f32; 2] = [0.15, 0.098];
 /// Ground that has moved by more than this is not what was laid.
 const CHANGED: f32 = 0.005;
 /// How far ground is looked for under a root that is off it.

@@ -13,21 +13,21 @@ use crate::feet::{Feet, hips};
 use crate::math::{Lane, Spring};
 
 /// How far under their line the hips go for a leg, standing and under way. One that needs more lets go instead.
-const MOST_DROP: [f32; 2] = [0.25, 0.13];
+const MOST_DROP: [f32; 2] = [0.25, 0.14];
 /// A leg that is short of its length by this share is bent.
 const BENT: f32 = 0.2;
 /// The furthest that the body gets from its root.
 const FURTHEST: f32 = 1.2;
 /// How far the hips may be under every foot's floor.
-const MOST_CROUCH: f32 = 0.18;
+const MOST_CROUCH: f32 = 0.11;
 /// The hips follow the ground within this distance, and as far again as they travel in this share of their half-life.
-const SMOOTHING: [f32; 2] = [0.88, 0.7];
+const SMOOTHING: [f32; 2] = [0.86, 0.48];
 /// How far over that line they try to stay, for each unit of its slope. The legs' reach holds them down.
-const TALL: f32 = 0.096;
+const TALL: f32 = 0.12;
 /// About how hard falling hips brake, in leg lengths a second squared.
-const BRAKING: f32 = 13.0;
+const BRAKING: f32 = 14.0;
 /// The ground this far past where they would stop is the next that they go down to.
-const STEP: f32 = 0.59;
+const STEP: f32 = 0.84;
 /// How far a body on two legs leans forwards for each unit of slope, in radians: going up, and going down.
 const SLOPE_LEAN: [f32; 2] = [0.28, 0.08];
 /// How far the hips roll for each unit by which one foot is higher, and the body leans for each unit of acceleration.

@@ -8,7 +8,7 @@ use crate::{Frame, Vec3};
 
 /// A body that leans further than this cosine is not on its feet.
 const UPRIGHT: f32 = 0.5;
-const ANCHOR_HALF_LIFE: f32 = 0.025;
+const ANCHOR_HALF_LIFE: f32 = 0.022;
 
 impl Plan<'_> {
     /// From the host's curves, or the clips' steps, or else the poses alone.

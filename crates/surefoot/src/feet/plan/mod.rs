@@ -15,12 +15,12 @@ use crate::math::Lane;
 use crate::{Frame, Vec3, World};
 
 /// The share of the highest step that a foot takes before the root has shown that it will.
-const FORESEEN_STEP: f32 = 0.52;
+const FORESEEN_STEP: f32 = 0.66;
 /// A pose that reaches this many leg lengths from its root is garbage.
-const ABSURD: f32 = 320.0;
+const ABSURD: f32 = 440.0;
 const RAYS_A_LEG: u32 = 7;
 /// The most that a cross-fade sinks a foot.
-const FADE_SINK: f32 = 0.077;
+const FADE_SINK: f32 = 0.087;
 /// From this speed on, the hips follow the ground on their way. Slower, they settle on the feet.
 const UNDER_WAY: f32 = 0.32;
 

@@ -10,12 +10,12 @@ use crate::feet::state::{Carriage, FeetState};
 use crate::math::Lane;
 
 /// The trail is laid for this many seconds of travel, and this much further.
-const FORESIGHT: [f32; 2] = [0.37, 0.66];
+const FORESIGHT: [f32; 2] = [0.34, 0.76];
 /// The fastest that a body climbs, in leg lengths a second, before its stride is shortened and its feet left to skim.
-const MOST_CLIMB: f32 = 1.3;
+const MOST_CLIMB: f32 = 1.2;
 /// Going down counts for this share of that, and the slope is taken this many seconds ahead.
-const DESCENT: f32 = 0.54;
-const CLIMB_FORESIGHT: f32 = 0.1;
+const DESCENT: f32 = 0.44;
+const CLIMB_FORESIGHT: f32 = 0.095;
 
 impl Plan<'_> {
     /// Lays the trail, and finds whether the body is on it.
