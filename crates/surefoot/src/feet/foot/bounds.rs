@@ -18,7 +18,7 @@ const SOFT_FOLD: f32 = 0.081;
 /// How far a leg folds of its own accord, and to keep out of the ground: the least span as a share of its length, and
 /// the sine of the thigh's angle over the level.
 const FOLD: [f32; 2] = [0.61, -0.16];
-const TIGHTEST_FOLD: [f32; 2] = [0.18, 0.26];
+const TIGHTEST_FOLD: [f32; 2] = [0.18, 0.17];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// How far a foot is held back from a riser that its leg cannot lift it over.
@@ -58,16 +58,18 @@ impl Foot {
             if now.dt > 0.0 && self.is_locked { (strain - self.strain).at_least(0.0) / now.dt } else { 0.0 };
         (self.strain, self.crouch) = (strain, straightest - span);
 
-        let sane = |foot: &Self| if has_knee { foot.sane_leg(arm - hip, ground, now) } else { foot.base() + arm - hip };
-        let mut leg = sane(self);
+        let sane = |foot: &Self| {
+            if has_knee { foot.sane_leg(arm - hip, ground, now) } else { [foot.base() + arm - hip; 2] }
+        };
+        let [mut steadied, mut leg] = sane(self);
         self.watch_for_skid(hip + leg - arm, now);
         let lift = self.skim_lift(hip + leg - arm, ground, now);
         if lift > 0.0 && now.dt > 0.0 {
             self.floor.offset += lift;
-            leg = sane(self);
+            [steadied, leg] = sane(self);
         }
         leg.y += self.skim_lift(hip + leg - arm, ground, now);
-        self.bulge = Some(bulge(leg.length(), stretch) - bulge(stretch.span, stretch));
+        self.bulge = Some(bulge(steadied.length(), stretch) - bulge(stretch.span, stretch));
         let heel_raise = pitch_down(now.pose.facing, self.shape.heel);
         LegGoal {
             ankle: heading.inverse().yawed(hip + leg),
@@ -77,9 +79,9 @@ impl Foot {
         }
     }
 
-    /// From hip to ankle, neither overstretched nor folded flat, and out of the ground if it can be. `to_ankle` is
-    /// what that would be for a base at the origin.
-    fn sane_leg(&self, to_ankle: Vec3, ground: &Ground, now: &Moment<'_>) -> Vec3 {
+    /// From hip to ankle, neither overstretched nor folded flat; then also out of the ground, if it can be.
+    /// `to_ankle` is what that would be for a base at the origin.
+    fn sane_leg(&self, to_ankle: Vec3, ground: &Ground, now: &Moment<'_>) -> [Vec3; 2] {
         let kicking = if now.beat.has_rhythm { 0.0 } else { (now.gap / KICK - 1.0).within(0.0, 0.5) * 2.0 };
         let within = |leg: Vec3, fold: [f32; 2], is_forced: bool| {
             let leg = in_reach(leg, now.pose.stretch.length);
@@ -89,11 +91,11 @@ impl Foot {
         let leg = within(wanted, FOLD, false);
         let leg = if self.is_locked { leg } else { self.with_steady_knee(leg, now) };
         if leg == wanted {
-            return leg;
+            return [leg; 2];
         }
         let moved = leg - to_ankle;
         let way_out = self.way_out(self.base(), moved, HELD_BACK, &ground.edges.near(moved, NEARBY), now);
-        within(leg + way_out, TIGHTEST_FOLD, true)
+        [leg, within(leg + way_out, TIGHTEST_FOLD, true)]
     }
 
     /// Near straight, a knee moves many times as fast as its foot.

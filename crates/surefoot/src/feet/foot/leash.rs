@@ -11,9 +11,9 @@ use crate::math::{Lane, Spring, closed_share};
 
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
 const LEASH: f32 = 0.33;
-const INWARD_LEASH: f32 = 0.33;
+const INWARD_LEASH: f32 = 0.2;
 /// A cycle's own stances are uneven, and soon over, so along its way they get this much.
-const STRIDING_LEASH: f32 = 0.85;
+const STRIDING_LEASH: f32 = 0.7;
 /// But no foot is left this far behind its hip, if that is this much further than the animation has it.
 const LUNGE: [f32; 2] = [0.5, 0.18];
 /// A clip that drags its feet on purpose is held back by only this much.
@@ -22,7 +22,7 @@ const FOOTWORK_LEASH: f32 = 0.03;
 const NOTICE: f32 = 0.015;
 /// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
 /// it has rested for this many seconds.
-const RESTLESS: [f32; 2] = [0.36, 0.49];
+const RESTLESS: [f32; 2] = [0.36, 0.25];
 const RESTED: f32 = 0.13;
 /// Under a root at rest, a foot that this many steps have not settled waits this many seconds before each further one.
 const MOST_FIDGETS: f32 = 2.0;
@@ -43,7 +43,7 @@ const DRIFT: f32 = 0.4;
 /// It starts to hang back this many seconds before it would pass its foothold.
 const WALL_NOTICE: f32 = 0.15;
 /// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
-const LONGEST_GLIDE: f32 = 0.19;
+const LONGEST_GLIDE: f32 = 0.17;
 /// But it takes at least this long.
 const SHORTEST_GLIDE: f32 = 0.045;
 /// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
