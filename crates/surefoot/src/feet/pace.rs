@@ -14,7 +14,7 @@ const MOST_HURRY: f32 = 1.9;
 /// A step that is longer than this, in leg lengths, is a run's, and takes two treads.
 const RUNNING_STEP: f32 = 1.3;
 /// Risers that are further apart than this are no flight.
-const LONGEST_TREAD: f32 = 1.6;
+const LONGEST_TREAD: f32 = 2.0;
 /// The most that one step should climb on a slope, at a walk. A run climbs twice as far.
 const MOST_CLIMB: f32 = 0.24;
 /// The advice starts this far before a flight, and this many seconds of travel earlier still.

@@ -19,7 +19,7 @@ const LONGEST_FRAME: f32 = 0.25;
 const OVERFLOWING: f32 = 1e12;
 /// Half-lives: of rates that must be prompt, and of those that must ride out a stall or a stutter.
 const PROMPT: f32 = 0.0051;
-const STEADY: f32 = 0.031;
+const STEADY: f32 = 0.023;
 /// A root that waits for no longer than this between moves, in seconds, is on a clock of its own.
 const LONGEST_TICK: f32 = 0.04;
 /// The furthest that the body is kept from such a root, so that it moves evenly.
@@ -27,7 +27,7 @@ const MOST_LAG: f32 = 0.1;
 /// A turn, or a change of speed, goes on for about this many seconds.
 const PERSISTENCE: f32 = 0.32;
 /// A harder change of speed than this, in leg lengths a second squared, is an impulse.
-const HARDEST: f32 = 10.0;
+const HARDEST: f32 = 8.9;
 /// No body gains this much speed in one frame.
 const IMPULSE: f32 = 7.6;
 /// How far from its cruising velocity a root is believed to be. One that is wedged in a corner shakes by more.

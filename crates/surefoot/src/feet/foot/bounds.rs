@@ -22,7 +22,7 @@ const TIGHTEST_FOLD: [f32; 2] = [0.18, 0.17];
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// How far a foot is held back from a riser that its leg cannot lift it over.
-const HELD_BACK: f32 = 0.1;
+const HELD_BACK: f32 = 0.096;
 /// A knee that stands out further than this moves no faster than its foot.
 const BENT: f32 = 0.38;
 /// The furthest that a foot is moved to steady its knee.

@@ -7,14 +7,14 @@ use crate::feet::place::level;
 use crate::math::{Lane, Spring};
 
 /// How hard a foot brakes before a wall, in leg lengths a second squared, and the gap that it leaves.
-const BRAKING: f32 = 23.0;
+const BRAKING: f32 = 24.0;
 const WALL_GAP: f32 = 0.032;
 /// How fast a foot leaves a wall that it is in, in leg lengths a second.
-const ESCAPE: f32 = 2.2;
+const ESCAPE: f32 = 1.8;
 /// The most speed that a foot keeps from being lifted by the ground.
 const MOST_REBOUND: f32 = 0.92;
 /// A foot that has skidded this far is lifted clear, so that it is stepping and not sliding.
-const MOST_SKID: f32 = 0.014;
+const MOST_SKID: f32 = 0.012;
 /// Slower than this, in leg lengths a second, it holds.
 const SLOWEST_SKID: f32 = 0.056;
 /// One that the animation has sunk deeper than this stays there.

@@ -9,11 +9,11 @@ use crate::math::Lane;
 /// The share of its length that may hang over an edge: of the toes, which must still push, and of the heel.
 const OVERHANG: [f32; 2] = [0.29, 0.18];
 /// A heel that has come down past an edge keeps this many margins more from it, so that it can drop in time.
-const HEEL_ROOM: f32 = 0.64;
+const HEEL_ROOM: f32 = 0.81;
 /// A sole this much too near an edge, in leg lengths, is as bad as one that is moved by a leg.
 const MISFIT: f32 = 0.077;
 /// How far from the root's own level a foot may stand: beside its way, and anywhere while it stands still.
-const OFF_LEVEL: [f32; 2] = [0.037, 0.19];
+const OFF_LEVEL: [f32; 2] = [0.037, 0.17];
 /// How much the last choice counts beside the animation's own place.
 const LOYALTY: f32 = 0.44;
 /// It counts for ever more from this many seconds before the landing, until this many.

@@ -9,7 +9,7 @@ use crate::math::scalar::atan2;
 /// A heel rises only once its foot is behind the hip, and freely when it is this far behind.
 const TRAILING: f32 = 0.2;
 /// How fast a heel rises and falls, in radians a second.
-const HEEL_RATE: [f32; 2] = [6.5, 1.7];
+const HEEL_RATE: [f32; 2] = [6.8, 1.6];
 
 impl Foot {
     /// How far its heel may be raised to reach a `hip`.

@@ -34,16 +34,16 @@ const SPENT: [f32; 2] = [0.016, 0.11];
 /// Earlier in one it is borne for longer.
 const STRIDING_STRAIN: f32 = 0.13;
 /// One that is this near to it lifts off up to this many seconds early.
-const NEARLY_STRAIGHT: f32 = 0.021;
-const EARLY_LIFT_OFF: f32 = 0.006;
+const NEARLY_STRAIGHT: f32 = 0.023;
+const EARLY_LIFT_OFF: f32 = 0.004;
 /// The seconds that a step of its own takes.
-const OWN_STEP: f32 = 0.13;
+const OWN_STEP: f32 = 0.11;
 /// How fast a free foot may move away from its goal of its own accord, in leg lengths a second.
 const DRIFT: f32 = 0.4;
 /// It starts to hang back this many seconds before it would pass its foothold.
 const WALL_NOTICE: f32 = 0.15;
 /// A free foot is at its goal within this many seconds, so that it can drop straight onto it.
-const LONGEST_GLIDE: f32 = 0.17;
+const LONGEST_GLIDE: f32 = 0.18;
 /// But it takes at least this long.
 const SHORTEST_GLIDE: f32 = 0.045;
 /// The hardest that an offset accelerates, in leg lengths a second squared: standing, and more for each unit of speed.

@@ -10,7 +10,7 @@ use crate::math::Lane;
 const MOST_SAG: f32 = 0.047;
 /// A leg's reach is foreseen for this many seconds, and it lands with this much in hand.
 const SOON: f32 = 0.087;
-const LANDING_BEND: f32 = 0.06;
+const LANDING_BEND: f32 = 0.053;
 /// In a stride, the hips stay this share of the leg over its ankle if they can.
 const HEADROOM: f32 = 0.56;
 /// They may always come down by this share of their height over it, and by this share of how far it trails.
@@ -19,7 +19,7 @@ const ROOM_BEHIND: f32 = 0.5;
 /// A leg that only stands may be bent by this share.
 const STANDING_ROOM: f32 = 0.5;
 /// Between these shares of its stance, the hips stay within this of a foot's floor.
-const ALONE: [f32; 2] = [0.14, 0.3];
+const ALONE: [f32; 2] = [0.14, 0.33];
 const MOST_SQUAT: f32 = 0.12;
 
 impl Foot {

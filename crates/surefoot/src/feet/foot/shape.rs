@@ -21,10 +21,10 @@ const MOST_LEVELLED: f32 = 0.52;
 /// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
 const OFF_THE_GROUND: f32 = 0.12;
 /// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
-const UNBEND: f32 = 52.0;
+const UNBEND: f32 = 65.0;
 /// Over this length behind the ball, the sole passes from following the toes to following the heel.
 const CREASE: f32 = 0.02;
-const HALF_LIFE: f32 = 0.05;
+const HALF_LIFE: f32 = 0.055;
 /// Points within this of the lowest, in leg lengths, share the weight.
 const BEARING: f32 = 0.013;
 

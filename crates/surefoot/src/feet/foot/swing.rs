@@ -16,27 +16,27 @@ const PLANNING_SLACK: f32 = 0.33;
 /// Nothing is planned to take fewer seconds than this.
 const SOONEST: f32 = 0.091;
 /// Within this many seconds of landing, a foot's own motion says more than the stride does.
-const ARRIVING: f32 = 0.099;
+const ARRIVING: f32 = 0.11;
 /// How far a foot that is moved from the animation's is lifted, and how far it clears an edge, in leg lengths.
 const LIFT: f32 = 0.018;
 /// With nothing in its way it is back at the animation's height within this many seconds.
-const LONGEST_LIFT: f32 = 0.15;
+const LONGEST_LIFT: f32 = 0.14;
 /// The offset at which it gets all of that lift.
 const FULL_LIFT_AT: f32 = 0.062;
 /// The hardest that a floor accelerates, in leg lengths a second squared: standing, and more for each unit of speed.
 const HARDEST: [f32; 2] = [45.0, 26.0];
 /// The fastest that it rises or falls as it passes over an edge.
-const FASTEST_PASS: f32 = 1.8;
+const FASTEST_PASS: f32 = 1.9;
 /// How many steps a floor may be planned over the body's.
 const HIGHEST_FLOOR: f32 = 0.67;
 /// How fast it rises past that before it lands, and how far.
 const LATE_RISE: [f32; 2] = [2.2, 0.081];
 /// The fastest that it falls: standing, and more for each unit of speed.
-const FASTEST_FALL: [f32; 2] = [4.6, 0.18];
+const FASTEST_FALL: [f32; 2] = [4.1, 0.18];
 /// The fastest that it goes on rising once it is over its foothold.
 const COASTING: f32 = 0.45;
 /// An edge that the foot's middle keeps this far from is not in its way.
-const BRUSHED: f32 = 0.035;
+const BRUSHED: f32 = 0.038;
 /// How far past a foothold a kerb is looked for.
 const TOE_ROOM: f32 = 0.077;
 const WAYPOINTS: usize = 7;

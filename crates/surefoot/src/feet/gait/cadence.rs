@@ -9,21 +9,21 @@ use crate::feet::root::Root;
 use crate::math::Lane;
 
 /// A foot within this of the floor, in leg lengths, may be on it.
-const LOW: f32 = 0.057;
+const LOW: f32 = 0.059;
 /// One that slips slower than this, in leg lengths a second, is at rest.
 const AT_REST: f32 = 0.47;
 /// The speed at which it may slip, for each unit beyond the first by which a slow root's speed has just changed.
-const CROSS_FADE: [f32; 2] = [0.059, 14.0];
+const CROSS_FADE: [f32; 2] = [0.059, 12.0];
 const MOST_DRAG: f32 = 0.94;
 const SLOW: f32 = 1.0;
 /// What those thresholds are eased by for a foot that already bears weight.
 const DOUBT: f32 = 2.1;
 /// A foot pushes while it goes backwards at this share of the root's speed.
-const PUSH: f32 = 0.6;
+const PUSH: f32 = 0.56;
 /// And aside by no more than this share of that.
 const ASIDE: f32 = 3.8;
 /// The range of a swing's seconds. A shorter one is a stumble in a stance, and a longer one is no step.
-const SWING: [f32; 2] = [0.26, 2.1];
+const SWING: [f32; 2] = [0.24, 2.2];
 /// A step that takes this many times as long as the last, and a margin, has broken the rhythm.
 const OVERDUE: f32 = 0.7;
 /// A stance is centred within this of where the foot stands. One that seems not to be was a drag.

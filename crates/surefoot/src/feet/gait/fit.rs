@@ -5,14 +5,14 @@ use crate::feet::place::left_of;
 use crate::math::{Lane, closed_share};
 
 /// The shares by which a stride may be shortened and lengthened, and skewed to one side.
-const LENGTHENING: [f32; 2] = [-0.68, 0.11];
+const LENGTHENING: [f32; 2] = [-0.68, 0.088];
 /// A mismatch that is smaller than this is left to the lock, as a scaled stride bends a straight knee.
-const SLIGHT: f32 = 0.049;
+const SLIGHT: f32 = 0.052;
 const SKEW: f32 = 0.21;
 /// How far a whole stride is moved uphill for each unit of slope, going up and going down.
-const UPHILL: [f32; 2] = [0.092, 0.42];
+const UPHILL: [f32; 2] = [0.096, 0.42];
 const STEEPEST: f32 = 0.84;
-const HALF_LIFE: f32 = 0.065;
+const HALF_LIFE: f32 = 0.054;
 
 /// How far a foot is moved for each unit that it is from its anchor along X and along Z, and wherever it is.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

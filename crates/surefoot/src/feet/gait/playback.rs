@@ -13,7 +13,7 @@ const SLOWEST_RATE: f32 = 0.1;
 const FASTEST_RATE: f32 = 8.0;
 const RATE_HALF_LIFE: f32 = 0.017;
 /// Clips with steps lead once they have this share of a blend.
-const LEADING_SHARE: f32 = 0.17;
+const LEADING_SHARE: f32 = 0.19;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]

@@ -14,9 +14,9 @@ use crate::math::Lane;
 
 const MOST_EDGES: usize = 14;
 /// A smaller step than this, in leg lengths, is only uneven ground.
-const LEAST_STEP: f32 = 0.043;
+const LEAST_STEP: f32 = 0.051;
 /// How far an edge is taken to run to each side of where it was found.
-const HALF_SPAN: f32 = 0.28;
+const HALF_SPAN: f32 = 0.25;
 /// How far back from an edge its top is taken to go.
 const DEPTH: f32 = 0.16;
 /// Lines within this of each other are one.

@@ -20,7 +20,7 @@ const BRUSHED: f32 = 0.012;
 /// A touch that is this far over the tread is of a wall beside it, even where no edge is known to part them.
 const TOWERING: f32 = 0.25;
 /// How far a sole is lifted for ground that none of its own rays has met.
-const UNTOUCHED: f32 = 0.06;
+const UNTOUCHED: f32 = 0.045;
 
 /// The rectangle that a sole covers in plan.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

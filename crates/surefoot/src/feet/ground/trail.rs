@@ -18,7 +18,7 @@ const LEFT_BEHIND: f32 = 0.93;
 /// The stations that one frame may add.
 const MOST_NEW: usize = 5;
 /// A station is laid again once it is off the way by the first, and by the second for each unit ahead.
-const ASTRAY: [f32; 2] = [0.15, 0.098];
+const ASTRAY: [f32; 2] = [0.15, 0.096];
 /// Ground that has moved by more than this is not what was laid.
 const CHANGED: f32 = 0.005;
 /// How far ground is looked for under a root that is off it.

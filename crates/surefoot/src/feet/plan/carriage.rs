@@ -21,7 +21,7 @@ const FURTHEST: f32 = 1.2;
 /// How far the hips may be under every foot's floor.
 const MOST_CROUCH: f32 = 0.11;
 /// The hips follow the ground within this distance, and as far again as they travel in this share of their half-life.
-const SMOOTHING: [f32; 2] = [0.86, 0.48];
+const SMOOTHING: [f32; 2] = [0.86, 0.51];
 /// How far over that line they try to stay, for each unit of its slope. The legs' reach holds them down.
 const TALL: f32 = 0.12;
 /// About how hard falling hips brake, in leg lengths a second squared.

@@ -10,7 +10,7 @@ use crate::feet::state::{Carriage, FeetState};
 use crate::math::Lane;
 
 /// The trail is laid for this many seconds of travel, and this much further.
-const FORESIGHT: [f32; 2] = [0.34, 0.76];
+const FORESIGHT: [f32; 2] = [0.27, 0.76];
 /// The fastest that a body climbs, in leg lengths a second, before its stride is shortened and its feet left to skim.
 const MOST_CLIMB: f32 = 1.2;
 /// Going down counts for this share of that, and the slope is taken this many seconds ahead.
