@@ -32,6 +32,8 @@ const NEARBY: f32 = 0.35;
 const CLEAR: f32 = 0.022;
 /// How far a foot points down as it lands on a lower stair, in radians.
 const BALL_FIRST: f32 = 0.45;
+/// One that points down by this much has its weight on its toes.
+const ON_TOES: f32 = 0.25;
 /// Walls are looked for this far past where a foot will be after this many seconds.
 const WALL_RANGE: f32 = 0.46;
 const WALL_FORESIGHT: f32 = 0.1;
@@ -184,7 +186,7 @@ impl Foot {
             self.floor.offset = self.seat(&ground.edges.near(self.base(), NEARBY)) + now.gap;
         }
         self.is_locked = now.beat.bears && !is_cheap;
-        scout.stand_on(&mut self.surface, self.under.surface);
+        scout.stand_on(&mut self.surface, self.under.surface(false));
     }
 
     /// Moves on by one frame.
@@ -215,8 +217,9 @@ impl Foot {
         }
         self.stay_out_of_the_ground(before, &edges, now);
         self.skid += slip + self.offset.offset - offset;
-        if self.under.surface != self.surface.id {
-            scout.stand_on(&mut self.surface, self.under.surface);
+        let surface = self.under.surface(self.shape.heel - self.shape.pitch > ON_TOES);
+        if surface != self.surface.id {
+            scout.stand_on(&mut self.surface, surface);
         }
     }
 

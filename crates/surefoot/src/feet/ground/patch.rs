@@ -82,8 +82,9 @@ pub(in crate::feet) struct Patch {
     touches: ArrayVec<Touch, 5>,
     /// The plane that a flat sole would rest on.
     pub tread: Touch,
-    /// The id of the highest touch's surface.
-    pub surface: u64,
+    /// The ids of the surfaces of the highest touch, and of the higher under the toes.
+    surface: u64,
+    toe_surface: u64,
     /// Whether the tread is all that there is to know.
     pub is_plain: bool,
     /// The seconds since it was last checked, and at which touch.
@@ -99,6 +100,11 @@ impl Patch {
 
     pub fn has_ground(&self) -> bool {
         self.touches.iter().any(|touch| !touch.is_void())
+    }
+
+    /// The id of the surface that bears the foot.
+    pub fn surface(&self, is_on_toes: bool) -> u64 {
+        if is_on_toes { self.toe_surface } else { self.surface }
     }
 
     pub fn forget(&mut self) {
@@ -148,7 +154,9 @@ impl Patch {
         self.is_plain = self.touches.iter().all(|touch| {
             is_on(&self.touches[0], touch) && touch.gradient.distance(self.touches[0].gradient) < 10.0 * FLAT
         });
-        self.surface = felt.iter().max_by(|a, b| a.0.point.y.total_cmp(&b.0.point.y)).map_or(0, |highest| highest.1);
+        let higher = |a: (Touch, u64), b: (Touch, u64)| if b.0.point.y >= a.0.point.y { b } else { a };
+        self.surface = felt.iter().copied().fold(felt[0], higher).1;
+        self.toe_surface = felt.get(2).map_or(felt[0], |&toe| higher(felt[0], toe)).1;
         self.touches.iter().for_each(|touch| edges.agree_with(touch));
         if let [corners @ .., middle] = &self.touches[..]
             && !self.is_plain
@@ -163,8 +171,8 @@ impl Patch {
     pub fn glance(&mut self, point: Vec3, scout: &mut Scout<'_>) {
         let [(touch, surface)] = scout.feel([point]);
         let tread = if touch.is_void() { Touch { point: level(point), ..touch } } else { touch };
-        *self =
-            Self { touches: ArrayVec::from_iter([touch]), tread, surface, is_plain: true, unchecked: 0.0, checked: 0 };
+        let touches = ArrayVec::from_iter([touch]);
+        *self = Self { touches, tread, surface, toe_surface: surface, is_plain: true, unchecked: 0.0, checked: 0 };
     }
 
     /// Whether the ground is still where it was. The corners take turns, as something may slide under one.
