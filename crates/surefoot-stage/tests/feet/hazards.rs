@@ -104,19 +104,25 @@ fn open_risers_are_taken_as_closed_ones() {
 fn feet_beside_a_flight_or_a_ramp_stay_on_the_roots_level() {
     let (flight, ramp) =
         (world_of(stairs()), world_of(Terrain::new().floor(30.0).ramp(-3.0..3.0, 2.0..8.0, [0.0, 2.0])));
-    for (world, x, is_on_it) in [(&flight, 3.2, false), (&ramp, 3.2, false), (&ramp, 2.99, true)] {
-        let mut character = Character::playing("walk");
+    let mut cases = Vec::new();
+    for (case, world, x, is_on_it) in
+        [("by a flight", &flight, 3.2, false), ("by a ramp", &ramp, 3.2, false), ("on its brink", &ramp, 2.99, true)]
+    {
+        let (mut character, mut highest) = (Character::playing("walk"), 0.0_f32);
         character.root.translation.x = x;
         let quality = character.measure(330, DT, world, |character| {
             character.walk(DT, world);
             for foot in FEET {
                 let slope = if is_on_it { ((character.at(foot).z - 2.0) / 3.0).max(0.0) } else { 0.0 };
                 let off_level = character.raised(foot) + character.root.translation.y - slope;
-                assert!((-0.08..0.12).contains(&off_level), "{x} {foot} {off_level} at {}", character.time);
+                assert!(off_level > -0.08, "{case}: {foot} {off_level} at {}", character.time);
+                highest = highest.max(off_level);
             }
         });
-        assert_sound(&quality, x);
+        assert_sound(&quality, case);
+        cases.push((format!("{case}: raised"), highest, 0.12));
     }
+    assert_as_listed("own level", cases);
 }
 
 #[test]
