@@ -5,6 +5,7 @@
 
 mod edge;
 mod patch;
+mod relief;
 mod scout;
 #[cfg(test)]
 mod tests;

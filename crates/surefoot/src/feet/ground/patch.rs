@@ -1,14 +1,18 @@
 //! The ground under one sole.
 
+use core::array::from_fn;
+
 use arrayvec::ArrayVec;
 
-use super::scout::{FAR, Scout, Touch};
+use super::relief::Relief;
+use super::scout::{Scout, Touch};
 use super::{Edge, Edges, RECHECK};
 use crate::Vec3;
-use crate::feet::body::SolePoints;
+use crate::feet::body::{SOLE_POINTS, SolePoints};
 use crate::feet::place::{Carry, left_of, level};
 use crate::math::Lane;
 
+pub(super) const MOST_TOUCHES: usize = 5;
 /// Touches within this of each other's planes, in leg lengths, are of one plane.
 const FLAT: f32 = 0.002;
 /// How far a sole may move before the ground is felt again: on one plane with no edge near, and anywhere else.
@@ -17,8 +21,6 @@ const REUSE: [f32; 2] = [0.11, 0.034];
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
 const BRUSHED: f32 = 0.012;
-/// A touch that is this far over the tread is of a wall beside it, even where no edge is known to part them.
-const TOWERING: f32 = 0.25;
 /// How far a sole is lifted for ground that none of its own rays has met.
 const UNTOUCHED: f32 = 0.045;
 
@@ -79,7 +81,7 @@ pub(in crate::feet) enum Need {
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Patch {
     /// Two opposite corners. Unless it only passes over plain ground, the other two and the middle as well.
-    touches: ArrayVec<Touch, 5>,
+    touches: ArrayVec<Touch, MOST_TOUCHES>,
     /// The plane that a flat sole would rest on.
     pub tread: Touch,
     /// The ids of the surfaces of the highest touch, and of the higher under the toes.
@@ -143,7 +145,7 @@ impl Patch {
         }
         let height = expected();
         let at = |point: Vec3| Vec3 { y: height, ..point };
-        let mut felt = ArrayVec::<_, 5>::from_iter(scout.feel([first, third].map(at)));
+        let mut felt = ArrayVec::<_, MOST_TOUCHES>::from_iter(scout.feel([first, third].map(at)));
         let is_on = |plane: &Touch, touch: &Touch| {
             !touch.is_void() && (plane.height_at(touch.point) - touch.point.y).abs() < FLAT
         };
@@ -221,18 +223,23 @@ impl Patch {
 
     /// How high a sole that is moved by `at` must be raised for its lowest point to touch the ground.
     pub fn seat(&self, sole: &SolePoints, at: Vec3, edges: &[Edge]) -> f32 {
-        let is_plain = self.is_plain || !self.has_ground();
-        let need =
-            |point: Vec3| if is_plain { self.tread.height_at(point) } else { self.height_at(point, edges) } - point.y;
-        let mut on_points = sole.iter().map(|point| need(point + at)).fold(f32::MIN, f32::at_least);
-        if !is_plain {
+        let points = SolePoints::from_fn(|index| sole.get(index) + at);
+        let relief = (!self.is_plain && self.has_ground()).then(|| Relief::of(&self.touches, &self.tread));
+        let ground = match &relief {
+            Some(relief) => relief.heights(&points.x, &points.z, edges),
+            None => from_fn(|index| self.tread.height_at(points.get(index))),
+        };
+        let needs: [f32; SOLE_POINTS] = from_fn(|index| ground[index] - points.y[index]);
+        let mut on_points = needs.into_iter().fold(f32::MIN, f32::at_least);
+        if let Some(relief) = relief {
             // A crest may pass between them.
-            let weight = |point: Vec3| (1.0 - (on_points - need(point + at)) / UNTOUCHED).at_least(0.0);
+            let weights = needs.map(|need| (1.0 - (on_points - need) / UNTOUCHED).at_least(0.0));
             let (sum, total) = sole
                 .iter()
-                .map(|point| (point, weight(point)))
+                .zip(weights)
                 .fold((Vec3::ZERO, 1e-9), |(sum, total), (point, weight)| (sum + point * weight, total + weight));
-            on_points = on_points.at_least(need(sum / total + at));
+            let between = sum / total + at;
+            on_points = on_points.at_least(relief.heights(&[between.x], &[between.z], edges)[0] - between.y);
         }
         // An edge may end before it is taken to, so a sole is not lifted far for one that it has not touched.
         let is_touched =
@@ -241,23 +248,5 @@ impl Patch {
             edge.intrusion(sole, at).map(|[_, up]| up).filter(|&up| up < on_points + UNTOUCHED || is_touched(edge))
         };
         edges.iter().filter(|edge| !edge.is_wall()).filter_map(over).fold(on_points, f32::at_least)
-    }
-
-    /// By the nearest touch that no edge parts it from.
-    fn height_at(&self, point: Vec3, edges: &[Edge]) -> f32 {
-        // A void that no edge leads to is only a gap between boards.
-        let is_ground = |touch: &&Touch| !touch.is_void() && touch.point.y < self.tread.point.y + TOWERING;
-        let is_joined = |touch: &&Touch| !edges.iter().any(|edge| edge.crossing(touch.point, point).is_some());
-        let joined: ArrayVec<&Touch, 5> = self.touches.iter().filter(is_ground).filter(is_joined).collect();
-        let distance = |touch: &Touch| level(touch.point - point).dot(level(touch.point - point));
-        let Some(nearest) = joined.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) else { return -FAR };
-        // Two planes that meet in a crest have the ground on the lower of them, and in a hollow on the higher.
-        joined.iter().fold(nearest.height_at(point), |height, other| {
-            match [other.point.y - nearest.height_at(other.point), nearest.point.y - other.height_at(nearest.point)] {
-                [a, b] if a.at_least(b) < 0.0 => height.at_most(other.height_at(point)),
-                [a, b] if a.at_most(b) > 0.0 => height.at_least(other.height_at(point)),
-                _ => height,
-            }
-        })
     }
 }

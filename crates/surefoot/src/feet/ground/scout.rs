@@ -41,6 +41,7 @@ impl Touch {
         self.point.y < -0.5 * FAR
     }
 
+    #[inline]
     pub fn carry(&mut self, by: &Carry) {
         *self = Self { point: by.point(self.point), gradient: by.level_vector(self.gradient) };
     }
