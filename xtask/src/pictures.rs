@@ -10,7 +10,7 @@ use crate::{bevy, web};
 /// Each picture in docs/images, and the `surefoot` command that makes it, less its `-o`.
 #[rustfmt::skip]
 const PICTURES: &[(&str, &[&str])] = &[
-    ("demo.gif", &["demo", "--size", "260x290", "--span", "6.8,10"]),
+    ("demo.gif", &["demo", "--size", "260x290", "--span", "6.2,9.4"]),
     ("solver-limb.png", &["reach", "mannequin", "--from=rightUpperArm", "--to=rightHand", "--size=400x280",
         "--angle=50,10", "--target=-0.15,1.45,0.38", "--pole=-0.35,0.9,0.1"]),
     ("solver-fabrik.png", &["reach", TAIL, "--from=tail1", "--to=tail10", "--size=400x280", "--angle=0,8",
