@@ -96,7 +96,7 @@ mod tests {
         let (mut height, mut lowest) = (Spring { offset: 0.6, velocity: -5.0 }, 0.0_f32);
         for _ in 0..60 {
             height = carry(height, Spring::default(), &[], 0.0, 0.1, 1.0, DT);
-            lowest = lowest.min(height.offset);
+            lowest = lowest.at_most(height.offset);
         }
         assert!(lowest > -0.2 && height.offset.abs() < 0.02, "{lowest}");
     }
