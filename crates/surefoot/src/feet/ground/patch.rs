@@ -21,6 +21,8 @@ const REUSE: [f32; 2] = [0.11, 0.034];
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
 const BRUSHED: f32 = 0.012;
+/// Toes reach ground that is this far under the rest.
+const TOE_DIP: f32 = 0.04;
 /// How far a sole is lifted for ground that none of its own rays has met.
 const UNTOUCHED: f32 = 0.045;
 
@@ -157,8 +159,11 @@ impl Patch {
             is_on(&self.touches[0], touch) && touch.gradient.distance(self.touches[0].gradient) < 10.0 * FLAT
         });
         let higher = |a: (Touch, u64), b: (Touch, u64)| if b.0.point.y >= a.0.point.y { b } else { a };
-        self.surface = felt.iter().copied().fold(felt[0], higher).1;
-        self.toe_surface = felt.get(2).map_or(felt[0], |&toe| higher(felt[0], toe)).1;
+        let highest = felt.iter().copied().fold(felt[0], higher);
+        let toe = felt.get(2).map_or(felt[0], |&toe| higher(felt[0], toe));
+        // Toes that hang over a stair rest on nothing.
+        let toe = if toe.0.point.y > highest.0.point.y - TOE_DIP { toe } else { highest };
+        (self.surface, self.toe_surface) = (highest.1, toe.1);
         self.touches.iter().for_each(|touch| edges.agree_with(touch));
         if let [corners @ .., middle] = &self.touches[..]
             && !self.is_plain
