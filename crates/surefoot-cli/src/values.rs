@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use surefoot::Vec3;
+use surefoot_stage::walk::Arrival;
 
 /// The points of a path, with all the digits that were typed.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,6 +45,13 @@ pub fn precise_point(text: &str) -> Result<[f64; 3], String> {
         [x, y, z] => Ok([number(x)?, number(y)?, number(z)?]),
         _ => Err(format!("{text:?} is not a point; write three numbers with commas between them, as in 1.5,0,-2")),
     }
+}
+
+/// `X,Y,Z` or `X,Y,Z@DEGREES`.
+pub fn arrival(text: &str) -> Result<Arrival, String> {
+    let (position, degrees) = text.split_once('@').map_or((text, None), |(point, degrees)| (point, Some(degrees)));
+    let heading = degrees.map(|degrees| number(degrees.trim().trim_end_matches('°'))).transpose()?;
+    Ok(Arrival { position: point(position)?, heading: heading.map(|degrees| (degrees % 360.0).to_radians() as f32) })
 }
 
 /// `X,Y,Z X,Y,Z ...`. Points may also be in brackets, or have semicolons, line ends or a comma and a space between

@@ -4,7 +4,7 @@ use surefoot::{Clip, Skeleton};
 
 use super::boxes::{self, Surface};
 use super::gait::{RUN, WALK};
-use super::{joints, standing};
+use super::{joints, standing, travelling};
 
 /// The mannequin's height when none is given, in metres.
 pub const DEFAULT_HEIGHT: f32 = 1.75;
@@ -42,7 +42,7 @@ pub struct Mannequin {
     pub skeleton: Skeleton,
     /// Its boxes, gathered by colour.
     pub surfaces: Vec<Surface>,
-    /// `idle`, `walk`, `run` and `jump`, all on the spot. Each ends as it starts.
+    /// `idle`, `walk`, `run` and `jump`, all on the spot, and `lunge` and `mantle`, which have root motion.
     pub clips: Vec<Clip>,
 }
 
@@ -54,7 +54,14 @@ impl Mannequin {
         }
         let scale = height / DEFAULT_HEIGHT;
         let skeleton = joints::skeleton(scale)?;
-        let clips = vec![standing::idle(scale)?, WALK.clip(scale)?, RUN.clip(scale)?, standing::jump(scale)?];
+        let clips = vec![
+            standing::idle(scale)?,
+            WALK.clip(scale)?,
+            RUN.clip(scale)?,
+            standing::jump(scale)?,
+            travelling::lunge(scale)?,
+            travelling::mantle(scale)?,
+        ];
         Ok(Self { surfaces: boxes::surfaces(&skeleton, scale), skeleton, clips })
     }
 }

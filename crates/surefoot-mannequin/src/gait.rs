@@ -117,6 +117,7 @@ impl Gait {
             let phase = (time / self.seconds).fract();
             let sides = [phase, (phase + 0.5).fract()];
             Posture {
+                root: Vec3::ZERO,
                 pelvis: self.pelvis(phase),
                 chest: turn(self.chest_turn, phase),
                 head: yaw(0.1 * self.chest_turn[0].each_stride(phase)) * pitch(self.head_pitch.each_step(phase)),

@@ -13,6 +13,7 @@ mod posture;
 mod standing;
 #[cfg(test)]
 mod tests;
+mod travelling;
 
 #[doc(hidden)]
 pub use boxes::Surface;
@@ -20,3 +21,5 @@ pub use boxes::Surface;
 pub use figure::{DEFAULT_HEIGHT, Error, Mannequin, RUN_SPEED, WALK_SPEED};
 #[doc(hidden)]
 pub use standing::{JUMP_LANDING, JUMP_TAKE_OFF};
+#[doc(hidden)]
+pub use travelling::{LUNGE_STRIKE, MANTLE_EDGE, MANTLE_FLIGHT, MANTLE_GRIP};

@@ -7,8 +7,9 @@ use surefoot::{Clip, Error, Keys, Quat, Track, Transform, Vec3};
 use super::angles::{mirror_point, mirror_turn, pitch, roll, slope, yaw};
 use super::joints::*;
 
-/// The whole body at one moment, in model space.
+/// The whole body at one moment, from its root.
 pub(super) struct Posture {
+    pub root: Vec3,
     /// At the point between the legs' sockets.
     pub pelvis: Transform,
     pub chest: Quat,
@@ -83,6 +84,8 @@ pub(super) fn record(
     let poses: Vec<Vec<Quat>> = postures.iter().map(Posture::rotations).collect();
     let hips = postures.iter().map(|posture| posture.pelvis.transform_point(Vec3::Y * -SOCKET.y) * scale);
     let mut tracks = vec![Track::new(HIPS, times.clone(), Keys::Translation(hips.collect()))];
+    let roots: Vec<Vec3> = postures.iter().map(|posture| posture.root * scale).collect();
+    tracks.extend(Some(Track::new(0, times.clone(), Keys::Translation(roots))).filter(Track::moves));
     for joint in HIPS..poses[0].len() {
         let keys: Vec<Quat> = poses.iter().map(|pose| pose[joint]).collect();
         tracks.push(if keys.iter().all(|&key| key == keys[0]) {

@@ -11,11 +11,11 @@ pub const JUMP_TAKE_OFF: f32 = 0.45;
 /// When the feet are back on the ground in the `jump` clip, in seconds.
 pub const JUMP_LANDING: f32 = 1.0;
 
-const PRINT: Vec3 = Vec3::new(0.11, 0.0, -0.03);
-const TOE_OUT: f32 = 8.0;
+pub(super) const PRINT: Vec3 = Vec3::new(0.11, 0.0, -0.03);
+pub(super) const TOE_OUT: f32 = 8.0;
 /// Low enough to leave the knees soft.
-const PELVIS_HEIGHT: f32 = 0.912;
-const HANGING_ARM: Arm = Arm { swing: -2.0, spread: 7.0, inward: 12.0, elbow: 15.0, curl: 22.0 };
+pub(super) const PELVIS_HEIGHT: f32 = 0.912;
+pub(super) const HANGING_ARM: Arm = Arm { swing: -2.0, spread: 7.0, inward: 12.0, elbow: 15.0, curl: 22.0 };
 
 /// Two breaths, and one shift of weight from foot to foot.
 pub(super) fn idle(scale: f32) -> Result<Clip, Error> {
@@ -30,6 +30,7 @@ pub(super) fn idle(scale: f32) -> Result<Clip, Error> {
             ..HANGING_ARM
         };
         Posture {
+            root: Vec3::ZERO,
             pelvis: Transform::new(Vec3::new(0.016 * shift, PELVIS_HEIGHT, 0.003 * breath), yaw(shift) * roll(shift)),
             chest: roll(-0.8 * shift) * pitch(-0.9 * breath),
             head: yaw(2.5 * wave(phase - 0.4)) * pitch(1.0 - 0.4 * breath),
@@ -62,6 +63,7 @@ pub(super) fn jump(scale: f32) -> Result<Clip, Error> {
         // Off the ground, nothing bends the toes.
         foot.toe_bend *= 1.0 - ease(lift / 0.12);
         Posture {
+            root: Vec3::ZERO,
             pelvis: Transform::new(Vec3::new(0.0, height, advance), pitch(0.7 * lean)),
             chest: pitch(lean),
             head: pitch(1.0 + 0.3 * lean),

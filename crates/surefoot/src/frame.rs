@@ -1,6 +1,7 @@
 //! What the host knows in one frame.
 
-use crate::math::all_finite;
+use crate::math::scalar::nearest_whole;
+use crate::math::{Lane, all_finite};
 use crate::{Transform, Vec3};
 
 /// Clips beyond the heaviest few have too little weight to decide anything.
@@ -12,6 +13,28 @@ pub(crate) struct Playing {
     pub clip: u32,
     pub time: f32,
     pub weight: f32,
+}
+
+/// A clip that gets on faster than this many times its own rate has been skipped rather than played.
+const FASTEST_RATE: f32 = 8.0;
+
+impl Playing {
+    /// Its time in one pass of a clip of this `duration`.
+    pub fn time_within(&self, duration: f32) -> f32 {
+        if (0.0..=duration).contains(&self.time) || duration <= 0.0 {
+            self.time
+        } else {
+            self.time.rem_euclid(duration)
+        }
+    }
+
+    /// How far it has played since it was at `earlier`, through either end of its loop, if it has not been skipped.
+    /// Where that is in doubt, it has played about as far as was `expected`.
+    pub fn advance(&self, earlier: f32, duration: f32, expected: f32, dt: f32) -> Option<f32> {
+        let advance = self.time - earlier;
+        let advance = advance - nearest_whole((advance - expected) / duration) * duration;
+        (advance.abs() < FASTEST_RATE * dt).then_some(advance)
+    }
 }
 
 /// What the host knows about one character in one frame. Only the root and `dt` are required.
@@ -26,6 +49,8 @@ pub struct Frame {
     /// One bit a leg.
     pub(crate) contacts: Option<u64>,
     pub(crate) airborne: bool,
+    /// How far the pose's own travel has taken it from the root, in model space.
+    pub(crate) travel: Option<Transform>,
 }
 
 impl Frame {
@@ -33,7 +58,13 @@ impl Frame {
     #[inline]
     pub fn new(root: Transform, dt: f32) -> Self {
         let clips = Default::default();
-        Self { root, dt, clips, clip_count: 0, velocity: None, contacts: None, airborne: false }
+        Self { root, dt, clips, clip_count: 0, velocity: None, contacts: None, airborne: false, travel: None }
+    }
+
+    /// The same frame, with the root where the controller has put it after taking its [root motion](crate::Rig::take_root_motion).
+    #[inline]
+    pub fn with_root(self, root: Transform) -> Self {
+        Self { root, ..self }
     }
 
     /// Says that the pose is the rig's clip of this index, `time` seconds after its first key, looping.
@@ -86,6 +117,11 @@ impl Frame {
     #[inline]
     pub(crate) fn clips_mut(&mut self) -> &mut [Playing] {
         &mut self.clips[..usize::from(self.clip_count)]
+    }
+
+    /// The share of the pose that one of its clips has.
+    pub(crate) fn share_of(&self, playing: &Playing) -> f32 {
+        (playing.weight / self.clips().iter().map(|playing| playing.weight.at_least(0.0)).sum::<f32>()).within(0.0, 1.0)
     }
 
     pub(crate) fn is_usable(&self) -> bool {

@@ -48,6 +48,7 @@
 //! | Change what was measured, or a default | [`RigBuilder`], [`RigSettings`], [`Parameter`] |
 //! | Give it ground and walls | [`World`] |
 //! | Look, reach or fade a behaviour | [`State::set_target`], [`State::set_weight`] |
+//! | Move by root motion, or land a clip on a target | [`Rig::take_root_motion`], [`Warp`] |
 //! | Hear footsteps, or see stairs coming | [`Report`] |
 //! | Step many at once | [`Rig::step_crowd`] |
 //! | Solve one chain, with no rig | [`Chain`], [`Fabrik2d`] |
@@ -101,9 +102,10 @@ mod solvers;
 mod testing;
 #[cfg(feature = "text")]
 mod text;
+mod warp;
 mod world;
 
-pub use clip::{Clip, Interpolation, Keys, Track};
+pub use clip::{Clip, Interpolation, Keys, RootMotion, Track};
 pub use error::{Error, ErrorKind};
 pub use feet::{FeetMode, FeetReport, FeetSettings, Pace};
 pub use frame::Frame;
@@ -113,13 +115,14 @@ pub use line::{Line, LineKind};
 pub use math::{Quat, Transform, Vec3};
 pub use near::Goal;
 pub use rig::{
-    ClipWeights, Effector, Event, EventKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings, Scope, State,
-    Status, Value, ValueKind, Weight,
+    ClipWeights, Effector, Event, EventKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings, RootMove, Scope,
+    State, Status, Value, ValueKind, Weight,
 };
 pub use skeleton::{Humanoid, Joint, Part, Side, Skeleton, SkinBinding, SkinPoint};
 pub use solvers::{Chain, ChainSettings, Fabrik2d, JointLimit, LimitShape, Reach, ReachStatus, Solver, Target, Tip};
 #[cfg(feature = "text")]
 pub use text::decode_text;
+pub use warp::{Warp, WarpStatus};
 #[cfg(feature = "mesh-world")]
 pub use world::MeshWorld;
 pub use world::{Hit, Purpose, Ray, World};

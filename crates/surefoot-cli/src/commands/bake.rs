@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use surefoot::{Clip, ErrorKind, Side, Value, Vec3, World};
 use surefoot_io::{Level, Model};
 use surefoot_stage::draw::Scenery;
 use surefoot_stage::quality::{Body, Meter, Seen};
 use surefoot_stage::render::Shot;
-use surefoot_stage::walk::{self, Actor, Cue, Mode, Performer, Plan, Sample, Walk, floor, own_joints};
+use surefoot_stage::walk::{self, Actor, Arrival, Cue, Mode, Performer, Plan, Sample, Walk, floor, own_joints};
 
 use crate::character::{Character, CharacterArgs};
 use crate::clips::warn_if_replacing;
@@ -21,6 +21,7 @@ use crate::values::{self, Points};
 
 const EXAMPLES: &[&str] = &[
     "surefoot bake mannequin --clip walk --path \"0,0,0 0,0,4 -3,0,4\" -o corner.gif",
+    "surefoot bake mannequin --clip lunge --arrive 0.4,0,1@30 -o strike.gif",
     "surefoot bake knight.glb --clip Walking_A --world castle.obj --path \"2,0,-1 2,3,9\" -o climb.glb",
     "surefoot bake knight.glb --clip Idle --world castle.obj --hands --look 2,1.8,3 -o lean.gif",
     "surefoot bake knight.glb --clip capture.bvh --world hills.obj --view feet --span 0.5,1 -o steps.png",
@@ -44,6 +45,10 @@ pub struct Bake {
     /// The points to walk through; Y only picks the storey [default: follow the clip's root motion, or stay in place]
     #[arg(long, value_name = "\"X,Y,Z X,Y,Z ...\"", value_parser = values::points, allow_hyphen_values = true)]
     path: Option<Points>,
+
+    /// Warp one pass of a clip that has root motion to end here, turned by so many degrees about Y. It starts at --path
+    #[arg(long, value_name = "X,Y,Z[@DEGREES]", value_parser = values::arrival, allow_hyphen_values = true, conflicts_with_all = ["speed", "seconds"])]
+    arrive: Option<Arrival>,
 
     /// Units a second, on the level. It changes the stride, not the cadence [default: the clip's own, at the pace that the
     /// feet advise along a path]
@@ -92,6 +97,10 @@ pub struct Bake {
 impl Bake {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output, Format::OF_MOTION)?;
+        ensure!(
+            self.arrive.is_none() || self.path.as_ref().is_none_or(|points| points.0.len() == 1),
+            "--arrive follows the clip's own path\n  give --path one point, to start from"
+        );
         let character = self.character.load_for(&output)?;
         let (clip, extras) = character.clip(&self.clip)?;
         let level = self.world.as_ref().map(|path| character.open_level(path)).transpose()?;
@@ -154,7 +163,15 @@ impl Bake {
         let near =
             |point: &[f64; 3]| [0, 1, 2].map(|axis| (point[axis] - f64::from(origin.to_array()[axis])) as f32).into();
         let path = self.path.iter().flat_map(|points| &points.0).map(near).collect();
-        Walk { path, speed: self.speed, seconds: self.seconds, fps: self.fps, is_live: self.mode() == Mode::Live }
+        let arrival = self.arrive.map(|arrival| Arrival { position: arrival.position - origin, ..arrival });
+        Walk {
+            path,
+            arrival,
+            speed: self.speed,
+            seconds: self.seconds,
+            fps: self.fps,
+            is_live: self.mode() == Mode::Live,
+        }
     }
 
     fn mode(&self) -> Mode {

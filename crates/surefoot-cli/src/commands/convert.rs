@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use surefoot::Clip;
 use surefoot_io::ClipFile;
-use surefoot_stage::walk::{RootMotion, own_velocity};
+use surefoot_stage::walk::own_velocity;
 
 use crate::character::{Character, CharacterArgs, Opened};
 use crate::clips::{Motion, warn_if_replacing};
@@ -100,19 +100,17 @@ fn clips_of(character: &Character, argument: &Path) -> Result<Vec<Motion>> {
 fn take_out_travel(Character { model, setup, .. }: &mut Character) -> Result<Vec<String>> {
     let mut motions = Vec::new();
     for (index, split) in setup.split(model, model.clips())?.into_iter().enumerate() {
-        motions.push(split.map(|(clip, motion)| {
-            model.replace_clip(index, clip);
-            motion
-        }));
+        motions.push(split.as_ref().and_then(|clip| Some(clip.root_motion()?.mean_velocity())));
+        split.into_iter().for_each(|clip| drop(model.replace_clip(index, clip)));
     }
     // The feet tell the speed of a clip that was made in place. What has no feet has no rig, and is no error.
     let rig = setup.rig(model, model.clips()).ok();
-    let line = |(index, motion): (usize, &Option<RootMotion>)| {
+    let line = |(index, motion): (usize, &Option<surefoot::Vec3>)| {
         let name = model.clips()[index].name();
         let name = if name.is_empty() { format!("clip {index}") } else { plain(name) };
         let of_feet = || rig.as_ref().and_then(|rig| own_velocity(rig, index)).unwrap_or_default().length();
         match motion {
-            Some(motion) => format!("{name}: speed {:.3} units a second", motion.mean_velocity().length()),
+            Some(velocity) => format!("{name}: speed {:.3} units a second", velocity.length()),
             None => format!("{name}: speed {:.3} units a second, and already in place", of_feet()),
         }
     };

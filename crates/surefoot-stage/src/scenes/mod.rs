@@ -1,6 +1,7 @@
 //! Built-in scenes, shared by the command line, the tests and the benchmarks.
 
 mod course;
+mod mantle;
 mod outings;
 mod script;
 
@@ -27,6 +28,11 @@ pub const ALL: &[Scene] = &[
     Scene { name: "swerve", about: "tight circles, into and along a wall, and across stairs", script: outings::swerve },
     Scene { name: "run", about: "a run up and down stairs", script: outings::run },
     Scene { name: "jump", about: "a jump on a ramp, and a fall from a deck", script: outings::jump },
+    Scene {
+        name: "mantle",
+        about: "a lunge at a target, and mantles up ledges of three heights",
+        script: mantle::play,
+    },
     Scene { name: "ledge", about: "a walk with one foot over a drop", script: outings::ledge },
     Scene { name: "platform", about: "on and off a platform that slides and turns", script: outings::platform },
     Scene { name: "float", about: "stairs, on a capsule that floats", script: outings::float },

@@ -1,6 +1,6 @@
 //! One character's frame, as a game runs it.
 
-use surefoot::{Effector, Frame, Pace, Part, Report, Rig, Side, State, Transform, Vec3, World};
+use surefoot::{Effector, Frame, Pace, Part, Report, Rig, RootMove, Side, State, Transform, Vec3, World};
 
 use super::{Rays, Sample};
 
@@ -37,6 +37,13 @@ impl Actor {
         rig.restore(&self.state, &mut self.pose);
         animate(&mut self.pose);
         self.input.clone_from(&self.pose);
+    }
+
+    /// Takes the travel out of the animated pose, and gives the move that it asks of the root.
+    pub fn take_root_motion(&mut self, rig: &Rig, frame: &Frame) -> RootMove {
+        let moved = rig.take_root_motion(&mut self.state, &mut self.pose, frame);
+        self.input.clone_from(&self.pose);
+        moved
     }
 
     /// Steps the rig on the animated pose.

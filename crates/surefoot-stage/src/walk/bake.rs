@@ -6,7 +6,6 @@ use surefoot::{Clip, Transform, Vec3};
 use surefoot_io::{ClipExtras, Model};
 
 use super::recording::tracks_of;
-use super::root_motion::moving;
 use super::{Performer, ROOT_NAME, Sample, WalkError, family, own_joints};
 
 /// The name of the joint that holds a walk in a level that is far out, so that the root's own keys stay precise.
@@ -32,7 +31,7 @@ pub struct Bake {
 impl Bake {
     /// Fails if so many `frames` of this performer are more than can be kept.
     pub fn new(performer: &Performer, frames: usize) -> Result<Self, WalkError> {
-        let animated = moving(performer.clip()).map(|track| track.joint);
+        let animated = performer.clip().tracks().iter().filter(|track| track.moves()).map(|track| track.joint);
         check_size(frames, animated.chain(own_joints(performer.rig())).collect::<BTreeSet<_>>().len())?;
         let joints = vec![Vec::new(); performer.pose().len()];
         Ok(Self { times: Vec::with_capacity(frames), roots: Vec::with_capacity(frames), joints })

@@ -52,6 +52,11 @@ impl Capsule {
         self.origin
     }
 
+    /// The same, put at `origin` whatever is there.
+    pub(super) fn put_at(self, origin: Vec3) -> Self {
+        Self { origin, ..self }
+    }
+
     /// Moves in a straight line to `position`, which is world X and Z.
     pub fn move_to(&mut self, position: DVec2, world: &dyn World) -> Result<(), WalkError> {
         let start = level(self.origin);

@@ -15,6 +15,12 @@ pub enum WalkError {
     /// A path was given, but neither the clip nor the caller has a speed.
     #[error("clip {0:?} does not travel, so it has no speed to follow a path at\n  choose a walk, or give a speed")]
     NoSpeed(String),
+    /// An arrival was given for a clip that has no root motion.
+    #[error("clip {0:?} has no root motion to warp\n  choose one that travels, or lay this one along a path")]
+    NoRootMotion(String),
+    /// The clip cannot be warped so far.
+    #[error("the clip cannot be warped to {}; it gets as far as {}\n  choose a nearer goal, or a longer clip", point(*.0), point(*.1))]
+    TooFar(Vec3, Vec3),
     /// The walk needs more frames than anybody could have meant.
     #[error(
         "the walk would last {seconds:.0} s, which at {fps} frames a second is more than the limit of {limit} frames\n  shorten it, raise its speed or lower its frame rate"
@@ -52,6 +58,7 @@ impl WalkError {
         match self {
             Self::StartsOffLevel(place) => Self::StartsOffLevel(place + offset),
             Self::LeavesLevel(place) => Self::LeavesLevel(place + offset),
+            Self::TooFar(goal, end) => Self::TooFar(goal + offset, end + offset),
             other => other,
         }
     }

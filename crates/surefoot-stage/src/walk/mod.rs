@@ -7,12 +7,12 @@ mod actor;
 mod bake;
 mod capsule;
 mod clock;
+mod course;
 mod error;
 mod performer;
 mod place;
 mod plan;
 mod recording;
-mod root_motion;
 mod route;
 mod setup;
 #[cfg(test)]
@@ -21,11 +21,11 @@ mod tests;
 pub use actor::Actor;
 pub use bake::{Bake, check_size};
 pub use capsule::{Capsule, floor};
+pub use course::Arrival;
 pub use error::WalkError;
 pub use performer::{Performer, leg_joints, own_joints, own_velocity};
 pub use plan::{Cue, Mode, Plan, Walk};
 pub use recording::{ROOT_NAME, Rays, Recording, Sample};
-pub use root_motion::RootMotion;
 pub use setup::{Setup, in_place};
 
 /// For each joint, whether it is one of `ancestors` or hangs from one.

@@ -1,10 +1,10 @@
 //! A character made ready to play one clip.
 
-use surefoot::{Clip, Error, Rig, Transform, Vec3};
+use surefoot::{Clip, Error, Rig, RootMotion, Transform, Vec3};
 use surefoot_io::Model;
 
-use super::place::{bearing, level, raised, wrapped};
-use super::{RootMotion, Setup};
+use super::Setup;
+use super::place::{bearing, level, wrapped};
 
 /// A clip that travels further than this from the way that the character faces goes sideways or backwards on purpose.
 const STRAIGHT_AHEAD: f64 = 20.0_f64.to_radians();
@@ -18,7 +18,6 @@ const WIDEST_SEAM: f32 = 0.35;
 pub struct Performer {
     rig: Rig,
     clip: Clip,
-    root_motion: Option<RootMotion>,
     pose: Vec<Transform>,
     loops: bool,
 }
@@ -33,10 +32,7 @@ impl Performer {
     /// As [`new`](Self::new), with the rig that `setup` asks for.
     pub fn with_setup(model: &Model, clip: &Clip, setup: &Setup) -> Result<Self, Error> {
         let (skeleton, pose) = (model.skeleton(), model.pose());
-        let (clip, root_motion) = match setup.split(model, std::slice::from_ref(clip))?.remove(0) {
-            Some((in_place, motion)) => (in_place, Some(motion)),
-            None => (clip.clone(), None),
-        };
+        let clip = setup.in_place(model, std::slice::from_ref(clip))?.remove(0);
         let rig = setup.rig(model, std::slice::from_ref(&clip))?;
         rig.require_legs()?;
         let [first, last] = [0.0, clip.duration()].map(|time| {
@@ -47,7 +43,9 @@ impl Performer {
         let at = |pose: &[Transform], joint: usize| skeleton.model_transform(pose, joint).translation;
         let seam = |&joint: &usize| at(&first, joint).distance(at(&last, joint));
         let loops = leg_joints(&rig).iter().flatten().map(seam).all(|jump| jump < WIDEST_SEAM * rig.leg_length());
-        Ok(Self { rig, clip, root_motion, pose: pose.to_vec(), loops })
+        // A take that ends as it began does not therefore lead back into itself.
+        let loops = loops && (clip.root_motion().is_none() || own_velocity(&rig, 0).is_some());
+        Ok(Self { rig, clip, pose: pose.to_vec(), loops })
     }
 
     /// It knows [`clip`](Self::clip) as clip 0.
@@ -55,14 +53,9 @@ impl Performer {
         &self.rig
     }
 
-    /// In place.
+    /// In place, with any travel as its root motion.
     pub fn clip(&self) -> &Clip {
         &self.clip
-    }
-
-    /// The travel that was taken out of the clip, if it had any.
-    pub fn root_motion(&self) -> Option<&RootMotion> {
-        self.root_motion.as_ref()
     }
 
     /// The pose that the clip is sampled over.
@@ -77,7 +70,7 @@ impl Performer {
 
     /// The clip's own velocity in model space, or `None` if it goes nowhere.
     pub fn velocity(&self) -> Option<Vec3> {
-        let of_root = self.root_motion.as_ref().map(|motion| raised(motion.mean_velocity(), 0.0));
+        let of_root = self.clip.root_motion().map(RootMotion::mean_velocity);
         of_root.or(self.rig.clip_velocity(0)).filter(|&velocity| is_travel(&self.rig, velocity))
     }
 

@@ -15,6 +15,11 @@ pub(super) struct Place {
 }
 
 impl Place {
+    /// That of an upright root.
+    pub fn of(root: &Transform) -> Self {
+        Self { position: level(root.translation), heading: bearing(level(root.rotation * Vec3::Z)) }
+    }
+
     /// The root transform of a character at this place, with its origin at `height`.
     pub fn root(&self, height: f32) -> Transform {
         let turn = Quat::from_axis_angle(Vec3::Y, wrapped(self.heading) as f32);
@@ -28,11 +33,6 @@ impl Place {
 
     pub(super) fn inverse(&self) -> Self {
         Self { position: -turned(self.position, -self.heading), heading: -self.heading }
-    }
-
-    pub(super) fn lerp(&self, other: Self, amount: f64) -> Self {
-        let heading = self.heading + (other.heading - self.heading) * amount;
-        Self { position: self.position.lerp(other.position, amount), heading }
     }
 }
 

@@ -1,13 +1,13 @@
 //! Playing one clip along a path.
 
-use glam::DVec2;
 use surefoot::{Frame, Pace, Transform, Vec3, World};
 
 use super::clock::Clock;
+use super::course::{Arrival, Course, Own};
 use super::error::point;
-use super::place::{Place, level, raised};
+use super::place::{level, raised};
 use super::route::Route;
-use super::{Actor, Capsule, Performer, RootMotion, Sample, WalkError};
+use super::{Actor, Capsule, Performer, Sample, WalkError};
 
 /// Over half an hour at 60 frames a second, so that a slip of a digit does not fill memory.
 const MOST_FRAMES: usize = 120_000;
@@ -15,6 +15,8 @@ const MOST_FRAMES: usize = 120_000;
 const WARM_UP_CYCLES: f64 = 2.0;
 /// In legs: the ground that a warm-up leaves behind itself, for the trailing foot.
 const WARM_UP_MARGIN: f32 = 0.6;
+/// In legs: an arrival that is further than this from the ground is probably a mistake.
+const OFF_THE_GROUND: f32 = 0.1;
 /// The part of a frame that rounding may take from a duration.
 const ROUNDING: f64 = 1e-3;
 
@@ -36,6 +38,8 @@ pub struct Walk {
     /// The points to pass through; each one's Y picks its storey. With one point the character starts there, and
     /// with one or none it follows the clip's root motion or stays where it is. Default: none.
     pub path: Vec<Vec3>,
+    /// Where one pass of the clip's root motion is warped to end. Only the path's first point then counts. Default: none.
+    pub arrival: Option<Arrival>,
     /// In units a second, on the level. Default: the clip's own, and along a path the feet's advice on pace is taken.
     pub speed: Option<f64>,
     /// Default: to the end of the path, or one pass of the clip.
@@ -70,16 +74,9 @@ pub struct Plan {
     pub warnings: Vec<String>,
 }
 
-/// How the root moves on the level.
-enum Course<'a> {
-    Path(Route),
-    RootMotion { motion: &'a RootMotion, offset: DVec2, scale: f64 },
-    Still(DVec2),
-}
-
 impl Default for Walk {
     fn default() -> Self {
-        Self { path: Vec::new(), speed: None, seconds: None, fps: 60.0, is_live: false }
+        Self { path: Vec::new(), arrival: None, speed: None, seconds: None, fps: 60.0, is_live: false }
     }
 }
 
@@ -98,13 +95,18 @@ impl Walk {
         let last_frame = self.last_frame(&course, performer)?;
         let storey = self.path.first().map_or(0.0, |first| first.y);
         let start = Capsule::new(raised(course.place(0.0).position, storey), leg_length, world);
-        let traced = start.and_then(|start| self.trace(&course, start, last_frame, performer, world));
-        let (cues, ahead) = traced.map_err(|error| error.shifted(origin))?;
+        let shifted = |error: WalkError| error.shifted(origin);
+        let start = start.map_err(shifted)?;
+        let course = self.warp(course, start, last_frame, performer).map_err(shifted)?;
+        let (mut cues, ahead) = self.trace(&course, start, last_frame, performer, world).map_err(shifted)?;
+        warnings.extend(self.arrival.and_then(|arrival| lift_to(arrival.position.y, &mut cues, leg_length)));
         let end = cues.last().map_or(0.0, |cue| cue.time);
         if self.seconds.is_some_and(|seconds| seconds > end + self.fps.recip()) {
             warnings.push(format!("the path ends after {end:.2} s, so the walk does too"));
         }
-        if let Some(pair) = ahead.windows(2).find(|pair| pair[0].is_walled_from(&pair[1], world)) {
+        if let Some(pair) =
+            ahead.windows(2).find(|pair| course.rise(0.0).is_none() && pair[0].is_walled_from(&pair[1], world))
+        {
             let place = point(pair[1].origin() + origin);
             warnings.push(format!("the walk passes through something too high to step onto at {place}"));
         }
@@ -124,20 +126,35 @@ impl Walk {
     fn course<'a>(&self, performer: &'a Performer, warnings: &mut Vec<String>) -> Result<Course<'a>, WalkError> {
         let own_speed = performer.velocity().map(|velocity| level(velocity).length());
         let start = self.path.first().copied().map(level);
-        if self.path.iter().any(|&point| Some(level(point)) != start) {
+        if self.arrival.is_none() && self.path.iter().any(|&point| Some(level(point)) != start) {
             let speed = self.speed.or(own_speed).ok_or_else(|| WalkError::NoSpeed(performer.clip().name().into()))?;
             if let Some(route) = Route::new(&self.path, speed, performer.forward()) {
                 return Ok(Course::Path(route));
             }
         }
         let scale = self.speed.zip(own_speed).map(|(speed, own)| speed / own);
-        if self.speed.is_some() && scale.and(performer.root_motion()).is_none() {
+        if self.speed.is_some() && scale.and(performer.clip().root_motion()).is_none() {
             warnings.push("the speed has no effect without a path".to_owned());
         }
-        Ok(performer.root_motion().map_or(Course::Still(start.unwrap_or_default()), |motion| {
-            let (own_start, scale) = (motion.place(0.0).position, scale.unwrap_or(1.0));
-            Course::RootMotion { motion, offset: start.unwrap_or(own_start) - own_start * scale, scale }
-        }))
+        Ok(Own::new(performer, start, scale.unwrap_or(1.0))
+            .map_or(Course::Still(start.unwrap_or_default()), Course::Own))
+    }
+
+    fn warp<'a>(
+        &self,
+        course: Course<'a>,
+        start: Capsule,
+        frames: i64,
+        performer: &Performer,
+    ) -> Result<Course<'a>, WalkError> {
+        let Some(arrival) = self.arrival else { return Ok(course) };
+        let Course::Own(own) = course else { return Err(WalkError::NoRootMotion(performer.clip().name().into())) };
+        let (warped, has_arrived) = own.warped(performer, start.origin().y, arrival, self.fps, frames);
+        let end = raised(
+            warped.place(f64::MAX).position,
+            warped.rise(f64::MAX).map_or(arrival.position.y, |rise| start.origin().y + rise),
+        );
+        if has_arrived { Ok(warped) } else { Err(WalkError::TooFar(arrival.position, end)) }
     }
 
     fn takes_advice(&self, course: &Course) -> bool {
@@ -174,7 +191,7 @@ impl Walk {
         let (mut understudy, mut cues) =
             (self.takes_advice(course).then(|| Actor::new(rig, performer.pose())), Vec::new());
         let mut rehearse = |clock: &Clock, capsule: &Capsule| {
-            let cue = course.cue(clock, capsule, period);
+            let cue = cue(course, clock, capsule, period);
             cues.push(cue);
             understudy.as_mut().map_or(Pace::default(), |actor| {
                 actor.animate(rig, |pose| performer.clip().sample(cue.clip_time, pose));
@@ -192,7 +209,11 @@ impl Walk {
                 break;
             }
             self.check_length(next.time())?;
-            capsule.move_to(course.place(next.course_time()).position, world)?;
+            let position = course.place(next.course_time()).position;
+            match course.rise(next.course_time()) {
+                Some(rise) => capsule = capsule.put_at(raised(position, start.origin().y + rise)),
+                None => capsule.move_to(position, world)?,
+            }
             clock = next;
         }
         // A single pass ends on the clip's last key, not on its first again.
@@ -204,7 +225,7 @@ impl Walk {
 
     /// The origin in frames -1, -2 and so on, as far back as the character could have come from.
     fn trace_back(&self, course: &Course, start: Capsule, performer: &Performer, world: &dyn World) -> Vec<Capsule> {
-        let cycles = if performer.loops() { WARM_UP_CYCLES } else { 0.0 };
+        let cycles = if performer.loops() && course.rise(0.0).is_none() { WARM_UP_CYCLES } else { 0.0 };
         let frames = ((cycles * f64::from(performer.clip().duration()) * self.fps) as usize).min(MOST_FRAMES);
         let mut capsules = Vec::new();
         for frame in 1..=frames {
@@ -235,36 +256,24 @@ impl Walk {
     }
 }
 
-impl Course<'_> {
-    fn cue(&self, clock: &Clock, capsule: &Capsule, period: f64) -> Cue {
-        let clip_time = if period > 0.0 { clock.clip_time().rem_euclid(period) } else { 0.0 };
-        let root = self.place(clock.course_time()).root(capsule.origin().y);
-        let velocity = raised(self.velocity(clock.course_time()), 0.0) * clock.pace.speed();
-        Cue { time: clock.time(), clip_time: clip_time as f32, root, velocity }
-    }
+fn cue(course: &Course, clock: &Clock, capsule: &Capsule, period: f64) -> Cue {
+    let clip_time = if period > 0.0 { clock.clip_time().rem_euclid(period) } else { 0.0 };
+    let root = course.place(clock.course_time()).root(capsule.origin().y);
+    let velocity = raised(course.velocity(clock.course_time()), 0.0) * clock.pace.speed();
+    Cue { time: clock.time(), clip_time: clip_time as f32, root, velocity }
+}
 
-    fn ends_before(&self, time: f64) -> bool {
-        matches!(self, Self::Path(route) if route.duration() < time)
+/// Makes a root that has followed the ground end at `height`, in step with its travel. Warns if that is far from it.
+fn lift_to(height: f32, cues: &mut [Cue], leg_length: f32) -> Option<String> {
+    let (missing, way) =
+        (height - cues.last()?.root.translation.y, |cue: &Cue| f32::from(cue.time > 0.0) * cue.velocity.length());
+    let (whole, mut covered) = (cues.iter().map(way).sum::<f32>().max(f32::MIN_POSITIVE), 0.0);
+    for cue in cues {
+        covered += way(cue);
+        cue.root.translation.y += missing * (covered / whole);
     }
-
-    fn place(&self, time: f64) -> Place {
-        match *self {
-            Self::Path(ref route) => route.place(time),
-            Self::RootMotion { motion, offset, scale } => {
-                let own = motion.place(time);
-                Place { position: offset + own.position * scale, ..own }
-            }
-            Self::Still(position) => Place { position, heading: 0.0 },
-        }
-    }
-
-    fn velocity(&self, time: f64) -> DVec2 {
-        match *self {
-            Self::Path(ref route) => route.velocity(time),
-            Self::RootMotion { motion, scale, .. } => motion.velocity(time) * scale,
-            Self::Still(_) => DVec2::ZERO,
-        }
-    }
+    let side = if missing > 0.0 { "over" } else { "under" };
+    (missing.abs() > OFF_THE_GROUND * leg_length).then(|| format!("the goal is {:.3} {side} the ground", missing.abs()))
 }
 
 impl Cue {

@@ -3,7 +3,7 @@
 use surefoot::{Clip, Error, Rig, RigBuilder, RigSettings};
 use surefoot_io::Model;
 
-use super::{RootMotion, leg_joints};
+use super::leg_joints;
 
 /// A rig file and named parameters, to be applied to a model.
 #[derive(Clone, Debug, Default)]
@@ -40,28 +40,25 @@ impl Setup {
         self.builder(model, asked_for)?.with_clips(&clips).build()
     }
 
-    /// [`RootMotion::split`] for each of `clips`, which play on `model`.
-    pub fn split(&self, model: &Model, clips: &[Clip]) -> Result<Vec<Option<(Clip, RootMotion)>>, Error> {
+    /// [`Rig::split_root_motion`] for each of `clips`, which play on `model`.
+    pub fn split(&self, model: &Model, clips: &[Clip]) -> Result<Vec<Option<Clip>>, Error> {
         if clips.is_empty() {
             return Ok(Vec::new());
         }
         // Clips help to find a creature's legs. What cannot be rigged may travel all the same.
         let builder = self.builder(model, clips)?;
         let person = builder.clone().with_clips(&[]).build().ok().filter(|rig| rig.humanoid().is_some());
-        let rig = person.or_else(|| builder.build().ok());
-        let legs = rig.map(|rig| leg_joints(&rig)).unwrap_or_default();
-        let split = |clip: &Clip| {
-            // With no legs there is no telling a character from its scenery.
-            let own = (!legs.is_empty()).then(|| model.character(&legs.concat(), clip));
-            RootMotion::split(model.skeleton(), model.pose(), &legs, own.as_deref(), clip)
-        };
-        clips.iter().map(split).collect()
+        let rig = person.or_else(|| builder.build().ok()).map_or_else(|| Rig::builder(model.skeleton()).build(), Ok)?;
+        let legs = leg_joints(&rig).concat();
+        // With no legs there is no telling a character from its scenery.
+        let own = |clip: &Clip| if legs.is_empty() { Vec::new() } else { model.character(&legs, clip) };
+        Ok(clips.iter().map(|clip| rig.split_root_motion(clip, model.pose(), &own(clip))).collect())
     }
 
     /// Each of `clips` without any travel.
     pub fn in_place(&self, model: &Model, clips: &[Clip]) -> Result<Vec<Clip>, Error> {
         let splits = self.split(model, clips)?.into_iter().zip(clips);
-        Ok(splits.map(|(split, whole)| split.map_or_else(|| whole.clone(), |(clip, _)| clip)).collect())
+        Ok(splits.map(|(split, whole)| split.unwrap_or_else(|| whole.clone())).collect())
     }
 
     fn builder<'a>(&self, model: &'a Model, clips: &'a [Clip]) -> Result<RigBuilder<'a>, Error> {

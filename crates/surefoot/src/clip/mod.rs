@@ -1,11 +1,19 @@
 //! Animation clips and their sampling.
 
+mod path;
+mod root_motion;
+mod split;
 mod track;
 
+use std::sync::Arc;
+
+pub(crate) use root_motion::Place;
+pub use root_motion::RootMotion;
+pub(crate) use split::Figure;
 pub use track::{Interpolation, Keys, Track};
 
 use crate::math::Lane;
-use crate::{Error, ErrorKind, Transform};
+use crate::{Error, ErrorKind, Skeleton, Transform, Vec3};
 
 /// An animation. Its times count from its first key, wherever that is on the keys' own clock.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +22,7 @@ pub struct Clip {
     tracks: Vec<Track>,
     first_key: f32,
     last_key: f32,
+    root_motion: Option<Arc<RootMotion>>,
 }
 
 impl Clip {
@@ -29,7 +38,7 @@ impl Clip {
             let message = format!("clip {name:?} runs from {first_key:e} s to {last_key:e} s, which is too long");
             return Err(Error::new(ErrorKind::Clip, message));
         }
-        Ok(Self { name, tracks, first_key, last_key })
+        Ok(Self { name, tracks, first_key, last_key, root_motion: None })
     }
 
     /// May be empty.
@@ -47,6 +56,11 @@ impl Clip {
         &self.tracks
     }
 
+    /// The travel that [`Rig::split_root_motion`](crate::Rig::split_root_motion) took out of it, if any.
+    pub fn root_motion(&self) -> Option<&RootMotion> {
+        self.root_motion.as_deref()
+    }
+
     /// Writes the clip at `time` seconds into `pose`, holding the first and last keys outside them.
     /// Joints that have no track are left alone.
     pub fn sample(&self, time: f32, pose: &mut [Transform]) {
@@ -54,14 +68,29 @@ impl Clip {
     }
 
     pub(crate) fn sample_joints(&self, time: f32, pose: &mut [Transform], is_wanted: impl Fn(usize) -> bool) {
-        // Adding the duration to the first key may round to just short of the last.
-        let time =
-            if time >= self.duration() { self.last_key } else { self.first_key + time.within(0.0, self.duration()) };
+        let time = self.key_time(time);
         for track in self.tracks.iter().filter(|track| is_wanted(track.joint)) {
             if let Some(local) = pose.get_mut(track.joint) {
                 track.apply(time, local);
             }
         }
+    }
+
+    /// Where one joint is at `time`, in model space. It needs no pose.
+    pub(crate) fn position_of(&self, skeleton: &Skeleton, joint: usize, time: f32) -> Vec3 {
+        skeleton.lineage(joint).fold(Vec3::ZERO, |point, joint| {
+            let mut local = skeleton.joints()[joint].rest;
+            self.tracks
+                .iter()
+                .filter(|track| track.joint == joint)
+                .for_each(|track| track.apply(self.key_time(time), &mut local));
+            local.transform_point(point)
+        })
+    }
+
+    /// On the keys' own clock. Adding the duration to the first key may round to just short of the last.
+    fn key_time(&self, time: f32) -> f32 {
+        if time >= self.duration() { self.last_key } else { self.first_key + time.within(0.0, self.duration()) }
     }
 
     /// As [`sample`](Self::sample), but going from the last key back to the first, for ever.
@@ -73,7 +102,6 @@ impl Clip {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Vec3;
 
     fn slide(interpolation: Interpolation, values: &[f32]) -> Result<Clip, Error> {
         let keys = Keys::Translation(values.iter().map(|&x| Vec3::X * x).collect());

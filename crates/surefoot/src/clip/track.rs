@@ -52,6 +52,14 @@ impl Track {
         Self { interpolation, ..self }
     }
 
+    /// Whether it does more than hold one value.
+    pub fn moves(&self) -> bool {
+        match &self.keys {
+            Keys::Translation(keys) | Keys::Scale(keys) => keys.iter().any(|key| *key != keys[0]),
+            Keys::Rotation(keys) => keys.iter().any(|key| *key != keys[0]),
+        }
+    }
+
     /// Why this track cannot be sampled, if it cannot.
     pub(super) fn fault(&self) -> Option<String> {
         let (count, finite) = match &self.keys {

@@ -21,6 +21,7 @@ mod root;
 mod settings;
 mod stage;
 mod state;
+mod strafe;
 mod walker;
 mod watch;
 
@@ -40,7 +41,7 @@ use self::ground::Footprint;
 use self::plan::Plan;
 use self::stage::Stage;
 use self::state::LegState;
-use crate::math::Width;
+use crate::math::{Affine, Width};
 use crate::{Clip, Error, Humanoid, Quat, Skeleton, SkinPoint, Vec3, World};
 
 /// Everything measured about one kind of character's legs and steps.
@@ -54,6 +55,8 @@ pub(crate) struct Feet {
     /// Each flat sole, relative to its base.
     prints: Vec<Footprint>,
     balance: Balance,
+    /// The hips, and any foot that does not hang from them.
+    topmost: Vec<usize>,
 }
 
 impl Feet {
@@ -65,14 +68,26 @@ impl Feet {
         settings: FeetSettings,
     ) -> Result<Self, Error> {
         let body = Body::measure(skeleton, skin, clips, humanoid, &settings)?;
-        let clips = clips.iter().map(|clip| ClipSteps::find(clip, skeleton, &body)).collect();
-        Ok(Self::from_parts(skeleton, body, clips, settings))
+        Ok(Self::from_parts(skeleton, body, Vec::new(), settings))
+    }
+
+    /// Finds the steps of a clip that is in place. They take the number `index`, which may be the next that is free.
+    pub fn find_steps(&mut self, index: usize, clip: &Clip, skeleton: &Skeleton) {
+        self.clips.resize_with(self.clips.len().max(index + 1), ClipSteps::default);
+        self.clips[index] = ClipSteps::find(clip, skeleton, &self.body);
+    }
+
+    pub fn has_steps(&self, clip: usize) -> bool {
+        self.clips.get(clip).is_some_and(ClipSteps::has_steps)
     }
 
     fn from_parts(skeleton: &Skeleton, body: Body, clips: Vec<ClipSteps>, settings: FeetSettings) -> Self {
         let mut rest = vec![LegPose::default(); body.legs.len()];
         body.read(&skeleton.rest_pose(), &mut rest);
+        let is_topmost =
+            |&joint: &usize| body.written_joints().all(|other| other == joint || !skeleton.is_under(joint, other));
         Self {
+            topmost: body.written_joints().filter(is_topmost).collect(),
             ground_to_world: ground_to_world(&body, &settings),
             prints: rest.iter().map(|leg| Footprint::of(&leg.points, Vec3::Z).moved(-leg.base)).collect(),
             balance: Balance::new(&rest),
@@ -88,9 +103,14 @@ impl Feet {
         (self.ground_to_world, self.settings) = (ground_to_world(&self.body, &settings), settings);
     }
 
-    pub fn step(&self, width: Width, walkers: &mut [Walker<'_>], world: &dyn World) {
-        for Walker { state, frame, .. } in walkers.iter_mut() {
-            state.body_from_model = state.root.follow(&frame.root, &self.body.to_model, self.ground_to_world);
+    pub fn step(&self, skeleton: &Skeleton, width: Width, walkers: &mut [Walker<'_>], world: &dyn World) {
+        for walker in walkers.iter_mut() {
+            // The root that the feet follow is under the legs, and faces as they do.
+            let (placed, Walker { state, frame, .. }) = (self.turn_legs(skeleton, walker), walker);
+            let root = placed.map_or(frame.root, |placed| frame.root * placed);
+            let from_root = state.root.follow(&root, &self.body.to_model, self.ground_to_world);
+            state.body_from_model =
+                placed.map_or(from_root, |placed| from_root * Affine::from_transform(&placed.inverse()));
         }
         ReadLegs(&self.body).run_all(width, walkers);
         for walker in walkers.iter_mut() {

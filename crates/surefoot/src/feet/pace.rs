@@ -2,9 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::gait::{Gait, nearest_whole};
+use super::gait::Gait;
 use super::ground::Ground;
 use crate::Vec3;
+use crate::math::scalar::nearest_whole;
 use crate::math::{Lane, closed_share};
 
 const SPEEDS: [f32; 2] = [0.4, 1.0];

@@ -1,6 +1,6 @@
 //! Level directions, slopes, and how a surface carries what is on it.
 
-use crate::math::{Lane, Vec3s};
+use crate::math::{Bounded, Lane, Vec3s};
 use crate::{Quat, Vec3};
 
 /// How a surface has moved since the last frame, in ground space.
@@ -102,4 +102,9 @@ pub(super) fn tilt_to(gradient: Vec3) -> Quat {
 #[inline]
 pub(super) fn pitch_down(ahead: Vec3, angle: f32) -> Quat {
     Quat::from_parts(left_of(ahead) * (angle * 0.5), 1.0 - angle * angle * (1.0 / 12.0)).normalize()
+}
+
+/// Numbers that die away would otherwise become subnormal, and slow.
+pub(super) fn settled(vector: Vec3) -> Vec3 {
+    Vec3::new(vector.x.settled(), vector.y.settled(), vector.z.settled())
 }

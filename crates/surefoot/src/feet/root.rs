@@ -3,7 +3,7 @@
 //! *Ground space* has the world's axes turned so that Y is up, its origin on the floor of the present root, and a
 //! leg as its unit. It follows the character, so precision is the same anywhere in the world.
 
-use super::place::{Carry, left_of, level, no_longer_than, yaw, yaw_between};
+use super::place::{Carry, left_of, level, no_longer_than, settled, yaw, yaw_between};
 use crate::math::{Affine, Bounded, Lane, closed_share};
 use crate::{Quat, Transform, Vec3};
 
@@ -235,11 +235,6 @@ impl Root {
             heading: yaw(turn) * self.heading,
         }
     }
-}
-
-/// Numbers that die away would otherwise become subnormal, and slow.
-fn settled(vector: Vec3) -> Vec3 {
-    Vec3::new(vector.x.settled(), vector.y.settled(), vector.z.settled())
 }
 
 #[cfg(test)]

@@ -38,6 +38,7 @@ pub struct FeetSettings {
     pub(crate) turn_lean: f32,
     pub(crate) steady_head: f32,
     pub(crate) pace: f32,
+    pub(crate) orientation_warp: f32,
     pub(crate) mask: u32,
     pub(crate) up: Option<Vec3>,
     pub(crate) facing: Option<Vec3>,
@@ -60,6 +61,7 @@ impl Default for FeetSettings {
             turn_lean: 0.0,
             steady_head: 1.0,
             pace: 1.0,
+            orientation_warp: 1.0,
             mask: u32::MAX,
             up: None,
             facing: None,
@@ -130,6 +132,12 @@ impl FeetSettings {
     /// How strong the [advice on pace](crate::Pace) is, from 0 to 1. Default 1.
     pub fn with_pace(self, pace: f32) -> Self {
         Self { pace, ..self }
+    }
+
+    /// How far a humanoid's legs turn to the way that its root goes, when that is not its clips' way, from 0 to 1.
+    /// Default 1.
+    pub fn with_orientation_warp(self, orientation_warp: f32) -> Self {
+        Self { orientation_warp, ..self }
     }
 
     /// The collision layers that the feet's rays look in, one for each bit. Default: all.

@@ -47,8 +47,11 @@ pub(super) struct Carriage {
     pub gait: Gait,
     /// The gait is the clips', rather than learnt from the poses.
     pub follows_clip: bool,
-    pub has_footwork: bool,
     pub fit: StrideFit,
+    /// The velocity that the clips suit and the one that the root has, both smoothed alike, in body space.
+    pub kept_up: [Vec3; 2],
+    /// How far the legs should be turned from the root's heading, in radians.
+    pub legs_turn: Spring<f32>,
     pub is_airborne: bool,
     /// The height to which the animation's floor is moved for the body.
     pub height: Spring<f32>,
@@ -75,6 +78,10 @@ pub(crate) struct FeetState {
     pub(super) is_placed: bool,
     pub(super) root: Root,
     pub(super) body_from_model: Affine,
+    /// How far the legs are turned in this frame, in radians.
+    pub(super) legs_turned: f32,
+    /// That turn together with any that the pose's own travel has, in model space.
+    pub(super) turn_in_model: Quat,
     /// The cosine of the trunk's lean.
     pub(super) upright: f32,
     /// Its shortest axis as a share of its longest.

@@ -19,13 +19,15 @@ impl Feet {
         state.root.origin + self.ground_to_world * point * state.root.unit
     }
 
-    /// What the spine and then the head should be turned back by, in model space: the hips' roll, and the lean.
-    pub fn counter_turns(&self, state: &FeetState) -> [Quat; 2] {
-        let (to_model, lean) = (self.body.to_model.rotation, state.carriage.lean.offset);
+    /// What the waist, the spine and then the head should be turned back by, in model space: the hips' roll, the
+    /// legs' turn, and the lean.
+    pub fn counter_turns(&self, state: &FeetState) -> [Quat; 3] {
+        let (to_model, lean) = (state.turn_in_model * self.body.to_model.rotation, state.carriage.lean.offset);
+        let turn = if state.is_placed { Quat::from_axis_angle(Vec3::Y, state.legs_turned) } else { Quat::IDENTITY };
         let roll = Quat::IDENTITY.slerp(state.carriage.hips_turn(), state.weight());
         // A body on many legs pitches with the ground, and its head goes along.
         let steadied = if self.rest.len() == 2 { self.settings.steady_head * state.weight() } else { 0.0 };
-        [roll, tilt_to(lean * steadied)].map(|turn| to_model * turn.inverse() * to_model.inverse())
+        [roll, turn, tilt_to(lean * steadied)].map(|turn| to_model * turn.inverse() * to_model.inverse())
     }
 
     /// Those of the last step.

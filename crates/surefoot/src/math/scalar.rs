@@ -51,6 +51,11 @@ pub(crate) fn remaining_after<L: Lane>(halvings: L) -> L {
     (((tail * x + 0.5) * x + 1.0) * x + 1.0) * power
 }
 
+/// Without the platform's `round`, which is a call on older processors.
+pub(crate) fn nearest_whole(value: f32) -> f32 {
+    (value + if value < 0.0 { -0.5 } else { 0.5 }) as i32 as f32
+}
+
 /// The greater of `value` and 0, with the corner rounded over `band` on each side.
 pub(crate) fn soft_excess(value: f32, band: f32) -> f32 {
     match value {

@@ -1,6 +1,6 @@
 //! Making rotations from directions, and measuring them.
 
-use super::scalar::atan2;
+use super::scalar::{atan2, nearest_whole};
 use super::{Affine, Quat, Vec3};
 
 /// The rotation that takes Z to `ahead`, and Y as near to `above` as it can.
@@ -19,6 +19,16 @@ pub(crate) fn reoriented(by: &Affine, orientation: Quat) -> Quat {
 pub(crate) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
     let (from, to) = (from.across(axis), to.across(axis));
     atan2(from.cross(to).dot(axis), from.dot(to))
+}
+
+/// The angle by which `turn` twists about the unit vector `axis`, from -π to π.
+pub(crate) fn twist(turn: Quat, axis: Vec3) -> f32 {
+    2.0 * atan2(turn.vector().dot(axis) * 1.0_f32.copysign(turn.w), turn.w.abs())
+}
+
+/// The same turn, from -π to π.
+pub(crate) fn wrapped(angle: f32) -> f32 {
+    angle - nearest_whole(angle / core::f32::consts::TAU) * core::f32::consts::TAU
 }
 
 /// `turn`, cut short at `max_angle`.

@@ -1,12 +1,17 @@
 //! What a rig knows of the host's clips, and the weights that they set.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use super::Rig;
+use super::build::Survey;
 use super::fingerprint::Fingerprint;
+use super::travel::Traveller;
+use crate::clip::Figure;
 use crate::feet::Feet;
 use crate::frame::Playing;
 use crate::math::Lane;
-use crate::{Clip, Frame, Skeleton};
+use crate::{Clip, Error, Frame, Skeleton, Transform};
 
 /// Weights that hold while a clip, or a part of it, is playing. They multiply the character's own, in proportion to
 /// the clip's share of a blend, and fade like any other change.
@@ -81,6 +86,62 @@ impl ClipLabel {
     }
 }
 
+/// One of the host's clips.
+#[derive(Clone, Debug)]
+pub(super) struct KnownClip {
+    pub label: ClipLabel,
+    /// Its place among the feet's steps.
+    pub steps: usize,
+    pub traveller: Option<Traveller>,
+}
+
+impl Survey {
+    /// A rig file's steps are used if it has them, so that every engine's copy of a clip gives the same motion.
+    pub(super) fn add_clip(&mut self, skeleton: &Skeleton, clip: &Clip) {
+        let split = self.split(skeleton, clip, &skeleton.rest_pose(), &[]);
+        let in_place = split.as_ref().unwrap_or(clip);
+        let label = ClipLabel::of(in_place, skeleton, self.feet.as_ref().ok());
+        let saved = &self.stepped_clips;
+        let is_alike = |&place: &usize| saved.get(place).is_some_and(|ours| ours.is_like(&label, self.bearings.size));
+        let steps = core::iter::once(self.clips.len()).chain(0..saved.len()).find(is_alike).unwrap_or(saved.len());
+        if steps == saved.len() {
+            self.stepped_clips.push(label.clone());
+        }
+        if let Some(feet) = self.feet.as_mut().ok().filter(|feet| !feet.has_steps(steps)) {
+            feet.find_steps(steps, in_place, skeleton);
+        }
+        let traveller = in_place
+            .root_motion()
+            .map(|_| Traveller { in_place: Arc::new(in_place.clone()), is_whole: split.is_some() });
+        self.clips.push(KnownClip { label, steps, traveller });
+    }
+
+    fn split(&self, skeleton: &Skeleton, clip: &Clip, pose: &[Transform], own: &[bool]) -> Option<Clip> {
+        let legs: Vec<&[usize]> = self.feet.iter().flat_map(Feet::legs).collect();
+        let is_whole = clip.root_motion().is_none() && pose.len() >= skeleton.joints().len();
+        is_whole.then(|| clip.split(Figure { skeleton, pose, legs: &legs, up: self.bearings.up, own }))?
+    }
+}
+
+impl Rig {
+    /// Finds the steps and the root motion of one more clip, such as one that was made or masked after the rig was
+    /// built. Returns the index by which a [`Frame`] names it. States carry on.
+    pub fn add_clip(&mut self, clip: &Clip) -> Result<usize, Error> {
+        self.survey.add_clip(&self.skeleton, clip);
+        self.rules = self.read_rules()?;
+        Ok(self.survey.clips.len() - 1)
+    }
+
+    /// A copy of `clip` that stays in place and has its travel as its [root motion](Clip::root_motion), or `None` if
+    /// it does not travel. A game needs this only to keep such a copy, since a rig takes any clip as it comes.
+    ///
+    /// `pose` holds the joints that the clip leaves alone. `own` says whether each joint is this character's, where a
+    /// skeleton holds several, and may be empty.
+    pub fn split_root_motion(&self, clip: &Clip, pose: &[Transform], own: &[bool]) -> Option<Clip> {
+        self.survey.split(&self.skeleton, clip, pose, own)
+    }
+}
+
 /// One weight of a [`ClipWeights`], by indices.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Rule {
@@ -94,9 +155,7 @@ pub(super) struct Rule {
 
 impl Rule {
     fn covers(&self, playing: &Playing) -> bool {
-        let is_inside = (0.0..=self.duration).contains(&playing.time) || self.duration <= 0.0;
-        let time = if is_inside { playing.time } else { playing.time.rem_euclid(self.duration) };
-        let [from, to] = self.span;
+        let (time, [from, to]) = (playing.time_within(self.duration), self.span);
         playing.clip as usize == self.clip
             && if from <= to { time >= from && time <= to } else { time >= from || time <= to }
     }

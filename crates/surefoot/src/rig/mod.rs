@@ -12,6 +12,7 @@ mod settings;
 mod state;
 mod steady;
 mod step;
+mod travel;
 
 pub use build::RigBuilder;
 pub use clips::ClipWeights;
@@ -19,6 +20,7 @@ pub use parameters::{Parameter, Scope, Value, ValueKind};
 pub use settings::RigSettings;
 pub use state::{Effector, State, Weight};
 pub use step::{Event, EventKind, Member, Report, Status};
+pub use travel::RootMove;
 
 use self::build::{Reads, Survey};
 use self::clips::Rule;
@@ -48,7 +50,6 @@ pub struct Rig {
     /// A new character's weights and targets.
     start: Controls,
     rules: Vec<Rule>,
-    steps_of_clips: Vec<Option<usize>>,
     parameters: Vec<Parameter>,
     /// The joints that the feet write.
     feet_joints: Vec<usize>,
@@ -124,7 +125,7 @@ impl Rig {
     /// The names of the clips that a [`Frame`](crate::Frame) can name, by their indices. They are those that the
     /// builder was given, or else those in the rig file.
     pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.survey.clips.iter().map(|clip| clip.name.as_str())
+        self.survey.clips.iter().map(|clip| clip.label.name.as_str())
     }
 
     /// The index by which a [`Frame`](crate::Frame) names the first clip of exactly this name. The error gives the
@@ -140,9 +141,9 @@ impl Rig {
     }
 
     /// The velocity at which a clip travels without sliding, in model space and model units a second.
-    /// It is zero for a clip with no steps, and `None` for an unknown index.
+    /// It is zero for a clip that is no cycle, and `None` for an unknown index.
     pub fn clip_velocity(&self, clip: usize) -> Option<Vec3> {
-        let steps = *self.steps_of_clips.get(clip)?;
-        Some(steps.and_then(|steps| self.feet()?.clip_velocity(steps)).unwrap_or_default())
+        let steps = self.survey.clips.get(clip)?.steps;
+        Some(self.feet().and_then(|feet| feet.clip_velocity(steps)).unwrap_or_default())
     }
 }

@@ -124,6 +124,15 @@ impl Skeleton {
         self.lineage(joint).fold(Transform::IDENTITY, |below, index| self.local(pose, index) * below)
     }
 
+    /// Moves one joint of `pose`, and all below it, by a turn and a shift in model space.
+    pub(crate) fn carry(&self, pose: &mut [Transform], joint: usize, by: &Transform) {
+        let above = self.joints[joint].parent.map_or(Affine::IDENTITY, |parent| self.model_affine(pose, parent));
+        let local = &mut pose[joint];
+        local.translation =
+            above.inverse().transform_point(by.transform_point(above.transform_point(local.translation)));
+        local.rotation = (above.localize_turn(by.rotation) * local.rotation).normalize();
+    }
+
     /// Every joint of `pose` in model space, as column-major 4×4 matrices.
     pub fn model_matrices(&self, pose: &[Transform]) -> Vec<[[f32; 4]; 4]> {
         self.model_affines(pose).into_iter().map(Affine::to_columns).collect()

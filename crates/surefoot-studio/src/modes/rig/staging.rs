@@ -174,7 +174,7 @@ fn script(desk: &Desk, ground: Ground, drawn: &[Vec3], world: &MeshWorld) -> Res
         (Ground::Course, ..) if performer.velocity().is_none() => vec![ON_THE_STAIRS * scale],
         _ => vec![Vec3::ZERO, Vec3::Z * (STROLL * scale)],
     };
-    let travels = performer.root_motion().is_some() && performer.velocity().is_some();
+    let travels = performer.clip().root_motion().is_some() && performer.velocity().is_some();
     if speed.is_none() && !travels {
         let place = Capsule::new(path.first().copied().unwrap_or_default(), desk.rig.leg_length(), world)?.origin();
         let is_on_stairs = ground == Ground::Course && drawn.is_empty();

@@ -63,7 +63,9 @@ impl Foot {
         };
         let [mut steadied, mut leg] = sane(self);
         self.watch_for_skid(hip + leg - arm, now);
-        let lift = self.skim_lift(hip + leg - arm, ground, now);
+        // A floor that is already high enough gains nothing by rising, if the leg cannot fold so far.
+        let bounded = hip + leg - arm;
+        let lift = self.skim_lift(Vec3 { y: bounded.y.at_least(self.floor.offset), ..bounded }, ground, now);
         if lift > 0.0 && now.dt > 0.0 {
             self.floor.offset += lift;
             [steadied, leg] = sane(self);

@@ -75,7 +75,8 @@ impl Foot {
         let skid =
             (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
         let may_bear = now.beat.bears || now.beat.is_released || !now.follows_clip && now.gap < LOW && !now.is_airborne;
-        self.skidded = if may_bear && !now.has_footwork { self.skidded + skid } else { 0.0 };
+        // A take may plant a foot where the legs barely reach, and a step there would be one too many.
+        self.skidded = if may_bear && !(now.is_take && self.is_locked) { self.skidded + skid } else { 0.0 };
         if now.dt > 0.0 {
             let is_skidding = self.skidded > MOST_SKID && skid > SLOWEST_SKID * now.dt;
             self.is_skimming = is_skidding && now.lock >= 1.0 && now.gap > -BURIED;

@@ -1,7 +1,7 @@
 //! Holding a foot still, and letting go before that looks worse than a step.
 
 use super::shape::MOST_TWIST;
-use super::{Foot, Moment};
+use super::{CLEAR, Foot, Moment};
 use crate::Vec3;
 use crate::feet::gait::Beat;
 use crate::feet::glide::{at_rest, glide, no_harder_than};
@@ -16,8 +16,6 @@ const INWARD_LEASH: f32 = 0.2;
 const STRIDING_LEASH: f32 = 0.7;
 /// But no foot is left this far behind its hip, if that is this much further than the animation has it.
 const LUNGE: [f32; 2] = [0.5, 0.18];
-/// A clip that drags its feet on purpose is held back by only this much.
-const FOOTWORK_LEASH: f32 = 0.03;
 /// A foot lets go this many seconds before the leash would be taut.
 const NOTICE: f32 = 0.015;
 /// The shares of the leash at which a foot with no step to come takes its turn to step: while the root moves, and once
@@ -52,7 +50,7 @@ const HARDEST: [f32; 2] = [60.0, 32.0];
 impl Foot {
     /// How much it needs a step of its own. At 1 it cannot wait for its turn.
     pub(in crate::feet) fn restlessness(&self, now: &Moment<'_>) -> f32 {
-        if !self.is_locked || now.has_footwork {
+        if !self.is_locked {
             return 0.0;
         }
         let off = self.offset.offset + self.offset.velocity * NOTICE - self.goal;
@@ -117,15 +115,15 @@ impl Foot {
         if now.root.is_active() || self.surface.can_move() { now.lock } else { 0.0 }
     }
 
+    /// Whether a take moves it along the floor, where it keeps its offset rather than be seen to slide.
+    pub(super) fn is_dragged(&self, now: &Moment<'_>) -> bool {
+        now.is_take && !now.beat.has_rhythm && !now.is_airborne && self.own_step <= 0.0 && now.gap < CLEAR
+    }
+
     /// Takes out the `slip` of the point in contact.
     pub(super) fn hold(&mut self, slip: Vec3, now: &Moment<'_>) {
         if now.dt > 0.0 {
-            let most = if now.has_footwork {
-                FOOTWORK_LEASH.at_least(self.offset.offset.distance(self.goal))
-            } else {
-                f32::INFINITY
-            };
-            let offset = self.goal + no_longer_than(self.offset.offset - slip - self.goal, most);
+            let offset = self.offset.offset - slip;
             // The root's rounding would otherwise be flung on when it lifts.
             let velocity =
                 self.offset.velocity.lerp((offset - self.offset.offset) / now.dt, closed_share(0.012, now.dt));

@@ -9,10 +9,12 @@ mod foothold;
 mod heel;
 mod leash;
 mod limits;
+mod passing;
 mod shape;
 mod swing;
 
 pub(super) use limits::Limit;
+pub(super) use passing::Whereabouts;
 
 use self::shape::Shape;
 use self::swing::Landing;
@@ -54,8 +56,8 @@ pub(super) struct Moment<'a> {
     pub freedom: f32,
     /// The clips say when it bears weight. If not, any foot that is low may.
     pub follows_clip: bool,
-    /// The clips move their feet over the floor on purpose.
-    pub has_footwork: bool,
+    /// The leading clip is no cycle, and may turn a foot that bears weight on purpose.
+    pub is_take: bool,
     pub fit: &'a StrideFit,
     /// The share of the pose that is of clips with steps.
     pub stepping_share: f32,
@@ -69,6 +71,8 @@ pub(super) struct Moment<'a> {
     pub others_shift: Vec3,
     /// On a flight of stairs, the height of the tread that the other foot has.
     pub taken_tread: Option<f32>,
+    /// For a body on two legs, this foot and the other as the frame began.
+    pub pair: Option<[Whereabouts; 2]>,
     pub is_airborne: bool,
     /// It is this foot's turn to take a step of its own.
     pub may_step: bool,
@@ -199,13 +203,18 @@ impl Foot {
             self.plan_landing(now, ground, scout);
         }
         self.turn(now, is_free);
-        let (slip, offset) = (level(self.shape.follow(now) + moved) * self.grip(now), self.offset.offset);
+        let sole = self.shape.sole;
+        self.shape.follow(now);
+        let (slip, offset) = (self.shape.slip(&sole, moved, now.is_take) * self.grip(now), self.offset.offset);
         // One that has left a lower stair early rises before it moves forward.
         let is_rising = now.beat.is_released && self.foothold.tread.point.y > self.under.tread.point.y + CLEAR;
         if self.is_locked || is_rising {
             self.hold(slip, now)
+        } else if self.is_dragged(now) {
+            self.hold(Vec3::ZERO, now)
         } else {
-            self.glide_to_goal(now)
+            self.glide_to_goal(now);
+            self.give_way(now)
         }
 
         self.feel(now, ground, scout);

@@ -82,9 +82,9 @@ impl Shape {
         if heel != 0.0 { self.ball + self.heel_raise(heel) * (self.ankle - self.ball) } else { self.ankle }
     }
 
-    /// Lays the animation's foot out afresh. Returns how far the point in contact has moved from its base.
-    pub fn follow(&mut self, now: &Moment<'_>) -> Vec3 {
-        let (pose, before) = (now.pose, self.sole);
+    /// Lays the animation's foot out afresh.
+    pub fn follow(&mut self, now: &Moment<'_>) {
+        let pose = now.pose;
         let yawed = yaw(self.twist.offset) * now.root.heading;
         let (lying, under) = (tilt_to(self.tilt.offset) * yawed, Vec3::Y * now.gap);
         let mut points = SolePoints::from_fn(|index| pose.points.get(index) - pose.base);
@@ -112,21 +112,26 @@ impl Shape {
         self.sole = SolePoints::from_fn(|index| laid(points.get(index)));
         (self.ankle, self.ball) = (laid(ankle), laid(ball));
         self.print = Footprint::of(&self.sole, yawed.yawed(pose.facing));
-        contact_travel(&before, &self.sole, self.tilt.offset)
     }
-}
 
-/// How far the points that are lowest over ground of this `gradient` have moved on the level.
-fn contact_travel(before: &SolePoints, after: &SolePoints, gradient: Vec3) -> Vec3 {
-    let height = |(before, after): (Vec3, Vec3)| 0.5 * (before + after).dot(Vec3::Y - gradient);
-    let pairs = || before.iter().zip(after.iter());
-    let lowest = pairs().map(height).fold(f32::MAX, f32::at_most);
-    let (mut travel, mut total) = (Vec3::ZERO, 0.0);
-    for pair in pairs() {
-        let share = (1.0 - (height(pair) - lowest) * (1.0 / BEARING)).at_least(0.0);
-        (travel, total) = (travel + (pair.1 - pair.0) * share, total + share);
+    /// How far the sole has slipped since it lay as `before`, if its base has `moved` so far.
+    pub fn slip(&self, before: &SolePoints, moved: Vec3, may_pivot: bool) -> Vec3 {
+        let height = |(before, after): (Vec3, Vec3)| 0.5 * (before + after).dot(Vec3::Y - self.tilt.offset);
+        let pairs = || before.iter().zip(self.sole.iter());
+        let lowest = pairs().map(height).fold(f32::MAX, f32::at_most);
+        let bearing =
+            || pairs().map(|pair| (pair.1 - pair.0, (1.0 - (height(pair) - lowest) * (1.0 / BEARING)).at_least(0.0)));
+        let (sum, total) =
+            bearing().fold((Vec3::ZERO, 0.0), |(sum, total), (travel, share)| (sum + travel * share, total + share));
+        let slip = level(level(sum / total) + moved);
+        if !may_pivot {
+            return slip;
+        }
+        // It slips only as far as the point that moves least.
+        let way = slip.normalize_or(Vec3::ZERO);
+        let spared = bearing().map(|(travel, share)| (sum / total - travel).dot(way) * (2.0 * share).at_most(1.0));
+        way * (slip.length() - spared.fold(0.0, f32::at_least)).at_least(0.0)
     }
-    level(travel / total)
 }
 
 impl Foot {
@@ -157,7 +162,7 @@ impl Foot {
         *tilt = tilt.towards(no_longer_than(gradient, MOST_TILT), HALF_LIFE, now.dt).settled();
         let is_on_stairs = self.landing.is_on_stairs && (is_free || now.pose.pitch > 0.0) && now.beat.has_rhythm;
         *flatten = flatten.towards(f32::from(is_on_stairs) * now.freedom, HALF_LIFE, now.dt).settled();
-        if !self.is_locked || now.has_footwork {
+        if !self.is_locked || now.is_take {
             *twist = twist.decayed(HALF_LIFE, now.dt).settled();
         } else if now.dt > 0.0 {
             let held = (twist.offset - now.root.turned * now.lock).within(-MOST_TWIST, MOST_TWIST);

@@ -7,9 +7,9 @@ mod playback;
 mod stride;
 
 pub(super) use cadence::{Cadence, seems_to_bear};
-pub(super) use clip_steps::{ClipSteps, nearest_whole};
+pub(super) use clip_steps::ClipSteps;
 pub(super) use fit::StrideFit;
-pub(super) use playback::{Playback, has_footwork};
+pub(super) use playback::Playback;
 pub(super) use stride::Stride;
 
 use super::body::LegPose;
@@ -70,4 +70,6 @@ pub(super) struct Gait {
     /// The seconds from one foot's landing to the next foot's, and the speed, with the clips at their own rate.
     pub own_step_time: f32,
     pub own_speed: f32,
+    /// The leading clip is no cycle, so its pace may change at any moment.
+    pub is_take: bool,
 }

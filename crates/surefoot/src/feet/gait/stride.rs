@@ -63,8 +63,31 @@ pub(super) struct Timing {
 }
 
 impl Timing {
-    /// With each of its seconds taking `pace` real ones.
-    pub fn paced(self, pace: f32) -> Self {
+    /// In real seconds, for a clip that plays at `rate`.
+    pub fn played_at(self, rate: f32) -> Self {
+        if rate < 0.0 { self.reversed().paced(-1.0 / rate) } else { self.paced(1.0 / rate) }
+    }
+
+    /// Played backwards, a foot lands where it would have lifted off.
+    fn reversed(self) -> Self {
+        let Stride { swing_time, anchor, landing_base, .. } = self.stride;
+        let stride = Stride { swing_time: self.next_swing, landing_base: anchor * 2.0 - landing_base, ..self.stride };
+        Self { landing: -self.lift_off(), last_landing: -self.lift_off(), dawdle: 0.0, next_swing: swing_time, stride }
+    }
+
+    /// With its stance cut down to the `seconds` at whichever end is nearer.
+    pub fn no_longer_than(self, seconds: f32) -> Self {
+        let stance_time = self.stride.stance_time.at_most(seconds);
+        let landing = if self.lift_off() < -self.landing { self.lift_off() - stance_time } else { self.landing };
+        Self { landing, last_landing: landing, stride: Stride { stance_time, ..self.stride }, ..self }
+    }
+
+    /// About when the middle of the stance after this one is.
+    pub fn next_middle(&self) -> f32 {
+        self.lift_off() + self.next_swing + 0.5 * self.stride.stance_time
+    }
+
+    fn paced(self, pace: f32) -> Self {
         let stride = Stride {
             swing_time: self.stride.swing_time * pace,
             stance_time: self.stride.stance_time * pace,

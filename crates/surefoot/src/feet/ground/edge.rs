@@ -206,7 +206,7 @@ impl Edges {
             edge.age += dt;
             edge.classify(under_root, scout.tall);
             if edge.is_wall() && edge.age > WALL_RECHECK {
-                let face = Vec3 { y: edge.bottom + 0.9 * scout.tall, ..edge.top.point };
+                let face = Vec3 { y: edge.bottom.at_least(under_root) + 0.9 * scout.tall, ..edge.top.point };
                 edge.age = 0.0;
                 if scout.face(face + edge.outward * SAME_LINE, face - edge.outward * SAME_LINE).is_none() {
                     return false;

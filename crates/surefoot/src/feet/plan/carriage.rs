@@ -118,7 +118,7 @@ impl Plan<'_> {
         let on_feet =
             Spring { offset: if legs.len() == 2 { lower } else { mean }, velocity: gradient.dot(root.cruise) };
 
-        let under_way = (speed / UNDER_WAY).eased() * if carriage.has_footwork { 0.5 } else { 1.0 };
+        let under_way = (speed / UNDER_WAY).eased();
         let anchor = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.beat.stride.anchor) / count;
         let grade = ground.trail.grade(
             root.heading.yawed(anchor).lerp(middle, 1.0 - f32::from(carriage.follows_clip)),

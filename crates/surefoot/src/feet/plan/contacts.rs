@@ -1,7 +1,8 @@
 //! Which feet bear weight, and when each will next land.
 
 use super::{Plan, UNDER_WAY};
-use crate::feet::gait::{Beat, Gait, Stride, has_footwork, seems_to_bear};
+use crate::feet::gait::{Beat, Gait, Stride, seems_to_bear};
+use crate::feet::place::no_longer_than;
 use crate::feet::state::{FeetState, LegState};
 use crate::math::{Lane, closed_share};
 use crate::{Frame, Vec3};
@@ -19,33 +20,44 @@ impl Plan<'_> {
         let settling = if self.is_first { 1.0 } else { closed_share(ANCHOR_HALF_LIFE, dt) };
         let gait = carriage.playback.follow(self.frame, clips);
         let planted = legs.iter().filter(|leg| leg.foot.is_planted()).count();
-        carriage.has_footwork = gait.is_none() && has_footwork(self.frame, clips);
         for (index, LegState { pose, cadence, beat, foot, .. }) in legs.iter_mut().enumerate() {
             let (was_released, bore) = (beat.is_released, beat.bears || beat.is_released);
             let standing = Stride { landing: pose.stretch, ..Stride::standing(&self.feet.rest[index]) };
             let foretold = gait.and_then(|gait| {
-                let beat = carriage.playback.beat(index, clips)?;
+                let beat = carriage.playback.beat(index, clips, standing)?;
                 let stride = standing.lerp(&beat.stride, gait.share);
-                Some(Beat { stride: stride.scaled(root.distortion), ..beat })
+                // Footwork on the spot, such as a kick, is no stride.
+                let has_rhythm = beat.has_rhythm && (!gait.is_take || root.speed > UNDER_WAY && *upright > UPRIGHT);
+                Some(Beat { stride: stride.scaled(root.distortion), has_rhythm, ..beat })
             });
             pose.contact_travel = if self.is_first { velocity * -dt } else { pose.contact_travel };
             let seems_to = seems_to_bear(pose, root, bore, dt.at_least(1e-6));
             let bears = match (contacts, foretold) {
                 (Some(contacts), _) => contacts >> index & 1 == 1,
                 _ if dt <= 0.0 && !self.is_first => bore,
+                // A take on the spot cannot show which of its feet the floor goes with, but a root at rest does.
+                (_, Some(foretold)) if gait.is_some_and(|gait| gait.is_take) => {
+                    foretold.bears || seems_to && !root.is_active()
+                }
                 (_, Some(foretold)) => foretold.confirmed(pose, bore || self.is_first, seems_to),
                 _ => seems_to || carriage.playback.is_playing() && root.speed < UNDER_WAY && pose.gap < 0.02,
             };
             let bears = bears && *upright > UPRIGHT;
-            if carriage.has_footwork {
-                *cadence = Default::default()
-            } else {
-                cadence.watch(pose, bears, root, dt)
-            }
+            cadence.watch(pose, bears, root, dt);
             let anchor = beat.stride.anchor;
             *beat = Beat { bears, ..foretold.unwrap_or_else(|| cadence.beat(standing)) };
             // A stride is scaled about its anchor, so the foot would jump with it.
-            beat.stride.anchor = anchor.lerp(beat.stride.anchor, settling);
+            beat.stride.anchor = match gait.filter(|gait| gait.is_take && !self.is_first) {
+                // Each of a take's stances has its own, so it changes only as the foot itself moves.
+                Some(gait) => {
+                    anchor
+                        + no_longer_than(
+                            beat.stride.anchor - anchor,
+                            (pose.contact_travel + gait.velocity * dt).length(),
+                        )
+                }
+                None => anchor.lerp(beat.stride.anchor, settling),
+            };
             if bears
                 && !self.is_first
                 && (dt > 0.0 && foot.is_spent(beat, planted > 1, foretold.is_some())
@@ -69,5 +81,5 @@ fn learnt_gait(legs: &[LegState]) -> Gait {
         return Gait { share: 1.0, ..Gait::default() };
     };
     let velocity = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.cadence.velocities[0]) / count;
-    Gait { velocity, share: 1.0, own_step_time: step_time / count, own_speed: velocity.length() }
+    Gait { velocity, share: 1.0, own_step_time: step_time / count, own_speed: velocity.length(), is_take: false }
 }

@@ -71,6 +71,7 @@ impl<'a> Plan<'a> {
         self.move_feet();
         self.carry_body();
         self.bound_legs();
+        self.state.steer_legs(self.feet.settings.orientation_warp, self.frame.dt);
         self.advise()
     }
 
@@ -85,7 +86,9 @@ impl<'a> Plan<'a> {
         let freedom = if self.state.legs.len() == 2 { self.freedom() } else { 0.0 };
         let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
         let purity = purity(self.frame);
-        let treads = <&[LegState; 2]>::try_from(&legs[..]).ok().filter(|_| carriage.terrain.is_flight());
+        let pair = <&[LegState; 2]>::try_from(&legs[..]).ok();
+        let whereabouts = pair.map(|legs| legs.each_ref().map(|leg| leg.foot.whereabouts()));
+        let treads = pair.filter(|_| carriage.terrain.is_flight());
         let treads = treads.map(|legs| legs.each_ref().map(|leg| leg.foot.support().point.y));
         let (shifts, others) = (legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.goal()), legs.len().max(2) - 1);
         for (index, LegState { pose, beat, foot, weights, .. }) in legs.iter_mut().enumerate() {
@@ -100,9 +103,10 @@ impl<'a> Plan<'a> {
                     rest.hip.y - rest.ankle.y > 0.7 * rest.span
                 },
                 follows_clip: carriage.follows_clip,
-                has_footwork: carriage.has_footwork,
+                is_take: carriage.gait.is_take,
                 freedom,
                 taken_tread: treads.map(|treads| treads[1 - index]),
+                pair: whereabouts.map(|both| [both[index], both[1 - index]]),
                 others_shift: (shifts - foot.goal()) / others as f32,
                 fit: &carriage.fit,
                 stepping_share: carriage.gait.share,

@@ -5,9 +5,9 @@ use crate::Vec3;
 use crate::feet::gait::StrideFit;
 use crate::feet::ground::Ground;
 use crate::feet::pace::Terrain;
-use crate::feet::place::no_longer_than;
+use crate::feet::place::{no_longer_than, settled};
 use crate::feet::state::{Carriage, FeetState};
-use crate::math::Lane;
+use crate::math::{Lane, closed_share};
 
 /// The trail is laid for this many seconds of travel, and this much further.
 const FORESIGHT: [f32; 2] = [0.27, 0.76];
@@ -16,6 +16,8 @@ const MOST_CLIMB: f32 = 1.2;
 /// Going down counts for this share of that, and the slope is taken this many seconds ahead.
 const DESCENT: f32 = 0.44;
 const CLIMB_FORESIGHT: f32 = 0.095;
+/// A take's pace is compared with the root's over about this many seconds.
+const KEEPING_UP: f32 = 0.15;
 
 impl Plan<'_> {
     /// Lays the trail, and finds whether the body is on it.
@@ -42,7 +44,7 @@ impl Plan<'_> {
 
     pub(super) fn fit_stride(&mut self) {
         let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
-        let Carriage { gait, fit, .. } = carriage;
+        let Carriage { gait, fit, kept_up, .. } = carriage;
         carriage.terrain = Terrain::ahead(ground, gait);
         let wanted = match carriage.follows_clip {
             true => root.heading.inverse().yawed(root.expected()),
@@ -52,12 +54,16 @@ impl Plan<'_> {
         let climb = root.speed * slope * if slope > 0.0 { 1.0 } else { -DESCENT };
         let own = if gait.velocity == Vec3::ZERO { root.heading.inverse().yawed(root.cruise) } else { gait.velocity };
         let wanted = if gait.velocity == Vec3::ZERO { own } else { wanted };
+        let present = [gait.velocity, root.heading.inverse().yawed(root.velocity)];
+        *kept_up = [0, 1].map(|at| settled(kept_up[at].lerp(present[at], closed_share(KEEPING_UP, self.frame.dt))));
+        let [own, wanted] = if gait.is_take { *kept_up } else { [own, wanted] };
+        let share = if gait.is_take { gait.share * (own.length() / UNDER_WAY).eased() } else { 2.0 * gait.share };
         let way = no_longer_than(root.heading.inverse().yawed(root.cruise) / UNDER_WAY, 1.0);
-        let is_fitted = root.is_active() && !self.is_cheap && !carriage.has_footwork;
+        let is_fitted = root.is_active() && !self.is_cheap;
         let goal = if is_fitted {
             StrideFit::of(own, wanted, MOST_CLIMB / climb.at_least(1e-3))
                 .on_slope(way, slope)
-                .weakened((2.0 * gait.share).at_most(1.0))
+                .weakened(share.at_most(1.0))
         } else {
             StrideFit::default()
         };

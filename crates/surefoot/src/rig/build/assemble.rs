@@ -5,7 +5,7 @@ use crate::fault::{Fault, Locate};
 use crate::gaze::Gaze;
 use crate::hands::{Arm, Flank};
 use crate::posing::BodyReach;
-use crate::rig::clips::{ClipLabel, Rule};
+use crate::rig::clips::Rule;
 use crate::rig::state::Controls;
 use crate::rig::steady::Steadier;
 use crate::{Chain, ErrorKind, Rig, RigSettings, Skeleton};
@@ -22,8 +22,12 @@ pub(in crate::rig) struct Reads {
 impl Rig {
     /// The settings must have been checked against the table of parameters.
     pub(in crate::rig) fn assemble(skeleton: Skeleton, mut survey: Survey, given: RigSettings) -> Result<Self, Fault> {
+        let steadier = survey.humanoid.as_ref().zip(survey.feet.as_ref().ok());
+        let steadier = steadier.map(|(parts, feet)| Steadier::new(&skeleton, parts, feet)).unwrap_or_default();
         if let Ok(feet) = &mut survey.feet {
-            feet.set_settings(given.feet.clone());
+            // With no spine to turn back, the whole body would lose its facing.
+            let orientation_warp = if steadier.has_spine() { given.feet.orientation_warp } else { 0.0 };
+            feet.set_settings(given.feet.clone().with_orientation_warp(orientation_warp));
         }
         let (humanoid, bearings) = (survey.humanoid.as_ref(), &survey.bearings);
         let planted: Vec<usize> = survey.feet.iter().flat_map(|feet| feet.legs().flatten().copied()).collect();
@@ -35,13 +39,10 @@ impl Rig {
         let (arms, gaze) = ([arm(0)?, arm(1)?], Gaze::new(&skeleton, &settings.gaze, bearings)?);
         let chains = (0..given.chains.len()).map(|index| chain(&skeleton, &survey, &given, index));
         let chains: Vec<Chain> = chains.collect::<Result<_, _>>()?;
-        let steadier =
-            humanoid.zip(survey.feet.as_ref().ok()).map(|(parts, feet)| Steadier::new(&skeleton, parts, feet));
         let mut rig = Self {
             start: Controls::new(survey.feet.as_ref().map_or(0, |feet| feet.legs().len()), chains.len()),
-            steps_of_clips: steps_of_clips(&survey),
             feet_joints: survey.feet.iter().flat_map(|feet| feet.written_joints()).collect(),
-            steadier: steadier.unwrap_or_default(),
+            steadier,
             rules: Vec::new(),
             parameters: Vec::new(),
             reads: Reads::default(),
@@ -86,7 +87,7 @@ impl Rig {
         }
     }
 
-    fn read_rules(&self) -> Result<Vec<Rule>, Fault> {
+    pub(in crate::rig) fn read_rules(&self) -> Result<Vec<Rule>, Fault> {
         let mut rules = Vec::new();
         for (index, entry) in self.given.clips.iter().enumerate() {
             let span = [entry.from, entry.to.unwrap_or(f32::MAX)];
@@ -96,23 +97,18 @@ impl Rig {
             }
             for (name, &value) in &entry.weights {
                 let weight = self.find_weight(name, value).at(format!("clips[{index}].weights.{name}"))?;
-                let clips = self.survey.clips.iter().enumerate().filter(|(_, label)| label.name == entry.clip);
-                rules.extend(clips.map(|(clip, label)| Rule { clip, duration: label.duration, span, weight, value }));
+                let clips = self.survey.clips.iter().enumerate().filter(|(_, known)| known.label.name == entry.clip);
+                rules.extend(clips.map(|(clip, known)| Rule {
+                    clip,
+                    duration: known.label.duration,
+                    span,
+                    weight,
+                    value,
+                }));
             }
         }
         Ok(rules)
     }
-}
-
-/// For each of the host's clips, its place among the feet's steps.
-fn steps_of_clips(survey: &Survey) -> Vec<Option<usize>> {
-    let steps = &survey.stepped_clips;
-    let place = |(index, label): (usize, &ClipLabel)| {
-        core::iter::once(index)
-            .chain(0..steps.len())
-            .find(|&place| steps.get(place).is_some_and(|ours| ours.is_like(label, survey.bearings.size)))
-    };
-    survey.clips.iter().enumerate().map(place).collect()
 }
 
 fn chain(skeleton: &Skeleton, survey: &Survey, settings: &RigSettings, index: usize) -> Result<Chain, Fault> {

@@ -47,7 +47,7 @@ impl<'a> RigBuilder<'a> {
         Self { skin: skin.to_vec(), ..self }
     }
 
-    /// The in-place clips whose steps are to be found. A [`Frame`](crate::Frame) names one by its index here.
+    /// The clips whose steps and root motion are to be found. A [`Frame`](crate::Frame) names one by its index here.
     pub fn with_clips(self, clips: &'a [Clip]) -> Self {
         Self { clips, ..self }
     }

@@ -7,7 +7,7 @@ use crate::hands::Flank;
 use crate::names::unknown;
 use crate::near::Bearings;
 use crate::posing::BodyReach;
-use crate::rig::clips::ClipLabel;
+use crate::rig::clips::{ClipLabel, KnownClip};
 use crate::rig::fingerprint::Fingerprint;
 use crate::rig::parameters;
 use crate::{Error, ErrorKind, HandsSettings, Humanoid, Part, Rig, RigSettings, Skeleton, Vec3};
@@ -19,7 +19,7 @@ pub(in crate::rig) struct Survey {
     /// Or why there are none.
     pub feet: Result<Feet, Error>,
     /// The clips in the host's order, and in the order of the feet's steps. A rig file may have another than the host.
-    pub clips: Vec<ClipLabel>,
+    pub clips: Vec<KnownClip>,
     pub stepped_clips: Vec<ClipLabel>,
     /// Of the legs and the skin that the feet were measured on, unless their rig file has none.
     #[cfg_attr(not(feature = "json"), allow(dead_code))]
@@ -38,17 +38,14 @@ impl RigBuilder<'_> {
     pub(super) fn measure(&self, settings: RigSettings) -> Result<Rig, Fault> {
         parameters::check(&settings)?;
         let (skeleton, humanoid) = (self.skeleton, self.find_humanoid(&settings)?);
-        let (feet, saved_clips, fingerprint) = match settings.saved_feet(skeleton, self.clips, &self.skin)? {
-            Some((feet, clips, fingerprint)) => (feet, Some(clips), fingerprint),
+        let (feet, stepped_clips, fingerprint) = match settings.saved_feet(skeleton, self.clips, &self.skin)? {
+            Some(saved) => saved,
             None => {
                 let feet = self.measure_feet(humanoid.as_ref(), &settings.feet)?;
                 let fingerprint = feet.as_ref().ok().map(|feet| Fingerprint::of_body(skeleton, feet, &self.skin));
-                (feet, None, fingerprint)
+                (feet, Vec::new(), fingerprint)
             }
         };
-        let given: Vec<_> = self.clips.iter().map(|clip| ClipLabel::of(clip, skeleton, feet.as_ref().ok())).collect();
-        let stepped_clips = saved_clips.unwrap_or_else(|| given.clone());
-        let clips = if given.is_empty() { stepped_clips.clone() } else { given };
         let bearings = match &feet {
             Ok(feet) => Bearings { up: feet.up(), facing: feet.facing(), size: feet.leg_length() },
             Err(_) => legless_bearings(skeleton, humanoid.as_ref(), &settings),
@@ -59,11 +56,11 @@ impl RigBuilder<'_> {
             hands.hand_mut(side).measure(flank, &self.skin)?;
         }
         let reach = humanoid.as_ref().and_then(|humanoid| BodyReach::new(skeleton, humanoid).ok());
-        Rig::assemble(
-            skeleton.clone(),
-            Survey { humanoid, feet, clips, stepped_clips, fingerprint, bearings, reach, hands },
-            settings,
-        )
+        let saved = stepped_clips.iter().cloned().enumerate().filter(|_| self.clips.is_empty());
+        let clips = saved.map(|(steps, label)| KnownClip { label, steps, traveller: None }).collect();
+        let mut survey = Survey { humanoid, feet, clips, stepped_clips, fingerprint, bearings, reach, hands };
+        self.clips.iter().for_each(|clip| survey.add_clip(skeleton, clip));
+        Rig::assemble(skeleton.clone(), survey, settings)
     }
 
     /// The inner error is for a character that simply has no legs.

@@ -16,15 +16,9 @@ impl Rig {
             Err(error) => vec![error.to_string()],
         };
         warnings.extend(self.warning_of_other_legs());
-        let known = || self.survey.clips.iter().chain(&self.survey.stepped_clips).map(|label| label.name.as_str());
+        let known = || self.clip_names().chain(self.survey.stepped_clips.iter().map(|label| label.name.as_str()));
         for clip in self.given.weighted_clips().filter(|&clip| !known().any(|name| name == clip)) {
             warnings.push(format!("some weights are not used, because {}", unknown("clip", clip, known())));
-        }
-        for (label, _) in self.survey.clips.iter().zip(&self.steps_of_clips).filter(|(_, steps)| steps.is_none()) {
-            warnings.push(format!(
-                "the rig file has no steps for the clip {:?} as it is now, so they are learnt as it plays",
-                label.name
-            ));
         }
         let moves_feet = |joint: usize| self.legs().flatten().any(|&leg| self.skeleton.is_under(leg, joint));
         if self.gaze.iter().flat_map(Gaze::written_joints).any(moves_feet) {

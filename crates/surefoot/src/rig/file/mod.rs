@@ -49,18 +49,13 @@ impl Steering {
 }
 
 impl Measurements {
-    /// Whether they were taken from this body and these clips. With no fingerprint, they are trusted only where there
-    /// are no clips to measure.
-    fn is_of(&self, skeleton: &Skeleton, feet: &Feet, clips: &[Clip], skin: &[SkinPoint]) -> bool {
+    /// Whether they were taken from this body. With no fingerprint, they are trusted only where there are no clips to
+    /// measure.
+    fn is_of(&self, skeleton: &Skeleton, feet: &Feet, has_clips: bool, skin: &[SkinPoint]) -> bool {
         /// In legs: what an engine's own reading of a mesh may differ by.
         const ROUNDING: f32 = 5e-4;
-        let Some(saved) = &self.fingerprint else { return clips.is_empty() };
-        let is_known = |clip: &Clip| {
-            let label = ClipLabel::of(clip, skeleton, Some(feet));
-            self.clips.iter().any(|known| known.is_like(&label, feet.leg_length()))
-        };
+        let Some(saved) = &self.fingerprint else { return !has_clips };
         saved.is_like(&Fingerprint::of_body(skeleton, feet, skin), ROUNDING * feet.leg_length())
-            && clips.iter().all(is_known)
     }
 }
 
@@ -103,7 +98,8 @@ impl RigSettings {
                 format!("the rig file has no legs\n  {}", Error::HOW_TO_NAME_LEGS),
             )),
         };
-        let is_current = skin.is_empty() || feet.as_ref().is_ok_and(|feet| measured.is_of(skeleton, feet, clips, skin));
+        let is_current =
+            skin.is_empty() || feet.as_ref().is_ok_and(|feet| measured.is_of(skeleton, feet, !clips.is_empty(), skin));
         Ok(is_current.then(|| (feet, measured.clips.clone(), measured.fingerprint.clone())))
     }
 }

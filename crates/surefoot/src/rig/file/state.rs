@@ -37,9 +37,9 @@ impl Rig {
     /// A state as bytes, for a saved game or the network. They are the same on every platform, and hold for the same
     /// kind of character in the same release of Surefoot.
     pub fn save_state(&self, state: &State) -> Vec<u8> {
-        let State { id, controls, fades, journal, motion, feet, upper, chains } = state;
+        let State { id, controls, fades, journal, motion, travel, feet, upper, chains } = state;
         let start = [&MARK[..], RELEASE.as_bytes(), &[0], &self.fingerprint()].concat();
-        let fields = (id, controls, fades, journal, motion, feet, upper, chains);
+        let fields = (id, controls, fades, journal, motion, travel, feet, upper, chains);
         let mut bytes = postcard::to_extend(&fields, start).unwrap_or_default();
         bytes.extend(checksum(bytes.iter().copied()));
         bytes
@@ -52,9 +52,9 @@ impl Rig {
     pub fn load_state(&self, bytes: &[u8]) -> Result<State, Error> {
         let foreign = || fault("is of another kind of character");
         let fields = contents(bytes)?.strip_prefix(&self.fingerprint()).ok_or_else(foreign)?;
-        let (id, controls, fades, journal, motion, feet, upper, chains) =
+        let (id, controls, fades, journal, motion, travel, feet, upper, chains) =
             postcard::from_bytes(fields).map_err(|_| foreign())?;
-        let state = State { id, controls, fades, journal, motion, feet, upper, chains };
+        let state = State { id, controls, fades, journal, motion, travel, feet, upper, chains };
         match () {
             () if !self.fits(&state) => Err(foreign()),
             // A step recovers from any other number, but `restore` puts these straight into the pose.

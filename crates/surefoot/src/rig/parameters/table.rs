@@ -85,6 +85,7 @@ pub(super) const SETTINGS: &[Setting] = table! { |s, i|
         "How far a foothold may move from where the clip would land.";
     "feet.hips_half_life", s.feet.hips_half_life, number(0.01, 2.0, "seconds"), "How quickly the hips follow the ground.";
     "feet.pace", s.feet.pace, SHARE, "How strong the advice on speed and rate is, on stairs and slopes.";
+    "feet.orientation_warp", s.feet.orientation_warp, SHARE, "How far the legs turn to the way that the root goes.";
     "feet.slope_lean", s.feet.slope_lean, STRENGTH, "How much the trunk leans into a climb, and back on a descent.";
     "feet.turn_lean", s.feet.turn_lean, STRENGTH, "How much the body leans into turns and changes of speed.";
     "feet.steady_head", s.feet.steady_head, SHARE, "How much of the body's lean the head undoes.";

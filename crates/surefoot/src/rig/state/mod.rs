@@ -8,6 +8,7 @@ pub use controls::{Effector, Weight};
 pub(super) use journal::Journal;
 
 use super::Rig;
+use super::travel::Travel;
 use crate::Side;
 use crate::feet::{Feet, FeetMode, FeetState};
 use crate::gaze::Attention;
@@ -27,6 +28,7 @@ pub struct State {
     pub(crate) fades: Vec<Ease<f32>>,
     pub(crate) journal: Journal,
     pub(crate) motion: Motion,
+    pub(crate) travel: Travel,
     pub(crate) feet: FeetState,
     pub(crate) chains: Vec<Follower>,
     pub(crate) upper: Upper,
@@ -58,6 +60,7 @@ impl Rig {
             feet: self.feet().map(Feet::new_state).unwrap_or_default(),
             journal: Journal::new(self.journal_size),
             motion: Default::default(),
+            travel: Default::default(),
             upper: Default::default(),
             chains: vec![Follower::default(); self.chains.len()],
         };
@@ -168,8 +171,9 @@ impl Clone for State {
 
     /// Allocates nothing between states of one rig, so it suits rollback.
     fn clone_from(&mut self, source: &Self) {
-        let Self { id, controls, fades, journal, motion, feet, upper, chains } = source;
+        let Self { id, controls, fades, journal, motion, travel, feet, upper, chains } = source;
         (self.id, self.motion, self.upper) = (*id, *motion, *upper);
+        self.travel = *travel;
         self.controls.clone_from(controls);
         self.fades.clone_from(fades);
         self.journal.clone_from(journal);

@@ -55,9 +55,10 @@ impl Rig {
             state.motion.follow(frame, &self.survey.bearings);
             state.journal.clear();
             state.journal.keep(self.feet_joints.iter().copied(), pose);
+            self.follow_travel(&mut state.travel, pose, frame);
+            report.warp = state.travel.status;
             for playing in frame.clips_mut() {
-                let steps = self.steps_of_clips.get(playing.clip as usize).copied().flatten();
-                playing.clip = steps.map_or(u32::MAX, |steps| steps as u32);
+                playing.clip = self.survey.clips.get(playing.clip as usize).map_or(u32::MAX, |clip| clip.steps as u32);
             }
         }
         status == Status::Stepped
@@ -101,7 +102,7 @@ impl Rig {
         if let Some(feet) = self.feet() {
             next.iter().for_each(|member| member.state.feet.prefetch());
             let mut walkers: ArrayVec<_, MAX_LANES> = group.iter_mut().filter_map(Member::walker).collect();
-            feet.step(width, &mut walkers, world);
+            feet.step(&self.skeleton, width, &mut walkers, world);
         }
         for (index, member) in group.iter_mut().enumerate() {
             next.get(index).inspect(|member| self.prefetch_pose(member));

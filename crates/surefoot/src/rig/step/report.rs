@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use crate::feet::FeetReport;
 use crate::prefetch::prefetch_front;
-use crate::{Effector, Reach, Side, Vec3};
+use crate::{Effector, Reach, Side, Vec3, WarpStatus};
 
 /// A report has room for this many events, and this many targets.
 const ROOM: usize = 16;
@@ -59,6 +59,7 @@ pub struct Report {
     pub(crate) status: Status,
     pub(crate) rays: u32,
     pub(crate) feet: FeetReport,
+    pub(crate) warp: Option<WarpStatus>,
     pub(crate) touching: [bool; 2],
     pub(crate) gaze_error: Option<f32>,
     /// By their effectors' slots.
@@ -77,6 +78,7 @@ impl Report {
     pub(crate) fn start(&mut self, status: Status) {
         (self.status, self.rays, self.feet) = (status, 0, FeetReport::default());
         (self.touching, self.gaze_error) = Default::default();
+        self.warp = None;
         self.events.clear();
         self.reaches.clear();
     }
@@ -107,6 +109,11 @@ impl Report {
     /// What the feet did, and what they found ahead.
     pub fn feet(&self) -> &FeetReport {
         &self.feet
+    }
+
+    /// How the character's [warp](crate::State::set_warp) is going, or went. `None` until its span begins.
+    pub fn warp(&self) -> Option<WarpStatus> {
+        self.warp
     }
 
     /// What happened in this step, up to 16 things.

@@ -1,9 +1,13 @@
 //! The steps of a clip, and where a leg is in them at any time.
 
-mod find;
+mod cycle;
+mod take;
+mod track;
 
 use super::stride::{Stride, Timing};
-use crate::Vec3;
+use crate::feet::body::Body;
+use crate::math::scalar::nearest_whole;
+use crate::{Clip, Skeleton, Vec3};
 
 /// A shorter break in a contact than this, in seconds, is a stumble in the keys.
 const SHORTEST_SWING: f32 = 0.09;
@@ -21,7 +25,17 @@ struct Step {
     stride: Stride,
 }
 
-/// The steps of a looping, in-place clip.
+impl Step {
+    fn landing(&self) -> f32 {
+        self.lift_off + self.stride.swing_time
+    }
+
+    fn timing(&self, landing: f32, dawdle: f32, next_swing: f32) -> Timing {
+        Timing { landing, last_landing: landing, dawdle, next_swing, stride: self.stride }
+    }
+}
+
+/// The steps of a clip that is in place: a cycle, a take, or an idle, which has none.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "json",
@@ -30,16 +44,26 @@ struct Step {
 )]
 pub(in crate::feet) struct ClipSteps {
     pub duration: f32,
-    /// In body space.
+    /// A cycle's, in body space.
     pub velocity: Vec3,
-    /// It is no cycle, but moves its feet over the floor, as a lunge or a captured take does.
-    #[cfg_attr(feature = "json", serde(default, skip_serializing_if = "core::ops::Not::not"))]
-    pub has_footwork: bool,
+    /// A take's, at even times.
+    #[cfg_attr(feature = "json", serde(default, skip_serializing_if = "Vec::is_empty"))]
+    velocities: Vec<Vec3>,
     /// For each leg, in order of time.
     legs: Vec<Vec<Step>>,
 }
 
 impl ClipSteps {
+    pub fn find(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Self {
+        let tracks = track::play(clip, skeleton, body);
+        let travels = clip.root_motion().is_some() && tracks.iter().any(|track| !track.poses.is_empty());
+        match Self::of_cycle(clip, body, &tracks) {
+            Some(cycle) => cycle,
+            None if travels || tracks.iter().any(track::Track::has_footwork) => Self::of_take(clip, body, &tracks),
+            None => Self { duration: clip.duration(), ..Self::default() },
+        }
+    }
+
     pub fn has_steps(&self) -> bool {
         !self.legs.is_empty()
     }
@@ -49,7 +73,7 @@ impl ClipSteps {
     pub fn fault(&self, legs: usize) -> Option<&'static str> {
         let is_timed = |step: &Step| {
             (0.0..=self.duration).contains(&step.lift_off)
-                && step.stride.swing_time > 0.0
+                && (step.stride.swing_time > 0.0 || self.is_take() && step.stride.swing_time == 0.0)
                 && step.stride.stance_time > 0.0
         };
         if self.has_steps() && self.legs.len() != legs {
@@ -70,38 +94,23 @@ impl ClipSteps {
         self.duration / (2 * self.legs.first().map_or(1, Vec::len).max(1)) as f32
     }
 
-    /// The stance of one leg whose middle is nearest to `near` seconds after `time`, if that leg has any.
-    pub(super) fn stance_near(&self, leg: usize, time: f32, near: f32) -> Option<Timing> {
+    /// The stance of one leg of a cycle whose middle is nearest to `near` seconds after `time`, if it plays at `rate`.
+    pub(super) fn stance_near(&self, leg: usize, time: f32, rate: f32, near: f32) -> Option<Timing> {
+        let near = near * rate;
         let steps = self.legs.get(leg)?;
         let timing = |(index, step): (usize, &Step)| {
-            let Stride { swing_time, stance_time, .. } = step.stride;
-            let landing = step.lift_off + swing_time - time;
+            let (landing, stance_time) = (step.landing() - time, step.stride.stance_time);
             let landing = landing + nearest_whole((near - landing - 0.5 * stance_time) / self.duration) * self.duration;
             (landing, (landing + 0.5 * stance_time - near).abs(), index)
         };
         let (landing, _, index) = steps.iter().enumerate().map(timing).min_by(|a, b| a.1.total_cmp(&b.1))?;
         let next = &steps[(index + 1) % steps.len()];
-        Some(Timing {
-            landing,
-            last_landing: landing,
-            dawdle: next.dawdle,
-            next_swing: next.stride.swing_time,
-            stride: steps[index].stride,
-        })
+        Some(steps[index].timing(landing, next.dawdle, next.stride.swing_time).played_at(rate))
     }
 
-    /// The stance of one leg that is under way at `time`, or else the one to come.
-    pub(super) fn present_stance(&self, leg: usize, time: f32) -> Option<Timing> {
-        let nearest = self.stance_near(leg, time, 0.0)?;
-        let lift_off = nearest.landing + nearest.stride.stance_time;
-        if lift_off > 0.0 {
-            return Some(nearest);
-        }
-        self.stance_near(leg, time, lift_off + nearest.next_swing + 0.5 * nearest.stride.stance_time)
+    /// The stance that is under way at `time`, or else the one to come.
+    pub(super) fn present_stance(&self, leg: usize, time: f32, rate: f32) -> Option<Timing> {
+        let nearest = self.stance_near(leg, time, rate, 0.0)?;
+        if nearest.lift_off() > 0.0 { Some(nearest) } else { self.stance_near(leg, time, rate, nearest.next_middle()) }
     }
-}
-
-/// Without the platform's `round`, which is a call on older processors.
-pub(in crate::feet) fn nearest_whole(value: f32) -> f32 {
-    (value + if value < 0.0 { -0.5 } else { 0.5 }) as i32 as f32
 }

@@ -1,16 +1,12 @@
-//! Finds the steps in a clip.
+//! Finds the steps of a cycle: a clip that loops and keeps one pace.
 
+use super::track::{LOW, Track};
 use super::{ClipSteps, SHORTEST_SWING, Step};
 use crate::feet::body::{Body, LegPose};
 use crate::feet::gait::stride::Stance;
 use crate::math::Lane;
-use crate::{Clip, Skeleton, Vec3};
+use crate::{Clip, Vec3};
 
-const SAMPLES_A_SECOND: f32 = 120.0;
-/// Longer clips are sampled less often, so that the work stays bounded.
-const MOST_SAMPLES: usize = 30_000;
-/// A foot within this of the lowest that it gets, in leg lengths, is on the floor.
-const LOW: f32 = 0.035;
 const TOUCHING: f32 = 0.012;
 /// Some clips carry the body on a foot that floats. It still counts, up to this height, if it does not rise quickly.
 const FLOATING: f32 = 0.065;
@@ -33,26 +29,13 @@ const UNEVEN: f32 = 0.45;
 const MOST_STANDING: f32 = 0.33;
 /// A foot that is on the floor for more of a clip than this is being dragged.
 const MOST_DUTY: f32 = 0.86;
-/// An idle moves a foot over the floor by less than this, in leg lengths.
-const FOOTWORK: f32 = 0.15;
 /// A loop that leaves out its last frame jumps by less than this, in leg lengths.
 const WIDEST_SEAM: f32 = 0.35;
 
-/// One leg through one loop of a clip. Each pose's travel is from the one before.
-struct Track {
-    poses: Vec<LegPose>,
-    floor: f32,
-    dt: f32,
-}
-
 impl ClipSteps {
-    pub fn find(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Self {
-        let tracks = play(clip, skeleton, body);
-        let none =
-            Self { duration: clip.duration(), has_footwork: tracks.iter().any(Track::has_footwork), ..Self::default() };
+    pub(super) fn of_cycle(clip: &Clip, body: &Body, tracks: &[Track]) -> Option<Self> {
         let is_kneeless = !body.legs.iter().any(|leg| leg.has_knee());
-        let guess = rough_velocity(&tracks).or_else(|| stiff_velocity(&tracks).filter(|_| is_kneeless));
-        let Some(guess) = guess else { return none };
+        let guess = rough_velocity(tracks).or_else(|| stiff_velocity(tracks).filter(|_| is_kneeless))?;
         let contacts: Vec<Vec<bool>> = tracks.iter().map(|track| track.contacts(guess)).collect();
         let bearing = || {
             tracks
@@ -70,28 +53,8 @@ impl ClipSteps {
         // The legs of a creature with many sweep arcs of their own.
         let keeps_pace = legs.len() > 2
             || tracks.iter().zip(&contacts).all(|(track, contacts)| track.keeps_pace(contacts, velocity));
-        let is_cycle = is_cycle && keeps_pace;
-        if is_cycle { Self { velocity, legs, has_footwork: false, ..none } } else { none }
+        (is_cycle && keeps_pace).then(|| Self { duration: clip.duration(), velocity, velocities: Vec::new(), legs })
     }
-}
-
-fn play(clip: &Clip, skeleton: &Skeleton, body: &Body) -> Vec<Track> {
-    let count = ((clip.duration() * SAMPLES_A_SECOND + 0.5) as usize).min(MOST_SAMPLES);
-    let dt = clip.duration() / count as f32;
-    let mut is_read = vec![false; skeleton.joints().len()];
-    body.written_joints().flat_map(|joint| skeleton.lineage(joint)).for_each(|joint| is_read[joint] = true);
-
-    let (mut pose, mut legs) = (skeleton.rest_pose(), vec![LegPose::default(); body.legs.len()]);
-    let mut tracks: Vec<Track> = legs.iter().map(|_| Track { poses: Vec::new(), floor: f32::MAX, dt }).collect();
-    for sample in 0..=count {
-        clip.sample_joints(sample as f32 * dt, &mut pose, |joint| is_read.get(joint) == Some(&true));
-        body.read(&pose, &mut legs);
-        for (track, leg) in tracks.iter_mut().zip(&legs).filter(|_| sample > 0) {
-            track.poses.push(*leg);
-            track.floor = track.floor.at_most(leg.gap.at_least(0.0));
-        }
-    }
-    tracks
 }
 
 /// Low feet go backwards for longer than they scuff forwards, so their directions are counted rather than their speeds.
@@ -122,10 +85,6 @@ fn stiff_velocity(tracks: &[Track]) -> Option<Vec3> {
 }
 
 impl Track {
-    fn velocities(&self) -> impl Iterator<Item = Vec3> {
-        self.poses.iter().map(|pose| pose.contact_travel / self.dt)
-    }
-
     /// For each pose, whether the foot bore weight on the way to it.
     fn contacts(&self, velocity: Vec3) -> Vec<bool> {
         let count = self.poses.len();
@@ -215,11 +174,6 @@ impl Track {
     fn stays_up(&self) -> bool {
         let heights = || self.poses.iter().map(|pose| pose.stretch.hip.y);
         3.0 * heights().fold(f32::MAX, f32::at_most) > heights().fold(0.0, f32::at_least)
-    }
-
-    fn has_footwork(&self) -> bool {
-        let mut low = self.poses.iter().filter(|pose| pose.gap < LOW).map(|pose| pose.base);
-        low.next().is_some_and(|first| low.any(|base| base.distance(first) > FOOTWORK))
     }
 
     fn loops(&self) -> bool {

@@ -1,0 +1,188 @@
+//! Root motion: taking it out of a pose, and giving it to the host.
+
+use std::sync::Arc;
+
+use super::{Rig, State};
+use crate::clip::{Place, RootMotion};
+use crate::frame::{MAX_CLIPS, Playing};
+use crate::math::{Affine, Lane};
+use crate::warp::{ARRIVED, Passage};
+use crate::{Clip, Frame, Quat, Transform, Vec3, Warp, WarpStatus};
+
+/// What one frame of root motion asks of a controller, in world space.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct RootMove {
+    /// How far to move the root.
+    pub translation: Vec3,
+    /// How to turn it about its own origin.
+    pub rotation: Quat,
+}
+
+impl RootMove {
+    /// Where it leaves a root that nothing is in the way of.
+    pub fn applied_to(&self, root: &Transform) -> Transform {
+        let rotation = (self.rotation * root.rotation).normalize();
+        Transform { translation: root.translation + self.translation, rotation, ..*root }
+    }
+}
+
+/// A clip of the rig's that travels.
+#[derive(Clone, Debug)]
+pub(super) struct Traveller {
+    pub in_place: Arc<Clip>,
+    /// The host gave it with its travel, so the host's poses of it may hold that too.
+    pub is_whole: bool,
+}
+
+/// What one character remembers of its root motion.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct Travel {
+    playheads: [Option<Playhead>; MAX_CLIPS],
+    warp: Option<Warp>,
+    pub(super) status: Option<WarpStatus>,
+    /// Where the root should be in the coming step, if a warp's span has just ended.
+    due: Option<Vec3>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+struct Playhead {
+    clip: u32,
+    time: f32,
+    is_backwards: bool,
+}
+
+impl Playhead {
+    /// Also returns how far it has played. One that has just started, or skipped, has played for one frame.
+    fn follow(earlier: Option<Self>, now: &Playing, duration: f32, dt: f32) -> (Self, f32) {
+        let follow =
+            |earlier: Self| now.advance(earlier.time, duration, if earlier.is_backwards { -dt } else { dt }, dt);
+        let advance = earlier.and_then(follow).unwrap_or(dt.at_most(now.time));
+        (Self { clip: now.clip, time: now.time, is_backwards: advance < 0.0 }, advance)
+    }
+}
+
+impl State {
+    /// Bends a clip's root motion whenever its span plays, until this is changed or cleared. Call it every frame for
+    /// a target that moves. It acts through [`Rig::take_root_motion`], and [`Report::warp`](crate::Report::warp)
+    /// tells how it goes.
+    pub fn set_warp(&mut self, warp: Warp) {
+        if self.travel.warp.is_none_or(|old| (old.clip, old.span) != (warp.clip, warp.span)) {
+            self.clear_warp();
+        }
+        self.travel.warp = Some(warp);
+    }
+
+    /// Lets every clip follow its own path.
+    pub fn clear_warp(&mut self) {
+        self.travel = Travel { playheads: self.travel.playheads, ..Travel::default() };
+    }
+}
+
+impl Rig {
+    /// The path of the clip of this index, if it travels.
+    pub fn root_motion(&self, clip: usize) -> Option<&RootMotion> {
+        self.traveller(clip)?.in_place.root_motion()
+    }
+
+    /// Takes the travel of the frame's clips out of their animated `pose`, and returns how far they have moved the root
+    /// since the last call, across loops and blends and with any [warp](State::set_warp). Hand that to the controller,
+    /// and then [step](Self::step) with the root [where it ends up](Frame::with_root).
+    ///
+    /// A clip that plays once must have its time held at its end. It never allocates, and bad input moves nothing.
+    pub fn take_root_motion(&self, state: &mut State, pose: &mut [Transform], frame: &Frame) -> RootMove {
+        if !frame.is_usable() || pose.len() < self.skeleton.joints().len() {
+            return RootMove::default();
+        }
+        self.hold_in_place(pose, frame);
+        let (travel, up) = (&mut state.travel, self.survey.bearings.up);
+        let (before, mut moved, mut warped_times) = (core::mem::take(&mut travel.playheads), Place::default(), None);
+        for ((playing, clip, motion), playhead) in self.travelling(frame).zip(&mut travel.playheads) {
+            let earlier = before.into_iter().flatten().find(|earlier| earlier.clip == playing.clip);
+            let (now, advance) = Playhead::follow(earlier, &playing, clip.in_place.duration(), frame.dt);
+            let times = [now.time - advance, now.time];
+            (*playhead, moved) = (Some(now), moved.plus(motion.between(times[0], times[1]), playing.weight));
+            if travel.warp.is_some_and(|warp| warp.clip == playing.clip as usize) {
+                warped_times = Some((&*clip.in_place, times));
+            }
+        }
+        let world_from_model = Affine::from_transform(&frame.root);
+        let warp = travel.warp.filter(|warp| warp.is_usable(self.skeleton.joints().len()));
+        if let Some((warp, (clip, times))) = warp.zip(warped_times) {
+            let (skeleton, bearings, model_from_world) =
+                (&self.skeleton, &self.survey.bearings, world_from_model.inverse());
+            if let Some(warped) =
+                warp.bend(&Passage { skeleton, bearings, clip, model_from_world, times, blended: moved })
+            {
+                (moved, travel.due) = (warped.moved, warped.due.map(|due| world_from_model.transform_point(due)));
+                travel.status = Some(if warped.is_in_reach { WarpStatus::UnderWay } else { WarpStatus::TooFar });
+            }
+        }
+        let turn = Quat::from_axis_angle(up, moved.heading).mirrored(frame.root.scale);
+        let rotation = (frame.root.rotation * turn * frame.root.rotation.inverse()).normalize();
+        let translation = frame.root.transform_vector(moved.position);
+        if translation.is_finite() && rotation.is_finite() {
+            RootMove { translation, rotation }
+        } else {
+            RootMove::default()
+        }
+    }
+
+    fn traveller(&self, clip: usize) -> Option<&Traveller> {
+        self.survey.clips.get(clip)?.traveller.as_ref()
+    }
+
+    /// The frame's clips that travel, each with its time within one pass and its share of the pose.
+    fn travelling(&self, frame: &Frame) -> impl Iterator<Item = (Playing, &Traveller, &RootMotion)> {
+        frame.clips().iter().filter_map(move |playing| {
+            let clip = self.traveller(playing.clip as usize)?;
+            let playing = Playing {
+                time: playing.time_within(clip.in_place.duration()),
+                weight: frame.share_of(playing),
+                ..*playing
+            };
+            Some((playing, clip, clip.in_place.root_motion()?))
+        })
+    }
+
+    /// How far the clips that have the carriers of `motion` have taken a `pose` that holds their travel.
+    fn travel_in(&self, motion: &RootMotion, pose: &[Transform], frame: &Frame) -> Transform {
+        let blend =
+            self.travelling(frame).filter(|(_, clip, other)| clip.is_whole && other.carriers[0] == motion.carriers[0]);
+        motion.travel_in(&self.skeleton, pose, blend.map(|(playing, _, other)| (other, playing.time, playing.weight)))
+    }
+
+    fn hold_in_place(&self, pose: &mut [Transform], frame: &Frame) {
+        let whole = || self.travelling(frame).filter(|(_, clip, _)| clip.is_whole).map(|(.., motion)| motion);
+        for (index, motion) in whole().enumerate() {
+            if whole().take(index).all(|earlier| earlier.carriers[0] != motion.carriers[0]) {
+                let back = self.travel_in(motion, pose, frame).inverse();
+                motion.carriers.iter().for_each(|&joint| self.skeleton.carry(pose, joint, &back));
+            }
+        }
+    }
+
+    /// Gets a step ready: finds any travel that the host has left in the pose, and whether a warp has arrived.
+    pub(super) fn follow_travel(&self, travel: &mut Travel, pose: &[Transform], frame: &mut Frame) {
+        let bearings = &self.survey.bearings;
+        if let Some((due, warp)) = travel.due.take().zip(travel.warp) {
+            let up = frame.root.transform_vector(bearings.up);
+            let miss = warp.miss(frame.root.translation, due, up.normalize_or(up));
+            let has_arrived = miss <= ARRIVED * bearings.size * up.length() + f32::EPSILON * due.length();
+            travel.status = Some(if has_arrived { WarpStatus::Arrived } else { WarpStatus::TooFar });
+        }
+        let whole = self.travelling(frame).filter(|(_, clip, _)| clip.is_whole);
+        if let Some((playing, _, motion)) = whole.max_by(|a, b| a.0.weight.total_cmp(&b.0.weight)) {
+            let left_in = self.travel_in(motion, pose, frame);
+            let is_in_pose = left_in.translation.length().at_least(left_in.rotation.vector().length() * bearings.size)
+                > 1e-4 * bearings.size
+                && motion.is_held_by(pose, &self.skeleton, playing.time, &left_in, bearings.size);
+            if is_in_pose {
+                // The host's velocity is not that of the body.
+                (frame.travel, frame.velocity) = (Some(left_in), None);
+            }
+        }
+    }
+}
