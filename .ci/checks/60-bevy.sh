@@ -24,3 +24,4 @@ print(entry["file"], entry["clip"])' "$name")
     target/release/surefoot rig "../shared/data/$file" -o "$scratch/$name.rig.json"
     "$xtask" test-bevy --character "../shared/data/$file" --clip "$clip" --rig "$scratch/$name.rig.json"
 done
+"$xtask" test-bevy --character ../shared/data/m2m-human-rm/human-base-animations.glb --clip Sword_Attack_RM --lunge

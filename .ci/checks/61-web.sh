@@ -8,7 +8,8 @@ export SUREFOOT_WASM_TOOLCHAIN SUREFOOT=$PWD/target/release/surefoot
 
 target/release/xtask test-web \
     --character ../shared/data/m2m-human/human-base-animations.glb Walk_Loop \
-    --character ../shared/data/mannequiny/mannequiny-0.3.0.glb walk
+    --character ../shared/data/mannequiny/mannequiny-0.3.0.glb walk \
+    --lunge ../shared/data/m2m-human-rm/human-base-animations.glb Sword_Attack_RM
 npm run --silent --prefix crates/surefoot-web/package lint
 # The workspace's own lint leaves this program out. The flags are those that it was just built with.
 RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/rustc-with-clippy cargo build --locked --package xtask --bin web-bindgen \

@@ -16,6 +16,9 @@ pub struct TestBevy {
     /// The name of its walk
     #[arg(long, value_name = "NAME", requires = "character")]
     clip: Option<String>,
+    /// Take the clip for a lunge with root motion, which the feet must keep to
+    #[arg(long, requires = "character", conflicts_with = "rig")]
+    lunge: bool,
     /// Walk it again with this file from `surefoot rig`, which must load unchanged
     #[arg(long, value_name = "FILE", requires = "character")]
     rig: Option<PathBuf>,
@@ -33,7 +36,8 @@ impl TestBevy {
         if let Some(rig) = self.rig {
             command.env("SUREFOOT_RIG", absolute(rig)?);
         }
-        run(command.args(["--test", "headless", "--", "--ignored", "--nocapture"]))
+        let test = if self.lunge { "given_character_lunges" } else { "given_character_climbs" };
+        run(command.args(["--test", "headless", test, "--", "--ignored", "--nocapture"]))
     }
 }
 

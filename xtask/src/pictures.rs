@@ -11,6 +11,7 @@ use crate::{bevy, web};
 #[rustfmt::skip]
 const PICTURES: &[(&str, &[&str])] = &[
     ("demo.gif", &["demo", "--size", "260x290", "--span", "6.2,9.4"]),
+    ("mantle.png", &["demo", "mantle", "--span=4.4,6", "--stills=4", "--size=200x250"]),
     ("solver-limb.png", &["reach", "mannequin", "--from=rightUpperArm", "--to=rightHand", "--size=400x280",
         "--angle=50,10", "--target=-0.15,1.45,0.38", "--pole=-0.35,0.9,0.1"]),
     ("solver-fabrik.png", &["reach", TAIL, "--from=tail1", "--to=tail10", "--size=400x280", "--angle=0,8",

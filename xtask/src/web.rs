@@ -33,6 +33,9 @@ pub struct TestWeb {
     /// A humanoid .glb to send up the stairs as well as the mannequin, and the name of its walk
     #[arg(long, num_args = 2, value_names = ["FILE", "CLIP"])]
     character: Vec<String>,
+    /// A humanoid .glb whose feet must keep to a clip with root motion, and the name of that clip
+    #[arg(long, num_args = 2, value_names = ["FILE", "CLIP"])]
+    lunge: Vec<String>,
 }
 
 impl BuildWeb {
@@ -57,6 +60,9 @@ impl TestWeb {
             let file = &character[0];
             test.arg(Path::new(file).canonicalize().with_context(|| format!("could not find {file}"))?);
             test.arg(&character[1]);
+        }
+        if let [file, clip] = &self.lunge[..] {
+            test.env("SUREFOOT_LUNGE_FILE", std::path::absolute(file)?).env("SUREFOOT_LUNGE", clip);
         }
         BuildWeb {}.run()?;
         run(test.env("SUREFOOT", surefoot_command()?))

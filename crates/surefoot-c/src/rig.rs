@@ -7,15 +7,15 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGua
 use surefoot::posing::Puppet;
 use surefoot::{Part, Rig};
 
-use crate::boundary::{Growable, create, fill_text, need, nth, put, put_sized, text};
+use crate::boundary::{Growable, create, fill_text, need, nth, put, put_sized, sized, text};
 use crate::conventions::SfVec3;
-use crate::define::{SfRigDef, build};
+use crate::define::{SfClip, SfRigDef, build};
 use crate::error::{Result, SfResult, guard};
 use crate::joints::Layout;
 
 /// Everything measured and chosen for one kind of character.
 ///
-/// Threads: any number may use it at once, as may its characters. `sf_rig_set` needs them all to be idle.
+/// Threads: any number may use it at once, as may its characters. `sf_rig_set` and `sf_rig_add_clip` need them all to be idle.
 pub struct SfRig(pub(crate) Arc<Kind>);
 
 /// What a rig shares with everything that is made from it.
@@ -89,7 +89,7 @@ pub struct SfClipInfo {
     pub size: usize,
     /// May be "".
     pub name: *const c_char,
-    /// The velocity at which it travels without sliding, in model space. It is zero for a clip with no steps.
+    /// The velocity at which it travels without sliding, in model space. It is zero for a clip that is no cycle.
     pub velocity: SfVec3,
 }
 
@@ -108,6 +108,17 @@ pub unsafe extern "C" fn sf_rig_create(def: *const SfRigDef, rig: *mut *mut SfRi
         Ok(SfRig(Arc::new(Kind { layout, rig: RwLock::new(rig), puppet, strings: Mutex::default() })))
     };
     guard(|| create(rig, "rig", make))
+}
+
+/// Finds the steps and the root motion of one more clip, and writes its index to `index`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sf_rig_add_clip(rig: Option<&SfRig>, clip: *const SfClip, index: *mut i32) -> SfResult {
+    guard(|| {
+        let kind = Kind::of(rig)?;
+        let clip = sized(clip, "clip")?.read(&kind.layout)?;
+        put(index, "index", -1)?;
+        put(index, "index", kind.rig_mut()?.add_clip(&clip)? as i32)
+    })
 }
 
 /// Characters, crowds, moves and posers that were made from it go on working.

@@ -62,10 +62,10 @@ fn joints_have_their_vrm_names() {
 }
 
 #[test]
-fn every_clip_loops_stays_above_ground_and_keeps_its_knees_bent() {
+fn every_clip_ends_as_it_starts_stays_above_ground_and_keeps_its_knees_bent() {
     let mannequin = Mannequin::new(DEFAULT_HEIGHT).unwrap();
     for clip in &mannequin.clips {
-        for (first, last) in pose_at(&mannequin, clip, 0.0).iter().zip(pose_at(&mannequin, clip, 1.0)) {
+        for (first, last) in pose_at(&mannequin, clip, 0.0).iter().zip(pose_at(&mannequin, clip, 1.0)).skip(HIPS) {
             assert!(
                 first.rotation.angle_to(last.rotation) < 1e-3 && first.translation.distance(last.translation) < 1e-5
             );

@@ -34,7 +34,7 @@ pub struct Actor {
     /// `None` unless they are wanted.
     pub lines: Option<Vec<Line>>,
     id: u64,
-    state: State,
+    pub state: State,
 }
 
 /// A state that is kept for rollback.

@@ -54,7 +54,10 @@ pub fn clip(clip: &Clip) -> Json {
 
 pub fn rig(rig: &Rig, effectors: Vec<&str>) -> Json {
     let parts = rig.humanoid().into_iter().flat_map(|humanoid| humanoid.parts());
-    let clip = |(index, name)| json!({"name": name, "velocity": vector(rig.clip_velocity(index).unwrap_or_default())});
+    let clip = |(index, name)| {
+        let velocity = vector(rig.clip_velocity(index).unwrap_or_default());
+        json!({"name": name, "velocity": velocity, "travels": rig.root_motion(index).is_some()})
+    };
     json!({
         "joints": joints(rig.skeleton()),
         "humanoid": parts.map(|(part, joint)| (part.name().to_owned(), joint.into())).collect::<Map<_, _>>(),

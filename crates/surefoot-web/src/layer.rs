@@ -101,6 +101,10 @@ impl Layer {
         if self.is_used() { &self.blended } else { &self.animated }
     }
 
+    pub fn joints_mut(&mut self) -> &mut [Transform] {
+        if self.is_used() { &mut self.blended } else { &mut self.animated }
+    }
+
     /// The value of a key that is not held, so that a tween starts from where the body is.
     pub fn key(&self, puppet: &Puppet, key: usize) -> f32 {
         let pose = puppet.capture(if self.is_used() { &self.posed } else { &self.animated });

@@ -12,6 +12,7 @@ mod poser;
 mod poses;
 mod report;
 mod rig;
+mod root_motion;
 mod source;
 #[cfg(test)]
 mod tests;

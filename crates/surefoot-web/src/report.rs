@@ -1,6 +1,6 @@
 //! What a step did, in the order that `package/src/report.ts` reads it.
 
-use surefoot::{Event, EventKind, LineKind, Reach, ReachStatus, Side, Status};
+use surefoot::{Event, EventKind, LineKind, Reach, ReachStatus, Side, Status, WarpStatus};
 
 use crate::character::Actor;
 use crate::rig::Kind;
@@ -19,6 +19,11 @@ pub fn write(output: &mut Writer<'_>, actor: &Actor, kind: &Kind) {
     output.index(report.rays() as usize).flags([feet.follows_clip()]).numbers([feet.slope(), feet.support_height()]);
     output.numbers([feet.pace().speed(), feet.pace().rate()]);
     output.numbers([feet.rise(), report.gaze_error()].map(|value| value.unwrap_or(f32::NAN)));
+    output.numbers([report.warp().map_or(f32::NAN, |status| match status {
+        WarpStatus::UnderWay => 0.0,
+        WarpStatus::Arrived => 1.0,
+        _ => 2.0,
+    })]);
     output.flags(Side::BOTH.map(|side| report.is_touching(side)));
     output.flags((0..kind.rig.borrow().legs().len()).map(|leg| feet.is_planted(leg)));
     for &(_, effector) in &kind.effectors {

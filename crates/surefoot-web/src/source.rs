@@ -88,6 +88,11 @@ impl RawSource {
         Ok(())
     }
 
+    /// Gives its clips to a rig that has been built.
+    pub fn add_clips_to(&self, rig: &RawRig) -> Result<(), JsError> {
+        Ok(self.clips.iter().try_for_each(|clip| rig.0.rig.borrow_mut().add_clip(clip).map(drop))?)
+    }
+
     pub fn add_part(&mut self, part: &str, joint: usize) -> Result<(), JsError> {
         self.check_joint(joint, part)?;
         self.parts.push((part.parse::<Part>()?, joint));

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use bevy_animation::AnimationClip;
+use bevy_asset::AssetId;
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use bevy_transform::components::Transform;
@@ -25,12 +27,14 @@ pub struct Character {
     pub(crate) entities: Vec<Option<Entity>>,
     /// The joint whose `AnimatedBy` leads to the player.
     pub(crate) lead: Option<Entity>,
-    animated: Vec<surefoot::Transform>,
+    pub(crate) animated: Vec<surefoot::Transform>,
     pub(crate) pose: Vec<surefoot::Transform>,
     pub(crate) state: State,
     /// What the coming step is given. The step takes it.
     pub(crate) frame: Option<Frame>,
     pub(crate) report: Report,
+    /// The advice that the clips of this frame were played by.
+    pub(crate) pace: Pace,
     pub(crate) lines: Vec<Line>,
     /// The effectors whose targets came from entities in the last frame.
     pub(crate) aimed: Vec<Effector>,
@@ -52,6 +56,7 @@ impl Character {
             state: kind.start.clone(),
             frame: None,
             report: Report::default(),
+            pace: Pace::default(),
             lines: Vec::new(),
             aimed: Vec::new(),
             performance: Performance::default(),
@@ -81,6 +86,12 @@ impl Character {
     /// The rig, which it shares with all of its kind.
     pub fn rig(&self) -> &Rig {
         &self.kind.rig
+    }
+
+    /// The index by which the rig, and a [`Warp`](surefoot::Warp), know a clip of the character's graph.
+    pub fn find_clip(&self, clip: impl Into<AssetId<AnimationClip>>) -> Option<usize> {
+        let id = clip.into();
+        self.kind.clips.iter().position(|known| known.id == id)
     }
 
     /// What the last step did.
@@ -191,7 +202,7 @@ pub(crate) fn restore_joints(characters: Query<&Character>, mut transforms: Quer
 
 pub(crate) fn read_joints(mut characters: Query<(Entity, &mut Character)>, placement: Placement, time: Res<Time>) {
     characters.par_iter_mut().for_each(|(entity, character)| {
-        let Character { kind, model, root, entities, animated, pose, state, frame, report, .. } =
+        let Character { kind, model, root, entities, animated, pose, state, frame, report, pace, .. } =
             character.into_inner();
         for (index, joint) in kind.rig.skeleton().joints().iter().enumerate() {
             let parent = joint.parent.map_or(Some(*model), |parent| entities[parent]);
@@ -202,7 +213,7 @@ pub(crate) fn read_joints(mut characters: Query<(Entity, &mut Character)>, place
         }
         pose.copy_from_slice(animated);
         state.set_id(entity.to_bits());
-        *report = Report::default();
+        *pace = std::mem::take(report).feet().pace();
         *frame = placement.world(*model).map(|placed| {
             *root = placed;
             Frame::new(placed, time.delta_secs())

@@ -7,6 +7,7 @@
 //! |---|---|
 //! | Give it something to stand on | avian3d's colliders, with the feature `avian3d`, or meshes marked [`Ground`] |
 //! | Take stairs a tread at a time | [`Paced`], [`Character::pace`] |
+//! | Move by the travel of its clips | [`RootMotion`] |
 //! | Look or reach | [`Targets`] |
 //! | Fade a behaviour, or jump | [`Weights`], [`Locomotion`] |
 //! | Hold a pose or play a move | [`Posed`], [`MovePlayer`] |
@@ -26,6 +27,7 @@ mod placement;
 mod playing;
 mod plugin;
 mod posing;
+mod root_motion;
 mod step;
 mod targets;
 
@@ -39,6 +41,7 @@ pub use ground::Ground;
 pub use pace::Paced;
 pub use plugin::{SurefootPlugin, SurefootSystems};
 pub use posing::{MovePlayer, Posed};
+pub use root_motion::RootMotion;
 pub use step::{Contact, Crowd, DebugLines};
 /// The runtime. Its vectors and rotations convert to and from Bevy's with `into`.
 pub use surefoot;
@@ -49,8 +52,8 @@ pub mod prelude {
     pub use surefoot::{EventKind, Part, Side};
 
     pub use crate::{
-        Character, Contact, DebugLines, Ground, Locomotion, MovePlayer, Paced, Posed, Surefoot, SurefootPlugin,
-        SurefootSystems, Target, Targets, Weights,
+        Character, Contact, DebugLines, Ground, Locomotion, MovePlayer, Paced, Posed, RootMotion, Surefoot,
+        SurefootPlugin, SurefootSystems, Target, Targets, Weights,
     };
 }
 

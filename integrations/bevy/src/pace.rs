@@ -29,7 +29,7 @@ struct Change {
 }
 
 fn travels(clip: AssetId<AnimationClip>, character: &Character) -> bool {
-    let index = character.kind.clips.iter().position(|known| known.id == clip);
+    let index = character.find_clip(clip);
     index.and_then(|index| character.rig().clip_velocity(index)).is_some_and(|velocity| velocity.length() > 0.0)
 }
 

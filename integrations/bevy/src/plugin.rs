@@ -6,8 +6,8 @@ use bevy_transform::TransformSystems;
 use surefoot::posing::HandShapes;
 
 use crate::{
-    Contact, DebugLines, Ground, Locomotion, MovePlayer, Paced, Posed, RigError, Surefoot, Targets, Weights, assets,
-    bind, character, controls, ground, kind, pace, playing, posing, step, targets,
+    Contact, DebugLines, Ground, Locomotion, MovePlayer, Paced, Posed, RigError, RootMotion, Surefoot, Targets,
+    Weights, assets, bind, character, controls, ground, kind, pace, playing, posing, root_motion, step, targets,
 };
 
 /// Adjusts the pose of every entity that has a [`Surefoot`]. Add it after `DefaultPlugins`.
@@ -51,7 +51,7 @@ impl Plugin for SurefootPlugin {
         app.add_message::<Contact>()
             .init_resource::<ground::Meshes>()
             .init_resource::<pace::Changes>()
-            .register_type::<Paced>()
+            .register_type::<(Paced, RootMotion)>()
             .register_type::<(Surefoot, RigError, Targets, Weights, Locomotion, Posed, MovePlayer, Ground, DebugLines)>(
             )
             .configure_sets(PostUpdate, Restore.before(AnimationSystems))
@@ -66,9 +66,10 @@ impl Plugin for SurefootPlugin {
             controls::read_controls,
             posing::apply_posing,
             playing::read_clips,
+            root_motion::take_root_motion,
             targets::read_targets,
         );
-        let step = (ground::step_on_ground, character::write_joints, step::send_contacts);
+        let step = (root_motion::follow_roots, ground::step_on_ground, character::write_joints, step::send_contacts);
         app.add_systems(PostUpdate, (pace::apply_rates, restore.chain()).chain().in_set(Restore))
             .add_systems(PostUpdate, ((pace::restore_rates, read.chain()).chain(), ground::place_meshes).in_set(Read))
             .add_systems(PostUpdate, step.chain().in_set(Step));

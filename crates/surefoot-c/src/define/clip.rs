@@ -64,7 +64,7 @@ pub struct SfTrack {
 /// Writes the clip at `time` seconds into `joints`, which hold the rest pose, in the skeleton's order.
 pub type SfSampleFn = Option<unsafe extern "C" fn(user: *mut c_void, time: f32, joints: *mut SfTransform)>;
 
-/// A clip that is in place, and loops. Give either its tracks or a function that samples it.
+/// A clip, as it comes. Give either its tracks or a function that samples it.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SfClip {
@@ -74,7 +74,7 @@ pub struct SfClip {
     /// Its keys. Joints that have no track stay at rest.
     pub tracks: *const SfTrack,
     pub track_count: usize,
-    /// Called 60 times for each second of the clip, from 0 to `duration`, and only within `sf_rig_create`.
+    /// Called 60 times for each second of the clip, from 0 to `duration`, and only within the call that is given it.
     pub sample: SfSampleFn,
     /// Passed to `sample`.
     pub user: *mut c_void,
@@ -107,7 +107,7 @@ impl SfTrack {
 }
 
 impl SfClip {
-    pub(super) unsafe fn read(&self, layout: &Layout) -> Result<Clip> {
+    pub(crate) unsafe fn read(&self, layout: &Layout) -> Result<Clip> {
         let name = text(self.name, "name")?;
         let tracks = match (self.sample, self.track_count) {
             (Some(sample), 0) => self.record(layout, |time, joints| sample(self.user, time, joints.as_mut_ptr()))?,

@@ -10,4 +10,6 @@ mod crowd;
 
 mod report;
 
+mod root_motion;
+
 mod rounds;

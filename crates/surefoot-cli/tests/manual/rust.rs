@@ -3,7 +3,7 @@
 use surefoot::posing::Puppet;
 use surefoot::{
     Chain, ChainSettings, Effector, FeetSettings, Frame, Goal, Humanoid, Joint, Member, Part, Ray, Report, Rig, Side,
-    Skeleton, Solver, State, Target, Transform, Vec3,
+    Skeleton, Solver, State, Target, Transform, Vec3, Warp, WarpStatus,
 };
 use surefoot_io::{ClipFile, Level, Model, OpenOptions};
 use surefoot_stage::mannequin::{self, DEFAULT_HEIGHT};
@@ -232,5 +232,46 @@ fn posing() -> Outcome {
     }
     let hips = |joints: &[Transform]| other_puppet.locate(joints, Part::Hips).unwrap().translation;
     assert!(hips(&other_joints).distance(hips(other.pose()) + Vec3::new(0.0, -0.1, 0.05)) < 0.01);
+    Ok(())
+}
+
+#[test]
+fn root_motion() -> Outcome {
+    let model = mannequin::model(DEFAULT_HEIGHT)?;
+    let (rig, clips, world, dt) = (model.rig()?, model.clips(), floor, 0.02);
+    let [walk, lunge, mantle] = ["walk", "lunge", "mantle"].map(|name| rig.find_clip(name).unwrap());
+    let (mut state, mut pose) = (rig.new_state(), model.pose().to_vec());
+    let (enemy, top_of_ledge) = (Vec3::new(0.3, 0.0, 1.3), Vec3::new(0.0, 1.6, 0.7));
+    let play = |mut state: State, lunge: usize, frames: usize| {
+        let (mut pose, mut root, mut status) = (model.pose().to_vec(), Transform::IDENTITY, None);
+        for time in (1..=frames).map(|frame| (frame as f32 * dt).min(clips[lunge].duration())) {
+            rig.restore(&state, &mut pose);
+            clips[lunge].sample(time, &mut pose);
+            let frame = Frame::new(root, dt).with_clip(lunge, time);
+            root = rig.take_root_motion(&mut state, &mut pose, &frame).applied_to(&root); // or your controller
+            let report = rig.step(&mut state, &mut pose, &frame.with_root(root), &world);
+            status = report.warp();
+        }
+        (root.translation, status)
+    };
+    assert!(play(state.clone(), lunge, 90).0.distance(Vec3::Z * 0.85) < 1e-3);
+
+    let fist = rig.skeleton().find("rightHand")?;
+    state.set_warp(Warp::new(lunge, enemy).with_span(0.0, 0.62).with_joint(fist).with_height(false));
+    assert_eq!(play(state.clone(), lunge, 40).1, Some(WarpStatus::Arrived));
+
+    state.set_warp(Warp::new(mantle, top_of_ledge).with_facing(Vec3::Z));
+    assert!(play(state.clone(), mantle, 130).0.distance(top_of_ledge) < 1e-3);
+
+    let mut root = Transform::IDENTITY;
+    for time in (0..100).map(|frame| frame as f32 * dt) {
+        root.translation.x += 1.2 * dt; // it still faces +Z
+        rig.restore(&state, &mut pose);
+        clips[walk].sample_looped(time, &mut pose);
+        rig.step(&mut state, &mut pose, &Frame::new(root, dt).with_clip(walk, time), &world);
+    }
+    let facing =
+        |joint: &str| model.skeleton().model_transform(&pose, model.find_joint(joint).unwrap()).rotation * Vec3::Z;
+    assert!(facing("hips").x > 0.95 && facing("chest").z > 0.95);
     Ok(())
 }

@@ -1,7 +1,7 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::DVec2;
-use surefoot::{Clip, Hit, Joint, Keys, Part, Quat, Ray, Skeleton, Track, Transform, Vec3, World};
+use surefoot::{Clip, Hit, Joint, Keys, Part, Quat, Ray, Rig, RootMotion, Skeleton, Track, Transform, Vec3, World};
 use surefoot_io::Model;
 
 use super::place::Place;
@@ -95,15 +95,16 @@ fn foot_at(clip: &Clip, time: f64) -> Transform {
 }
 
 fn split(clip: &Clip) -> Option<(Clip, RootMotion)> {
-    RootMotion::split(&figure(), &figure().rest_pose(), &[], None, clip).unwrap()
+    let in_place = Rig::builder(&figure()).build().unwrap().split_root_motion(clip, &figure().rest_pose(), &[])?;
+    Some((in_place.clone(), in_place.root_motion()?.clone()))
 }
 
 #[test]
 fn cycle_with_root_motion_splits_into_a_steady_line_and_keeps_its_sway() {
     let (in_place, motion) =
         split(&travelling(1.0, |time| Place { position: DVec2::Y * 1.4 * time, heading: 0.0 })).unwrap();
-    assert!(motion.mean_velocity().distance(DVec2::Y * 1.4) < 1e-5);
-    assert!(motion.place(-2.5).position.distance(DVec2::Y * -3.5) < 1e-4);
+    assert!(motion.mean_velocity().distance(Vec3::Z * 1.4) < 1e-5);
+    assert!(motion.at(0.5).translation.distance(Vec3::Z * 0.7) < 1e-4);
     assert!(foot_at(&in_place, 0.25).translation.distance(Vec3::X * 0.03) < 1e-3);
     assert_eq!(in_place.duration(), 1.0);
 }
@@ -118,12 +119,13 @@ fn captured_curve_is_the_same_motion_after_the_split() {
     let (in_place, motion) = split(&clip).unwrap();
     for time in (0..360).map(|frame| frame as f64 / 60.0) {
         let (whole, still) = (foot_at(&clip, time), foot_at(&in_place, time));
-        let again = motion.place(time).root(0.0) * still;
+        let again = motion.at(time as f32) * still;
         assert!(again.translation.distance(whole.translation) < 1e-3 && again.rotation.angle_to(whole.rotation) < 2e-3);
         assert!(still.translation.length() < 0.12, "at {time} s the body is at {:?}", still.translation);
     }
-    assert!(motion.mean_velocity().distance(DVec2::Y * 1.5) < 0.06);
-    assert!(motion.place(9.0).position.distance(arc(9.0).position) < 0.12, "a second pass goes on round the circle");
+    assert!(motion.mean_velocity().distance(Vec3::Z * 1.5) < 0.06);
+    let second_pass = motion.at(6.0) * motion.at(0.0).inverse() * motion.at(3.0);
+    assert!(Place::of(&second_pass).position.distance(arc(9.0).position) < 0.12, "it goes on round the circle");
 }
 
 #[test]
@@ -161,8 +163,8 @@ fn hips_travel_only_if_the_feet_go_with_them() {
     let (back, lying) = (Vec3::new(0.0, -0.8, -0.9), Quat::from_axis_angle(Vec3::X, -FRAC_PI_2 as f32));
     let [fall, slide] = [lying, Quat::IDENTITY].map(|turn| gesture(&model, &[(Part::Hips, back, turn)]));
     assert_eq!(in_place(&model, &fall).unwrap(), fall);
-    let (_, motion) = Setup::default().split(&model, &[slide]).unwrap().remove(0).unwrap();
-    assert!(motion.mean_velocity().distance(DVec2::Y * -0.9) < 1e-3);
+    let motion = in_place(&model, &slide).unwrap().root_motion().unwrap().clone();
+    assert!(motion.mean_velocity().distance(Vec3::Z * -0.9) < 1e-3);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod odd_rigs;
 mod pace;
 mod platforms;
 mod player;
+mod root_motion;
 mod standing;
 mod time;
 mod walking;

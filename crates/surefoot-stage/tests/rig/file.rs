@@ -30,7 +30,7 @@ fn a_host_may_list_its_clips_in_any_order() {
     let clips = [mannequin.model.clips()[WALK].clone(), Clip::new("wave", Vec::new()).unwrap()];
     let rig = Rig::builder(mannequin.rig.skeleton()).with_clips(&clips).with_json(text).unwrap().build().unwrap();
     assert_eq!(rig.clip_velocity(0), mannequin.rig.clip_velocity(WALK));
-    assert!(rig.warnings().concat().contains("no steps for the clip \"wave\""));
+    assert_eq!((rig.warnings(), rig.find_clip("wave")), (Vec::new(), Ok(1)));
     let (mut game, frame) = (mannequin.play(WALK), Frame::new(Default::default(), DT).with_clip(0, DT));
     game.animate();
     assert!(rig.step(&mut game.actor.state, &mut game.animated, &frame, &game.room).feet().follows_clip());
@@ -62,8 +62,10 @@ fn saved_steps_serve_an_engines_copy_of_a_clip_but_not_another_clip_of_its_name(
     for twin in [bare(&copy), skinned(&copy)] {
         assert_eq!((twin.to_json(), twin.clip_velocity(0)), (text.clone(), rig.clip_velocity(WALK)));
     }
-    assert!(bare(&later).warnings().concat().contains("no steps for the clip \"walk\" as it is now"));
-    assert!(skinned(&later).warnings().is_empty() && skinned(&later).to_json() != text);
+    for other in [bare(&later), skinned(&later)] {
+        assert!(other.warnings().is_empty() && other.to_json() != text);
+        assert!(other.clip_velocity(0).unwrap().distance(rig.clip_velocity(WALK).unwrap()) < 0.05);
+    }
 }
 
 #[test]

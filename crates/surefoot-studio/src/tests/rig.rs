@@ -235,3 +235,18 @@ fn drawn_path_is_walked() {
     user.key(Key::End);
     assert!(user.joint("root").x > 1.5, "{:?}", user.joint("root"));
 }
+
+#[test]
+fn end_of_a_clip_with_root_motion_is_dragged() {
+    let mut user = User::new();
+    user.click("lunge");
+    user.click("Floor");
+    user.key(Key::Space);
+    let end = |user: &User| {
+        user.studio().modes.rig.rehearsal.as_ref().unwrap().stage.script.beats.last().unwrap().cue.root.translation
+    };
+    let before = end(&user);
+    user.drag("Arrival: z arrow", [25.0, 0.0]);
+    let moved = end(&user) - before;
+    assert!(moved.z.abs() > 0.03 && moved.x.hypot(moved.y) < 1e-3, "{moved:?}");
+}

@@ -9,6 +9,7 @@ import { Owned } from "./module.js";
 import { flatPose, type Move, type Pose } from "./poses.js";
 import { type CharacterEvent, type EventType, Report } from "./report.js";
 import type { Rig } from "./rig.js";
+import { applyMove, RootMove, Warp, type WarpOptions } from "./root-motion.js";
 import type { Effector, FlatKey, FlatPose, Goal, JsonFile, Value, Vec3Like } from "./types.js";
 import { check, ReusedList, wire } from "./wire.js";
 import { type RayCallback, stepIn, type World } from "./world.js";
@@ -60,10 +61,11 @@ export class Character {
   readonly animated: Float32Array;
   /** The pose to show, in the same form. */
   readonly adjusted: Float32Array;
-  /** For each of the rig's clips, the seconds since its first key. */
-  readonly clipTimes: Float32Array;
-  /** For each of the rig's clips, its share of the pose. Where they leave most of it, the steps are learnt live. */
-  readonly clipWeights: Float32Array;
+  /**
+   * Whether an update takes the travel out of the clips, and moves the root by it. A function is given each frame's
+   * move instead, to move the root as far as it can. Default false.
+   */
+  rootMotion: boolean | ((move: Readonly<RootMove>) => void) = false;
   /** The root's velocity over its ground, in world units a second. Default: measured, which lags a little. */
   velocity: Vec3Like | null = null;
   /** Whether it is jumping or falling, so that its feet let go. Default false. */
@@ -85,6 +87,10 @@ export class Character {
   readonly #activeBoxes = new ReusedList(() => new Box());
   #listeners: readonly { type: EventType; listener: Listener }[] = [];
   #move: Move | null = null;
+  #warp: Warp | null = null;
+  readonly #rootMove = new RootMove();
+  #clipTimes = new Float32Array(0);
+  #clipWeights = new Float32Array(0);
 
   static {
     FLAT_KEYS.forEach((key, index) => {
@@ -110,8 +116,18 @@ export class Character {
     this.report = new Report(rig);
     this.animated = new Float32Array(rig.joints.flatMap((joint) => transformNumbers(joint.rest)));
     this.adjusted = this.animated.slice();
-    this.clipTimes = new Float32Array(rig.clips.length);
-    this.clipWeights = new Float32Array(rig.clips.length);
+  }
+
+  /** For each of the rig's clips, the seconds since its first key. It is replaced when the rig gains a clip. */
+  get clipTimes(): Float32Array {
+    this.#clipTimes = grown(this.#clipTimes, this.rig.clips.length);
+    return this.#clipTimes;
+  }
+
+  /** The same for each one's share of the pose. Where they leave most of it, the steps are learnt live. */
+  get clipWeights(): Float32Array {
+    this.#clipWeights = grown(this.#clipWeights, this.rig.clips.length);
+    return this.#clipWeights;
   }
 
   /** Steps the feet, full-body reach, the gaze, the chains and the hands. `dt` is in seconds, and 0 is a pause. */
@@ -136,6 +152,20 @@ export class Character {
   /** Lets it return smoothly to the animation. */
   clearTarget(effector: Effector): this {
     this.owned.raw.clear_target(this.rig.findEffector(effector));
+    return this;
+  }
+
+  /** Bends a clip's root motion to arrive at `target`, in world space, whenever it plays. The target is followed. */
+  warp(clip: string | number, target: Vec3Like, options: WarpOptions = {}): this {
+    this.#warp = new Warp(this.rig, clip, target, options);
+    this.owned.raw.clear_warp();
+    return this;
+  }
+
+  /** Lets every clip follow its own path. */
+  clearWarp(): this {
+    this.#warp = null;
+    this.owned.raw.clear_warp();
     return this;
   }
 
@@ -253,6 +283,12 @@ export class Character {
   /** For an engine's adapter: fills in the root, the animated pose and the clips. It may run more than once a frame. */
   protected readHost(): void {}
 
+  /** For an engine's adapter: takes a frame of root motion, and leaves `root` where that ends up. */
+  protected moveHost(move: RootMove): void {
+    if (typeof this.rootMotion === "function") this.rootMotion(move);
+    else applyMove(move, this.root.position, this.root.quaternion);
+  }
+
   /** For an engine's adapter: shows the adjusted pose. */
   protected writeHost(): void {}
 
@@ -261,6 +297,13 @@ export class Character {
     if (typeof dt !== "number") throw new TypeError("`update` needs the seconds since the last frame");
     if (this.#move && dt > 0 && dt < Number.POSITIVE_INFINITY) this.moveTime += dt;
     this.#sendFrame(dt);
+    if (!this.rootMotion) return;
+    const { raw } = this.owned;
+    this.#warp?.send(raw);
+    wire.receive(raw.take_root_motion()).takeVector(this.#rootMove.translation).takeRotation(this.#rootMove.rotation);
+    this.moveHost(this.#rootMove);
+    wire.send(JOINT_SIZE).putTransform(this.root);
+    raw.set_root();
   }
 
   /** @internal */
@@ -301,4 +344,11 @@ export class Character {
     if (move.rig !== this.rig) throw new Error("this move was made for another rig\n  make a Move for each rig");
     return move;
   }
+}
+
+function grown(numbers: Float32Array<ArrayBuffer>, length: number): Float32Array<ArrayBuffer> {
+  if (numbers.length === length) return numbers;
+  const longer = new Float32Array(length);
+  longer.set(numbers);
+  return longer;
 }

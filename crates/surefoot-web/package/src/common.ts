@@ -10,6 +10,7 @@ export { type Handle, type Limb, type LimbControls, type Miss, type Pin, Poser, 
 export { addHandShapes, blendPoses, flatHand, flatPose, handShapes, Move, mirrorPose, type Pose } from "./poses.js";
 export type { CharacterEvent, EventType, Line, Report } from "./report.js";
 export type { RigClip, RigSettings } from "./rig.js";
+export type { RootMove, WarpOptions } from "./root-motion.js";
 export type {
   Clip,
   Effector,

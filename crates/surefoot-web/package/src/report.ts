@@ -7,6 +7,7 @@ import { ReusedList, wire } from "./wire.js";
 
 const STATUSES = ["stepped", "badInput", "mismatched"] as const;
 const REACH_STATUSES = ["reached", "outOfReach", "heldBack", "badInput"] as const;
+const WARP_STATUSES = ["underWay", "arrived", "tooFar"] as const;
 const EVENT_TYPES = ["footPlanted", "footLifted", "handTouched", "handReleased"] as const;
 const LINE_KINDS = ["ray", "hit", "sole", "foothold", "swing", "ground", "target", "sight"] as const;
 const SIDES = ["left", "right"] as const;
@@ -21,8 +22,9 @@ const PACE_SPEED = 5;
 const PACE_RATE = 6;
 const RISE = 7;
 const GAZE_ERROR = 8;
-const TOUCHING = 9;
-const PLANTED = 11;
+const WARP = 9;
+const TOUCHING = 10;
+const PLANTED = 12;
 
 /** What an event tells of. Later releases may add more. */
 export type EventType = (typeof EVENT_TYPES)[number];
@@ -114,6 +116,11 @@ export class Report {
   /** The angle between the gaze and its target, in radians. `null` if it has no target, or has given it up. */
   get gazeError(): number | null {
     return this.#optional(GAZE_ERROR);
+  }
+
+  /** How the character's warp is going, or went. `null` until its span begins. */
+  get warp(): (typeof WARP_STATUSES)[number] | null {
+    return WARP_STATUSES[this.#numbers[WARP]] ?? null;
   }
 
   /** Whether this hand is on a wall. */

@@ -20,7 +20,7 @@ export interface RigSource extends RigSettings {
   readonly joints: readonly Joint[];
   /** Without it, soles, palms and boxes are estimated from the joints. */
   readonly skin?: readonly Skin[] | undefined;
-  /** The in-place clips whose steps are to be found. */
+  /** The clips whose steps and root motion are to be found. */
   readonly clips?: readonly Clip[] | undefined;
   /** Each part's joint, in place of detection. */
   readonly humanoid?: Readonly<Partial<Record<Part, number>>> | undefined;
@@ -30,8 +30,10 @@ export interface RigSource extends RigSettings {
 export interface RigClip {
   /** May be empty. */
   readonly name: string;
-  /** At which it travels without sliding, in model space and model units a second. Zero if it has no steps. */
+  /** At which it travels without sliding, in model space and model units a second. Zero if it is no cycle. */
   readonly velocity: Vec3Like;
+  /** Whether it has root motion. */
+  readonly travels: boolean;
 }
 
 type Description = Pick<Rig, "joints" | "humanoid" | "legs" | "legLength" | "facing" | "clips" | "effectors"> &
@@ -47,7 +49,7 @@ export class Rig {
 
   /** Measures a character. Throws if a setting or a joint cannot be used. */
   constructor(source: RigSource) {
-    this.owned = new Owned("rig", () => build(source));
+    this.owned = new Owned("rig", () => withSource(source, (raw) => raw.build(source.file === undefined ? undefined : fileBytes(source.file))));
     this.#describe();
   }
 
@@ -118,6 +120,13 @@ export class Rig {
     return this;
   }
 
+  /** Finds the steps and the root motion of one more clip. Returns its place in `clips`. */
+  addClip(clip: Clip): number {
+    withSource({ joints: this.joints, clips: [clip] }, (source) => source.add_clips_to(this.owned.raw));
+    this.#describe();
+    return this.clips.length - 1;
+  }
+
   /** The text of a rig file: every setting and measurement, or with `measurements: false` only what was chosen. */
   toJson({ measurements = true }: { readonly measurements?: boolean } = {}): string {
     return this.owned.raw.to_json(measurements);
@@ -155,7 +164,7 @@ export class Rig {
   }
 }
 
-function build({ joints, skin = [], clips = [], humanoid = {}, parameters = {}, file }: RigSource): RawRig {
+function withSource<Made>({ joints, skin = [], clips = [], humanoid = {}, parameters = {} }: RigSource, use: (source: RawSource) => Made): Made {
   const source = new RawSource();
   try {
     for (const { name, parent, rest } of joints) source.add_joint(name, parent, floats(transformNumbers(rest)));
@@ -168,7 +177,7 @@ function build({ joints, skin = [], clips = [], humanoid = {}, parameters = {}, 
     }
     for (const [part, joint] of Object.entries(humanoid)) source.add_part(part, joint);
     for (const [name, value] of Object.entries(parameters)) source.add_parameter(name, valueText(value));
-    return source.build(file === undefined ? undefined : fileBytes(file));
+    return use(source);
   } finally {
     source.free();
   }

@@ -54,11 +54,6 @@ for (const member of cast) {
     assertClimbed(figures);
     assert.deepEqual(figures.warnings, []);
     const [ours, theirs] = [figures.rig, readFileSync(member.rigFile, "utf8")].map((text) => JSON.parse(text));
-    // The command measures a clip that travels in place. Here it travels, so the feet are measured again.
-    const prints = (rig: typeof ours): number[] =>
-      rig.measured.clips.flatMap((clip: { fingerprint: number[][] }) => clip.fingerprint.flat());
-    const travels = prints(ours).some((number, at) => Math.abs(number - prints(theirs)[at]) > 0.1);
-    for (const rig of travels ? [ours, theirs] : []) rig.measured = undefined;
     assert.deepEqual(ours, theirs);
   });
 

@@ -134,14 +134,17 @@ impl RootMotion {
         blend: impl Iterator<Item = (&'a Self, f32, f32)>,
     ) -> Transform {
         let (mut sum, mut climbs) = (Place::default(), false);
+        let body = skeleton.model_transform(pose, self.carriers[0]);
         for (motion, time, weight) in blend {
-            let place = motion.place(time);
+            // At its very end, a clip that loops shows its start.
+            let miss = |time: f32| (motion.place(time).position * weight).distance(body.translation);
+            let place = motion.place(if time == motion.duration && miss(0.0) < miss(time) { 0.0 } else { time });
             (sum, climbs) =
                 (sum.plus(Place { heading: wrapped(place.heading), ..place }, weight), climbs | motion.climbs);
         }
         // Engines differ over how to blend a root bone that only some clips move, so it is asked where it is.
         if let Some(home) = &self.home {
-            sum = Place::of_bone(home, &skeleton.model_transform(pose, self.carriers[0]), self.up);
+            sum = Place::of_bone(home, &body, self.up);
         }
         Place { position: if climbs { sum.position } else { sum.position.across(self.up) }, ..sum }.transform(self.up)
     }

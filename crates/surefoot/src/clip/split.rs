@@ -139,11 +139,10 @@ impl<'a> Take<'a> {
         trails
     }
 
-    /// The character's joints that have a moving track of this kind, parents first.
+    /// The joints that have a moving track of this kind, parents first.
     fn moved_by(&self, is_wanted: fn(&Keys) -> bool) -> BTreeSet<usize> {
-        let Figure { skeleton, own, .. } = self.figure;
         let joints = self.clip.moving_tracks().filter(|track| is_wanted(&track.keys)).map(|track| track.joint);
-        joints.filter(|&joint| joint < skeleton.joints().len() && own.get(joint) != Some(&false)).collect()
+        joints.filter(|&joint| joint < self.figure.skeleton.joints().len()).collect()
     }
 
     /// The topmost joint that takes the hips away, if every foot goes with them; and those feet.
@@ -186,9 +185,9 @@ impl<'a> Take<'a> {
 
     /// The topmost joints beside the body that travel by themselves, such as feet that hang from the root.
     fn companions(&self, body: usize) -> Vec<Trail> {
-        let skeleton = self.figure.skeleton;
+        let Figure { skeleton, own, .. } = self.figure;
         let is_beside =
-            |&joint: &usize| joint != body && !skeleton.is_under(joint, body) && !skeleton.is_under(body, joint);
+            |&joint: &usize| own.get(joint) != Some(&false) && joint != body && !skeleton.is_under(joint, body) && !skeleton.is_under(body, joint);
         let mut companions: Vec<Trail> = Vec::new();
         for trail in
             self.trails(self.moved_by(|keys| matches!(keys, Keys::Translation(_))).into_iter().filter(is_beside))

@@ -142,7 +142,7 @@ impl Pace {
 mod tests {
     use super::*;
 
-    const WALK: Gait = Gait { velocity: Vec3::Z, share: 1.0, own_step_time: 0.5, own_speed: 1.4 };
+    const WALK: Gait = Gait { velocity: Vec3::Z, share: 1.0, own_step_time: 0.5, own_speed: 1.4, is_take: false };
 
     #[test]
     fn a_game_that_takes_both_factors_covers_one_tread_a_step() {

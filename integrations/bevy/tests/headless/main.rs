@@ -8,4 +8,5 @@ mod ground;
 mod lifecycle;
 mod manual;
 mod posing;
+mod root_motion;
 mod stairs;

@@ -18,7 +18,7 @@ use surefoot_stage::scenes::{FPS, Script};
 use super::{Aim, Framing, Mode};
 use crate::theme;
 use crate::viewport::overlays::Overlays;
-use crate::viewport::{self, Gizmo, Gpu, Posed, View};
+use crate::viewport::{self, Action, Control, Form, Gizmo, Gpu, Posed, View};
 use crate::widgets::{self, Transport};
 use crate::work::{Desk, Revision};
 use inspector::{Inspector, Tab};
@@ -109,7 +109,10 @@ impl Mode for RigMode {
             return widgets::placard(ui, "This clip cannot be played. The status bar says why.");
         };
         let is_smooth = rehearsal.seek(&desk.rig, self.transport.index()) && self.transport.is_playing;
-        self.framing.orbit.follow(rehearsal.root().translation, is_smooth.then_some(self.dt));
+        // A camera that moved would drag whatever is held.
+        if !self.gizmo.is_dragging() || rehearsal.stage.goal.is_none() {
+            self.framing.orbit.follow(rehearsal.root().translation, is_smooth.then_some(self.dt));
+        }
         if super::is_pressed(ui, Key::Escape) && !self.gizmo.is_dragging() {
             desk.selection.bone = desk.selection.bone.filter(|_| self.tool != Tool::Select);
             self.tool = Tool::Select;
@@ -161,6 +164,9 @@ impl RigMode {
             *self = Self { overlays: std::mem::take(&mut self.overlays), ..Self::default() };
         }
         self.staging.follow_site(desk);
+        if self.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.clip != desk.clip().name()) {
+            self.staging.arrival = None;
+        }
         let is_same_stage = seen
             .is_some_and(|(revision, staging)| revision.stage == desk.revision.stage && staging == self.staging)
             && self.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.stage.is_timed_for(&desk.rig));
@@ -190,7 +196,7 @@ impl RigMode {
         ui.separator();
         for (ground, name, help) in Ground::CHOICES.into_iter().filter(|(it, ..)| it.is_possible(desk)) {
             if widgets::tool(ui, name, self.staging.ground == ground, help).clicked() {
-                (self.staging.ground, self.staging.path) = (ground, Vec::new());
+                (self.staging.ground, self.staging.path, self.staging.arrival) = (ground, Vec::new(), None);
             }
         }
         let is_drawing = matches!(self.tool, Tool::Path(_));
@@ -208,6 +214,7 @@ impl RigMode {
 
     fn toggle_path_tool(&mut self) {
         if let Tool::Path(points) = std::mem::replace(&mut self.tool, Tool::Select) {
+            self.staging.arrival = None;
             (self.staging.path, self.transport.time, self.transport.is_playing) = (points, 0.0, true);
         } else {
             self.tool = Tool::Path(Vec::new());
@@ -222,8 +229,21 @@ impl RigMode {
         let mut view = View::new(ui, "Viewport", rect, &self.framing.orbit);
         let shown = if self.is_picking() { Vec::new() } else { targets::list(desk, rehearsal, &self.inspector) };
         let mut controls = targets::controls(&shown);
+        let goal = rehearsal.stage.goal.filter(|_| !self.is_picking());
+        controls.extend(goal.into_iter().flat_map(|at| {
+            [Form::Arrows, Form::Dot(theme::CHOSEN)].map(|form| Control {
+                key: shown.len(),
+                name: "Arrival".to_owned(),
+                at,
+                form,
+            })
+        }));
         for action in self.gizmo.interact(&view, &controls) {
-            targets::act(action, &shown, &mut controls, &mut self.grabbed, desk);
+            match action {
+                Action::Move(key, to) if key == shown.len() => self.staging.arrival = Some(to),
+                Action::Cancel if self.grabbed.is_none() => self.staging.arrival = None,
+                action => targets::act(action, &shown, &mut controls, &mut self.grabbed, desk),
+            }
         }
         view.navigate(&mut self.framing.orbit, !self.gizmo.is_dragging());
 

@@ -14,6 +14,8 @@ const CHAPTER: usize = 1500;
 const RUN_UP: usize = 200;
 pub struct Rehearsal {
     pub stage: Arc<Stage>,
+    /// The name of what is played.
+    pub clip: String,
     pub actor: Actor,
     /// The pose before the rig's step.
     pub animated: Vec<Transform>,
@@ -28,7 +30,16 @@ impl Rehearsal {
     pub fn new(desk: &Desk, staging: &Staging) -> Result<Self> {
         let stage = Arc::new(Stage::new(desk, staging)?);
         let (actor, animated) = (Actor::new(&desk.rig, &stage.rest), stage.rest.clone());
-        Ok(Self { stage, actor, animated, lines: Vec::new(), report: Report::default(), beat: 0, is_stale: true })
+        Ok(Self {
+            stage,
+            clip: desk.clip().name().to_owned(),
+            actor,
+            animated,
+            lines: Vec::new(),
+            report: Report::default(),
+            beat: 0,
+            is_stale: true,
+        })
     }
 
     pub fn duration(&self) -> f32 {

@@ -7,7 +7,7 @@ use surefoot::{Effector, MeshWorld, Quat, Rig, Transform, Value, Vec3};
 use surefoot_stage::draw::Scenery;
 use surefoot_stage::levels::{RISE, Terrain, demo_course};
 use surefoot_stage::scenes::{Beat, FPS, Script};
-use surefoot_stage::walk::{Actor, Capsule, Performer, Walk, in_place};
+use surefoot_stage::walk::{Actor, Arrival, Capsule, Performer, Walk, in_place};
 
 use crate::work::{Desk, Gait, Site};
 
@@ -33,6 +33,8 @@ pub struct Staging {
     pub ground: Ground,
     /// Points that the user has drawn. With none, the ground has a way of its own.
     pub path: Vec<Vec3>,
+    /// Where the user has dragged the end of a clip that has root motion.
+    pub arrival: Option<Vec3>,
     /// The level that was open when this was last asked.
     site: Option<std::path::PathBuf>,
 }
@@ -40,6 +42,8 @@ pub struct Staging {
 /// What no setting changes, but for the strength of the advice on pace.
 pub struct Stage {
     pub script: Script,
+    /// Where the clip ends, if it follows its own root motion and so can be warped.
+    pub goal: Option<Vec3>,
     pub scenery: Scenery,
     collision: Collision,
     /// What the clips are sampled over.
@@ -76,7 +80,7 @@ impl Staging {
         let site = desk.site.as_ref().map(|site| site.path.clone());
         if site != self.site {
             *self =
-                Self { ground: if site.is_some() { Ground::Level } else { Ground::Course }, path: Vec::new(), site };
+                Self { ground: if site.is_some() { Ground::Level } else { Ground::Course }, site, ..Self::default() };
         }
     }
 }
@@ -97,16 +101,17 @@ impl Stage {
         let (model, is_still) =
             (desk.character.model(), !has_legs || ground == Ground::Spot && staging.path.is_empty());
         let stay = |clip| Script::still(clip, Transform::IDENTITY, lap(desk));
+        let mut goal = staging.arrival;
         let script = match is_still {
             true if has_legs => stay(&in_place(model, desk.clip())?),
             true => stay(desk.clip()),
-            false => script(desk, ground, &staging.path, collision.world()).unwrap_or_else(|error| {
+            false => script(desk, ground, &staging.path, &mut goal, collision.world()).unwrap_or_else(|error| {
                 let mut script = stay(desk.clip());
                 script.warnings.push(format!("{error:#}"));
                 script
             }),
         };
-        Ok(Self { script, scenery, collision, rest: model.pose().to_vec(), pace: pace(&desk.rig) })
+        Ok(Self { script, goal, scenery, collision, rest: model.pose().to_vec(), pace: pace(&desk.rig) })
     }
 
     pub fn is_timed_for(&self, rig: &Rig) -> bool {
@@ -159,7 +164,8 @@ fn lap(desk: &Desk) -> f64 {
     ((SHORTEST / pass).ceil() * pass).min(LONGEST)
 }
 
-fn script(desk: &Desk, ground: Ground, drawn: &[Vec3], world: &MeshWorld) -> Result<Script> {
+/// A `goal` is put on the ground, or if there is none it becomes the place where the clip ends by itself.
+fn script(desk: &Desk, ground: Ground, drawn: &[Vec3], goal: &mut Option<Vec3>, world: &MeshWorld) -> Result<Script> {
     let (character, scale) = (&desk.character, desk.scale());
     let performer = Performer::with_setup(character.model(), desk.clip(), &desk.setup())?;
     let speed = performer.velocity().map(Vec3::length).filter(|_| performer.loops() || drawn.len() > 1);
@@ -183,5 +189,12 @@ fn script(desk: &Desk, ground: Ground, drawn: &[Vec3], world: &MeshWorld) -> Res
     }
     // With one point, a take that does not loop follows its own root motion from there.
     let path = if speed.is_some() { path } else { path.into_iter().take(1).collect() };
-    Ok(Script::new(performer.clip(), Walk { path, fps: FPS, ..Walk::default() }.plan(&performer, world)?))
+    let motion = performer.clip().root_motion().filter(|_| speed.is_none());
+    if let Some(goal) = goal.as_mut().filter(|_| motion.is_some_and(|motion| !motion.climbs())) {
+        *goal = Capsule::new(*goal, desk.rig.leg_length(), world)?.origin();
+    }
+    let arrival = motion.and(*goal).map(|position| Arrival { position, heading: None });
+    let plan = Walk { path, arrival, fps: FPS, ..Walk::default() }.plan(&performer, world)?;
+    *goal = motion.and(plan.cues.last()).map(|cue| cue.root.translation);
+    Ok(Script::new(performer.clip(), plan))
 }

@@ -10,6 +10,7 @@ import {
 } from "three";
 import { Character as CoreCharacter } from "../character.js";
 import type { Move } from "../poses.js";
+import type { RootMove } from "../root-motion.js";
 import type { Effector, Goal, Part, Vec3Like } from "../types.js";
 import type { RayCallback, World } from "../world.js";
 import { Bones } from "./bones.js";
@@ -17,7 +18,7 @@ import { toAnimationClip } from "./clips.js";
 import { Follower, type FollowOptions } from "./follower.js";
 import { characterModels, Ground } from "./ground.js";
 import { matchNodes } from "./nodes.js";
-import { WorldPlace } from "./place.js";
+import { moveInWorld, WorldPlace } from "./place.js";
 import { Rig, type RigOptions } from "./rig.js";
 
 export type { FollowOptions };
@@ -30,6 +31,8 @@ export interface CharacterOptions extends RigOptions {
   readonly ground?: Object3D | readonly Object3D[] | World | RayCallback | null | undefined;
   /** Whether the mixer plays clips that travel at the rate that the feet advise for stairs and slopes. Default false. */
   readonly paced?: boolean | undefined;
+  /** Whether the model is moved by the travel of its clips, or a function that moves it by each frame's. Default false. */
+  readonly rootMotion?: CoreCharacter["rootMotion"] | undefined;
   /** The rig of another copy of the same model, in place of measuring this one by the other options. */
   readonly rig?: Rig | undefined;
 }
@@ -55,12 +58,13 @@ export class Character extends CoreCharacter {
 
   /** `object` is a loaded model, such as `gltf.scene`. */
   constructor(object: Object3D, options: CharacterOptions = {}) {
-    const { rig = new Rig(object, options), mixer = null, ground = null, paced = false } = options;
+    const { rig = new Rig(object, options), mixer = null, ground = null, paced = false, rootMotion = false } = options;
     super(rig);
     this.object = object;
     this.bones = matchNodes(object, rig.joints);
     this.mixer = mixer;
     this.paced = paced;
+    this.rootMotion = rootMotion;
     this.id = object.id;
     this.#bones = new Bones(this.bones);
     this.#joints = new Map(this.bones.map((bone, index) => [bone, index]));
@@ -132,6 +136,18 @@ export class Character extends CoreCharacter {
     }
   }
 
+  protected override moveHost(move: RootMove): void {
+    // A paced cycle plays faster than it should travel.
+    const share = this.paced ? this.report.paceSpeed / this.report.paceRate : 1;
+    move.translation.x *= share;
+    move.translation.y *= share;
+    move.translation.z *= share;
+    if (typeof this.rootMotion === "function") this.rootMotion(move);
+    else moveInWorld(this.object, move);
+    this.#place.update(this.object);
+    this.root.copy(this.#place);
+  }
+
   protected override writeHost(): void {
     this.#bones.write(this.animated, this.adjusted);
     if (this.paced && this.mixer && this.report.paceRate !== 1) this.#paceMixer(this.mixer);
@@ -139,7 +155,7 @@ export class Character extends CoreCharacter {
 
   #findAction(mixer: AnimationMixer, clip: number): AnimationAction | null {
     const animation = this.rig.animations[clip];
-    return mixer.existingAction(animation, this.object) ?? mixer.existingAction(animation);
+    return animation ? (mixer.existingAction(animation, this.object) ?? mixer.existingAction(animation)) : null;
   }
 
   #readMixer(mixer: AnimationMixer): void {
@@ -149,7 +165,7 @@ export class Character extends CoreCharacter {
       this.clipWeights[clip] = 0;
       if (!action || !showsSteps(action)) continue;
       this.clipWeights[clip] = action.getEffectiveWeight();
-      this.clipTimes[clip] = Math.max(action.time - firstKeys[clip], 0);
+      this.clipTimes[clip] = Math.max(shownTime(action) - firstKeys[clip], 0);
     }
   }
 
@@ -165,9 +181,14 @@ export class Character extends CoreCharacter {
   }
 }
 
-/** An action that plays to and fro does not tell which way it is going. */
 function showsSteps(action: AnimationAction): boolean {
-  return action.isScheduled() && action.blendMode !== AdditiveAnimationBlendMode && action.loop !== LoopPingPong;
+  return action.isScheduled() && action.blendMode !== AdditiveAnimationBlendMode;
+}
+
+/** An action that plays to and fro mirrors its time on every other pass, and only its private count tells which. */
+function shownTime(action: AnimationAction): number {
+  const passes = (action as AnimationAction & { _loopCount: number })._loopCount;
+  return action.loop === LoopPingPong && passes % 2 === 1 ? action.getClip().duration - action.time : action.time;
 }
 
 function isObjects(ground: CharacterOptions["ground"]): ground is Object3D | readonly Object3D[] {

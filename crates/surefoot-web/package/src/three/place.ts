@@ -1,6 +1,7 @@
 /** Where an object is in the world. */
 
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
+import type { RootMove } from "../root-motion.js";
 import type { TransformLike } from "../types.js";
 
 export class WorldPlace implements TransformLike {
@@ -24,4 +25,21 @@ export class WorldPlace implements TransformLike {
     const volume = Math.fround(this.scale.x * this.scale.y * this.scale.z);
     return volume !== 0 && Number.isFinite(volume + Math.fround(this.position.x + this.position.y + this.position.z));
   }
+}
+
+const [fromParent, toParent] = [new Matrix4(), new Matrix4()];
+const [axis, point] = [new Vector3(), new Vector3()];
+const turn = new Quaternion();
+
+/** Moves an object, whose world matrix is up to date, and turns it about its own origin. */
+export function moveInWorld(object: Object3D, { translation, rotation }: RootMove): void {
+  if (object.parent) fromParent.copy(object.parent.matrixWorld);
+  else fromParent.identity();
+  toParent.copy(fromParent.setPosition(0, 0, 0)).invert();
+  object.position.add(point.copy(translation).applyMatrix4(toParent));
+  // A mirror turns the other way.
+  const sine = axis.copy(rotation).length() * Math.sign(fromParent.determinant());
+  axis.transformDirection(toParent).multiplyScalar(sine);
+  object.quaternion.premultiply(turn.set(axis.x, axis.y, axis.z, rotation.w)).normalize();
+  if (!object.matrixAutoUpdate) object.updateMatrix();
 }

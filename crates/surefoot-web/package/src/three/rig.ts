@@ -2,7 +2,7 @@
 
 import type { AnimationClip, Mesh, Object3D } from "three";
 import { Rig as CoreRig, type RigSettings } from "../rig.js";
-import type { Part } from "../types.js";
+import type { Clip, Part } from "../types.js";
 import { restPlaces, restTransforms } from "./bind.js";
 import { readClips } from "./clips.js";
 import { isMesh, isSkinnedMesh, jointName, listNodes, parentOf } from "./nodes.js";
@@ -10,7 +10,7 @@ import { readSkin } from "./skin.js";
 
 /** What may be given in place of what is found in the model. */
 export interface RigOptions extends RigSettings {
-  /** The in-place clips whose steps are to be found, such as `gltf.animations`. Default: the model's `animations`. */
+  /** The clips whose steps and root motion are to be found, such as `gltf.animations`. Default: the model's `animations`. */
   readonly animations?: readonly AnimationClip[] | undefined;
   /** Each part's bone, such as a VRM file declares, in place of detection. */
   readonly humanoid?: Readonly<Partial<Record<Part, Object3D>>> | undefined;
@@ -18,10 +18,10 @@ export interface RigOptions extends RigSettings {
 
 /** Everything measured and chosen for one model. All of its copies can share it. */
 export class Rig extends CoreRig {
-  /** The clips that it knows, in the order of `clips`. */
-  readonly animations: readonly AnimationClip[];
-  /** @internal When each one's first key is, which is where the runtime's clock starts. */
-  readonly firstKeys: Float64Array;
+  /** @internal When each clip's first key is, which is where the runtime's clock starts. */
+  readonly firstKeys: number[];
+  readonly #animations: AnimationClip[];
+  readonly #readClips: (clips: readonly AnimationClip[]) => Clip[];
 
   /** Measures a model, such as `gltf.scene`. Its own transform is left out, so it may already be in place. */
   constructor(model: Object3D, { animations = model.animations, humanoid = {}, file, parameters }: RigOptions = {}) {
@@ -44,9 +44,26 @@ export class Rig extends CoreRig {
       rest: rest[at],
     }));
     super({ joints: skeleton, skin, clips, humanoid: Object.fromEntries(parts), file, parameters });
-    this.animations = [...animations];
-    this.firstKeys = Float64Array.from(clips, ({ tracks }) =>
-      tracks.length > 0 ? Math.min(...tracks.map((track) => track.times[0])) : 0,
-    );
+    this.#animations = [...animations];
+    this.#readClips = (clips) => readClips(model, clips, joints);
+    this.firstKeys = clips.map(firstKey);
   }
+
+  /** The clips that it knows, in the order of `clips`. */
+  get animations(): readonly AnimationClip[] {
+    return this.#animations;
+  }
+
+  /** Finds the steps and the root motion of a clip that was made or masked later. Returns its place in `clips`. */
+  addAnimation(animation: AnimationClip): number {
+    const [clip] = this.#readClips([animation]);
+    const index = this.addClip(clip);
+    this.#animations[index] = animation;
+    this.firstKeys[index] = firstKey(clip);
+    return index;
+  }
+}
+
+function firstKey({ tracks }: Clip): number {
+  return tracks.length > 0 ? Math.min(...tracks.map((track) => track.times[0])) : 0;
 }
