@@ -4,9 +4,9 @@ import argparse
 import importlib
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from known_failures import Result, conclude
@@ -31,7 +31,11 @@ WARPS = ((0.7, 0), (1.3, 0), (1, 30), (1, -30), (0.7, 30), (0.7, -30), (1.3, 30)
 ARRIVAL_MM = 10
 # In mm: how thick a shin is, and how wide a sole.
 LEG_WIDTH, SOLE_WIDTH = 60, 80
-Array = Any
+# The judge's own types are found only at run time.
+Array: TypeAlias = Any
+Body: TypeAlias = Any
+Level: TypeAlias = Any
+Recording: TypeAlias = Any
 
 
 def sole(ankle: Array, joints: Array, scale: float) -> Array:
@@ -58,7 +62,7 @@ class Baked:
         left = self.take.at("leftUpperLeg") - self.take.at("rightUpperLeg")
         self.heading = np.arctan2(-left[:, 2], left[:, 0])
 
-    def body(self, plain: "Baked") -> Any:
+    def body(self, plain: "Baked") -> Body:
         feet = []
         for ankle, own_ankle, foot, own in zip(self.ankles, plain.ankles, self.feet, plain.feet, strict=True):
             if not self.take.character.json.get("meshes"):
@@ -67,7 +71,7 @@ class Baked:
         count = min(foot.shape[1] for foot in feet)
         return outing.Body(self.take.legs(), np.stack([foot[:, :count] for foot in feet], 1), self.take.at("head"))
 
-    def beside(self, plain: "Baked") -> Any:
+    def beside(self, plain: "Baked") -> Recording:
         """As play.py records it."""
         zeros, bears = np.zeros(len(self.roots)), np.zeros((len(self.roots), 2), bool)
         for leg, side in enumerate(takes.SIDES):
@@ -77,7 +81,7 @@ class Baked:
         return outing.Recording(given, shown, zeros, bears, zeros > 0, self.heading, zeros, zeros, zeros, 0, self.roots)
 
 
-def faults(name: str, take: Any, level: Any, kinds: Any = play.FAULTS) -> Iterator[Result]:
+def faults(name: str, take: Recording, level: Level, kinds: Iterable[str] = play.FAULTS) -> Iterator[Result]:
     excesses, _ = play.excesses(take, level)
     for kind in kinds:
         frame = int(excesses[kind].argmax())
@@ -104,7 +108,7 @@ def warps(label: str, source: tuple[str, str], folder: Path) -> Iterator[Result]
             yield from faults(name, warped.beside(plain), arena.Level(), ("slide", "leg_pop", "hips_pop"))
 
 
-def write_boxes(level: Any, scale: float, path: Path) -> None:
+def write_boxes(level: Level, scale: float, path: Path) -> None:
     """The top and the sides of each."""
     ring, triangles = np.array([[-1, 1, -1], [-1, 1, 1], [1, 1, 1], [1, 1, -1]]), []
     for turn, centre, half in zip(level.turns, level.centres, level.halves, strict=True):
@@ -137,7 +141,7 @@ class Orbit:
         self.radius, self.speed, self.angle, self.time = radius, speed, 0.0, 0.0
         self.is_airborne, self.velocity, self.heading = False, np.zeros(3), np.pi
 
-    def move(self, _: Any, dt: float) -> None:
+    def move(self, _: object, dt: float) -> None:
         self.time += dt
         before, self.angle = self.root(), self.angle + min(self.time / 0.3, 1) * self.speed / self.radius * dt
         self.velocity, self.heading = (self.root() - before) / dt, self.angle + np.pi

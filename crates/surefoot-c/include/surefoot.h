@@ -322,6 +322,29 @@ typedef uint32_t SfEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How a warp is going.
+enum SfWarpStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // There is none, or its span has not begun.
+    SF_WARP_NONE = 0,
+    // The target can be reached.
+    SF_WARP_UNDER_WAY = 1,
+    // Its span has ended on the target.
+    SF_WARP_ARRIVED = 2,
+    // The clip cannot be stretched so far, or its span has ended short of the target.
+    SF_WARP_TOO_FAR = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfWarpStatus SfWarpStatus;
+#else
+typedef uint32_t SfWarpStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What one character remembers between frames, with its own weights and targets, and the report of its last step.
 //
 // Threads: one at a time, whichever it is. Different characters can be stepped at once.
@@ -355,7 +378,7 @@ typedef struct SfPoser SfPoser;
 
 // Everything measured and chosen for one kind of character.
 //
-// Threads: any number may use it at once, as may its characters. `sf_rig_set` needs them all to be idle.
+// Threads: any number may use it at once, as may its characters. `sf_rig_set` and `sf_rig_add_clip` need them all to be idle.
 typedef struct SfRig SfRig;
 
 // How the host measures space. Every number that passes to or from a rig and its characters is in these terms.
@@ -473,7 +496,7 @@ typedef struct SfTransform {
 // Writes the clip at `time` seconds into `joints`, which hold the rest pose, in the skeleton's order.
 typedef void (*SfSampleFn)(void *user, float time, struct SfTransform *joints);
 
-// A clip that is in place, and loops. Give either its tracks or a function that samples it.
+// A clip, as it comes. Give either its tracks or a function that samples it.
 typedef struct SfClip {
     size_t size;
     // What a rig file calls it.
@@ -481,7 +504,7 @@ typedef struct SfClip {
     // Its keys. Joints that have no track stay at rest.
     const struct SfTrack *tracks;
     size_t track_count;
-    // Called 60 times for each second of the clip, from 0 to `duration`, and only within `sf_rig_create`.
+    // Called 60 times for each second of the clip, from 0 to `duration`, and only within the call that is given it.
     SfSampleFn sample;
     // Passed to `sample`.
     void *user;
@@ -545,7 +568,7 @@ typedef struct SfClipInfo {
     size_t size;
     // May be "".
     const char *name;
-    // The velocity at which it travels without sliding, in model space. It is zero for a clip with no steps.
+    // The velocity at which it travels without sliding, in model space. It is zero for a clip that is no cycle.
     struct SfVec3 velocity;
 } SfClipInfo;
 
@@ -751,6 +774,26 @@ typedef struct SfEvent {
     SfEventKind kind;
 } SfEvent;
 
+// Where a clip that travels is to arrive.
+typedef struct SfWarp {
+    size_t size;
+    // Its index in the rig.
+    int32_t clip;
+    // In world space.
+    struct SfVec3 target;
+    // The direction to face by then, in world space. Default: it turns by as much as its way is turned.
+    struct SfVec3 facing;
+    // The span that is bent, in seconds from the clip's first key. Default: all of it.
+    float from;
+    float to;
+    // By what share of its own length the path may be lengthened. Default 0.5.
+    float most_stretch;
+    // The joint that arrives. Default: `SF_NONE`, for the root.
+    int32_t joint;
+    // Whether the target's height is left to a controller that follows the ground.
+    bool ignores_height;
+} SfWarp;
+
 // A box at any angle.
 typedef struct SfBox {
     // Its part's VRM name, or the name that its move gives it. It is never read.
@@ -787,6 +830,9 @@ SF_API const char *sf_version(void);
 
 // Measures a character. It keeps no pointer from `def`.
 SF_API SfResult sf_rig_create(const struct SfRigDef *def, struct SfRig **rig);
+
+// Finds the steps and the root motion of one more clip, and writes its index to `index`.
+SF_API SfResult sf_rig_add_clip(const struct SfRig *rig, const struct SfClip *clip, int32_t *index);
 
 // Characters, crowds, moves and posers that were made from it go on working.
 SF_API void sf_rig_destroy(struct SfRig *rig);
@@ -926,6 +972,21 @@ SF_API SfResult sf_character_pace(const struct SfCharacter *character, float *sp
 
 // One event of the character's last step. `index` is below `SfReport.event_count`.
 SF_API SfResult sf_character_event(const struct SfCharacter *character, size_t index, struct SfEvent *event);
+
+// Takes the travel of the frame's clips out of the animated `joints`, and writes where it leads `frame.root` to `root`.
+// Have your controller move there, and step with the root where it ends up. Hold the time of a clip that plays once
+// at its end. It allocates nothing.
+SF_API
+SfResult sf_character_take_root_motion(struct SfCharacter *character,
+                                       const struct SfJoints *joints,
+                                       const struct SfFrame *frame,
+                                       struct SfTransform *root);
+
+// Bends a clip's root motion whenever its span plays. Call it in every frame for a target that moves. Null clears it.
+SF_API SfResult sf_character_set_warp(struct SfCharacter *character, const struct SfWarp *warp);
+
+// How the character's warp went in its last step.
+SF_API SfResult sf_character_warp_status(const struct SfCharacter *character, SfWarpStatus *status);
 
 // Reads the contents of a file of hand shapes.
 SF_API SfResult sf_hand_shapes_create(const void *json, size_t length, struct SfHandShapes **shapes);
@@ -1099,6 +1160,7 @@ SF_DEFAULT(SfGoal, goal, value.joint = SF_NONE)
 SF_DEFAULT(SfReach, reach, (void)0)
 SF_DEFAULT(SfWorld, world, (void)0)
 SF_DEFAULT(SfFrame, frame, value.root.scale.x = value.root.scale.y = value.root.scale.z = 1)
+SF_DEFAULT(SfWarp, warp, value.joint = SF_NONE)
 SF_DEFAULT(SfMember, member, (void)0)
 SF_DEFAULT(SfReport, report, (void)0)
 SF_DEFAULT(SfEvent, event, (void)0)

@@ -26,10 +26,8 @@ pub struct SfWarp {
     pub to: f32,
     /// By what share of its own length the path may be lengthened. Default 0.5.
     pub most_stretch: f32,
-    /// If `has_joint`, the joint that arrives in place of the root.
+    /// The joint that arrives. Default: `SF_NONE`, for the root.
     pub joint: i32,
-    /// Whether `joint` counts.
-    pub has_joint: bool,
     /// Whether the target's height is left to a controller that follows the ground.
     pub ignores_height: bool,
 }
@@ -89,7 +87,7 @@ pub unsafe extern "C" fn sf_character_set_warp(character: *mut SfCharacter, warp
             .with_height(!given.ignores_height);
         let warp = if facing.length() == 0.0 { warp } else { warp.with_facing(facing) };
         let warp = if given.most_stretch == 0.0 { warp } else { warp.with_most_stretch(given.most_stretch) };
-        own.state.set_warp(if given.has_joint {
+        own.state.set_warp(if given.joint != -1 {
             warp.with_joint(kind.layout.joint_in(given.joint.into())?)
         } else {
             warp

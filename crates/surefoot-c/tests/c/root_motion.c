@@ -6,8 +6,9 @@ TEST(an_added_clip_is_warped_to_its_mark_and_left_in_place) {
     start(&host, style);
     const float times[] = {0, 1};
     const SfVec3 places[] = {vec(0, 0, 0), to_host(style, vec(0, 0, 1))};
-    SfTrack track = {sizeof track, 2, times, places, 0, find(&host, "root")};
-    SfClip clip = {sizeof clip, "glide", &track, 1};
+    SfTrack track = {.size = sizeof track, .key_count = 2, .times = times, .values = places};
+    track.joint = find(&host, "root");
+    SfClip clip = {.size = sizeof clip, .name = "glide", .tracks = &track, .track_count = 1};
     OK(sf_rig_add_clip(host.rig, &clip, &host.playing.clip));
 
     SfWarp warp = sf_default_warp();

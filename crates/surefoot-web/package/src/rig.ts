@@ -49,7 +49,9 @@ export class Rig {
 
   /** Measures a character. Throws if a setting or a joint cannot be used. */
   constructor(source: RigSource) {
-    this.owned = new Owned("rig", () => withSource(source, (raw) => raw.build(source.file === undefined ? undefined : fileBytes(source.file))));
+    this.owned = new Owned("rig", () =>
+      withSource(source, (raw) => raw.build(source.file === undefined ? undefined : fileBytes(source.file))),
+    );
     this.#describe();
   }
 
@@ -164,7 +166,10 @@ export class Rig {
   }
 }
 
-function withSource<Made>({ joints, skin = [], clips = [], humanoid = {}, parameters = {} }: RigSource, use: (source: RawSource) => Made): Made {
+function withSource<Made>(
+  { joints, skin = [], clips = [], humanoid = {}, parameters = {} }: RigSource,
+  use: (source: RawSource) => Made,
+): Made {
   const source = new RawSource();
   try {
     for (const { name, parent, rest } of joints) source.add_joint(name, parent, floats(transformNumbers(rest)));

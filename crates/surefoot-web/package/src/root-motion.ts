@@ -52,7 +52,11 @@ export class Warp {
 
   send(raw: RawCharacter): void {
     const { span, facing, height = true, mostStretch } = this.#options;
-    wire.send(WARP_SIZE).putVector(this.#target).putOptionalVector(facing).putFlag(mostStretch !== undefined);
+    wire
+      .send(WARP_SIZE)
+      .putVector(this.#target)
+      .putOptionalVector(facing)
+      .putFlag(mostStretch !== undefined);
     wire.heap[wire.at++] = mostStretch ?? 0;
     wire.heap[wire.at++] = span ? span[0] : 0;
     wire.heap[wire.at++] = span ? span[1] : Number.POSITIVE_INFINITY;

@@ -19,13 +19,18 @@ function playOnce(actor: Actor, name: string): THREE.AnimationAction {
 
 /** The furthest that a foot gets from where the clip alone has it, and how far the model moves. */
 function lunge(model: THREE.Object3D, name: string, rootMotion: boolean): [number, number] {
-  const twin = new Actor(undefined, { parameters: { "feet.weight": 0 } }, Object.assign(clone(model), { animations: model.animations }));
+  const twin = new Actor(
+    undefined,
+    { parameters: { "feet.weight": 0 } },
+    Object.assign(clone(model), { animations: model.animations }),
+  );
   const actor = new Actor(undefined, { ground: slab(), rootMotion }, model);
   const [action] = [actor, twin].map((each) => playOnce(each, name));
   let furthest = 0;
   for (let time = 0; time < action.getClip().duration + 0.3; time += DT) {
     for (const each of [actor, twin]) each.run(1);
-    for (const foot of ["leftFoot", "rightFoot"] as const) furthest = Math.max(furthest, actor.at(foot).distanceTo(twin.at(foot)));
+    for (const foot of ["leftFoot", "rightFoot"] as const)
+      furthest = Math.max(furthest, actor.at(foot).distanceTo(twin.at(foot)));
   }
   return [furthest, model.position.length()];
 }
@@ -35,7 +40,10 @@ const lunges: [string, () => Promise<THREE.Object3D>][] = [["lunge", async () =>
 if (file && clip) {
   const load = async () => {
     // Node has no pictures to decode textures into.
-    const loader = new GLTFLoader().register(() => ({ name: "no textures", loadTexture: async () => new THREE.Texture() }));
+    const loader = new GLTFLoader().register(() => ({
+      name: "no textures",
+      loadTexture: async () => new THREE.Texture(),
+    }));
     const { scene, animations } = await loader.parseAsync(new Uint8Array(readFileSync(file)).buffer, "");
     return Object.assign(scene, { animations });
   };
@@ -70,7 +78,11 @@ test("a fist is warped to a target that moves, under a parent that is turned and
 
 test("a controller that holds the root back is told that the target was not reached", () => {
   const model = createMannequin();
-  const actor = new Actor(undefined, { rootMotion: ({ translation }) => model.position.setZ(Math.min(model.position.z + translation.z, 0.4)) }, model);
+  const actor = new Actor(
+    undefined,
+    { rootMotion: ({ translation }) => model.position.setZ(Math.min(model.position.z + translation.z, 0.4)) },
+    model,
+  );
   actor.character.warp("lunge", { x: 0, y: 0, z: 1 });
   playOnce(actor, "lunge");
   assert.equal(actor.run(110).character.report.warp, "tooFar");

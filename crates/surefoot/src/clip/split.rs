@@ -186,8 +186,12 @@ impl<'a> Take<'a> {
     /// The topmost joints beside the body that travel by themselves, such as feet that hang from the root.
     fn companions(&self, body: usize) -> Vec<Trail> {
         let Figure { skeleton, own, .. } = self.figure;
-        let is_beside =
-            |&joint: &usize| own.get(joint) != Some(&false) && joint != body && !skeleton.is_under(joint, body) && !skeleton.is_under(body, joint);
+        let is_beside = |&joint: &usize| {
+            own.get(joint) != Some(&false)
+                && joint != body
+                && !skeleton.is_under(joint, body)
+                && !skeleton.is_under(body, joint)
+        };
         let mut companions: Vec<Trail> = Vec::new();
         for trail in
             self.trails(self.moved_by(|keys| matches!(keys, Keys::Translation(_))).into_iter().filter(is_beside))
