@@ -220,6 +220,27 @@ typedef uint32_t SfScope;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a hand's fingers close round, each until it touches. It touches the middle of the palm.
+enum SfGrip
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Nothing.
+    SF_GRIP_NONE = 0,
+    // A handle that lies across the palm.
+    SF_GRIP_BAR = 1,
+    // A ball.
+    SF_GRIP_BALL = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SfGrip SfGrip;
+#else
+typedef uint32_t SfGrip;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Whether a tip is on its target, and if not, why.
 enum SfReachStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -313,6 +334,12 @@ enum SfEventKind
     SF_EVENT_HAND_TOUCHED = 3,
     // A hand has left its wall.
     SF_EVENT_HAND_RELEASED = 4,
+    // A hand has arrived on the object of its interaction.
+    SF_EVENT_HAND_ARRIVED = 5,
+    // A hand has been told to let go of the object that it held.
+    SF_EVENT_HAND_LET_GO = 6,
+    // A hand's object is out of reach, and its interaction is over.
+    SF_EVENT_HAND_LOST_REACH = 7,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -610,7 +637,7 @@ typedef struct SfValue {
     SfValueKind kind;
 } SfValue;
 
-// A target for the gaze, a hand, a chain or full-body reach.
+// A target for the gaze, a weapon, a hand, a chain or full-body reach.
 typedef struct SfGoal {
     size_t size;
     // For a hand, the middle of the palm's skin.
@@ -627,6 +654,10 @@ typedef struct SfGoal {
     bool has_pole;
     // Whether a hand opens its fingers. Default false, for as animated.
     bool open_hand;
+    // Of the `grip`, in world space.
+    float grip_radius;
+    // What a hand closes its fingers round once it is there.
+    SfGrip grip;
 } SfGoal;
 
 // How near a tip came to its target, measured on the final pose.
@@ -637,6 +668,37 @@ typedef struct SfReach {
     // Whether it is on the target, and if not, why.
     SfReachStatus status;
 } SfReach;
+
+// Sends a hand, or both, to an object. The head looks first. The palm travels on an arc, with the body's help if the
+// arm is too short, and the fingers then close on the goal's grip.
+typedef struct SfInteraction {
+    size_t size;
+    // The goal for the left palm, and for the right. One may be null.
+    const struct SfGoal *goals[2];
+    // The seconds until it arrives; or with a `clip`, that clip's time on arrival. Default 1.
+    float time;
+    // Default `SF_NONE`.
+    int32_t clip;
+    // Whether the hands take the object with them on arrival, in place of following it.
+    bool carries;
+    // Whether the gaze goes to the object until the hand arrives. Default true.
+    bool looks;
+} SfInteraction;
+
+// A hit or a recoil, which moves the body and springs back.
+typedef struct SfImpulse {
+    size_t size;
+    // The part that is hit, such as "chest". Null is a recoil of the weapon.
+    const char *part;
+    // About how far the part moves at its peak, in world space.
+    struct SfVec3 shift;
+    // How it turns at its peak, about the world's axes. Default: four zeros, for no turn.
+    struct SfQuat turn;
+    // For a recoil, the radians by which the barrel rises.
+    float recoil;
+    // The seconds until it is gone. Default 0, for 0.6, or for a recoil 0.3.
+    float duration;
+} SfImpulse;
 
 // One of the clips that made a frame's pose.
 typedef struct SfPlaying {
@@ -766,7 +828,7 @@ typedef struct SfEvent {
     size_t limb;
     // The id that the world gave in its hit.
     uint64_t surface;
-    // On the surface, in world space.
+    // On the surface, in world space. For an interaction it is the palm.
     struct SfVec3 position;
     // Out of the surface.
     struct SfVec3 normal;
@@ -905,8 +967,8 @@ SF_API SfResult sf_character_set(struct SfCharacter *character, const char *name
 // `sf_character_set` for a number, such as a weight.
 SF_API SfResult sf_character_set_number(struct SfCharacter *character, const char *name, double number);
 
-// Sets "gaze.target", "hands.left.target", "reach.rightHand.target", "chains.NAME.target" or the like, until it is
-// changed. A null `goal` clears it. Taking a target, a leap to another and losing it are blended.
+// Sets "gaze.target", "aim.target", "hands.left.target", "reach.head.target", "chains.NAME.target" or the like, until
+// it is changed. A null `goal` clears it. Taking a target, a leap to another and losing it are blended.
 SF_API SfResult sf_character_set_target(struct SfCharacter *character, const char *name, const struct SfGoal *goal);
 
 // How near a hand, a chain or a part came to the target of this name in the last step.
@@ -921,6 +983,41 @@ SfResult sf_rig_solve_chain(const struct SfRig *rig,
                             float weight,
                             const struct SfJoints *joints,
                             struct SfReach *reach);
+
+// A hand's joint, and its palm in that joint's space, with the axes that a goal's orientation has. Attach what it
+// holds there. `hand` is 0 for the left and 1 for the right. The joint is `SF_NONE` if there is no such hand.
+SF_API SfResult sf_rig_palm(const struct SfRig *rig, size_t hand, int32_t *joint, struct SfTransform *palm);
+
+// Starts an interaction. Each goal becomes that hand's target, until `sf_character_set_target` clears or replaces it,
+// or it is out of reach. A hand that carries something takes it along, so this also puts things down.
+SF_API SfResult sf_character_interact(struct SfCharacter *character, const struct SfInteraction *interaction);
+
+// Tells an interacting hand where its object is now. It does nothing once the hand carries it, or has let go.
+SF_API SfResult sf_character_move_object(struct SfCharacter *character, size_t hand, const struct SfGoal *goal);
+
+// Whether a hand is on its way to an object or has it, and whether it has it. Either pointer may be null.
+SF_API
+SfResult sf_character_hand(const struct SfCharacter *character,
+                           size_t hand,
+                           bool *is_interacting,
+                           bool *is_holding);
+
+// Says what "aim.target" aims and a recoil kicks. `muzzle` is in the space of `joint`, and the barrel runs along its
+// `SfConventions.forward`. A null `muzzle` puts the weapon away.
+SF_API SfResult sf_character_set_weapon(struct SfCharacter *character, int32_t joint, const struct SfTransform *muzzle);
+
+// The angle between the barrel and "aim.target" in the last step, in radians; or -1 with no weapon or no target.
+SF_API SfResult sf_character_aim_error(const struct SfCharacter *character, float *angle);
+
+// Plays an impulse over the aimed pose, adding to any that are playing. Feet stay planted, and hands on their targets.
+SF_API SfResult sf_character_add_impulse(struct SfCharacter *character, const struct SfImpulse *impulse);
+
+// Fades to a lasting offset of the "hips" or the "chest", for a duck or a lean. It is in model space, and its scale is
+// not used. A null `offset` ends it.
+SF_API
+SfResult sf_character_set_offset(struct SfCharacter *character,
+                                 const char *part,
+                                 const struct SfTransform *offset);
 
 // Puts back the joints that the last step wrote. Call it before you animate, unless you rewrite every joint in every
 // frame: those that a clip leaves alone would be adjusted again on top of the last frame.
@@ -1158,6 +1255,8 @@ SF_DEFAULT(SfValue, value, (void)0)
 SF_DEFAULT(SfParameter, parameter, (void)0)
 SF_DEFAULT(SfGoal, goal, value.joint = SF_NONE)
 SF_DEFAULT(SfReach, reach, (void)0)
+SF_DEFAULT(SfInteraction, interaction, value.time = 1; value.clip = SF_NONE; value.looks = true)
+SF_DEFAULT(SfImpulse, impulse, (void)0)
 SF_DEFAULT(SfWorld, world, (void)0)
 SF_DEFAULT(SfFrame, frame, value.root.scale.x = value.root.scale.y = value.root.scale.z = 1)
 SF_DEFAULT(SfWarp, warp, value.joint = SF_NONE)

@@ -89,17 +89,19 @@ pub(crate) unsafe fn fill_text(text: &str, buffer: *mut c_char, capacity: usize,
     fill(text.bytes().chain([0]), buffer.cast(), capacity, length)
 }
 
-/// A struct that starts with its size. Once one has grown, `check_size` has to take its earlier sizes as well, and
-/// `sized` to fill the missing fields with zeros. A new field starts past the old size, never in its padding, and zero
-/// is its default. The host gives no size for `SfRay` and `SfHit`, so `SfWorld` grows whenever they do, to tell it.
+/// A struct that starts with its size. A new field starts past the old size, never in its padding, and zero is its
+/// default. The host gives no size for `SfRay` and `SfHit`, so `SfWorld` grows whenever they do, to tell it.
 pub(crate) trait Growable: Copy {
     const SIZE: usize = size_of::<Self>();
+    /// What it had before it grew.
+    const FIRST_SIZE: usize = Self::SIZE;
 }
 
-unsafe fn check_size<T: Growable>(given: *const T, name: &str) -> Result {
+/// Returns how many bytes the host's has.
+unsafe fn check_size<T: Growable>(given: *const T, name: &str) -> Result<usize> {
     let size = *need(given.cast::<usize>().as_ref(), name)?;
-    if size == T::SIZE {
-        return Ok(());
+    if size == T::SIZE || size == T::FIRST_SIZE {
+        return Ok(size);
     }
     let kind = type_name::<T>().rsplit("::").next().unwrap_or_default();
     Err(SfResult::SfErrorSize.because(format!(
@@ -110,11 +112,13 @@ unsafe fn check_size<T: Growable>(given: *const T, name: &str) -> Result {
 }
 
 pub(crate) unsafe fn sized<T: Growable>(given: *const T, name: &str) -> Result<T> {
-    check_size(given, name)?;
-    Ok(given.read())
+    let (size, mut whole) = (check_size(given, name)?, MaybeUninit::<T>::zeroed());
+    whole.as_mut_ptr().cast::<u8>().copy_from_nonoverlapping(given.cast(), size);
+    Ok(whole.assume_init())
 }
 
 pub(crate) unsafe fn put_sized<T: Growable>(place: *mut T, name: &str, value: T) -> Result {
+    const { assert!(T::FIRST_SIZE == T::SIZE, "a struct that has grown must be written only as far as its size") };
     check_size(place, name)?;
     put(place, name, value)
 }
@@ -126,7 +130,7 @@ pub(crate) unsafe fn sized_array<T: Growable>(
     name: &str,
 ) -> Result<impl Iterator<Item = Result<T>>> {
     check_span(first.cast(), count, T::SIZE, name)?;
-    Ok((0..count).map(move |index| sized(first.add(index), name)))
+    Ok((0..count).map(move |index| sized(first.byte_add(index * check_size(first, name)?), name)))
 }
 
 /// The meaning of a C enum, which can hold any number. `meanings` are in the order of its values, from 0.

@@ -23,6 +23,8 @@ mod parameters;
 
 mod targets;
 
+mod actions;
+
 mod step;
 
 mod posing;

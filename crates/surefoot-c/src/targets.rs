@@ -1,10 +1,11 @@
 //! What a character looks at or reaches for.
 
 use std::ffi::c_char;
+use std::mem::{MaybeUninit, offset_of};
 
-use surefoot::{Effector, Goal, Part, Reach, ReachStatus, Rig, Side, Target};
+use surefoot::{Effector, Goal, Grip, Part, Reach, ReachStatus, Rig, Side, Target};
 
-use crate::boundary::{Growable, put_sized, sized, text};
+use crate::boundary::{Growable, choice, put_sized, sized, text};
 use crate::character::{Character, SfCharacter};
 use crate::conventions::{SfQuat, SfVec3, Space};
 use crate::error::{Result, SfResult, guard};
@@ -12,7 +13,7 @@ use crate::joints::{Layout, SfJoints};
 use crate::posing::edit_joints;
 use crate::rig::{Kind, SfRig};
 
-/// A target for the gaze, a hand, a chain or full-body reach.
+/// A target for the gaze, a weapon, a hand, a chain or full-body reach.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct SfGoal {
@@ -31,6 +32,23 @@ pub struct SfGoal {
     pub has_pole: bool,
     /// Whether a hand opens its fingers. Default false, for as animated.
     pub open_hand: bool,
+    /// Of the `grip`, in world space.
+    pub grip_radius: f32,
+    /// What a hand closes its fingers round once it is there.
+    pub grip: MaybeUninit<SfGrip>,
+}
+
+/// What a hand's fingers close round, each until it touches. It touches the middle of the palm.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+#[allow(dead_code, reason = "C chooses")]
+pub enum SfGrip {
+    /// Nothing.
+    SfGripNone = 0,
+    /// A handle that lies across the palm.
+    SfGripBar = 1,
+    /// A ball.
+    SfGripBall = 2,
 }
 
 /// Whether a tip is on its target, and if not, why.
@@ -58,15 +76,25 @@ pub struct SfReach {
     pub status: SfReachStatus,
 }
 
-impl Growable for SfGoal {}
+impl Growable for SfGoal {
+    const FIRST_SIZE: usize = offset_of!(Self, grip_radius);
+}
 impl Growable for SfReach {}
 
 impl SfGoal {
-    fn in_world(&self, layout: &Layout) -> Result<Goal> {
+    pub(crate) unsafe fn in_world(&self, layout: &Layout) -> Result<Goal> {
         let target = self.target(&layout.space)?;
         let mut goal = Goal::new(target.position()).with_open_hand(self.open_hand);
         goal = target.orientation().map_or(goal, |orientation| goal.with_orientation(orientation));
         goal = target.pole().map_or(goal, |pole| goal.with_pole(pole));
+        let radius = layout.space.length_in(self.grip_radius);
+        if let Some(grip) = choice(self.grip, &[None, Some(Grip::Bar(radius)), Some(Grip::Ball(radius))], "goal.grip")?
+        {
+            if !(0.0..f32::INFINITY).contains(&radius) {
+                return Err(SfResult::SfErrorBadInput.because("goal.grip_radius is negative, or not finite"));
+            }
+            goal = goal.with_grip(grip);
+        }
         Ok(if self.joint < 0 { goal } else { goal.relative_to(layout.joint_in(self.joint.into())?) })
     }
 
@@ -108,6 +136,7 @@ impl SfReach {
 fn effector(rig: &Rig, name: &str) -> Result<Effector> {
     let find = || match name.strip_suffix(".target").map(|owner| owner.split_once('.').unwrap_or((owner, "")))? {
         ("gaze", _) => Some(Effector::Gaze),
+        ("aim", _) => Some(Effector::Aim),
         ("hands", side) => Side::BOTH.into_iter().find(|known| known.name() == side).map(Effector::Hand),
         ("reach", part) => Part::from_name(part).map(Effector::Reach),
         ("chains", chain) => rig.chains().position(|(known, _)| known == chain).map(Effector::Chain),
@@ -117,8 +146,8 @@ fn effector(rig: &Rig, name: &str) -> Result<Effector> {
     find().ok_or_else(|| SfResult::SfErrorSetting.because(format!("{name} is not a target, as gaze.target is")))
 }
 
-/// Sets "gaze.target", "hands.left.target", "reach.rightHand.target", "chains.NAME.target" or the like, until it is
-/// changed. A null `goal` clears it. Taking a target, a leap to another and losing it are blended.
+/// Sets "gaze.target", "aim.target", "hands.left.target", "reach.head.target", "chains.NAME.target" or the like, until
+/// it is changed. A null `goal` clears it. Taking a target, a leap to another and losing it are blended.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_character_set_target(
     character: *mut SfCharacter,

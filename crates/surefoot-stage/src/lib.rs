@@ -14,6 +14,8 @@ pub mod pivot;
 #[doc(hidden)]
 pub mod player;
 #[doc(hidden)]
+pub mod props;
+#[doc(hidden)]
 pub mod quality;
 #[doc(hidden)]
 pub mod render;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use surefoot::{Effector, Frame, Goal, Line, Member, Report, Rig, State, Transform, World};
+use surefoot::{Effector, Frame, Line, Member, Report, Rig, State, Transform, World};
 use wasm_bindgen::prelude::*;
 
 use crate::layer::Layer;
@@ -129,15 +129,9 @@ impl RawCharacter {
         wire::send(|output| report::write(output, &self.actor.borrow(), &self.kind))
     }
 
-    /// The goal is on the wire. A negative `joint` means world space.
-    pub fn set_target(&self, effector: usize, joint: i32, open_hand: bool) {
-        let goal = wire::receive(|input| {
-            let goal = Goal::new(input.vector()).with_open_hand(open_hand);
-            let goal = input.optional(Reader::rotation).map_or(goal, |turn| goal.with_orientation(turn));
-            input.optional(Reader::vector).map_or(goal, |pole| goal.with_pole(pole))
-        });
-        let goal = usize::try_from(joint).map_or(goal, |joint| goal.relative_to(joint));
-        self.actor.borrow_mut().state.set_target(self.effector(effector), goal);
+    /// The goal is on the wire.
+    pub fn set_target(&self, effector: usize) {
+        self.actor.borrow_mut().state.set_target(self.effector(effector), wire::receive(|input| input.goal()));
     }
 
     pub fn clear_target(&self, effector: usize) {

@@ -3,6 +3,7 @@
 //! What happens on every frame passes numbers through the buffer in `wire`, and allocates nothing on either side.
 //! Everything else passes as JSON.
 
+mod actions;
 mod boxes;
 mod character;
 mod crowd;

@@ -18,7 +18,7 @@ pub fn write(output: &mut Writer<'_>, actor: &Actor, kind: &Kind) {
     });
     output.index(report.rays() as usize).flags([feet.follows_clip()]).numbers([feet.slope(), feet.support_height()]);
     output.numbers([feet.pace().speed(), feet.pace().rate()]);
-    output.numbers([feet.rise(), report.gaze_error()].map(|value| value.unwrap_or(f32::NAN)));
+    output.numbers([feet.rise(), report.gaze_error(), report.aim_error()].map(|value| value.unwrap_or(f32::NAN)));
     output.numbers([report.warp().map_or(f32::NAN, |status| match status {
         WarpStatus::UnderWay => 0.0,
         WarpStatus::Arrived => 1.0,
@@ -58,6 +58,9 @@ fn event_codes(event: &Event) -> Option<[usize; 2]> {
         EventKind::FootLifted(leg) => Some([1, leg]),
         EventKind::HandTouched(side) => Some([2, side as usize]),
         EventKind::HandReleased(side) => Some([3, side as usize]),
+        EventKind::HandArrived(side) => Some([4, side as usize]),
+        EventKind::HandLetGo(side) => Some([5, side as usize]),
+        EventKind::HandLostReach(side) => Some([6, side as usize]),
         _ => None,
     }
 }

@@ -45,7 +45,8 @@ impl RawRig {
         let parts = Part::ALL.iter().map(|&part| (format!("reach.{}", part.name()), Effector::Reach(part)));
         let chains =
             rig.chains().enumerate().map(|(chain, (name, _))| (format!("chains.{name}"), Effector::Chain(chain)));
-        let all = [("gaze".to_owned(), Effector::Gaze)].into_iter().chain(hands).chain(parts).chain(chains);
+        let aimers = [("gaze".to_owned(), Effector::Gaze), ("aim".to_owned(), Effector::Aim)];
+        let all = aimers.into_iter().chain(hands).chain(parts).chain(chains);
         let takes_target = |name: &str| {
             rig.parameters().iter().any(|parameter| parameter.name().strip_suffix(".target") == Some(name))
         };

@@ -49,6 +49,8 @@
 //! | Give it ground and walls | [`World`] |
 //! | Look, reach or fade a behaviour | [`State::set_target`], [`State::set_weight`] |
 //! | Move by root motion, or land a clip on a target | [`Rig::take_root_motion`], [`Warp`] |
+//! | Open a door, or pick something up | [`Interaction`], [`Grip`] |
+//! | Aim, recoil, take a hit or lean | [`Weapon`], [`Impulse`], [`State::set_offset`] |
 //! | Hear footsteps, or see stairs coming | [`Report`] |
 //! | Step many at once | [`Rig::step_crowd`] |
 //! | Solve one chain, with no rig | [`Chain`], [`Fabrik2d`] |
@@ -93,6 +95,7 @@ mod line;
 mod math;
 mod names;
 mod near;
+mod offsets;
 pub mod posing;
 mod prefetch;
 mod rig;
@@ -109,11 +112,12 @@ pub use clip::{Clip, Interpolation, Keys, RootMotion, Track};
 pub use error::{Error, ErrorKind};
 pub use feet::{FeetMode, FeetReport, FeetSettings, Pace};
 pub use frame::Frame;
-pub use gaze::{GazeJoint, GazeSettings};
-pub use hands::{HandSettings, HandsSettings};
+pub use gaze::{GazeJoint, GazeSettings, Weapon};
+pub use hands::{HandSettings, HandsSettings, Interaction};
 pub use line::{Line, LineKind};
 pub use math::{Quat, Transform, Vec3};
-pub use near::Goal;
+pub use near::{Goal, Grip};
+pub use offsets::Impulse;
 pub use rig::{
     ClipWeights, Effector, Event, EventKind, Member, Parameter, Report, Rig, RigBuilder, RigSettings, RootMove, Scope,
     State, Status, Value, ValueKind, Weight,

@@ -38,6 +38,9 @@ pub struct Character {
     pub(crate) lines: Vec<Line>,
     /// The effectors whose targets came from entities in the last frame.
     pub(crate) aimed: Vec<Effector>,
+    /// What each hand was sent to, and whether the weapon came from an entity in the last frame.
+    pub(crate) objects: [Option<crate::Target>; 2],
+    pub(crate) is_armed: bool,
     pub(crate) performance: Performance,
     /// What the state has been given so far.
     pub(crate) weights: Weights,
@@ -59,6 +62,8 @@ impl Character {
             pace: Pace::default(),
             lines: Vec::new(),
             aimed: Vec::new(),
+            objects: [None; 2],
+            is_armed: false,
             performance: Performance::default(),
             weights: Weights::default(),
             kind,
@@ -80,6 +85,7 @@ impl Character {
         }
         old.weights.pass_on(&Weights::default(), &self.kind.start, &mut state);
         (self.state, self.weights, self.aimed) = (state, old.weights, old.aimed.clone());
+        (self.objects, self.is_armed) = (old.objects, old.is_armed);
         self
     }
 
@@ -110,7 +116,7 @@ impl Character {
         &self.state
     }
 
-    /// For a teleport, a weight that [`Weights`] lacks, a target that is no entity, or rollback.
+    /// For a teleport, an impulse, an offset, a weight that [`Weights`] lacks, a target that is no entity, or rollback.
     pub fn state_mut(&mut self) -> &mut State {
         &mut self.state
     }

@@ -25,12 +25,14 @@ pub struct Weights {
     pub gaze: f32,
     /// Full-body reach.
     pub reach: f32,
+    /// The aiming of the weapon.
+    pub aim: f32,
 }
 
 impl Weights {
     /// Every behaviour at one weight.
     pub const fn all(weight: f32) -> Self {
-        Self { feet: weight, locks: weight, hands: weight, walls: weight, gaze: weight, reach: weight }
+        Self { feet: weight, locks: weight, hands: weight, walls: weight, gaze: weight, reach: weight, aim: weight }
     }
 
     /// Only what differs from `before` is set, so that a weight which the game set on the state stands until then.
@@ -42,7 +44,7 @@ impl Weights {
         }
     }
 
-    fn each(&self) -> [(Weight, f32); 7] {
+    fn each(&self) -> [(Weight, f32); 8] {
         [
             (Weight::Feet, self.feet),
             (Weight::Locks, self.locks),
@@ -51,6 +53,7 @@ impl Weights {
             (Weight::Walls(Side::Right), self.walls),
             (Weight::Gaze, self.gaze),
             (Weight::Reach, self.reach),
+            (Weight::Aim, self.aim),
         ]
     }
 }

@@ -8,12 +8,14 @@
 //! | Give it something to stand on | avian3d's colliders, with the feature `avian3d`, or meshes marked [`Ground`] |
 //! | Take stairs a tread at a time | [`Paced`], [`Character::pace`] |
 //! | Move by the travel of its clips | [`RootMotion`] |
-//! | Look or reach | [`Targets`] |
+//! | Look, aim or reach | [`Targets`] |
+//! | Open a door, or pick something up | [`Character::interact`] |
 //! | Fade a behaviour, or jump | [`Weights`], [`Locomotion`] |
 //! | Hold a pose or play a move | [`Posed`], [`MovePlayer`] |
 //! | Hear footsteps | [`Contact`] |
 //! | Use another physics engine | [`Crowd`] |
 
+mod actions;
 mod assets;
 mod bind;
 mod character;

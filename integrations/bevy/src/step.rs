@@ -14,7 +14,7 @@ use crate::Character;
 /// The characters in one task: a multiple of every SIMD width, and worth far more than starting a task costs.
 const BATCH: usize = 32;
 
-/// A foot has landed or lifted, or a hand has touched or left a wall.
+/// A foot has landed or lifted, or a hand has touched or left a wall or an object.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Contact {
@@ -26,7 +26,7 @@ pub struct Contact {
     pub position: Vec3,
     /// Out of the surface, in world space and of length 1.
     pub normal: Vec3,
-    /// The collider or the mesh. `None` for a foot that found no ground.
+    /// The collider or the mesh. `None` for a foot that found no ground, and for an interaction.
     pub surface: Option<Entity>,
 }
 

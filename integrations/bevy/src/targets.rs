@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_log::warn_once;
 use bevy_math::Vec3;
 use bevy_reflect::prelude::*;
-use surefoot::{Effector, Goal, Part, Rig, Side, Transform};
+use surefoot::{Effector, Goal, Grip, Part, Rig, Side, Transform};
 
 use crate::Character;
 use crate::placement::{Placement, to_runtime};
@@ -29,12 +29,15 @@ pub struct Target {
     pub pole: Option<Entity>,
     /// Whether a hand opens its fingers. Default false.
     pub open_hand: bool,
+    /// What a hand closes its fingers round. Default: nothing.
+    #[reflect(ignore, clone)]
+    pub grip: Option<Grip>,
 }
 
 impl Target {
     /// The entity's origin.
     pub const fn new(entity: Entity) -> Self {
-        Self { entity, offset: Vec3::ZERO, orients: false, pole: None, open_hand: false }
+        Self { entity, offset: Vec3::ZERO, orients: false, pole: None, open_hand: false, grip: None }
     }
 
     /// See [`offset`](Self::offset).
@@ -57,18 +60,15 @@ impl Target {
         Self { open_hand, ..self }
     }
 
-    fn goal(&self, character: &Character, placement: &Placement) -> Option<Goal> {
-        placement.lineage(self.entity).next()?;
-        let (mut placed, mut anchor) = (Transform::IDENTITY, None);
-        for (entity, local) in placement.lineage(self.entity) {
-            anchor = character.entities.iter().position(|&joint| joint == Some(entity));
-            if anchor.is_some() {
-                break;
-            }
-            placed = to_runtime(local) * placed;
-        }
+    /// See [`grip`](Self::grip).
+    pub const fn with_grip(self, grip: Grip) -> Self {
+        Self { grip: Some(grip), ..self }
+    }
 
+    pub(crate) fn goal(&self, character: &Character, placement: &Placement) -> Option<Goal> {
+        let (placed, anchor) = anchored(self.entity, character, placement)?;
         let mut goal = Goal::new(placed.transform_point(self.offset.into())).with_open_hand(self.open_hand);
+        goal = self.grip.map_or(goal, |grip| goal.with_grip(grip));
         if self.orients {
             goal = goal.with_orientation(placed.rotation);
         }
@@ -78,6 +78,23 @@ impl Target {
         }
         Some(anchor.map_or(goal, |joint| goal.relative_to(joint)))
     }
+}
+
+/// An entity's place in the space of the character's joint that it hangs from, and that joint; or else in the world.
+pub(crate) fn anchored(
+    entity: Entity,
+    character: &Character,
+    placement: &Placement,
+) -> Option<(Transform, Option<usize>)> {
+    placement.lineage(entity).next()?;
+    let mut placed = Transform::IDENTITY;
+    for (entity, local) in placement.lineage(entity) {
+        if let Some(joint) = character.entities.iter().position(|&joint| joint == Some(entity)) {
+            return Some((placed, Some(joint)));
+        }
+        placed = to_runtime(local) * placed;
+    }
+    Some((placed, None))
 }
 
 impl From<Entity> for Target {
@@ -94,6 +111,10 @@ impl From<Entity> for Target {
 pub struct Targets {
     /// The spine, neck, head and eyes turn to it.
     pub gaze: Option<Target>,
+    /// The spine, and then the wrist, point the weapon at it.
+    pub aim: Option<Target>,
+    /// The muzzle of what is aimed, whose +Z runs along the barrel. It hangs from one of the character's joints.
+    pub weapon: Option<Entity>,
     /// The left arm alone puts the palm on it.
     pub left_hand: Option<Target>,
     /// The right arm alone puts the palm on it.
@@ -108,6 +129,16 @@ impl Targets {
     /// See [`gaze`](Self::gaze).
     pub fn with_gaze(self, target: impl Into<Target>) -> Self {
         Self { gaze: Some(target.into()), ..self }
+    }
+
+    /// See [`aim`](Self::aim).
+    pub fn with_aim(self, target: impl Into<Target>) -> Self {
+        Self { aim: Some(target.into()), ..self }
+    }
+
+    /// See [`weapon`](Self::weapon).
+    pub fn with_weapon(self, muzzle: Entity) -> Self {
+        Self { weapon: Some(muzzle), ..self }
     }
 
     /// See [`left_hand`](Self::left_hand) and [`right_hand`](Self::right_hand).
@@ -135,6 +166,7 @@ impl Targets {
 
         let single = [
             (Effector::Gaze, &self.gaze),
+            (Effector::Aim, &self.aim),
             (Effector::Hand(Side::Left), &self.left_hand),
             (Effector::Hand(Side::Right), &self.right_hand),
         ];
@@ -162,7 +194,8 @@ impl Targets {
 
 impl MapEntities for Targets {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
-        let single = [&mut self.gaze, &mut self.left_hand, &mut self.right_hand].into_iter().flatten();
+        self.weapon.map_entities(mapper);
+        let single = [&mut self.gaze, &mut self.aim, &mut self.left_hand, &mut self.right_hand].into_iter().flatten();
         for target in single.chain(self.reach.values_mut()).chain(self.chains.values_mut()) {
             target.entity.map_entities(mapper);
             target.pole.map_entities(mapper);
@@ -174,17 +207,20 @@ pub(crate) fn read_targets(mut characters: Query<(&mut Character, Option<&Target
     characters.par_iter_mut().for_each(|(character, targets)| {
         let character = character.into_inner();
         // An effector that no entity holds any more goes back to what the rig file gave it.
-        for effector in character.aimed.drain(..) {
+        while let Some(effector) = character.aimed.pop() {
             match character.kind.start.target(effector) {
+                _ if character.is_taken(effector) => {}
                 Some(goal) => character.state.set_target(effector, goal),
                 None => character.state.clear_target(effector),
             }
         }
         for (effector, target) in targets.into_iter().flat_map(|targets| targets.each(&character.kind.rig)) {
-            if let Some(goal) = target.goal(character, &placement) {
+            if let Some(goal) = target.goal(character, &placement).filter(|_| !character.is_taken(effector)) {
                 character.state.set_target(effector, goal);
                 character.aimed.push(effector);
             }
         }
+        character.read_objects(&placement);
+        character.read_weapon(targets.and_then(|targets| targets.weapon), &placement);
     });
 }

@@ -48,6 +48,12 @@ pub enum SfEventKind {
     SfEventHandTouched = 3,
     /// A hand has left its wall.
     SfEventHandReleased = 4,
+    /// A hand has arrived on the object of its interaction.
+    SfEventHandArrived = 5,
+    /// A hand has been told to let go of the object that it held.
+    SfEventHandLetGo = 6,
+    /// A hand's object is out of reach, and its interaction is over.
+    SfEventHandLostReach = 7,
 }
 
 /// Something that happened in a step, for a sound or a puff of dust.
@@ -59,7 +65,7 @@ pub struct SfEvent {
     pub limb: usize,
     /// The id that the world gave in its hit.
     pub surface: u64,
-    /// On the surface, in world space.
+    /// On the surface, in world space. For an interaction it is the palm.
     pub position: SfVec3,
     /// Out of the surface.
     pub normal: SfVec3,
@@ -133,6 +139,9 @@ pub unsafe extern "C" fn sf_character_event(
             EventKind::FootLifted(leg) => (SfEventKind::SfEventFootLifted, leg),
             EventKind::HandTouched(side) => (SfEventKind::SfEventHandTouched, side as usize),
             EventKind::HandReleased(side) => (SfEventKind::SfEventHandReleased, side as usize),
+            EventKind::HandArrived(side) => (SfEventKind::SfEventHandArrived, side as usize),
+            EventKind::HandLetGo(side) => (SfEventKind::SfEventHandLetGo, side as usize),
+            EventKind::HandLostReach(side) => (SfEventKind::SfEventHandLostReach, side as usize),
             _ => (SfEventKind::SfEventOther, 0),
         };
         let (position, normal) = (space.point_out(found.position), space.direction_out(found.normal));

@@ -1,6 +1,7 @@
 //! Runs the Rust and the JSON in the README and the manual. Each integration tests its own page.
 
 mod json;
+mod recipes;
 mod rust;
 #[path = "../cli/samples.rs"]
 mod samples;

@@ -14,9 +14,9 @@ use crate::sandbox::Sandbox;
 type Outcome = Result<(), Box<dyn std::error::Error>>;
 
 #[test]
-fn every_example_is_in_this_file() {
+fn every_example_is_tested() {
     let bare = |text: &str| text.split_whitespace().collect::<String>();
-    let (tested, blocks) = (bare(include_str!("rust.rs")), crate::blocks("rust"));
+    let (tested, blocks) = (bare(concat!(include_str!("rust.rs"), include_str!("recipes.rs"))), crate::blocks("rust"));
     assert!(blocks.len() >= 9);
     for (page, text) in blocks {
         assert!(tested.contains(&bare(&text)), "{page} has an example that is not tested:\n{text}");

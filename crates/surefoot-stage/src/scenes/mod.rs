@@ -1,5 +1,6 @@
 //! Built-in scenes, shared by the command line, the tests and the benchmarks.
 
+mod chores;
 mod course;
 mod mantle;
 mod outings;
@@ -19,6 +20,7 @@ pub const ALL: &[Scene] = &[
         about: "a slope, rocks and stairs, a ball to watch, and a wall to lean on",
         script: course::play,
     },
+    Scene { name: "hands", about: "a door, a pickup, a rifle and a hit", script: chores::play },
     Scene { name: "stand", about: "standing across two stairs, and turning on the spot", script: outings::stand },
     Scene {
         name: "steer",

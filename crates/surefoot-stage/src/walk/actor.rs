@@ -25,7 +25,8 @@ impl Actor {
     /// Moves every target that is in world space.
     pub fn shift_targets(&mut self, rig: &Rig, offset: Vec3) {
         let limbs = Side::BOTH.map(Effector::Hand).into_iter().chain(Part::ALL.iter().copied().map(Effector::Reach));
-        for effector in limbs.chain([Effector::Gaze]).chain((0..rig.chains().len()).map(Effector::Chain)) {
+        for effector in limbs.chain([Effector::Gaze, Effector::Aim]).chain((0..rig.chains().len()).map(Effector::Chain))
+        {
             if let Some(goal) = self.state.target(effector) {
                 self.state.set_target(effector, goal.shifted(offset));
             }

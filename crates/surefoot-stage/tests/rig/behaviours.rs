@@ -1,8 +1,8 @@
 //! The behaviours together, on any rig, under weights.
 
 use surefoot::{
-    ClipWeights, Effector, EventKind, Frame, Joint, Part, Quat, Rig, RigSettings, Side, Skeleton, Transform, Vec3,
-    Weight,
+    ClipWeights, Effector, EventKind, Frame, Goal, Grip, Impulse, Interaction, Joint, Part, Quat, Rig, RigSettings,
+    Side, Skeleton, Transform, Vec3, Weight,
 };
 
 use crate::cast::{CAST, DT, IDLE, Room, WALK, heading};
@@ -92,7 +92,7 @@ fn a_clip_or_a_part_of_one_sets_weights() {
 }
 
 /// Where the hands, elbows and fingers end up, and a point ahead of the head, for a mannequin with other joint axes.
-fn braced_with(change: impl Fn(usize) -> Quat, armature: Vec3) -> Vec<Vec3> {
+fn braced_with(change: impl Fn(usize) -> Quat, armature: Vec3, picks_up: bool) -> Vec<Vec3> {
     let mannequin = &CAST[0];
     let turned = |(index, joint): (usize, &Joint)| {
         let undo = joint.parent.map_or(Quat::IDENTITY, |parent| change(parent).inverse());
@@ -105,12 +105,26 @@ fn braced_with(change: impl Fn(usize) -> Quat, armature: Vec3) -> Vec<Vec3> {
     let mirror = |point: Vec3| Vec3::new(point.x * armature.x.signum(), point.y, point.z);
     state.set_target(Effector::Gaze, mirror(Vec3::Y * 1.6 + heading(40.0, 20.0)));
     let room = Room { floor: 0.0, wall: Some(Transform::from_translation(Vec3::Z * 0.33)) };
-    rig.step(&mut state, &mut pose, &Frame::new(Transform::IDENTITY, DT), &room);
+    if picks_up {
+        let bar = Goal::palm_on(mirror(Vec3::new(0.3, 0.4, 0.2)), Vec3::Y, Vec3::Z).with_grip(Grip::Bar(0.02));
+        state.interact(Interaction::new(Side::Left, bar).with_time(0.2)).unwrap();
+        state.add_impulse(Impulse::new(Part::RightUpperArm, Vec3::Z * -0.1).with_duration(2.0)).unwrap();
+    }
+    for _ in 0..if picks_up { 40 } else { 1 } {
+        rig.restore(&state, &mut pose);
+        rig.step(&mut state, &mut pose, &Frame::new(Transform::IDENTITY, DT), &room);
+    }
+    assert_eq!(state.is_holding(Side::Left), picks_up);
     assert!(pose.iter().zip(skeleton.joints()).all(|(local, joint)| local.scale == joint.rest.scale));
 
     let head = mannequin.joint(Part::Head);
     let nose = skeleton.model_transform(&pose, head).transform_point(change(head).inverse() * Vec3::Z / armature.y);
-    let parts = HANDS.into_iter().chain([Part::LeftLowerArm, Part::LeftIndexDistal, Part::RightThumbDistal]);
+    let parts = HANDS.into_iter().chain([
+        Part::LeftLowerArm,
+        Part::LeftIndexDistal,
+        Part::LeftThumbDistal,
+        Part::RightThumbDistal,
+    ]);
     parts
         .map(|part| skeleton.model_transform(&pose, mannequin.joint(part)).translation)
         .chain([nose])
@@ -120,7 +134,11 @@ fn braced_with(change: impl Fn(usize) -> Quat, armature: Vec3) -> Vec<Vec3> {
 
 #[test]
 fn bone_axes_units_and_mirrors_change_nothing() {
-    let usual = braced_with(|_| Quat::IDENTITY, Vec3::ONE);
+    [false, true].into_iter().for_each(compare_armatures);
+}
+
+fn compare_armatures(picks_up: bool) {
+    let usual = braced_with(|_| Quat::IDENTITY, Vec3::ONE, picks_up);
     for (seed, armature) in
         [Vec3::ONE, Vec3::ONE * 0.01, Vec3::ONE * 100.0, Vec3::new(-1.0, 1.0, 1.0)].into_iter().enumerate()
     {
@@ -128,7 +146,7 @@ fn bone_axes_units_and_mirrors_change_nothing() {
             let mut rng = fastrand::Rng::with_seed((100 * seed + joint) as u64);
             if joint == 0 { Quat::IDENTITY } else { Quat::from([(); 4].map(|()| rng.f32() - 0.5)).normalize() }
         };
-        for (point, usual) in braced_with(random, armature).into_iter().zip(&usual) {
+        for (point, usual) in braced_with(random, armature, picks_up).into_iter().zip(&usual) {
             assert!(point.distance(*usual) < 1e-3, "{armature:?}: {point:?} is not {usual:?}");
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use surefoot::{Frame, Hit, Part, Quat, Ray, Report, Rig, Transform, Vec3, World};
+use surefoot::{EventKind, Frame, Hit, Part, Quat, Ray, Report, Rig, Transform, Vec3, World};
 use surefoot_io::Model;
 use surefoot_stage::mannequin;
 use surefoot_stage::walk::Actor;
@@ -28,6 +28,14 @@ pub static CAST: LazyLock<Vec<Character>> = LazyLock::new(|| {
     }
     cast
 });
+
+/// Each character in its idle, and well into its walk.
+pub fn standing_and_walking() -> impl Iterator<Item = Game<'static>> {
+    CAST.iter().flat_map(|character| [IDLE, WALK].map(|clip| character.play(clip))).map(|mut game| {
+        game.wait(1.0);
+        game
+    })
+}
 
 impl Character {
     pub fn new(name: &str, model: &Model, clips: [&str; 2]) -> Self {
@@ -97,6 +105,15 @@ pub struct Game<'a> {
 }
 
 impl Game<'_> {
+    pub fn name(&self) -> String {
+        format!("{} {}", self.character.name, if self.clip == WALK { "walking" } else { "standing" })
+    }
+
+    /// Whether this happened in the last step.
+    pub fn has(&self, kind: EventKind) -> bool {
+        self.report.events().iter().any(|event| event.kind == kind)
+    }
+
     /// Moves on by one frame, as far as the rig's step.
     pub fn animate(&mut self) -> Frame {
         self.time += self.dt;

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use surefoot::{Effector, Frame, GazeJoint, GazeSettings, Joint, Part, Quat, Rig, Skeleton, Transform, Vec3};
 
 use crate::cast::{CAST, DT, Game, IDLE, Room, WALK, heading};
-use crate::measure::{BODY_JOLT, Jolts, degrees_between};
+use crate::measure::{BODY_JOLT, Jolts, LIMB_JOLT, degrees_between};
 
 fn head_yaw(game: &Game) -> f32 {
     let facing = game.head_axis(Vec3::Z);
@@ -198,4 +198,26 @@ fn a_turret_with_no_legs_tracks_right_round_on_its_hinges() {
         assert!((pose[0].rotation * Vec3::Y).distance(Vec3::Y) + (pose[1].rotation * Vec3::Z).distance(Vec3::Z) < 1e-5);
         frame += 1;
     });
+}
+
+#[test]
+fn passing_under_or_close_by_a_target_does_not_jerk_the_head() {
+    for (speed, above, aside) in
+        [1.4, 4.0].into_iter().flat_map(|speed| [(speed, 1.0, 0.02), (speed, 0.4, 0.1), (speed, 0.0, 0.35)])
+    {
+        let (mut game, mut jolts) = (CAST[0].play(WALK), Jolts::default());
+        game.velocity = Vec3::Z * speed;
+        game.step();
+        game.actor.state.set_target(Effector::Gaze, game.at(Part::Head) + Vec3::new(aside, above, 1.5 * speed));
+        game.wait(1.0);
+        let (mut facing, mut fastest) = (game.head_axis(Vec3::Z), 0.0_f32);
+        game.watch(2.0, |game| {
+            jolts.observe(game);
+            fastest = fastest.max(degrees_between(std::mem::replace(&mut facing, game.head_axis(Vec3::Z)), facing));
+        });
+        assert!(
+            fastest / DT < 550.0 && jolts.head() < LIMB_JOLT,
+            "{speed} {above} {aside}: {fastest}° in a frame, {jolts}"
+        );
+    }
 }

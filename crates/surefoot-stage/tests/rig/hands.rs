@@ -1,9 +1,12 @@
 //! Hands on walls, doors and targets.
 
-use surefoot::{Effector, EventKind, Goal, HandsSettings, MeshWorld, Part, ReachStatus, Side, Transform, Vec3, Weight};
+use surefoot::{
+    Effector, EventKind, Frame, Goal, HandsSettings, Joint, MeshWorld, Part, ReachStatus, Rig, Side, Skeleton,
+    SkinPoint, Transform, Vec3, Weapon, Weight,
+};
 use surefoot_stage::levels::Terrain;
 
-use crate::cast::{CAST, Character, Game, IDLE, WALK, WALL, heading, yaw};
+use crate::cast::{CAST, Character, DT, Game, IDLE, Room, WALK, WALL, heading, yaw};
 use crate::measure::{ELBOWS, HANDS, Jolts, LIMB_JOLT, degrees_between};
 
 #[test]
@@ -291,4 +294,45 @@ fn settings_move_the_hand_and_limit_the_wrist() {
     assert!(braced(HandsSettings::default().with_max_wrist(0.3)).0.tilt > 20.0);
     assert!(braced(HandsSettings::default().with_rays(1)).2.x < spot.x - 0.02);
     assert!(braced(HandsSettings::default().with_height(0.2)).2.y > spot.y + 0.1);
+}
+
+#[test]
+fn an_arm_that_is_raised_or_armed_leaves_a_wall_alone() {
+    for character in CAST.iter() {
+        let (mut game, elbow) = (character.play(IDLE), character.joint(ELBOWS[1]));
+        game.step();
+        game.raise_wall(0.33, 0.0);
+        game.wait(1.0);
+        let mut guard = game.clone();
+        guard.actor.state.set_target(Effector::Hand(Side::Right), guard.shoulders() + Vec3::new(-0.1, 0.1, 0.25));
+        guard.wait(1.5);
+        for frame in 0..60 {
+            let step = game.animate();
+            for joint in [character.joint(Part::RightUpperArm), elbow] {
+                (game.actor.pose[joint], game.animated[joint]) = (guard.actor.pose[joint], guard.actor.pose[joint]);
+            }
+            game.report = game.actor.step(&game.rig, &step, &game.room);
+            assert!(frame < 20 || game.arms_are_the_clips(), "{} {frame}", character.name);
+        }
+        game.actor.state.set_weapon(Weapon::new(character.joint(HANDS[1]), Transform::IDENTITY));
+        game.wait(2.0);
+        assert_eq!(Side::BOTH.map(|side| game.report.is_touching(side)), [true, false], "{}", character.name);
+    }
+}
+
+#[test]
+fn a_hand_whose_mesh_has_a_sword_leaves_a_wall_alone_even_by_its_rig_file() {
+    let (hand, mut joints) = (CAST[0].joint(HANDS[1]), CAST[0].rig.skeleton().joints().to_vec());
+    let tip = CAST[0].rig.skeleton().model_transform(&[], hand).translation + Vec3::Z * 0.8;
+    let mut skin = CAST[0].model.skin_points();
+    skin.push(SkinPoint::rigid(tip, joints.len()));
+    joints.push(Joint::new("sword", Some(hand), Transform::IDENTITY));
+    let skeleton = Skeleton::new(joints).unwrap();
+    let measured = Rig::builder(&skeleton).with_skin(&skin).build().unwrap();
+    for rig in [Rig::from_json(&skeleton, measured.to_json()).unwrap(), measured] {
+        let room = Room { floor: 0.0, wall: Some(Transform::from_translation(Vec3::Z * 0.33)) };
+        let report =
+            rig.step(&mut rig.new_state(), &mut skeleton.rest_pose(), &Frame::new(Transform::IDENTITY, DT), &room);
+        assert_eq!(Side::BOTH.map(|side| report.is_touching(side)), [true, false]);
+    }
 }

@@ -51,7 +51,11 @@ impl Game<'_> {
     }
 
     pub fn hand_vertices(&self, side: Side) -> Vec<Vec3> {
-        let (skeleton, hand) = (self.rig.skeleton(), self.character.joint(HANDS[side as usize]));
+        self.vertices_under(self.character.joint(HANDS[side as usize]))
+    }
+
+    pub fn vertices_under(&self, hand: usize) -> Vec<Vec3> {
+        let skeleton = self.rig.skeleton();
         let matrices = |pose| skeleton.model_matrices(pose).into_iter().map(|matrix| Mat4::from_cols_array_2d(&matrix));
         let moves: Vec<Mat4> =
             matrices(&self.actor.pose).zip(matrices(&[])).map(|(now, rest)| now * rest.inverse()).collect();
@@ -94,11 +98,11 @@ impl Game<'_> {
     }
 }
 
-/// The peak acceleration of the elbows, the wrists, and a nose, over the clip's own peak.
+/// The peak acceleration of the elbows, the wrists, a nose and the knees, over the clip's own peak.
 #[derive(Default)]
 pub struct Jolts {
     /// For each frame: those points as they are shown, then as they are animated.
-    frames: Vec<[[Vec3; 5]; 2]>,
+    frames: Vec<[[Vec3; 7]; 2]>,
     dt: f32,
 }
 
@@ -109,7 +113,8 @@ impl Jolts {
             let rest = game.rig.skeleton().model_transform(&[], game.character.joint(Part::Head));
             let nose = place(Part::Head).transform_point(rest.inverse().transform_vector(Vec3::new(0.0, 0.05, 0.1)));
             let [a, b, c, d] = [ELBOWS[0], ELBOWS[1], HANDS[0], HANDS[1]].map(|part| place(part).translation);
-            [a, b, c, d, nose]
+            let [e, f] = [Part::LeftLowerLeg, Part::RightLowerLeg].map(|part| place(part).translation);
+            [a, b, c, d, nose, e, f]
         };
         self.frames.push([points(&game.actor.pose), points(&game.animated)]);
         self.dt = game.dt;
@@ -133,5 +138,20 @@ impl Jolts {
 
     pub fn head(&self) -> f32 {
         self.peak(4..5)
+    }
+
+    pub fn knees(&self) -> f32 {
+        self.peak(5..7)
+    }
+
+    /// Whether nothing jolts more than a limb may. The head of a body that bends is on the end of one.
+    pub fn are_smooth(&self) -> bool {
+        self.arms().max(self.head()).max(self.knees()) < LIMB_JOLT
+    }
+}
+
+impl std::fmt::Display for Jolts {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "jolts of arms, head and knees {:.0?} m/s²", [self.arms(), self.head(), self.knees()])
     }
 }

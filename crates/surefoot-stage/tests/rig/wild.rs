@@ -5,6 +5,7 @@ use surefoot::{Effector, Frame, Goal, Hit, Part, Ray, Report, Rig, Side, Status,
 
 use crate::cast::{CAST, DT, Game, Room, WALK};
 use crate::running::busy;
+use crate::together::eventful;
 
 const FINITE: [f32; 8] = [0.0, 1e-42, 1e-20, -1.0, 1e6, 1e19, -1e30, 3e38];
 
@@ -100,10 +101,14 @@ fn forged(bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn a_forged_state_is_refused_or_leaves_the_pose_finite() {
-    let (mut game, mut rng, mut loaded) = (walking(0.8), Rng::with_seed(1), 0);
+    [(walking(0.8), 8000), (eventful(false), 2000), (eventful(true), 2000)].into_iter().for_each(forge);
+}
+
+fn forge((mut game, tries): (Game, usize)) {
+    let (mut rng, mut loaded) = (Rng::with_seed(1), 0);
     let (bytes, pose) = (game.rig.save_state(&game.actor.state), game.actor.pose.clone());
     let (root, time) = (game.root, game.time);
-    for _ in 0..12_000 {
+    for _ in 0..tries {
         let Ok(state) = game.rig.load_state(&forged(&bytes, &mut rng)) else { continue };
         (game.actor.state, game.actor.pose, game.root, game.time, loaded) =
             (state, pose.clone(), root, time, loaded + 1);
@@ -114,7 +119,7 @@ fn a_forged_state_is_refused_or_leaves_the_pose_finite() {
             step(&mut game, &frame);
         }
     }
-    assert!(loaded > 5000);
+    assert!(loaded > tries * 5 / 12);
 }
 
 #[test]

@@ -64,3 +64,21 @@ fn head_follows_the_dragged_ball() {
     assert!(ball.y < 1.2);
     assert!((head.rotation * Vec3::Z).dot((ball - head.translation).normalize_or(Vec3::Y)) > 0.98);
 }
+
+#[test]
+fn it_picks_up_a_ball_and_then_aims_a_rifle() {
+    let mut user = User::in_mode("Play");
+    user.click("Pick up");
+    user.wait(1.0);
+    assert!(user.joint_in_play(user.bone("leftHand")).translation.y < user.place().y + 0.3);
+    user.wait(1.0);
+    user.key(Key::R);
+    user.wait(1.5);
+    let (hand, palm) = user.desk().rig.palm(Side::Right).unwrap();
+    let rifle = surefoot_stage::props::Rifle::in_palm(user.joint_in_play(hand) * palm);
+    let (muzzle, ball) = (
+        surefoot_stage::props::Rifle::muzzle_and_foregrip(&rifle)[0],
+        user.studio().modes.play.session.as_ref().unwrap().ball(),
+    );
+    assert!((rifle.rotation * Vec3::Z).dot((ball - muzzle).normalize_or(Vec3::Y)) > 0.999);
+}

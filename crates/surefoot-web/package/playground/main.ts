@@ -39,6 +39,7 @@ class Playground {
   #enter(mode: "walk" | "pose"): void {
     input("walk").checked = true;
     (mode === "pose" ? this.#posing : this.#walking).enter(this.#figure);
+    if (mode === "pose") this.#walking.leave();
     input(mode).checked = true;
     element("walk-panel").hidden = this.#posing.handles.visible = mode === "pose";
     element("pose-panel").hidden = this.#level.props.visible = mode === "walk";

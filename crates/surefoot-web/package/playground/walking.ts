@@ -5,6 +5,7 @@ import type { Figure } from "./figure.js";
 import type { Level } from "./level.js";
 import { Motor } from "./motor.js";
 import { input, select } from "./page.js";
+import { Props } from "./props.js";
 import type { View } from "./view.js";
 
 /** Each key's way on the screen: right, and towards the camera. */
@@ -26,6 +27,7 @@ export class Walking {
   readonly #view: View;
   readonly #level: Level;
   readonly #motor: Motor;
+  readonly #props = new Props();
   readonly #pressed = new Set<string>();
   readonly #wish = new THREE.Vector3();
   readonly #focus = new THREE.Vector3();
@@ -41,6 +43,7 @@ export class Walking {
   constructor(view: View, level: Level) {
     this.#view = view;
     this.#level = level;
+    level.props.add(this.#props);
     this.#motor = new Motor(level.ground);
     addEventListener("keydown", (event) => this.#press(event));
     addEventListener("keyup", (event) => this.#pressed.delete(event.code));
@@ -61,9 +64,15 @@ export class Walking {
     figure.character.ground = this.#level.ground;
     figure.character.paced = true;
     figure.character.velocity = this.#motor.velocity;
-    figure.character.follow("gaze", this.#level.ball).release().teleport();
+    figure.character.follow("gaze", this.#level.ball).follow("aim", this.#level.ball).release().teleport();
+    this.#props.enter(figure);
     figure.helper.showsBoxes = false;
     this.#view.cutTo(this.#focus.copy(this.#motor.position).setY(0.9), new THREE.Vector3(-4.6, 1.3, -1.9));
+  }
+
+  /** Empties the character's hands, for another mode. */
+  leave(): void {
+    this.#props.leave();
   }
 
   /** Gives a line that says what the feet are doing. */
@@ -82,12 +91,14 @@ export class Walking {
     }
     character.drawsLines = helper.visible = input("lines").checked;
     character.airborne = this.#motor.isAirborne;
+    character.set("aim.weight", Number(isOn));
+    const deed = this.#props.update(dt);
     mixer.update(dt);
     const { rays, followsClip } = character.update(dt).report;
 
     this.#view.follow(this.#focus.copy(model.position).setY(model.position.y + 0.9), elapsed);
     if (!isOn) return "IK off: the clip as it is";
-    return `${followsClip ? "Steps from the clip" : "Steps learnt live"} · ${rays} ${rays === 1 ? "ray" : "rays"}`;
+    return `${followsClip ? "Steps from the clip" : "Steps learnt live"} · ${rays} ${rays === 1 ? "ray" : "rays"}${deed && ` · ${deed}`}`;
   }
 
   #move(dt: number): void {
@@ -124,6 +135,8 @@ export class Walking {
     if (event.code in KEYS) {
       this.#pressed.add(event.code);
       input("tour").checked = false;
+      event.preventDefault();
+    } else if (!event.repeat && this.#props.press(event.code)) {
       event.preventDefault();
     } else if (event.code === "Space" && !document.activeElement?.matches(":is(input, button):focus-visible")) {
       if (!event.repeat) input("ik").click();

@@ -2,6 +2,19 @@
 
 import { FLAT_KEYS, PARTS } from "../wasm/names.js";
 import { check_key, RawCharacter, type RawSnapshot } from "../wasm/surefoot.js";
+import {
+  findPart,
+  GOAL_SIZE,
+  type Impulse,
+  type Interaction,
+  isRight,
+  NO_SHIFT,
+  NO_TURN,
+  putGoal,
+  putImpulse,
+  putInteraction,
+  type Weapon,
+} from "./actions.js";
 import { Box, takeBoxes } from "./box.js";
 import { valueText } from "./convert.js";
 import { JOINT_SIZE, Transform, transformNumbers } from "./math.js";
@@ -10,13 +23,12 @@ import { flatPose, type Move, type Pose } from "./poses.js";
 import { type CharacterEvent, type EventType, Report } from "./report.js";
 import type { Rig } from "./rig.js";
 import { applyMove, RootMove, Warp, type WarpOptions } from "./root-motion.js";
-import type { Effector, FlatKey, FlatPose, Goal, JsonFile, Value, Vec3Like } from "./types.js";
+import type { Effector, FlatKey, FlatPose, Goal, JsonFile, QuatLike, Side, Value, Vec3Like } from "./types.js";
 import { check, ReusedList, wire } from "./wire.js";
 import { type RayCallback, stepIn, type World } from "./world.js";
 
 /** The numbers of a frame that come before those for each leg, clip, key and joint. */
 const FRAME_SIZE = JOINT_SIZE + 9;
-const GOAL_SIZE = 12;
 const NO_BOXES: readonly Box[] = [];
 
 type Listener = (event: Readonly<CharacterEvent>) => void;
@@ -130,7 +142,7 @@ export class Character {
     return this.#clipWeights;
   }
 
-  /** Steps the feet, full-body reach, the gaze, the chains and the hands. `dt` is in seconds, and 0 is a pause. */
+  /** Steps the feet, and then whatever has a target. `dt` is in seconds, and 0 is a pause. */
   update(dt: number): this {
     this.startStep(dt);
     stepIn(this.ground, this.owned.raw);
@@ -139,17 +151,16 @@ export class Character {
     return this;
   }
 
-  /** Gives the gaze, a hand, a chain or full-body reach a point in world space or a goal. It is copied, and holds. */
+  /** Gives an effector a point in world space or a goal. It is copied, and holds. It ends a hand's interaction. */
   setTarget(effector: Effector, target: Vec3Like | Goal): this {
     const index = this.rig.findEffector(effector);
-    const goal = "position" in target ? target : undefined;
-    wire.send(GOAL_SIZE).putVector(goal ? goal.position : (target as Vec3Like));
-    wire.putOptionalRotation(goal?.orientation).putOptionalVector(goal?.pole);
-    this.owned.raw.set_target(index, goal?.joint ?? -1, goal?.openHand ?? false);
+    wire.send(GOAL_SIZE);
+    putGoal(target);
+    this.owned.raw.set_target(index);
     return this;
   }
 
-  /** Lets it return smoothly to the animation. */
+  /** Lets it return smoothly to the animation. A hand lets go of whatever it holds. */
   clearTarget(effector: Effector): this {
     this.owned.raw.clear_target(this.rig.findEffector(effector));
     return this;
@@ -166,6 +177,54 @@ export class Character {
   clearWarp(): this {
     this.#warp = null;
     this.owned.raw.clear_warp();
+    return this;
+  }
+
+  /** Sends a hand, or both, to an object. Each goal is that hand's target until it is cleared, or is out of reach. */
+  interact(interaction: Interaction): this {
+    putInteraction(interaction, this.rig.clips);
+    check(this.owned.raw.interact(interaction.carry ?? false, interaction.look ?? true));
+    return this;
+  }
+
+  /** Tells an interacting hand where its object is now. It does nothing once the hand carries it, or has let go. */
+  moveObject(side: Side, target: Vec3Like | Goal): this {
+    wire.send(GOAL_SIZE);
+    putGoal(target);
+    this.owned.raw.move_object(isRight(side));
+    return this;
+  }
+
+  /** Whether a hand is on its way to an object, or has it. */
+  isInteracting(side: Side): boolean {
+    return this.owned.raw.is_interacting(isRight(side));
+  }
+
+  /** Whether a hand has arrived on an object, and has not let go. */
+  isHolding(side: Side): boolean {
+    return this.owned.raw.is_holding(isRight(side));
+  }
+
+  /** Says what the effector `aim` aims, and a recoil kicks. It can change at any time. Default: none. */
+  setWeapon(weapon: Weapon | null): this {
+    wire.send(7).putVector(weapon?.position ?? NO_SHIFT);
+    wire.putRotation(weapon?.orientation ?? NO_TURN);
+    this.owned.raw.set_weapon(weapon?.joint ?? -1);
+    return this;
+  }
+
+  /** Plays a hit or a recoil over the aimed pose. Feet stay planted, and hands on their targets. */
+  addImpulse(impulse: Impulse): this {
+    putImpulse(impulse);
+    check(this.owned.raw.add_impulse(impulse.part === undefined ? -1 : findPart(impulse.part)));
+    return this;
+  }
+
+  /** Fades to a lasting offset in model space, for a duck or a lean. No shift and no turn end it. */
+  setOffset(part: "hips" | "chest", shift?: Vec3Like, turn?: QuatLike): this {
+    wire.send(7).putVector(shift ?? NO_SHIFT);
+    wire.putRotation(turn ?? NO_TURN);
+    check(this.owned.raw.set_offset(findPart(part)));
     return this;
   }
 

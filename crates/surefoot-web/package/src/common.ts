@@ -1,6 +1,7 @@
 /** What both entry points export. */
 
 export { FLAT_KEYS, PARTS } from "../wasm/names.js";
+export type { Impulse, Interaction, Palm, Weapon } from "./actions.js";
 export { Box } from "./box.js";
 export { Snapshot } from "./character.js";
 export { Crowd } from "./crowd.js";
@@ -17,6 +18,7 @@ export type {
   FlatKey,
   FlatPose,
   Goal,
+  Grip,
   Joint,
   JsonFile,
   Parameter,

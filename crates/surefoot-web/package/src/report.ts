@@ -8,7 +8,15 @@ import { ReusedList, wire } from "./wire.js";
 const STATUSES = ["stepped", "badInput", "mismatched"] as const;
 const REACH_STATUSES = ["reached", "outOfReach", "heldBack", "badInput"] as const;
 const WARP_STATUSES = ["underWay", "arrived", "tooFar"] as const;
-const EVENT_TYPES = ["footPlanted", "footLifted", "handTouched", "handReleased"] as const;
+const EVENT_TYPES = [
+  "footPlanted",
+  "footLifted",
+  "handTouched",
+  "handReleased",
+  "handArrived",
+  "handLetGo",
+  "handLostReach",
+] as const;
 const LINE_KINDS = ["ray", "hit", "sole", "foothold", "swing", "ground", "target", "sight"] as const;
 const SIDES = ["left", "right"] as const;
 
@@ -22,9 +30,10 @@ const PACE_SPEED = 5;
 const PACE_RATE = 6;
 const RISE = 7;
 const GAZE_ERROR = 8;
-const WARP = 9;
-const TOUCHING = 10;
-const PLANTED = 12;
+const AIM_ERROR = 9;
+const WARP = 10;
+const TOUCHING = 11;
+const PLANTED = 13;
 
 /** What an event tells of. Later releases may add more. */
 export type EventType = (typeof EVENT_TYPES)[number];
@@ -39,7 +48,7 @@ export class CharacterEvent {
   side: Side | null = null;
   /** The id that the world gave in its hit. */
   surface = 0;
-  /** Where on the surface, in world space. */
+  /** Where on the surface, in world space. For an interaction it is the palm. */
   readonly position = new Vec3();
   /** Out of the surface, in world space. */
   readonly normal = new Vec3();
@@ -57,7 +66,7 @@ export class Line {
 
 /** What the last step did to one character. */
 export class Report {
-  /** What happened, up to 16 things. */
+  /** What happened. */
   events: readonly Readonly<CharacterEvent>[] = [];
   /** Each ray, hit, sole, foothold, swing path, target and line of sight, if the character `drawsLines`. */
   lines: readonly Readonly<Line>[] = [];
@@ -121,6 +130,11 @@ export class Report {
   /** How the character's warp is going, or went. `null` until its span begins. */
   get warp(): (typeof WARP_STATUSES)[number] | null {
     return WARP_STATUSES[this.#numbers[WARP]] ?? null;
+  }
+
+  /** The angle between the weapon's barrel and its target, in radians. `null` if it lacks either. */
+  get aimError(): number | null {
+    return this.#optional(AIM_ERROR);
   }
 
   /** Whether this hand is on a wall. */

@@ -1,10 +1,12 @@
 /** One kind of character. */
 
 import { type RawRig, RawSource } from "../wasm/surefoot.js";
+import { isRight, type Palm } from "./actions.js";
 import { fileBytes, floats, indices, valueText } from "./convert.js";
-import { transformNumbers } from "./math.js";
+import { Quat, transformNumbers, Vec3 } from "./math.js";
 import { Owned } from "./module.js";
-import type { Clip, Effector, Joint, JsonFile, Parameter, Part, Skin, Value, Vec3Like } from "./types.js";
+import type { Clip, Effector, Joint, JsonFile, Parameter, Part, Side, Skin, Value, Vec3Like } from "./types.js";
+import { wire } from "./wire.js";
 
 /** What may be chosen instead of measured. */
 export interface RigSettings {
@@ -53,6 +55,14 @@ export class Rig {
       withSource(source, (raw) => raw.build(source.file === undefined ? undefined : fileBytes(source.file))),
     );
     this.#describe();
+  }
+
+  /** A hand's joint and its palm, or `null` if that side has no arm with an elbow and a hand. */
+  palm(side: Side): Palm | null {
+    if (wire.receive(this.owned.raw.palm(isRight(side))).takeIndex() === 0) return null;
+    const palm = { joint: wire.takeIndex(), position: new Vec3(), orientation: new Quat() };
+    wire.takeVector(palm.position).takeRotation(palm.orientation);
+    return palm;
   }
 
   /** The skeleton, parents first. */

@@ -34,7 +34,8 @@ export type FlatKey = (typeof FLAT_KEYS)[number];
 export type FlatPose = Record<FlatKey, number>;
 
 /** Something that can be given a target. These are the starts of their parameters' names. */
-export type Effector = "gaze" | `hands.${Side}` | `reach.${`${Side}${"Hand" | "Foot"}` | "head"}` | `chains.${string}`;
+export type Effector =
+  "gaze" | "aim" | `hands.${Side}` | `reach.${`${Side}${"Hand" | "Foot"}` | "head"}` | `chains.${string}`;
 
 /** A JSON file: its text, its bytes, or what `JSON.parse` makes of it. */
 export type JsonFile = string | Uint8Array | ArrayBuffer | object;
@@ -118,4 +119,9 @@ export interface Goal {
   readonly joint?: number | undefined;
   /** Whether a hand opens its fingers. Default false. */
   readonly openHand?: boolean | undefined;
+  /** What a hand closes its fingers round once it is there, each until it touches. Default: nothing. */
+  readonly grip?: Grip | undefined;
 }
+
+/** The radius, in world units, of a handle that lies across the palm or of a ball that touches its middle. */
+export type Grip = { readonly bar: number } | { readonly ball: number };

@@ -39,6 +39,19 @@ test("it loads, and walks on the clip's steps with IK on and off", async () => {
   assert.equal(await page.isChecked("#tour"), false);
 });
 
+test("it opens a door, picks up a ball and aims a rifle", async () => {
+  for (const [key, deed] of [
+    ["e", "opening"],
+    ["q", "carrying"],
+    ["r", "aiming"],
+  ]) {
+    await page.keyboard.press(key);
+    await says("#status", deed);
+  }
+  for (const key of "xhc") await page.keyboard.press(key);
+  assert.equal(await page.isHidden("#message"), true);
+});
+
 test("a dropped .glb walks, and files that cannot be used say why", async () => {
   writeMannequin("dropped.glb");
   const dataTransfer = await page.evaluateHandle(

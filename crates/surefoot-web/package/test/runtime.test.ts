@@ -145,7 +145,7 @@ test("parameters read as they were set, and mistakes are named", () => {
   assert.throws(() => character.set("gaze.wieght", 1), /closest names are: "gaze.weight"/);
   assert.throws(() => character.set("gaze.weight", 2), /from 0 to 1/);
   assert.throws(() => character.set("gaze.max_yaw", 1), /set it on the rig/);
-  assert.throws(() => character.clearTarget("chains.tail"), /these can: gaze, hands.left/);
+  assert.throws(() => character.clearTarget("chains.tail"), /these can: gaze, aim, hands.left/);
   assert.throws(() => new sf.Rig(sf.createMannequin(), { file: '{\n"gaze": {"aimer": "haed"}}' }), /line 2.*"haed"/);
   assert.throws(() => new sf.Rig(sf.createMannequin(), { file: Promise.resolve("{}") }), /await its text/);
 });

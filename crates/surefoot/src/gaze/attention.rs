@@ -3,12 +3,12 @@
 //! The turn that the target asks for is followed exactly, so nothing lags. Whatever makes it leap, such as taking,
 //! changing or losing a target, goes into a difference that dies away: quickly for the eyes, slowly for the head.
 
-use core::f32::consts::{PI, TAU};
+use core::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use super::GazeSettings;
 use super::angles::{angles_of, direction_of, wrapped};
 use crate::math::scalar::soft_excess;
-use crate::math::{Ease, Lane, TOP_SPEED, closed_share};
+use crate::math::{Ease, Lane, TOP_SPEED, angle_about, closed_share};
 use crate::near::{Goal, Space};
 use crate::{Transform, Vec3};
 
@@ -20,9 +20,11 @@ const SOFT_LIMIT: f32 = 0.06;
 const RETAKE: f32 = 0.25;
 /// In sizes: a target this near has no steady direction. The second is what it takes to be looked at again.
 const TOO_NEAR: [f32; 2] = [0.12, 0.18];
-/// The body's own motion has leapt if it turns the gaze further in a frame than the first, and the second a second.
+/// The root has leapt if it turns further in a frame than the first, and the second a second.
 const LEAP: [f32; 2] = [0.05, 12.0];
 const PURSUIT_HALF_LIFE: f32 = 0.025;
+/// The share of its top speed at which the head takes out the body's motion. The rest is for catching up.
+const SWAY_SPEED: f32 = 0.6;
 const SETTLED: f32 = 1e-4;
 
 /// Where the clip looks, in near space.
@@ -47,19 +49,30 @@ pub(crate) struct Attention {
     /// How fast the target moved in the last frame, and how much of that speed is steady.
     rate: Vec3,
     pursuit: Vec3,
+    /// How fast it is taking out the motion of the clip and of the root's travel.
+    sway: Vec3,
     is_fresh: bool,
     /// The length of the turn that the head is making, which sets its pace.
     span: f32,
     head: Ease<Vec3>,
     eyes: Ease<Vec3>,
     pub(super) body: Ease<Vec3>,
-    pub(super) presence: Ease<f32>,
+    presence: Ease<f32>,
     glance: Ease<f32>,
 }
 
 impl Attention {
     pub fn is_awake(&self) -> bool {
         !(self.goal.is_none() && self.presence.is_at(0.0) && self.head.is_at(Vec3::ZERO) && self.body.is_at(Vec3::ZERO))
+    }
+
+    /// Whether it has a target that it has not given up.
+    pub fn has_target(&self) -> bool {
+        self.goal.is_some()
+    }
+
+    pub fn presence(&self) -> f32 {
+        self.presence.value()
     }
 
     pub(super) fn head(&self) -> Vec3 {
@@ -131,7 +144,8 @@ impl Attention {
     fn smooth_change(&mut self, before: &Self, view: &View<'_>) -> Vec3 {
         let (dt, share) = (view.space.dt, closed_share(PURSUIT_HALF_LIFE, view.space.dt));
         let Some((old, new)) = before.goal.zip(self.goal) else {
-            let coasting = self.pursuit * (1.0 - share);
+            let coasting = (self.pursuit + self.sway) * (1.0 - share);
+            self.sway = Vec3::ZERO;
             (self.rate, self.pursuit) = (Vec3::ZERO, if coasting.length() > SETTLED { coasting } else { Vec3::ZERO });
             return self.pursuit * dt;
         };
@@ -146,7 +160,22 @@ impl Attention {
             let fastest = Vec3::new(rate.x.signum(), rate.y.signum(), 0.0) * view.settings.max_speed;
             (self.rate, self.pursuit) = (rate, lesser(lesser(steady, rate), fastest));
         }
-        self.pursuit * dt + if own.length() > LEAP[0] + LEAP[1] * dt { Vec3::ZERO } else { own }
+        self.pursuit * dt + self.steady_part(own, before.is_fresh, view)
+    }
+
+    /// The part of the change from the body's `own` motion that is followed at once. That is the root's turn, and of the
+    /// rest as much as a neck could do: a target that passes close by would otherwise whip the head round.
+    fn steady_part(&mut self, own: Vec3, is_fresh: bool, &View { space, settings, agility, .. }: &View<'_>) -> Vec3 {
+        let turned = angle_about(space.up, space.forward, space.motion.turned.inverse() * space.forward);
+        let spin = lesser(own, Vec3::X * turned);
+        let followed = if spin.length() > LEAP[0] + LEAP[1] * space.dt { Vec3::ZERO } else { spin };
+        if space.dt <= 1e-6 {
+            return if own.length() > LEAP[0] { Vec3::ZERO } else { own };
+        }
+        let rate = (own - spin) / space.dt;
+        let change = (rate - self.sway).no_longer_than(if is_fresh { f32::MAX } else { agility * space.dt });
+        self.sway = lesser(self.sway + change, rate).no_longer_than(SWAY_SPEED * settings.max_speed);
+        followed + self.sway * space.dt
     }
 }
 
@@ -162,6 +191,8 @@ pub(super) struct View<'a> {
     pub space: &'a Space<'a>,
     pub pose: &'a [Transform],
     pub sight: Sight,
+    /// The greatest angular acceleration that is followed.
+    pub agility: f32,
 }
 
 impl View<'_> {
@@ -189,6 +220,8 @@ impl View<'_> {
 fn within_limits(angles: Vec3, settings: &GazeSettings) -> Vec3 {
     let within =
         |angle: f32, limit: f32| angle - angle.signum() * soft_excess(angle.abs() - limit, SOFT_LIMIT.at_most(limit));
-    let yaw = if settings.max_yaw >= ALL_ROUND { angles.x } else { within(angles.x, settings.max_yaw) };
+    // Straight overhead or underfoot every yaw is as good, and the least move of the target would swing it.
+    let certainty = ((FRAC_PI_2 - angles.y.abs()) / (FRAC_PI_2 - settings.max_pitch).at_least(1e-3)).eased();
+    let yaw = if settings.max_yaw >= ALL_ROUND { angles.x } else { within(angles.x, settings.max_yaw) * certainty };
     Vec3::new(yaw, within(angles.y, settings.max_pitch), 0.0)
 }

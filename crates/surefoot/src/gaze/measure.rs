@@ -1,6 +1,6 @@
 //! Finding the joints that look, and their axes.
 
-use super::{Eye, Gaze, GazeJoint, GazeSettings, Link};
+use super::{Eye, Gaze, GazeJoint, GazeSettings, Link, Weapon};
 use crate::fault::{Fault, Locate};
 use crate::math::Lane;
 use crate::names::simplified;
@@ -13,6 +13,8 @@ const NECK: [f32; 2] = [0.42, 0.7];
 /// The head can make up whatever the others lack of this angle.
 const WHOLE_RANGE: f32 = 2.5;
 const EYE_RANGE: f32 = 0.35;
+/// The furthest that the whole spine turns for a weapon.
+const WEAPON_RANGE: f32 = 1.7;
 
 impl GazeSettings {
     /// Fills in whatever was not given. `planted` are joints that must not move.
@@ -89,6 +91,24 @@ fn rounded(value: f32) -> f32 {
 }
 
 impl Gaze {
+    /// The joints of a `spine` that share the turn of any weapon equally.
+    pub fn for_weapons(spine: &[usize]) -> Self {
+        let link = |(before, &joint): (usize, &usize)| {
+            let weight = 1.0 / (spine.len() - before) as f32;
+            Link { joint, weight, max_angle: WEAPON_RANGE / spine.len() as f32, hinge: None }
+        };
+        let settings = GazeSettings {
+            max_pitch: 1.3,
+            give_up: core::f32::consts::PI,
+            half_life: 0.13,
+            body_half_life: 0.05,
+            level: 0.0,
+            ..GazeSettings::default()
+        };
+        let links = spine.iter().enumerate().map(link).collect();
+        Self { settings, links, eyes: Vec::new(), aimer: Weapon::default(), up: Vec3::Y }
+    }
+
     /// `settings` have been measured. `None` if there is nothing to aim.
     pub fn new(skeleton: &Skeleton, settings: &GazeSettings, bearings: &Bearings) -> Result<Option<Self>, Fault> {
         let (links, eyes) = (links(skeleton, &settings.joints, "joints")?, links(skeleton, &settings.eyes, "eyes")?);
@@ -118,8 +138,7 @@ impl Gaze {
             settings: GazeSettings { joints: None, eyes: None, aimer: None, ..settings.clone() },
             links,
             eyes: eyes.into_iter().map(eye).collect(),
-            aimer,
-            forward,
+            aimer: Weapon { joint: aimer, muzzle: settings.offset, forward },
             up: up.across(forward).normalize_or(forward.any_perpendicular()),
         }))
     }

@@ -4,9 +4,11 @@ mod angles;
 mod attention;
 mod measure;
 mod settings;
+mod weapon;
 
 pub(crate) use attention::Attention;
 pub use settings::{GazeJoint, GazeSettings};
+pub use weapon::Weapon;
 
 use self::angles::{angles_of, direction_of, turn_by, wrapped};
 use self::attention::{Sight, View};
@@ -22,9 +24,15 @@ const CLOSE_ENOUGH: f32 = 2e-4;
 /// The share of their turn that the trailing joints make while a hand is on a wall. More would pull it off.
 const BRACED_TRUNK: f32 = 0.2;
 
+/// In radians a second squared: how briskly a head, and a weapon, take out the clip's own motion. What is more sudden,
+/// such as a flinch or a recoil, shows and then dies away.
+const AGILITY: [f32; 2] = [100.0, 35.0];
+
 /// How hard the gaze tries in one frame.
 #[derive(Clone, Copy)]
 pub(crate) struct Effort {
+    /// What is aimed: the head, or a weapon.
+    pub aimer: Weapon,
     pub weight: f32,
     /// From 0 to 1, as a hand goes out to a wall.
     pub braced: f32,
@@ -51,15 +59,17 @@ pub(crate) struct Gaze {
     settings: GazeSettings,
     links: Vec<Link>,
     eyes: Vec<Eye>,
-    aimer: usize,
+    aimer: Weapon,
     /// In the aimer's space.
-    forward: Vec3,
     up: Vec3,
 }
 
 /// A turn that the joints are sharing out.
 #[derive(Clone, Copy)]
-struct Sharing {
+struct Sharing<'a> {
+    aimer: &'a Weapon,
+    /// The share of its turn that a joint may make.
+    freedom: &'a dyn Fn(usize) -> f32,
     /// Where the aimer points now. Its yaw does not wrap.
     angles: Vec3,
     /// How much of the roll the last joint takes out.
@@ -71,34 +81,34 @@ impl Gaze {
         self.links.iter().chain(self.eyes.iter().map(|eye| &eye.link)).map(|link| link.joint)
     }
 
-    pub fn aimer(&self) -> usize {
+    /// What it aims, unless it is given a weapon.
+    pub fn aimer(&self) -> Weapon {
         self.aimer
     }
 
-    /// Where the line of sight starts and which way it goes, in near space.
-    pub fn line_of_sight(&self, space: &Space<'_>, pose: &[Transform]) -> (Vec3, Vec3) {
-        let aimer = space.joint(pose, self.aimer);
-        (aimer.transform_point(self.settings.offset), aimer.transform_vector(self.forward).normalize_or(space.forward))
-    }
-
-    /// Returns whether it has a target that it has not given up.
+    /// `freedom` is the share of its turn that each joint may make. Returns where the aimer should point in this
+    /// frame, unless that is left to the clip.
     pub fn step(
         &self,
         attention: &mut Attention,
         goal: Option<&Goal>,
-        effort: Effort,
+        effort: &Effort,
+        freedom: &dyn Fn(usize) -> f32,
         space: &Space<'_>,
         pose: &mut [Transform],
-    ) -> bool {
-        let (origin, direction) = self.line_of_sight(space, pose);
+    ) -> Option<Vec3> {
+        let (origin, direction) = effort.aimer.line(space, pose);
         let sight = Sight { origin, angles: angles_of(direction, space) };
-        attention.follow(goal, &View { settings: &self.settings, space, pose, sight });
-        if attention.is_awake() {
-            let (parallax, weight) = (self.turn_links(attention, sight, effort, space, pose), effort.weight);
+        let is_carried = self.links.last().is_none_or(|last| last.joint != effort.aimer.joint);
+        let agility = AGILITY[usize::from(is_carried)];
+        attention.follow(goal, &View { settings: &self.settings, space, pose, sight, agility });
+        attention.is_awake().then(|| {
+            let (parallax, weight) = (self.turn_links(attention, sight, effort, freedom, space, pose), effort.weight);
             let direction = direction_of(sight.angles + (attention.eyes() + parallax) * weight, space);
             self.turn_eyes(direction, attention.distance, attention.eyes_weight() * weight, space, pose);
-        }
-        attention.goal.is_some()
+            let direction = direction_of(sight.angles + (attention.head() + parallax) * weight, space);
+            effort.aimer.line(space, pose).0 + direction * attention.distance.at_least(space.size)
+        })
     }
 
     /// Returns what it added to the turn because the aimer moved.
@@ -106,13 +116,15 @@ impl Gaze {
         &self,
         attention: &Attention,
         sight: Sight,
-        Effort { weight, braced }: Effort,
+        &Effort { ref aimer, weight, braced }: &Effort,
+        freedom: &dyn Fn(usize) -> f32,
         space: &Space<'_>,
         pose: &mut [Transform],
     ) -> Vec3 {
         let (slow, quick) = self.links.split_at(self.links.len().saturating_sub(QUICK_JOINTS));
-        let presence = attention.presence.value();
-        let mut trunk = Sharing { angles: sight.angles, level: self.settings.level * presence * weight };
+        let presence = attention.presence();
+        let mut trunk =
+            Sharing { aimer, freedom, angles: sight.angles, level: self.settings.level * presence * weight };
         let trunk_goal = sight.angles + attention.body.value() * (weight * 1.0.mix(BRACED_TRUNK, braced));
         for link in slow {
             self.turn_link(link, trunk_goal, &mut trunk, space, pose);
@@ -125,7 +137,7 @@ impl Gaze {
             for link in quick {
                 self.turn_link(link, sight.angles + (attention.head() + parallax) * weight, &mut sharing, space, pose);
             }
-            let moved = self.line_of_sight(space, pose).0 - sight.origin;
+            let moved = aimer.line(space, pose).0 - sight.origin;
             let better = attention.parallax(moved, &self.settings, space) * presence;
             if core::mem::replace(&mut parallax, better).distance(better) < CLOSE_ENOUGH {
                 break;
@@ -135,11 +147,15 @@ impl Gaze {
     }
 
     /// Turns one joint by its share of what is left between the aimer and the angles `goal`.
-    fn turn_link(&self, link: &Link, goal: Vec3, sharing: &mut Sharing, space: &Space<'_>, pose: &mut [Transform]) {
+    fn turn_link(&self, link: &Link, goal: Vec3, sharing: &mut Sharing<'_>, space: &Space<'_>, pose: &mut [Transform]) {
+        let (&Weapon { joint, forward, .. }, freedom) = (sharing.aimer, (sharing.freedom)(link.joint));
+        if freedom == 0.0 || !space.skeleton.is_under(joint, link.joint) {
+            return;
+        }
         let parent = space.above(pose, link.joint);
         let (to_parent, local) = (parent.inverse(), pose[link.joint]);
-        let aimer = space.through(pose, link.joint, self.aimer);
-        let aim = aimer.transform_vector(self.forward).normalize_or(self.forward);
+        let aimer = space.through(pose, link.joint, joint);
+        let aim = aimer.transform_vector(forward).normalize_or(forward);
         let wanted = to_parent.transform_vector(direction_of(goal, space)).normalize_or(aim);
 
         let turn = if let Some(hinge) = link.hinge {
@@ -159,6 +175,7 @@ impl Gaze {
             let share = share * (link.max_angle / share.length().at_least(1e-9)).at_most(1.0);
             parent.localize_turn(turn_by(share, sharing.angles, space))
         };
+        let turn = if freedom < 1.0 { Quat::IDENTITY.nlerp(turn, freedom) } else { turn };
         pose[link.joint].rotation = (turn * local.rotation).normalize();
         sharing.angles += wrapped(angles_of(parent.transform_vector(turn * aim), space) - sharing.angles);
     }
@@ -166,7 +183,7 @@ impl Gaze {
     /// Turns each eye to the point that is `distance` along `direction` from the aimer.
     fn turn_eyes(&self, direction: Vec3, distance: f32, weight: f32, space: &Space<'_>, pose: &mut [Transform]) {
         for Eye { link, forward } in &self.eyes {
-            let point = self.line_of_sight(space, pose).0 + direction * distance;
+            let point = self.aimer.line(space, pose).0 + direction * distance;
             let (local, rest) = (pose[link.joint], space.skeleton.joints()[link.joint].rest);
             let ahead = Affine::from_transform(&rest).transform_vector(*forward).normalize_or(*forward);
             let line = space.above(pose, link.joint).inverse().transform_point(point) - local.translation;

@@ -2,6 +2,7 @@
 
 use core::f32::consts::PI;
 
+use super::fingers::Finger;
 use crate::math::scalar::{atan2, soft_excess};
 use crate::math::{Affine, Lane, limited, pointing, reoriented};
 use crate::near::{Sought, Space};
@@ -22,6 +23,8 @@ const CLOSE_ENOUGH: f32 = 1e-4;
 const CLEARANCE: f32 = 0.35;
 /// The fingertips are this many times as far from the wrist as the middle of the palm is.
 const FINGERTIPS: f32 = 4.0;
+/// The share of its length over which an arm that is pushed eases into being straight.
+const NUDGE_SOFTNESS: f32 = 0.04;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Arm {
@@ -39,6 +42,9 @@ pub(crate) struct Arm {
     pub(super) palm: Vec3,
     pub(super) palm_axes: Quat,
     pub(super) open: Vec<(usize, Quat)>,
+    /// Thumb first.
+    pub(super) fingers: [Finger; 5],
+    pub(super) holds_prop: bool,
     pub(super) max_wrist: f32,
 }
 
@@ -50,15 +56,21 @@ pub(super) struct Stance {
     pub outward: Vec3,
     /// The cosine of the chest's lean.
     pub upright: f32,
+    /// How far the wrist hangs under the shoulder, along the chest and in arm lengths.
+    pub hang: f32,
 }
 
 impl Arm {
-    fn bones(&self) -> [usize; 4] {
+    pub(super) fn bones(&self) -> [usize; 4] {
         [self.clavicle.unwrap_or(self.upper), self.upper, self.lower, self.hand]
     }
 
     pub fn hand(&self) -> usize {
         self.hand
+    }
+
+    pub fn shoulder(&self) -> usize {
+        self.upper
     }
 
     /// The highest joint that it turns.
@@ -75,6 +87,12 @@ impl Arm {
         Transform::new(self.palm, self.palm_axes)
     }
 
+    /// The same in near space.
+    pub fn near_palm(&self, space: &Space<'_>, pose: &[Transform]) -> Transform {
+        let hand = space.joint(pose, self.hand);
+        Transform::new(hand.transform_point(self.palm), reoriented(&hand, self.palm_axes))
+    }
+
     /// How far the palm is from a point in near space, and how far that point is beyond the arm's length.
     pub fn miss(&self, point: Vec3, space: &Space<'_>, pose: &[Transform]) -> (f32, f32) {
         let (hand, stance) = (space.joint(pose, self.hand), self.stance(space, pose));
@@ -86,11 +104,14 @@ impl Arm {
         let chest = space.above(pose, self.upper);
         let [shoulder, elbow, wrist] = self.points(space, pose).map(|point| chest.transform_point(point));
         let left = space.up.cross(space.forward);
+        let length = shoulder.distance(elbow) + elbow.distance(wrist);
+        let chest_up = chest.transform_vector(self.chest_up).normalize_or(space.up);
         Stance {
             shoulder,
-            length: shoulder.distance(elbow) + elbow.distance(wrist),
+            length,
+            hang: (shoulder - wrist).dot(chest_up) / length,
             outward: left * space.from_model.transform_vector(self.outward).dot(left).signum(),
-            upright: chest.transform_vector(self.chest_up).normalize_or(space.up).dot(space.up),
+            upright: chest_up.dot(space.up),
         }
     }
 
@@ -148,7 +169,7 @@ impl Arm {
             self.bones().into_iter().zip(animated).for_each(|(joint, animated)| pose[joint] = animated);
             let line = point - to_palm - shoulder;
             let stretch = FULL_STRETCH[0] * length - soft_excess(FULL_STRETCH[0] * length - line.length(), easing);
-            self.bend(shoulder + line.normalize_or(Vec3::ZERO) * stretch, pole, space, pose);
+            self.bend(shoulder + line.normalize_or(Vec3::ZERO) * stretch, pole, 0.0, space, pose);
             if let Some((orientation, weight)) = orientation {
                 self.turn_hand(orientation, weight, space, pose);
             }
@@ -159,8 +180,24 @@ impl Arm {
         }
     }
 
+    /// Turns the whole arm about its shoulder, in near space.
+    pub fn swing(&self, turn: Quat, space: &Space<'_>, pose: &mut [Transform]) {
+        let local = space.above(pose, self.upper).localize_turn(turn);
+        pose[self.upper].rotation = (local * pose[self.upper].rotation).normalize();
+    }
+
+    /// Shifts and turns the hand in near space. It turns about its wrist, or with a `pivot` of 1, about its palm.
+    pub(super) fn nudge(&self, shift: Vec3, turn: Quat, pivot: f32, space: &Space<'_>, pose: &mut [Transform]) {
+        let (to_chest, hand) = (space.above(pose, self.upper).inverse(), space.joint(pose, self.hand));
+        let lever = hand.transform_vector(self.palm) * pivot;
+        let wrist = to_chest.transform_point(hand.origin + lever - turn * lever + shift);
+        self.bend(wrist, None, NUDGE_SOFTNESS, space, pose);
+        let orientation = reoriented(&to_chest, turn * reoriented(&hand, self.palm_axes));
+        pose[self.hand].rotation = self.hand_rotation(orientation, space, pose);
+    }
+
     /// Puts the wrist on a point in the chest's space.
-    fn bend(&self, wrist: Vec3, pole: Option<(Vec3, f32)>, space: &Space<'_>, pose: &mut [Transform]) {
+    fn bend(&self, wrist: Vec3, pole: Option<(Vec3, f32)>, softness: f32, space: &Space<'_>, pose: &mut [Transform]) {
         let [shoulder, elbow, animated] = self.points(space, pose);
         let limb = TwoBone {
             upper: (elbow - shoulder).splat(0.0),
@@ -168,7 +205,7 @@ impl Arm {
             natural_side: pose[self.upper].transform_vector(self.elbow_side).splat(0.0),
             bends_one_way: true,
         };
-        let bend = limb.solve((wrist - shoulder).splat(0.0), 0.0);
+        let bend = limb.solve((wrist - shoulder).splat(0.0), softness);
         let (upper, lower) = (bend.upper.lane(0), bend.lower.lane(0));
         let swing = pole.map_or(upper, |(pole, weight)| {
             upper.nlerp(bend.facing((pole - shoulder).splat(0.0)).upper.lane(0), weight)
@@ -213,14 +250,8 @@ impl Arm {
     }
 
     /// Draws back a hand that is on its way to a wall, and would otherwise put its fingers through it.
-    pub(super) fn keep_clear(
-        &self,
-        sought: &Sought,
-        normal: Vec3,
-        length: f32,
-        space: &Space<'_>,
-        pose: &mut [Transform],
-    ) {
+    pub(super) fn keep_clear(&self, sought: &Sought, normal: Vec3, space: &Space<'_>, pose: &mut [Transform]) {
+        let length = self.stance(space, pose).length;
         let (chest, hand) = (space.above(pose, self.upper), space.through(pose, self.upper, self.hand));
         let along = self.palm_axes * Vec3::Y;
         let fingertips = self.palm + along * (self.palm.dot(along) * (FINGERTIPS - 1.0));
@@ -231,7 +262,7 @@ impl Arm {
         // At the very end the hand lies as it was solved, even if its wrist holds it askew.
         let push = soft_excess(deepest, band) * (4.0 * sought.weight).eased() * (200.0 * left).eased();
         if push > 0.0 {
-            self.bend(hand.origin + chest.inverse().transform_vector(normal * push), None, space, pose);
+            self.bend(hand.origin + chest.inverse().transform_vector(normal * push), None, 0.0, space, pose);
             pose[self.hand].rotation = self.hand_rotation(reoriented(&hand, self.palm_axes), space, pose);
         }
     }

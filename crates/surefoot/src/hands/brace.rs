@@ -28,6 +28,8 @@ const RIDE_HALF_LIFE: f32 = 0.05;
 const DRIFT_HALF_LIFE: f32 = 0.03;
 /// The cosine of the lean beyond which a body is rolling or crawling, and needs its hands for that.
 const UPRIGHT: f32 = 0.35;
+/// An arm that the clip has a use for is given back this quickly, in seconds.
+const YIELD_HALF_LIFE: f32 = 0.06;
 /// How far the elbow points outwards, and away from the wall, for each unit downwards.
 const ELBOW: [f32; 2] = [0.5, 0.25];
 
@@ -85,22 +87,33 @@ impl Brace {
         (self.phase != Phase::Away && self.grip.value() > 0.97 && is_near).then_some(self.spot)
     }
 
+    /// Whether it has a wall in sight, or is still on its way back from one.
+    pub fn is_near_wall(&self) -> bool {
+        self.seen.is_some() || self.is_awake()
+    }
+
     /// Returns where the palm goes, and the wall's normal.
-    pub(super) fn step(&mut self, is_allowed: bool, search: &mut Search<'_>) -> Option<(Sought, Vec3)> {
+    pub(super) fn step(
+        &mut self,
+        is_allowed: bool,
+        is_in_use: bool,
+        search: &mut Search<'_>,
+    ) -> Option<(Sought, Vec3)> {
         let (space, length) = (search.space, search.stance.length);
         if space.motion.is_first {
             *self = Self::default();
-        } else if self.is_awake() || self.seen.is_some() {
+        } else if self.is_near_wall() {
             self.carry(search);
         }
         self.shoulder = search.stance.shoulder;
-        if !is_allowed || search.stance.upright < UPRIGHT {
+        if !is_allowed || is_in_use || search.stance.upright < UPRIGHT {
             self.look_away();
         } else if !(self.phase == Phase::Planted && self.stay(search)) {
             self.look(search);
         }
         let is_out = f32::from(self.phase != Phase::Away);
-        let weight = self.grip.fade(is_out, space.motion.is_first, search.settings.half_life, space.dt);
+        let half_life = search.settings.half_life.at_most(if is_in_use { YIELD_HALF_LIFE } else { f32::MAX });
+        let weight = self.grip.fade(is_out, space.motion.is_first, half_life, space.dt);
         if self.phase == Phase::Gliding && self.has_settled(length) {
             (self.phase, self.travel, self.strayed) = (Phase::Planted, Vec3::ZERO, Vec3::ZERO);
         }

@@ -1,17 +1,21 @@
 //! Finding an arm's joints.
 
 use super::arm::Arm;
+use super::fingers::Finger;
 use super::palm::Survey;
 use super::{HandSettings, HandsSettings};
 use crate::fault::{Fault, Locate};
 use crate::math::pointing;
 use crate::near::Bearings;
-use crate::{ErrorKind, Humanoid, Part, Side, Skeleton, SkinPoint, Vec3};
+use crate::{ErrorKind, Humanoid, Part, Quat, Side, Skeleton, SkinPoint, Vec3};
 
 const ARMS: [[Part; 4]; 2] = [
     [Part::LeftShoulder, Part::LeftUpperArm, Part::LeftLowerArm, Part::LeftHand],
     [Part::RightShoulder, Part::RightUpperArm, Part::RightLowerArm, Part::RightHand],
 ];
+
+/// Each hand has five fingers of three joints, thumb first, in this order in [`Part::ALL`].
+const FIRST_FINGER: [Part; 2] = [Part::LeftThumbMetacarpal, Part::RightThumbMetacarpal];
 
 /// One side of a character.
 #[derive(Clone, Copy)]
@@ -29,6 +33,39 @@ impl Flank<'_> {
 
     pub(super) fn at(&self, joint: usize) -> Vec3 {
         self.skeleton.model_transform(&[], joint).translation
+    }
+
+    /// Thumb first. Each has the joints that were found under `hand`, from the knuckle.
+    pub(super) fn fingers(&self, hand: usize) -> [Vec<usize>; 5] {
+        core::array::from_fn(|finger| {
+            let parts = &Part::ALL[FIRST_FINGER[self.side] as usize + 3 * finger..][..3];
+            let joints = parts.iter().filter_map(|&part| self.part(part));
+            joints.filter(|&joint| joint != hand && self.skeleton.is_under(joint, hand)).collect()
+        })
+    }
+
+    /// Each finger that has pads, as it is in the `open` hand.
+    fn padded_fingers(
+        &self,
+        given: &HandSettings,
+        hand: usize,
+        palm: Quat,
+        open: &[(usize, Quat)],
+    ) -> Result<[Finger; 5], Fault> {
+        let (mut pads, mut pose) = (Vec::new(), self.skeleton.rest_pose());
+        for (name, &pad) in given.pads.iter().flatten() {
+            let place = format!("hands.{}.pads.{name}", Side::BOTH[self.side].name());
+            if !(pad.from.is_finite() && pad.to.is_finite() && (0.0..f32::INFINITY).contains(&pad.radius)) {
+                return Err(Fault::new(place, ErrorKind::Setting, "a pad needs finite ends, and a radius from 0 up"));
+            }
+            pads.push((self.skeleton.find(name).at(place)?, pad));
+        }
+        open.iter().for_each(|&(joint, rotation)| pose[joint].rotation = rotation);
+        let joints = self.fingers(hand);
+        Ok(core::array::from_fn(|finger| {
+            let own = joints[finger].iter().filter_map(|&joint| pads.iter().find(|pad| pad.0 == joint).copied());
+            Finger::new(&own.collect::<Vec<_>>(), finger == 0, hand, palm, self.skeleton, &mut pose)
+        }))
     }
 
     /// The upper arm, the forearm and the hand, if it has them.
@@ -65,7 +102,10 @@ impl Flank<'_> {
 impl HandSettings {
     /// Fills in whatever was not given, if there is such an arm.
     pub(crate) fn measure(&mut self, flank: Flank<'_>, skin: &[SkinPoint]) -> Result<(), Fault> {
-        let is_whole = self.forward.and(self.up).and(self.palm).is_some() && self.fingers.is_some();
+        let is_whole = self.forward.and(self.up).and(self.palm).is_some()
+            && self.fingers.is_some()
+            && self.pads.is_some()
+            && self.holds_prop.is_some();
         if let Some(joints) = flank.joints(self)?.filter(|_| !is_whole) {
             Survey::new(flank, joints, skin).fill(self);
         }
@@ -77,6 +117,8 @@ impl HandSettings {
         (self.forward, self.up) = (self.forward.or(measured.forward), self.up.or(measured.up));
         self.palm = self.palm.or(measured.palm);
         self.fingers = self.fingers.take().or_else(|| measured.fingers.clone());
+        self.pads = self.pads.take().or_else(|| measured.pads.clone());
+        self.holds_prop = self.holds_prop.or(measured.holds_prop);
     }
 }
 
@@ -106,6 +148,7 @@ impl Arm {
         }
         let clavicle = flank.part(ARMS[side][0]).filter(|&joint| joint != upper && skeleton.is_under(upper, joint));
         let to_chest = skeleton.joints()[upper].parent.map(|parent| skeleton.model_affine(&[], parent).inverse());
+        let palm_axes = pointing(-up.across(forward.normalize_or(forward)), forward);
         Ok(Some(Self {
             clavicle,
             upper,
@@ -115,7 +158,9 @@ impl Arm {
             chest_up: to_chest.unwrap_or_default().transform_vector(bearings.up),
             elbow_side: skeleton.model_affine(&[], upper).inverse().transform_vector(elbow_side(flank, joints)),
             palm,
-            palm_axes: pointing(-up.across(forward.normalize_or(forward)), forward),
+            palm_axes,
+            fingers: flank.padded_fingers(given, hand, palm_axes, &open)?,
+            holds_prop: given.holds_prop == Some(true),
             open,
             max_wrist: settings.max_wrist,
         }))

@@ -1,13 +1,18 @@
 //! Measuring a hand: its axes, its palm, and the shape in which it lies flat. Everything is in model space.
 
+use std::collections::BTreeMap;
+
 use super::HandSettings;
 use super::measure::Flank;
+use super::settings::Pad;
 use crate::math::scalar::atan2;
 use crate::math::{Affine, Lane};
-use crate::{Part, Quat, SkinPoint, Transform, Vec3};
+use crate::{Quat, SkinPoint, Transform, Vec3};
 
-/// Each hand has five fingers of three joints, thumb first, in this order in [`Part::ALL`].
-const FIRST_FINGER: [Part; 2] = [Part::LeftThumbMetacarpal, Part::RightThumbMetacarpal];
+/// Where no skin shows it, a finger's radius as a share of the distance from the wrist to the knuckles.
+const USUAL_FINGER: f32 = 0.1;
+/// Rigid skin on a joint of its own is a prop, if it reaches this many forearms from the wrist.
+const PROP_REACH: f32 = 1.2;
 /// Where nothing shows them, the distances from the wrist to the knuckles and to the palm's skin, in forearms.
 const USUAL_PALM: [f32; 2] = [0.38, 0.08];
 /// The furthest that a straightened finger tilts to touch the wall, in radians.
@@ -20,6 +25,7 @@ pub(super) struct Survey<'a> {
     /// Thumb first. Each has the joints that were found, from the knuckle.
     fingers: [Vec<usize>; 5],
     skin: Vec<&'a SkinPoint>,
+    holds_prop: bool,
     unbind: Vec<Affine>,
     /// The rest pose, whose fingers are opened as the survey goes on.
     pose: Vec<Transform>,
@@ -29,18 +35,17 @@ impl<'a> Survey<'a> {
     pub fn new(flank: Flank<'a>, arm: [usize; 3], skin: &'a [SkinPoint]) -> Self {
         let (skeleton, in_hand) = (flank.skeleton, flank.skeleton.subtree(arm[2]));
         let is_hand = |joint: usize| in_hand.get(joint) == Some(&true);
-        let fingers = core::array::from_fn(|finger| {
-            let parts = &Part::ALL[FIRST_FINGER[flank.side] as usize + 3 * finger..][..3];
-            parts
-                .iter()
-                .filter_map(|&part| flank.part(part))
-                .filter(|&joint| is_hand(joint) && joint != arm[2])
-                .collect()
-        });
+        let (fingers, wrist) = (flank.fingers(arm[2]), flank.at(arm[2]));
+        let is_finger = |joint: usize| fingers.iter().flatten().any(|&finger| skeleton.is_under(joint, finger));
+        let is_loose = |joint: usize| is_hand(joint) && joint != arm[2] && !is_finger(joint);
+        let is_far =
+            |point: &&SkinPoint| point.position.distance(wrist) > PROP_REACH * wrist.distance(flank.at(arm[1]));
+        let holds_prop = skin.iter().filter(is_far).any(|point| point.share(is_loose) > 0.99);
         Self {
             flank,
             arm,
-            wrist: flank.at(arm[2]),
+            wrist,
+            holds_prop,
             fingers,
             skin: skin.iter().filter(|point| point.position.is_finite() && point.share(is_hand) > 0.5).collect(),
             unbind: skeleton.model_affines(&[]).iter().map(Affine::inverse).collect(),
@@ -70,9 +75,34 @@ impl<'a> Survey<'a> {
             .filter(is_finger)
             .map(|joint| (skeleton.unique_name(joint), self.pose[joint].rotation));
         settings.fingers.get_or_insert_with(|| open.collect());
+        settings.pads.get_or_insert_with(|| self.pads(up, USUAL_FINGER * knuckles.length()));
+        settings.holds_prop.get_or_insert(self.holds_prop);
         settings.forward.get_or_insert(to_hand.transform_vector(forward).normalize_or(forward));
         settings.up.get_or_insert(to_hand.transform_vector(up).normalize_or(up));
         settings.palm.get_or_insert(to_hand.transform_point(palm));
+    }
+
+    /// A capsule for each finger joint, in its own space.
+    fn pads(&self, up: Vec3, usual: f32) -> BTreeMap<String, Pad> {
+        let (skeleton, mut pads) = (self.flank.skeleton, BTreeMap::new());
+        for finger in &self.fingers {
+            let mut bone = self.knuckles() * 0.5;
+            for (index, &joint) in finger.iter().enumerate() {
+                let next = finger.get(index + 1).copied();
+                let onward = || self.fingertip(joint).unwrap_or(bone).normalize_or(bone) * (0.6 * bone.length());
+                bone = next.map_or_else(onward, |next| self.at(next) - self.at(joint));
+                let is_own = |other: usize| {
+                    skeleton.is_under(other, joint) && !next.is_some_and(|next| skeleton.is_under(other, next))
+                };
+                let Pad { from, to, radius } =
+                    Pad::fit(self.at(joint), bone, next.is_none(), up, &self.vertices(is_own), usual);
+                let local = skeleton.model_affine(&self.pose, joint).inverse();
+                let (from, to, radius) =
+                    (local.transform_point(from), local.transform_point(to), radius * local.x.length());
+                pads.insert(skeleton.unique_name(joint), Pad { from, to, radius });
+            }
+        }
+        pads
     }
 
     fn forearm(&self) -> Vec3 {

@@ -5,7 +5,7 @@ use super::arm::Stance;
 use crate::math::Lane;
 use crate::math::scalar::sin_cos;
 use crate::near::Space;
-use crate::{Hit, Purpose, Ray, Vec3, World};
+use crate::{Goal, Hit, Purpose, Ray, Vec3, World};
 
 pub(crate) const MAX_RAYS: usize = 16;
 /// A surface whose normal has more than this along the up axis is a floor or a ceiling.
@@ -70,13 +70,17 @@ impl Search<'_> {
     }
 
     fn spot(&self, ray: &Ray, hit: Option<Hit>) -> Option<Spot> {
+        self.surface(ray, hit).filter(|spot| spot.normal.dot(self.space.up).abs() < STEEPEST)
+    }
+
+    fn surface(&self, ray: &Ray, hit: Option<Hit>) -> Option<Spot> {
         // Physics engines answer 0 for a ray that starts inside something, and that is no wall.
         let hit =
             hit.filter(|hit| hit.distance > 0.0 && hit.distance <= ray.length && hit.normal.length().is_normal())?;
         let normal = hit.normal.normalize_or(hit.normal) * -hit.normal.dot(ray.direction).signum();
         // Far from the world's origin the ray's start was rounded, and the distance is from there.
         let point = ray.origin - self.space.origin + ray.direction * hit.distance;
-        (normal.dot(self.space.up).abs() < STEEPEST).then_some(Spot { point, normal, surface: hit.surface })
+        Some(Spot { point, normal, surface: hit.surface })
     }
 
     fn cast(&mut self, ray: &Ray) -> Option<Spot> {
@@ -93,6 +97,19 @@ impl Search<'_> {
     pub fn confirm(&mut self, spot: &Spot) -> Option<Spot> {
         let margin = SAME_WALL * self.stance.length;
         self.cast(&self.ray(spot.point + spot.normal * margin, -spot.normal, 2.0 * margin))
+    }
+
+    /// The floor or the table that an object of this radius lies on, if the palm has this goal. The ray goes down
+    /// where the fingers will, beside the object.
+    pub fn support(&mut self, goal: &Goal, radius: f32) -> Option<Spot> {
+        let (up, margin) = (self.space.up, SAME_WALL * self.stance.length);
+        let [along, inward] = [Vec3::Y, Vec3::Z].map(|axis| goal.orientation.map(|orientation| orientation * axis));
+        let centre = goal.position + inward.unwrap_or(-up) * radius;
+        let aside = along.unwrap_or(Vec3::ZERO).across(up).normalize_or(self.space.forward);
+        let ray = self.ray(centre + aside * (radius + 0.25 * margin), -up, radius + 2.0 * margin);
+        self.rays += 1;
+        let spot = ray.is_finite().then(|| self.surface(&ray, self.world.cast_ray(&ray)))??;
+        (spot.normal.dot(up) > STEEPEST).then_some(spot)
     }
 
     /// The mean of the arc's hits on the best wall, put back on a real surface.

@@ -22,6 +22,26 @@ pub struct HandSettings {
     pub(crate) palm: Option<Vec3>,
     /// The local rotation of each finger joint in a flat, open hand.
     pub(crate) fingers: Option<BTreeMap<String, Quat>>,
+    /// The flesh of each finger joint, by which a grip is closed.
+    pub(crate) pads: Option<BTreeMap<String, Pad>>,
+    /// Whether the mesh has a sword, a shield or the like in this hand, so that it leaves walls alone.
+    pub(crate) holds_prop: Option<bool>,
+}
+
+/// A capsule in a finger joint's space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
+pub(crate) struct Pad {
+    /// The end that is nearer to the wrist.
+    pub from: Vec3,
+    /// The other end.
+    pub to: Vec3,
+    /// Half of the finger's thickness.
+    pub radius: f32,
 }
 
 impl HandSettings {

@@ -10,6 +10,12 @@ const HALF_WAY: f32 = 2.674_06;
 /// The top speed of an [`Ease`], in gaps a half-life.
 pub(crate) const TOP_SPEED: f32 = 0.724;
 
+/// The half-life for a frame that leaves `left` seconds. Given in every frame, it brings an [`Ease`] to rest on time,
+/// on much the curve that a person's reach has.
+pub(crate) fn half_life_to_arrive(left: f32, dt: f32) -> f32 {
+    if left > 0.0 { 0.25 * HALF_WAY * (left + 0.5 * dt) } else { 0.0 }
+}
+
 /// A number or a vector.
 pub(crate) trait Smooth:
     Copy + Default + PartialEq + Add<Output = Self> + Sub<Output = Self> + Mul<f32, Output = Self>
@@ -38,6 +44,12 @@ pub(crate) struct Ease<T>([T; 3]);
 impl<T: Smooth> Ease<T> {
     pub fn at(value: T) -> Self {
         Self([value; 3])
+    }
+
+    /// A value that has this velocity, while it is eased with this half-life.
+    pub fn moving(value: T, velocity: T, half_life: f32) -> Self {
+        let ahead = value + velocity * (half_life / HALF_WAY);
+        Self([ahead, ahead, value])
     }
 
     pub fn value(&self) -> T {

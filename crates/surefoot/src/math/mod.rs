@@ -19,14 +19,14 @@ mod vector;
 
 pub(crate) use affine::{Affine, Affines};
 pub(crate) use bounds::Bounded;
-pub(crate) use ease::{Ease, TOP_SPEED};
+pub(crate) use ease::{Ease, Smooth, TOP_SPEED, half_life_to_arrive};
 pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Width, with_newest_instructions};
 pub use quat::Quat;
 pub(crate) use quat::Quats;
 pub(crate) use spring::{Spring, closed_share, smoothed_rate};
 pub use transform::Transform;
 pub(crate) use transform::Transforms;
-pub(crate) use turns::{angle_about, limited, pointing, reoriented, twist, wrapped};
+pub(crate) use turns::{angle_about, limited, pointing, reoriented, rotation_vector, turn_of, twist, wrapped};
 pub(crate) use twin::{Twin, all_finite, load, load_each, load_made, store, twins};
 pub use vector::Vec3;
 pub(crate) use vector::Vec3s;

@@ -36,3 +36,14 @@ pub(crate) fn limited(turn: Quat, max_angle: f32) -> Quat {
     let angle = Quat::IDENTITY.angle_to(turn);
     if angle > max_angle { Quat::IDENTITY.slerp(turn, max_angle / angle) } else { turn }
 }
+
+/// The axis of a turn, times its angle.
+pub(crate) fn rotation_vector(turn: Quat) -> Vec3 {
+    let (axis, sine) = (if turn.w < 0.0 { -turn.vector() } else { turn.vector() }, turn.vector().length());
+    if sine > 0.0 { axis * (2.0 * atan2(sine, turn.w.abs()) / sine) } else { Vec3::ZERO }
+}
+
+/// The turn that has this [`rotation_vector`].
+pub(crate) fn turn_of(vector: Vec3) -> Quat {
+    Quat::from_axis_angle(vector.normalize_or(Vec3::Y), vector.length())
+}

@@ -186,6 +186,11 @@ impl Vec3 {
         self + (other - self) * amount
     }
 
+    /// The same, shortened to `limit` if it is longer.
+    pub(crate) fn no_longer_than(self, limit: f32) -> Self {
+        if self.length() > limit { self * (limit / self.length()) } else { self }
+    }
+
     /// Whether no coordinate is infinite or NaN.
     #[inline]
     pub fn is_finite(self) -> bool {

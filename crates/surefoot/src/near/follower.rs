@@ -1,8 +1,7 @@
 //! Following a goal exactly while it moves, and smoothly when it appears, leaps or goes.
 
 use super::{Goal, Space};
-use crate::math::scalar::atan2;
-use crate::math::{Ease, reoriented};
+use crate::math::{Ease, Lane, closed_share, reoriented, rotation_vector, turn_of};
 use crate::{Quat, Transform, Vec3};
 
 /// A goal that moves further in a frame than the first, and the second a second, has leapt. In sizes, and in radians.
@@ -10,6 +9,8 @@ const LEAP: [f32; 2] = [0.05, 5.0];
 const TWIST: [f32; 2] = [0.15, 12.0];
 /// Nothing is this many sizes long, so a goal that leaps from further away starts from here.
 const LONGEST_LEAP: f32 = 4.0;
+/// How quickly a goal that has been let go takes up the speed of the body, in seconds.
+const ADRIFT_HALF_LIFE: f32 = 0.05;
 
 /// Where to reach in this frame, in near space.
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,10 @@ pub(crate) struct Follower {
     /// The last goal. It keeps an orientation or a pole that is still fading.
     held: Goal,
     presence: Ease<f32>,
+    /// The share of the root's motion that a goal which has been let go takes on.
+    adrift: f32,
+    /// Whether its next goal is another one, however near to the last.
+    is_redirected: bool,
     /// The weights of the orientation, the pole and the open hand.
     extras: [Ease<f32>; 3],
     /// What is left of past leaps: shifts, and a turn as an axis times an angle.
@@ -51,9 +56,37 @@ impl Follower {
         self.presence.value()
     }
 
+    /// Blends to its next goal, even if that is near enough to be taken for the last one having moved.
+    pub fn redirect(&mut self) {
+        self.is_redirected = self.is_awake();
+    }
+
+    /// How far its blends would take it in one time constant, in sizes. A whole fade counts as one.
+    pub fn pace(&self, size: f32) -> f32 {
+        self.presence.pace() + self.shift.pace() / size
+    }
+
+    /// What it holds and how firmly, as far as that can be told before it is stepped.
+    pub fn foreseen(&self, goal: Option<&Goal>, space: &Space<'_>) -> Self {
+        let placed = |goal: &Goal| Self { held: *goal, presence: Ease::at(1.0), ..Self::default() };
+        if space.motion.is_first { goal.map(placed).unwrap_or_default() } else { *self }
+    }
+
     pub fn step(
         &mut self,
         goal: Option<&Goal>,
+        space: &Space<'_>,
+        pose: &[Transform],
+        half_life: f32,
+    ) -> Option<Sought> {
+        self.step_or_snap(goal, space.motion.is_first, space, pose, half_life)
+    }
+
+    /// With `is_sudden`, it is on its goal at once.
+    pub fn step_or_snap(
+        &mut self,
+        goal: Option<&Goal>,
+        is_sudden: bool,
         space: &Space<'_>,
         pose: &[Transform],
         half_life: f32,
@@ -68,9 +101,9 @@ impl Follower {
             None if is_new => *self = Self::default(),
             None => self.bring_along(space),
         }
-        let weight = self.presence.fade(f32::from(goal.is_some()), space.motion.is_first, half_life, space.dt);
+        let weight = self.presence.fade(f32::from(goal.is_some()), is_sudden, half_life, space.dt);
         if let Some(goal) = goal {
-            let wanted = [goal.orientation.is_some(), goal.pole.is_some(), goal.open_hand];
+            let wanted = [goal.orientation.is_some(), goal.pole.is_some(), goal.open_hand && goal.grip.is_none()];
             for (extra, is_wanted) in self.extras.iter_mut().zip(wanted) {
                 extra.fade(f32::from(is_wanted), is_new, half_life, space.dt);
             }
@@ -83,7 +116,7 @@ impl Follower {
 
     fn sought(&self, space: &Space<'_>, pose: &[Transform]) -> Sought {
         let (near, [oriented, poled, openness]) = (self.held.near(space, pose), self.extras.map(|extra| extra.value()));
-        let turn = Quat::from_axis_angle(self.turn.value().normalize_or(Vec3::Y), self.turn.value().length());
+        let turn = turn_of(self.turn.value());
         Sought {
             position: near.position + self.shift.value(),
             orientation: near.orientation.filter(|_| oriented > 0.0).map(|orientation| (turn * orientation, oriented)),
@@ -96,7 +129,8 @@ impl Follower {
 
     fn take(&mut self, goal: &Goal, space: &Space<'_>, pose: &[Transform]) {
         let (old, new) = (self.held.near(space, pose), goal.near(space, pose));
-        let (changes_space, was_lost) = (self.held.joint != goal.joint, self.presence.lead() < 0.5);
+        let (changes_space, was_lost) =
+            (self.held.joint != goal.joint, core::mem::take(&mut self.is_redirected) || self.presence.lead() < 0.5);
         let leap = |old: Vec3, new: Vec3| {
             let (leap, least) = (old - new, space.size * (LEAP[0] + LEAP[1] * space.dt));
             // A goal that keeps pace with the root has not leapt, however fast that goes.
@@ -104,14 +138,13 @@ impl Follower {
             let longest = if changes_space || was_lost || is_sudden { LONGEST_LEAP * space.size } else { 0.0 };
             if leap.length() > longest { leap.normalize_or(leap) * longest } else { leap }
         };
+        self.adrift = 0.0;
         self.shift.shift(leap(old.position, new.position));
         self.pole_shift.shift(old.pole.zip(new.pole).map_or(Vec3::ZERO, |(old, new)| leap(old, new)));
         if let Some((old, new)) = old.orientation.zip(new.orientation)
             && (changes_space || was_lost || old.angle_to(new) > TWIST[0] + TWIST[1] * space.dt)
         {
-            let back = old * new.inverse();
-            let angle = 2.0 * atan2(back.vector().length(), back.w.abs()) * back.w.signum();
-            self.turn.shift(back.vector().normalize_or(Vec3::Y) * angle);
+            self.turn.shift(rotation_vector(old * new.inverse()));
         }
         let fading = if changes_space { Self::in_space_of(goal, &old, space, pose) } else { self.held };
         self.held =
@@ -131,7 +164,8 @@ impl Follower {
         if self.held.joint.is_some() {
             return;
         }
-        let share = 1.0 - self.presence.lead();
+        self.adrift = self.adrift.mix(1.0, closed_share(ADRIFT_HALF_LIFE, space.dt));
+        let share = self.adrift;
         let turn = Quat::IDENTITY.nlerp(space.motion.turned, share);
         let carry = |point: Vec3| space.origin + turn * (point - space.origin + space.motion.moved * share);
         let Goal { position, orientation, pole, .. } = &mut self.held;

@@ -1,10 +1,10 @@
 //! What a character looks at or reaches for.
 
 use super::Space;
-use crate::math::{pointing, reoriented};
+use crate::math::{Affine, pointing, reoriented};
 use crate::{Quat, Transform, Vec3};
 
-/// A target for the gaze, a hand, a chain or full-body reach. It is in world space, unless it is
+/// A target for the gaze, a weapon, a hand, a chain or full-body reach. It is in world space, unless it is
 /// [relative to a joint](Self::relative_to).
 ///
 /// For a hand, the position is that of the middle of the palm's skin. With the identity as its orientation, either
@@ -17,12 +17,43 @@ pub struct Goal {
     pub(crate) pole: Option<Vec3>,
     pub(crate) joint: Option<usize>,
     pub(crate) open_hand: bool,
+    pub(crate) grip: Option<Grip>,
+}
+
+/// What a hand's fingers close round. It touches the middle of the palm, and its radius is in world units.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Grip {
+    /// A handle of this radius, which lies across the palm.
+    Bar(f32),
+    /// A ball of this radius.
+    Ball(f32),
+}
+
+impl Grip {
+    pub(crate) fn radius(self) -> f32 {
+        let (Self::Bar(radius) | Self::Ball(radius)) = self;
+        radius
+    }
+
+    pub(crate) fn scaled(self, by: f32) -> Self {
+        match self {
+            Self::Bar(radius) => Self::Bar(radius * by),
+            Self::Ball(radius) => Self::Ball(radius * by),
+        }
+    }
+
+    /// Whether they differ by no more than rounding.
+    pub(crate) fn is_like(self, other: Self) -> bool {
+        self.scaled(0.0) == other.scaled(0.0) && (self.radius() - other.radius()).abs() <= 1e-3 * self.radius()
+    }
 }
 
 impl Goal {
     /// A point, with no orientation and no pole.
     pub const fn new(position: Vec3) -> Self {
-        Self { position, orientation: None, pole: None, joint: None, open_hand: false }
+        Self { position, orientation: None, pole: None, joint: None, open_hand: false, grip: None }
     }
 
     /// An open hand, flat on a surface whose `normal` points out at it, with its fingers towards `fingers`.
@@ -43,6 +74,22 @@ impl Goal {
     /// Whether a hand opens its fingers. Default false, which leaves them as animated.
     pub const fn with_open_hand(self, open_hand: bool) -> Self {
         Self { open_hand, ..self }
+    }
+
+    /// What a hand closes its fingers round once it is there, each until it touches. Default: nothing.
+    pub const fn with_grip(self, grip: Grip) -> Self {
+        Self { grip: Some(grip), ..self }
+    }
+
+    /// The same goal on an object that has been placed by `transform`, such as a handle on its door.
+    pub fn transformed(self, transform: &Transform) -> Self {
+        let space = Affine::from_transform(transform);
+        Self {
+            position: space.transform_point(self.position),
+            orientation: self.orientation.map(|orientation| reoriented(&space, orientation.normalize())),
+            pole: self.pole.map(|pole| space.transform_point(pole)),
+            ..self
+        }
     }
 
     /// Puts the position, orientation and pole in the space of the character's own joint of this index, as that joint
@@ -67,6 +114,7 @@ impl Goal {
         self.position.is_finite()
             && self.orientation.is_none_or(Quat::is_finite)
             && self.pole.is_none_or(Vec3::is_finite)
+            && self.grip.is_none_or(|grip| (0.0..f32::INFINITY).contains(&grip.radius()))
             && self.joint.is_none_or(|joint| joint < joints)
     }
 

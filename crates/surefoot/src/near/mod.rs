@@ -9,6 +9,6 @@ mod motion;
 mod space;
 
 pub(crate) use follower::{Follower, Sought};
-pub use goal::Goal;
+pub use goal::{Goal, Grip};
 pub(crate) use motion::Motion;
 pub(crate) use space::{Bearings, Space};

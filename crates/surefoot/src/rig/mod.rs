@@ -29,13 +29,14 @@ use self::steady::Steadier;
 use crate::feet::Feet;
 use crate::gaze::Gaze;
 use crate::hands::Arm;
+use crate::offsets::Trunk;
 use crate::{Chain, Error, Humanoid, Side, Skeleton, Transform, Vec3};
 
 /// Everything measured and chosen for one kind of character. Stepping never changes it, so all of that kind can
 /// share it.
 ///
-/// A step runs the feet, full-body reach, the gaze, the chains and the hands, in that order. The feet and the hands
-/// need no set-up; the others wait for a [target](State::set_target).
+/// A step runs the feet, offsets, full-body reach, the weapon, the gaze, impulses, the chains and the hands. The feet
+/// and the hands need no set-up; the others wait for a [target](State::set_target).
 #[derive(Clone, Debug)]
 pub struct Rig {
     skeleton: Skeleton,
@@ -44,7 +45,10 @@ pub struct Rig {
     given: RigSettings,
     settings: RigSettings,
     steadier: Steadier,
+    trunk: Trunk,
     gaze: Option<Gaze>,
+    /// The joints that turn for a weapon.
+    aim: Gaze,
     chains: Vec<Chain>,
     arms: [Option<Arm>; 2],
     /// A new character's weights and targets.
@@ -53,6 +57,8 @@ pub struct Rig {
     parameters: Vec<Parameter>,
     /// The joints that the feet write.
     feet_joints: Vec<usize>,
+    /// Those that offsets, full-body reach, the weapon and the gaze write, each once.
+    body_joints: Vec<usize>,
     reads: Reads,
     journal_size: usize,
 }
@@ -114,7 +120,7 @@ impl Rig {
 
     /// The joint that the gaze aims, such as the head. `None` if none was found or given.
     pub fn gaze_joint(&self) -> Option<usize> {
-        self.gaze.as_ref().map(Gaze::aimer)
+        self.gaze.as_ref().map(|gaze| gaze.aimer().joint)
     }
 
     /// Each chain with its name, in the order that they are solved.

@@ -166,3 +166,16 @@ fn a_crowd_of_creatures_has_the_same_bits_as_each_alone() {
         }
     }
 }
+
+#[test]
+fn twenty_feet_that_lift_at_once_are_all_reported() {
+    let creature = Sketch::new(0).arthropod(10);
+    let rig = rig(&creature, &[]);
+    let (mut state, mut pose) = (rig.new_state(), creature.skeleton.rest_pose());
+    let events = |index: usize| {
+        rig.restore(&state, &mut pose);
+        let frame = Frame::new(Transform::IDENTITY, 1.0 / 60.0).with_airborne(index >= 30);
+        rig.step(&mut state, &mut pose, &frame, &slope(Vec3::ZERO)).events().len()
+    };
+    assert_eq!((0..60).map(events).skip(30).max(), Some(20));
+}

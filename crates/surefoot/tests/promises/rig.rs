@@ -54,7 +54,7 @@ fn a_rig_loads_whole() {
 
 #[test]
 fn later_fields_load_whole() {
-    for text in ["fingerprinted.rig.json", "stairs.rig.json"].map(fixture) {
+    for text in ["fingerprinted.rig.json", "stairs.rig.json", "pads.rig.json"].map(fixture) {
         let written = Rig::from_json(rig().skeleton(), &text).unwrap().to_json();
         assert_is_kept(&parse(&text), &parse(&written), "");
     }

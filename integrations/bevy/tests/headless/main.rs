@@ -1,5 +1,6 @@
 //! The plugin in an app with no window, whose time is stepped by hand.
 
+mod actions;
 mod aiming;
 mod faults;
 mod gait;

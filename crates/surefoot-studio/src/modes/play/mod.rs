@@ -1,5 +1,6 @@
 //! Play mode: the character is driven with the keyboard, as a game would drive it.
 
+mod deeds;
 mod session;
 
 use std::f32::consts::{FRAC_PI_2, PI};
@@ -15,6 +16,7 @@ use crate::viewport::overlays::Overlays;
 use crate::viewport::{self, Action, Control, Form, Gizmo, Gpu, Posed, View};
 use crate::widgets::{self, Number, Row, Transport};
 use crate::work::{Desk, Gait, Revision};
+use deeds::DEEDS;
 use session::{Choices, SPOTS, Session, Steering};
 
 const CONTROLLERS: [(Controller, &str); 3] =
@@ -94,6 +96,13 @@ impl Mode for PlayMode {
                     }
                 }
             }
+            widgets::heading(ui, "Do");
+            for row in DEEDS.chunks(3) {
+                if let Some(picked) = widgets::segments(ui, &row.iter().map(|deed| deed.1).collect::<Vec<_>>(), None) {
+                    self.steering.deed = Some(row[picked].0);
+                    (self.transport.time, self.transport.is_playing) = (self.transport.end, true);
+                }
+            }
             widgets::heading(ui, "Clips");
             self.clip_choices(ui, desk);
             widgets::heading(ui, "Weights");
@@ -147,6 +156,7 @@ impl Mode for PlayMode {
         list.cutaway =
             Some(moment.root.translation.y + 0.6 * posed.size()).filter(|_| session.is_hidden(&view.lens, &posed));
         list.bodies.extend([moment.platform, Script::ball(if is_live { session.ball() } else { moment.ball }, 1.4)]);
+        list.bodies.extend(moment.props.shapes());
         posed.draw(&mut list, desk.shows_bones);
         self.overlays.draw(&moment.lines, &mut list);
         let pointed = (!self.gizmo.is_hot()).then(|| super::pick_bone(&view, &posed, desk)).flatten();
@@ -168,7 +178,7 @@ impl Mode for PlayMode {
     }
 
     fn hint(&self) -> &'static str {
-        "W, A, S, D or the arrows walk · Shift runs · Space jumps · P pauses · Drag to orbit"
+        "WASD walk · Shift runs · Space jumps · E door · Q pick up · R rifle · X fire · H hit · C duck · P pauses"
     }
 
     fn frame(&mut self) {
@@ -211,7 +221,9 @@ impl PlayMode {
         self.steering.heading = (right != 0.0 || ahead != 0.0).then(|| away - f32::atan2(right, ahead));
         self.steering.is_running = ui.input(|input| input.modifiers.shift);
         self.steering.jumps |= self.transport.is_playing && super::is_pressed(ui, Key::Space);
-        if self.steering.heading.is_some() && !self.transport.is_playing {
+        let deed = DEEDS.into_iter().find(|&(_, _, key)| super::is_pressed(ui, key));
+        self.steering.deed = deed.map(|(deed, ..)| deed).or(self.steering.deed);
+        if (self.steering.heading.is_some() || deed.is_some()) && !self.transport.is_playing {
             (self.transport.time, self.transport.is_playing) = (self.transport.end, true);
         }
         self.has_moved |= self.steering.heading.is_some();

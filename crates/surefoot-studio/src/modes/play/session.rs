@@ -5,11 +5,13 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::sync::Arc;
 
 use anyhow::Result;
-use surefoot::{Effector, Line, Pace, Quat, Ray, Transform, Vec3, World};
+use surefoot::{Effector, Line, Pace, Quat, Ray, Side, Transform, Vec3, World};
 use surefoot_io::Level;
 use surefoot_stage::draw::{Scenery, Shape};
 use surefoot_stage::player::{Avatar, Controller, Input, Motor, Yard};
+use surefoot_stage::props::{self, Props};
 
+use super::deeds::Deed;
 use crate::viewport::{Lens, Posed};
 use crate::work::{Desk, Gait, Site};
 
@@ -54,6 +56,7 @@ pub struct Steering {
     pub is_running: bool,
     /// Until the game has seen it.
     pub jumps: bool,
+    pub deed: Option<Deed>,
     pub has_ik: bool,
     pub has_ball_along: bool,
     pub takes_advice: bool,
@@ -67,6 +70,7 @@ pub struct Moment {
     pub lines: Vec<Line>,
     pub platform: Shape,
     pub ball: Vec3,
+    pub props: Props,
 }
 
 pub struct Session {
@@ -75,6 +79,7 @@ pub struct Session {
     ball: Vec3,
     pub scenery: Scenery,
     avatar: Avatar,
+    props: Props,
     controller: Controller,
     yard: Yard,
     /// The level and the scale that the yard was made from.
@@ -87,7 +92,15 @@ pub struct Session {
 
 impl Default for Steering {
     fn default() -> Self {
-        Self { heading: None, is_running: false, jumps: false, has_ik: true, has_ball_along: true, takes_advice: true }
+        Self {
+            heading: None,
+            is_running: false,
+            jumps: false,
+            deed: None,
+            has_ik: true,
+            has_ball_along: true,
+            takes_advice: true,
+        }
     }
 }
 
@@ -108,7 +121,7 @@ impl Session {
         let avatar = Avatar::new(character.model(), &desk.setup(), clips, scale)?;
         let site = |site: &Option<Arc<Site>>| site.as_ref().map(Arc::as_ptr);
         let mut session = match before.filter(|it| site(&it.source.0) == site(&desk.site) && it.source.1 == scale) {
-            Some(before) => Self { avatar, ..before },
+            Some(before) => Self { avatar, props: Props::default(), ..before },
             None => Self::at_home(desk, avatar)?,
         };
         if session.controller != choices.controller {
@@ -140,7 +153,19 @@ impl Session {
         let (controller, source) = (Controller::default(), (desk.site.clone(), scale));
         let motor = motor(controller, home.place, home.heading, &yard);
         let ball = motor.position + Quat::from_axis_angle(Vec3::Y, home.heading) * BALL_START;
-        Ok(Self { motor, ball, scenery, avatar, controller, yard, source, home, time: 0.0, moments: VecDeque::new() })
+        Ok(Self {
+            motor,
+            ball,
+            scenery,
+            avatar,
+            props: Props::default(),
+            controller,
+            yard,
+            source,
+            home,
+            time: 0.0,
+            moments: VecDeque::new(),
+        })
     }
 
     pub fn go_to(&mut self, spot: &Spot) {
@@ -181,10 +206,17 @@ impl Session {
 
         let (mut lines, ball) = (Vec::new(), self.ball());
         self.avatar.animate(&self.motor, dt);
-        self.avatar.actor.state.set_target(Effector::Gaze, ball);
+        if let Some(deed) = steering.deed.take() {
+            // It fails only for a place that is not finite.
+            let _ = deed.perform(&mut self.props, &mut self.avatar, &self.motor, self.source.1);
+        }
+        let state = &mut self.avatar.actor.state;
+        [Effector::Gaze, Effector::Aim].into_iter().for_each(|effector| state.set_target(effector, ball));
+        self.props.before_step(state, dt);
         self.motor.pace = Pace::default();
         if steering.has_ik {
             let report = self.avatar.step(&self.motor, &self.yard, dt, |line| lines.push(line));
+            self.props.hear(&report);
             if steering.takes_advice {
                 self.motor.pace = report.feet().pace();
             }
@@ -192,7 +224,10 @@ impl Session {
             self.avatar.actor.state.teleport();
         }
         let (root, pose) = (self.avatar.root(&self.motor), self.avatar.actor.pose.clone());
-        self.moments.push_back(Moment { time: self.time, root, pose, lines, platform: self.yard.platform(), ball });
+        let palms = Side::BOTH.map(|side| props::palm(self.avatar.rig(), side, root, &pose));
+        self.props.after_step(&self.avatar.actor.state, palms, dt);
+        let (platform, props) = (self.yard.platform(), self.props.clone());
+        self.moments.push_back(Moment { time: self.time, root, pose, lines, platform, ball, props });
         while self.recorded() > MEMORY {
             self.moments.pop_front();
         }

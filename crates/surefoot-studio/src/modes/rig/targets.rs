@@ -91,6 +91,7 @@ pub fn add(name: &str, desk: &mut Desk, rehearsal: &Rehearsal) {
 /// `owner` is a target's name without `.target`.
 pub fn effector(owner: &str, desk: &Desk) -> Option<Effector> {
     Some(match owner.split_once('.') {
+        None if owner == "aim" => Effector::Aim,
         None => Effector::Gaze,
         Some(("hands", side)) => Effector::Hand(side.parse::<Side>().ok()?),
         Some(("reach", part)) => Effector::Reach(Part::from_name(part)?),

@@ -6,12 +6,13 @@ import {
   type AnimationClip,
   type AnimationMixer,
   LoopPingPong,
-  type Object3D,
+  Object3D,
 } from "three";
+import { type Interaction, isRight, type Weapon } from "../actions.js";
 import { Character as CoreCharacter } from "../character.js";
 import type { Move } from "../poses.js";
 import type { RootMove } from "../root-motion.js";
-import type { Effector, Goal, Part, Vec3Like } from "../types.js";
+import type { Effector, Goal, Grip, Part, Side, Vec3Like } from "../types.js";
 import type { RayCallback, World } from "../world.js";
 import { Bones } from "./bones.js";
 import { toAnimationClip } from "./clips.js";
@@ -37,6 +38,14 @@ export interface CharacterOptions extends RigOptions {
   readonly rig?: Rig | undefined;
 }
 
+/** An interaction whose goals may be objects. A palm turns as its object does: fingers along +Y, and facing +Z. */
+export interface ObjectInteraction extends Interaction<Vec3Like | Goal | Object3D> {
+  /** What the fingers close round, on an object. Default: nothing. */
+  readonly grip?: Grip | undefined;
+}
+
+const SIDES = ["left", "right"] as const;
+
 /** Move the model and update its mixer as usual, and then call `update`, which reads both and adjusts its bones. */
 export class Character extends CoreCharacter {
   declare readonly rig: Rig;
@@ -54,6 +63,10 @@ export class Character extends CoreCharacter {
   readonly #place = new WorldPlace();
   /** In the order of the rig's effectors. */
   readonly #followers: (Follower | undefined)[];
+  /** For each hand: the object of its last interaction, and its palm. */
+  readonly #objects: (Follower | undefined)[] = [undefined, undefined];
+  readonly #palms: (Object3D | undefined)[] = [undefined, undefined];
+  #muzzle: Follower | undefined;
   readonly #ownGround: Ground | undefined;
 
   /** `object` is a loaded model, such as `gltf.scene`. */
@@ -97,6 +110,45 @@ export class Character extends CoreCharacter {
     return super.clearTarget(effector);
   }
 
+  /** An object on a hand's palm, with its fingers along +Y and facing +Z. Attach to it what the hand carries. */
+  getPalm(side: Side): Object3D | undefined {
+    const index = Number(isRight(side));
+    const palm = this.#palms[index] ? null : this.rig.palm(side);
+    if (palm) {
+      const object = new Object3D();
+      object.position.copy(palm.position);
+      object.quaternion.set(palm.orientation.x, palm.orientation.y, palm.orientation.z, palm.orientation.w);
+      this.bones[palm.joint].add(object);
+      this.#palms[index] = object;
+    }
+    return this.#palms[index];
+  }
+
+  /** An object is followed wherever it goes, until the hand carries it or lets go. */
+  override interact(interaction: ObjectInteraction): this {
+    const options = { orientation: true, grip: interaction.grip };
+    const [left, right] = SIDES.map((side) => {
+      const target = interaction[side];
+      return target && "isObject3D" in target ? new Follower(target, options).update(this.#joints) : target;
+    });
+    super.interact({ ...interaction, left, right });
+    [left, right].forEach((goal, index) => {
+      if (!goal) return;
+      this.#objects[index] = goal instanceof Follower ? goal : undefined;
+      this.#followers[this.rig.findEffector(`hands.${SIDES[index]}`)] = undefined;
+    });
+    return this;
+  }
+
+  /** The muzzle may be any object that hangs from one of the bones. The barrel runs along its +Z. */
+  override setWeapon(weapon: Weapon | Object3D | null): this {
+    const isObject = weapon !== null && "isObject3D" in weapon;
+    const muzzle = isObject ? new Follower(weapon, { orientation: true }).update(this.#joints) : undefined;
+    if (muzzle && muzzle.joint === undefined) throw new Error("a weapon must hang from one of the character's bones");
+    this.#muzzle = muzzle;
+    return super.setWeapon(isObject ? (muzzle as Weapon) : weapon);
+  }
+
   /** A move as a clip for this model's mixer, with `fps` keys a second. */
   bake(move: Move, fps = 30): AnimationClip {
     const isFoundByName = (bone: Object3D): boolean =>
@@ -115,6 +167,7 @@ export class Character extends CoreCharacter {
   /** Puts the bones back, and frees its memory. */
   override dispose(): void {
     if (!this.owned.isDisposed) this.restore();
+    for (const palm of this.#palms) palm?.removeFromParent();
     this.#ownGround?.dispose();
     super.dispose();
   }
@@ -134,6 +187,12 @@ export class Character extends CoreCharacter {
       const follower = this.#followers[index];
       if (follower) super.setTarget(this.rig.effectors[index], follower.update(this.#joints));
     }
+    for (let index = 0; index < SIDES.length; index++) {
+      const object = this.#objects[index];
+      if (object && this.isInteracting(SIDES[index])) this.moveObject(SIDES[index], object.update(this.#joints));
+    }
+    // A muzzle that has been taken off the bones has no joint, and so is no weapon.
+    if (this.#muzzle) super.setWeapon(this.#muzzle.update(this.#joints) as Weapon);
   }
 
   protected override moveHost(move: RootMove): void {

@@ -1,7 +1,7 @@
 /** A target that is an object in the scene. */
 
 import { Matrix4, type Object3D, Quaternion, Vector3 } from "three";
-import type { Goal } from "../types.js";
+import type { Goal, Grip } from "../types.js";
 
 /** How a character follows an object. */
 export interface FollowOptions {
@@ -11,6 +11,8 @@ export interface FollowOptions {
   readonly pole?: Object3D;
   /** Whether a hand opens its fingers. Default false. */
   readonly openHand?: boolean;
+  /** What a hand closes its fingers round. Default: nothing. */
+  readonly grip?: Grip | undefined;
 }
 
 const place = new Matrix4();
@@ -23,16 +25,18 @@ export class Follower implements Goal {
   readonly orientation: Quaternion | undefined;
   readonly pole: Vector3 | undefined;
   readonly openHand: boolean;
+  readonly grip: Grip | undefined;
   joint: number | undefined;
   readonly #object: Object3D;
   readonly #poleObject: Object3D | undefined;
 
-  constructor(object: Object3D, { orientation = false, pole, openHand = false }: FollowOptions) {
+  constructor(object: Object3D, { orientation = false, pole, openHand = false, grip }: FollowOptions) {
     this.#object = object;
     this.#poleObject = pole;
     this.orientation = orientation ? new Quaternion() : undefined;
     this.pole = pole && new Vector3();
     this.openHand = openHand;
+    this.grip = grip;
   }
 
   /** What the character itself carries is found from the joint that carries it, and so is never a frame late. */

@@ -1,7 +1,7 @@
 /** Surefoot for three.js. */
 
 export * from "../common.js";
-export { Character, type CharacterOptions, type FollowOptions } from "./character.js";
+export { Character, type CharacterOptions, type FollowOptions, type ObjectInteraction } from "./character.js";
 export { Ground } from "./ground.js";
 export { CharacterHelper } from "./helper.js";
 export { createMannequin } from "./mannequin.js";

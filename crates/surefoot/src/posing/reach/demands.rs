@@ -23,8 +23,6 @@ const BALANCE_STRENGTH: f32 = 4.0;
 const BALANCE_SOFTNESS: f32 = 0.04;
 /// The share of the body's weight that goes with the shoulders rather than the hips.
 const UPPER_BODY: f32 = 0.4;
-/// The trunk starts to help at this share of a limb's length, so that the limb does not lock.
-const EASY_REACH: f32 = 0.99;
 /// How far inside their limits hips, shoulders and ankles are kept, in radians.
 const LIMIT_MARGIN: f32 = 0.1;
 /// A knee or elbow moves without bound as its limb straightens. Within about this of the line, in leg lengths, the
@@ -135,10 +133,11 @@ impl<'a> Tether<'a> {
         let (node, [upper, _, end], bones) = (reach.trunk.node(joints.upper), limb.parts(), &grip.bones);
         let (animated, length) = (bones.root.distance(goal.start), bones.length());
         let longest = match goal.weight {
-            Some(_) => (animated - goal.start.distance(goal.position)).at_least(length * EASY_REACH),
+            Some(_) if !goal.moves_limb => length * BodyReach::EASY_REACH,
+            Some(_) => (animated - goal.start.distance(goal.position)).at_least(length * BodyReach::EASY_REACH),
             None => length,
         };
-        let cone = reach.limits.cone(anatomy, upper);
+        let cone = reach.limits.cone(anatomy, upper).filter(|_| goal.moves_limb);
         let ankle = reach.limits.cone(anatomy, end).filter(|_| limb.is_leg() && goal.weight.is_none());
         let mut tether = Self {
             joints,

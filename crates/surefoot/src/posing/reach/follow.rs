@@ -78,7 +78,7 @@ impl BodyReach {
         let anatomy = &*self.anatomy;
         for joints in anatomy.limbs() {
             let Some(grip) = &task.grips[joints.limb as usize] else { continue };
-            let goal = task.goals[joints.limb as usize].as_ref();
+            let goal = task.goals[joints.limb as usize].as_ref().filter(|goal| goal.moves_limb);
             if has_moved && goal.is_none_or(|goal| goal.say() < 1.0) {
                 let (upper, share) = (joints.limb.parts()[0], if joints.limb.is_leg() { 1.0 } else { ARM_HANGS });
                 anatomy.set_attitude(pose, upper, anatomy.attitude(pose, upper).slerp(grip.bones.upper, share));

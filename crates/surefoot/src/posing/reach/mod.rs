@@ -1,5 +1,6 @@
 //! Full-body reach: when a limb is too short, the shoulder, spine and hips make up the rest.
 
+mod assist;
 mod demands;
 mod follow;
 mod limits;
@@ -14,7 +15,7 @@ use super::anatomy::{Anatomy, in_order};
 use super::grip::{Anchors, Grip};
 use super::{Limb, Pins};
 use crate::math::Lane;
-use crate::{Error, ErrorKind, Humanoid, Part, Quat, Skeleton, Target, Transform, Vec3};
+use crate::{Error, ErrorKind, Humanoid, Part, Quat, Side, Skeleton, Target, Transform, Vec3};
 use limits::Limits;
 use trunk::Trunk;
 
@@ -74,6 +75,8 @@ struct Goal {
     weight: Option<f32>,
     /// Where the part was.
     start: Vec3,
+    /// If not, only the trunk moves for it, and its limb goes along as a free one does.
+    moves_limb: bool,
 }
 
 impl Goal {
@@ -131,8 +134,25 @@ impl BodyReach {
     /// head take one between them. A part that it cannot pull is passed over. With no weight on any
     /// target, `pose` keeps its bits.
     pub fn solve(&self, pose: &mut [Transform], targets: &[(Part, Target)], pins: Pins) -> BodyReachReport {
-        let anchors = if targets.is_empty() { [None; 4] } else { self.anatomy.anchors(pose, pins) };
-        self.solve_anchored(pose, targets, &anchors)
+        self.solve_and_lean(pose, targets, [None; 2], pins)
+    }
+
+    /// As [`solve`](Self::solve), and the trunk also brings each shoulder within reach of a place for its wrist.
+    pub(crate) fn solve_and_lean(
+        &self,
+        pose: &mut [Transform],
+        targets: &[(Part, Target)],
+        wrists: [Option<Vec3>; 2],
+        pins: Pins,
+    ) -> BodyReachReport {
+        let is_idle = targets.is_empty() && wrists == [None; 2];
+        let anchors = if is_idle { [None; 4] } else { self.anatomy.anchors(pose, pins) };
+        self.solve_all(pose, targets, wrists, &anchors)
+    }
+
+    /// Where a part that it can pull is, in model space.
+    pub(crate) fn locate(&self, pose: &[Transform], part: Part) -> Option<Vec3> {
+        Some(self.anatomy.to_model.transform_point(self.anatomy.frame(pose, part)?.translation))
     }
 
     pub(super) fn solve_anchored(
@@ -141,24 +161,35 @@ impl BodyReach {
         targets: &[(Part, Target)],
         anchors: &Anchors,
     ) -> BodyReachReport {
+        self.solve_all(pose, targets, [None; 2], anchors)
+    }
+
+    fn solve_all(
+        &self,
+        pose: &mut [Transform],
+        targets: &[(Part, Target)],
+        wrists: [Option<Vec3>; 2],
+        anchors: &Anchors,
+    ) -> BodyReachReport {
         let mut report = BodyReachReport { tolerance: REACHED * self.anatomy.leg_length(), ..Default::default() };
         if !self.anatomy.can_read(pose) || !targets.iter().all(|(_, target)| is_finite(target)) {
             return BodyReachReport { is_bad_input: true, ..report };
         }
         let active = targets.iter().filter(|(_, target)| target.weight() > 0.0);
         let active = active.filter_map(|(part, target)| Some((self.slot(*part)?, *part, target)));
-        if active.clone().next().is_none() {
+        if active.clone().next().is_none() && wrists == [None; 2] {
             return report;
         }
         let mut task = self.task(pose, anchors);
+        for (side, wrist) in Side::BOTH.into_iter().zip(wrists).filter_map(|(side, wrist)| Some((side, wrist?))) {
+            task.goals[side.arm() as usize] = self.lean_goal(pose, side, wrist);
+        }
         active.clone().for_each(|(slot, part, target)| task.goals[slot] = self.goal(pose, part, target));
         if !self.run(pose, &task) {
             return BodyReachReport { is_bad_input: true, ..report };
         }
         for (slot, part, target) in active {
-            let place =
-                self.anatomy.frame(pose, part).map(|frame| self.anatomy.to_model.transform_point(frame.translation));
-            report.misses[slot] = place.map(|place| (part, place.distance(target.position())));
+            report.misses[slot] = self.locate(pose, part).map(|place| (part, place.distance(target.position())));
         }
         report
     }
@@ -174,7 +205,7 @@ impl BodyReach {
         let pin = |slot: usize| {
             let Transform { translation: position, rotation, .. } = (*anchors.get(slot)?)?;
             let (part, attitude) = (Limb::ALL[slot].end(), Some(rotation));
-            Some(Goal { part, position, attitude, pole: None, weight: None, start: position })
+            Some(Goal { part, position, attitude, pole: None, weight: None, start: position, moves_limb: true })
         };
         Task { goals: core::array::from_fn(pin), grips: Grip::all(&self.anatomy, pose) }
     }
@@ -197,6 +228,7 @@ impl BodyReach {
             pole,
             weight: Some(weight),
             start,
+            moves_limb: true,
         })
     }
 

@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 use super::BodyReach;
 use super::demands::{Demands, MOST_ROWS};
 use super::trunk::{Give, Hinge, MOST_HINGES, Places, TRAVEL};
-use crate::math::{Lane, scalar};
+use crate::math::{Lane, rotation_vector};
 use crate::posing::angles::{about, twist};
 use crate::{Quat, Transform, Vec3};
 
@@ -206,10 +206,4 @@ impl BodyReach {
             }
         }
     }
-}
-
-/// The axis of a turn, times its angle.
-fn rotation_vector(turn: Quat) -> Vec3 {
-    let (axis, sine) = (if turn.w < 0.0 { -turn.vector() } else { turn.vector() }, turn.vector().length());
-    if sine > 0.0 { axis * (2.0 * scalar::atan2(sine, turn.w.abs()) / sine) } else { Vec3::ZERO }
 }

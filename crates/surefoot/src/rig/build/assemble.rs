@@ -1,9 +1,12 @@
 //! Making a rig from what was measured and what was chosen.
 
+use std::collections::BTreeSet;
+
 use super::Survey;
 use crate::fault::{Fault, Locate};
 use crate::gaze::Gaze;
 use crate::hands::{Arm, Flank};
+use crate::offsets::Trunk;
 use crate::posing::BodyReach;
 use crate::rig::clips::Rule;
 use crate::rig::state::Controls;
@@ -39,7 +42,11 @@ impl Rig {
         let (arms, gaze) = ([arm(0)?, arm(1)?], Gaze::new(&skeleton, &settings.gaze, bearings)?);
         let chains = (0..given.chains.len()).map(|index| chain(&skeleton, &survey, &given, index));
         let chains: Vec<Chain> = chains.collect::<Result<_, _>>()?;
+        let trunk = humanoid.map(|humanoid| Trunk::new(&skeleton, humanoid, &planted)).unwrap_or_default();
         let mut rig = Self {
+            aim: Gaze::for_weapons(trunk.spine()),
+            trunk,
+            body_joints: Vec::new(),
             start: Controls::new(survey.feet.as_ref().map_or(0, |feet| feet.legs().len()), chains.len()),
             feet_joints: survey.feet.iter().flat_map(|feet| feet.written_joints()).collect(),
             steadier,
@@ -55,6 +62,7 @@ impl Rig {
             given,
             settings,
         };
+        rig.body_joints = rig.list_body_joints();
         (rig.reads, rig.journal_size) = (rig.list_reads(), rig.written_joints().count());
         rig.parameters = rig.list_parameters();
         rig.start = rig.read_start()?;
@@ -62,12 +70,19 @@ impl Rig {
         Ok(rig)
     }
 
+    fn list_body_joints(&self) -> Vec<usize> {
+        let joints = (self.trunk.written_joints())
+            .chain(self.arms.iter().flatten().map(Arm::shoulder))
+            .chain(self.survey.reach.iter().flat_map(BodyReach::written_joints))
+            .chain(self.gaze.iter().flat_map(Gaze::written_joints));
+        joints.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
     /// Each joint once for each behaviour that writes it.
     fn written_joints(&self) -> impl Iterator<Item = usize> {
         (self.feet_joints.iter().copied())
             .chain(self.steadier.written_joints())
-            .chain(self.survey.reach.iter().flat_map(BodyReach::written_joints))
-            .chain(self.gaze.iter().flat_map(Gaze::written_joints))
+            .chain(self.body_joints.iter().copied())
             .chain(self.chains.iter().flat_map(Chain::written_joints))
             .chain(self.arms.iter().flatten().flat_map(Arm::written_joints))
     }
@@ -83,7 +98,7 @@ impl Rig {
         Reads {
             feet: with_ancestors(&mut feet()),
             looking: with_ancestors(&mut feet().chain(self.arms.iter().flatten().map(Arm::hand))),
-            all: with_ancestors(&mut self.written_joints().chain(self.gaze.as_ref().map(Gaze::aimer))),
+            all: with_ancestors(&mut self.written_joints().chain(self.gaze_joint())),
         }
     }
 

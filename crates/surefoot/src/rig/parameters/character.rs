@@ -21,7 +21,7 @@ pub(super) enum Aspect {
 
 const POINT: Shape = plain(ValueKind::Point, "world units").optional();
 
-/// The ending of each aspect's name, with its shape and help. The gaze has the first two, and hands have all.
+/// The ending of each aspect's name, with its shape and help. The gaze and the aim have the first two, and hands have all.
 const ASPECTS: [(Aspect, &str, Shape, &str); 5] = [
     (Aspect::Position, "", POINT, "The point to go to, in world space or in the space of the target's joint."),
     (Aspect::Joint, ".joint", JOINT.optional(), "The character's own joint that the target is relative to."),
@@ -71,6 +71,8 @@ impl Rig {
         }
         list.weight("gaze.weight", Weight::Gaze, "How much of the turn towards the target is made.");
         list.target("gaze", Effector::Gaze, 2);
+        list.weight("aim.weight", Weight::Aim, "How much of the turn that aims the weapon is made.");
+        list.target("aim", Effector::Aim, 2);
         list.weight("reach.weight", Weight::Reach, "How much the whole body reaches for its targets.");
         for part in REACHERS {
             let owner = format!("reach.{}", part.name());
@@ -119,6 +121,7 @@ impl Rig {
             (Key::FeetMode, _) => state.feet.mode.write(value),
             (&Key::Weight(weight), &Value::Number(number)) => state.set_weight(weight, number),
             (&Key::Target(effector, aspect), _) => {
+                state.end_interaction(effector);
                 let Some(Slot { goal, is_set }) = state.controls.slot_mut(effector) else { return Ok(()) };
                 match (aspect, value) {
                     (Aspect::Position, _) => {
@@ -174,6 +177,7 @@ impl Rig {
                 pole: given.pole,
                 joint: joint.at(format!("{place}.joint"))?,
                 open_hand: given.open_hand,
+                grip: None,
             };
             if let Some(slot) = start.slot_mut(effector.at(place)?.1) {
                 *slot = Slot { goal, is_set: given.position.is_some() };

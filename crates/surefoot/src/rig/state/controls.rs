@@ -1,7 +1,7 @@
 //! One character's weights and targets, as the host has set them.
 
 use crate::math::Lane;
-use crate::{Goal, Part, Side};
+use crate::{Goal, Part, Side, Weapon};
 
 /// The parts that full-body reach can pull.
 pub(crate) const REACHERS: [Part; 5] = [Part::LeftHand, Part::RightHand, Part::LeftFoot, Part::RightFoot, Part::Head];
@@ -33,6 +33,8 @@ pub enum Weight {
     ReachOf(Part),
     /// One chain, by its place in [`Rig::chains`](crate::Rig::chains).
     Chain(usize),
+    /// The aiming of the weapon.
+    Aim,
 }
 
 /// Something that can be given a [`Goal`].
@@ -47,16 +49,19 @@ pub enum Effector {
     Reach(Part),
     /// The chain at this place in [`Rig::chains`](crate::Rig::chains) puts its tip on it.
     Chain(usize),
+    /// The spine, and then the wrist, point the character's [weapon](crate::State::set_weapon) at it.
+    Aim,
 }
 
 impl Effector {
-    const FIXED: usize = 3 + REACHERS.len();
+    const FIXED: usize = 4 + REACHERS.len();
 
     pub(crate) fn slot(self) -> Option<usize> {
         match self {
             Self::Gaze => Some(0),
             Self::Hand(side) => Some(1 + side as usize),
-            Self::Reach(part) => Some(3 + REACHERS.iter().position(|&reacher| reacher == part)?),
+            Self::Aim => Some(3),
+            Self::Reach(part) => Some(4 + REACHERS.iter().position(|&reacher| reacher == part)?),
             Self::Chain(chain) => chain.checked_add(Self::FIXED),
         }
     }
@@ -76,13 +81,14 @@ pub(crate) struct Controls {
     pub legs: usize,
     pub weights: Vec<f32>,
     slots: Vec<Slot>,
+    pub weapon: Option<Weapon>,
     /// These spare an ordinary step from reading the lists. The first is cleared by whatever changes a weight.
     pub are_faded_in: bool,
     may_have_goals: bool,
 }
 
 impl Controls {
-    const FIXED_WEIGHTS: usize = 9 + REACHERS.len();
+    const FIXED_WEIGHTS: usize = 10 + REACHERS.len();
 
     pub fn new(legs: usize, chains: usize) -> Self {
         let weights = vec![1.0; Self::FIXED_WEIGHTS + 2 * legs + chains];
@@ -104,7 +110,8 @@ impl Controls {
             Weight::Hands => 4,
             Weight::Hand(side) => 5 + side as usize,
             Weight::Walls(side) => 7 + side as usize,
-            Weight::ReachOf(part) => 9 + REACHERS.iter().position(|&reacher| reacher == part)?,
+            Weight::Aim => 9,
+            Weight::ReachOf(part) => 10 + REACHERS.iter().position(|&reacher| reacher == part)?,
             Weight::Foot(leg) => of_leg(leg, 0)?,
             Weight::Lock(leg) => of_leg(leg, 1)?,
             Weight::Chain(chain) => chain.checked_add(Self::FIXED_WEIGHTS + 2 * self.legs)?,
@@ -154,6 +161,7 @@ impl Clone for Controls {
 
     fn clone_from(&mut self, source: &Self) {
         (self.legs, self.are_faded_in, self.may_have_goals) = (source.legs, source.are_faded_in, source.may_have_goals);
+        self.weapon = source.weapon;
         self.weights.clone_from(&source.weights);
         self.slots.clone_from(&source.slots);
     }

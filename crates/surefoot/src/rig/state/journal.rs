@@ -68,23 +68,8 @@ impl Journal {
         self.used().iter().all(|entry| entry.translation.is_finite() && entry.rotation.is_finite())
     }
 
-    /// A place to [rewind](Self::rewind) to.
-    pub fn mark(&self) -> usize {
-        self.used
-    }
-
-    /// Undoes and forgets what was written since `mark`.
-    pub fn rewind(&mut self, mark: usize, pose: &mut [Transform]) {
-        self.undo_since(mark, pose);
-        self.used = mark;
-    }
-
     pub fn undo(&self, pose: &mut [Transform]) {
-        self.undo_since(0, pose);
-    }
-
-    fn undo_since(&self, mark: usize, pose: &mut [Transform]) {
-        for entry in self.used().iter().skip(mark).rev() {
+        for entry in self.used().iter().rev() {
             if let Some(local) = pose.get_mut(entry.joint as usize) {
                 (local.translation, local.rotation) = (entry.translation, entry.rotation);
             }

@@ -1,5 +1,6 @@
 //! What one character remembers between frames.
 
+mod actions;
 mod controls;
 mod journal;
 
@@ -11,10 +12,11 @@ use super::Rig;
 use super::travel::Travel;
 use crate::Side;
 use crate::feet::{Feet, FeetMode, FeetState};
-use crate::gaze::Attention;
-use crate::hands::Hand;
+use crate::gaze::{Attention, Weapon};
+use crate::hands::{Activity, Hand};
 use crate::math::Ease;
 use crate::near::{Follower, Goal, Motion};
+use crate::offsets::{Impulses, Posture};
 use crate::prefetch::prefetch_front;
 
 /// What one character remembers between frames. Make one with [`Rig::new_state`](crate::Rig::new_state).
@@ -45,8 +47,14 @@ pub(crate) struct Upper {
     pub has_run: bool,
     /// For each hand, whether its faded weights let it look for walls.
     pub wants_walls: [bool; 2],
+    pub activity: Activity,
     pub reach: [Follower; REACHERS.len()],
     pub gaze: Attention,
+    pub aim: Attention,
+    /// The last that it was given.
+    pub weapon: Weapon,
+    pub posture: Posture,
+    pub impulses: Impulses,
     pub hands: [Hand; 2],
 }
 
@@ -136,16 +144,18 @@ impl State {
         self.controls.index(weight).and_then(|index| self.fades.get(index)).map_or(0.0, Ease::value)
     }
 
-    /// Gives the gaze, a hand, a chain or full-body reach a [`Goal`], or a point in world space, until it is changed
-    /// or cleared. Call it every frame for a target that moves. Taking one, and a leap to another, are smoothed.
+    /// Gives an effector a [`Goal`], or a point in world space, until it is changed or cleared. Call it every frame for
+    /// a target that moves. Taking one, and a leap to another, are smoothed. It ends a hand's interaction.
     pub fn set_target(&mut self, effector: Effector, goal: impl Into<Goal>) {
+        self.end_interaction(effector);
         if let Some(slot) = self.controls.slot_mut(effector) {
             *slot = Slot { goal: goal.into(), is_set: true };
         }
     }
 
-    /// Lets it return smoothly to the clip.
+    /// Lets it return smoothly to the clip. A hand lets go of whatever it holds.
     pub fn clear_target(&mut self, effector: Effector) {
+        self.end_interaction(effector);
         if let Some(slot) = self.controls.slot_mut(effector) {
             slot.is_set = false;
         }

@@ -3,6 +3,7 @@
 use core::cell::RefCell;
 
 use super::{Report, Status};
+use crate::gaze::Gaze;
 use crate::near::Space;
 use crate::{Effector, Frame, Hit, Line, LineKind, Ray, Rig, State, Transform, Vec3, World};
 
@@ -85,8 +86,10 @@ impl Rig {
         for point in state.controls.goals().map(|goal| goal.near(space, pose).position).chain(spots) {
             watched.cross(space.origin + point);
         }
-        if let Some((gaze, goal)) = self.gaze.as_ref().zip(state.controls.goal(Effector::Gaze)) {
-            let (origin, direction) = gaze.line_of_sight(space, pose);
+        let aimers = [(self.gaze.as_ref().map(Gaze::aimer), Effector::Gaze), (state.controls.weapon, Effector::Aim)];
+        for (aimer, goal) in aimers.into_iter().filter_map(|(aimer, effector)| aimer.zip(state.controls.goal(effector)))
+        {
+            let (origin, direction) = aimer.line(space, pose);
             let end = origin + direction * goal.near(space, pose).position.distance(origin);
             watched.line(LineKind::Sight, space.origin + origin, space.origin + end);
         }

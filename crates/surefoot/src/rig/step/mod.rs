@@ -15,9 +15,10 @@ use arrayvec::ArrayVec;
 use super::clips::clip_factor;
 use super::{Rig, State};
 use crate::feet::Footstep;
+use crate::hands::Hand;
 use crate::math::{MAX_LANES, Width, all_finite};
 use crate::prefetch::prefetch;
-use crate::{Frame, Transform, World};
+use crate::{Frame, Transform, Weapon, World};
 
 impl Rig {
     /// Puts back the joints that the last step wrote. Call it before animating: an engine does not rewrite joints
@@ -53,6 +54,9 @@ impl Rig {
             }
             state.controls.notice_cleared_goals();
             state.motion.follow(frame, &self.survey.bearings);
+            if state.upper.is_awake {
+                self.count_down(state, frame);
+            }
             state.journal.clear();
             state.journal.keep(self.feet_joints.iter().copied(), pose);
             self.follow_travel(&mut state.travel, pose, frame);
@@ -62,6 +66,14 @@ impl Rig {
             }
         }
         status == Status::Stepped
+    }
+
+    /// Brings each interaction a frame nearer to its time.
+    fn count_down(&self, state: &mut State, frame: &Frame) {
+        for hand in &mut state.upper.hands {
+            let clip = hand.journey.clip().and_then(|clip| self.survey.clips.get(clip));
+            hand.journey.tick(frame, clip.map_or(0.0, |clip| clip.label.duration));
+        }
     }
 
     fn is_usable(&self, state: &State, pose: &[Transform], frame: &Frame) -> bool {
@@ -74,6 +86,13 @@ impl Rig {
             {
                 return false;
             }
+        }
+        let is_sound = |weapon: Weapon| {
+            weapon.is_usable(self.skeleton.joints().len()) && self.skeleton.lineage(weapon.joint).all(is_finite)
+        };
+        let knows_clip = |hand: &Hand| hand.journey.clip().is_none_or(|clip| clip < self.survey.clips.len());
+        if is_busy && !(state.controls.weapon.is_none_or(is_sound) && state.upper.hands.iter().all(knows_clip)) {
+            return false;
         }
         let read = match () {
             () if is_busy => &self.reads.all,
@@ -128,9 +147,14 @@ impl Rig {
     /// Finite input can still overflow, or flatten a limb with a scale of 0.
     fn discard_if_not_finite(&self, Member { state, pose, report, .. }: &mut Member<'_>) {
         if !state.journal.is_sound(pose) {
-            state.journal.rewind(0, pose);
+            state.journal.undo(pose);
+            state.journal.clear();
             self.feet().inspect(|feet| feet.reset(&mut state.feet));
+            let offsets =
+                state.upper.posture.wanted.map(|offset| if offset.is_finite() { offset } else { Default::default() });
             (state.upper, state.motion) = Default::default();
+            state.upper.posture.wanted = offsets;
+            state.upper.is_awake = state.upper.posture.is_awake();
             state.chains.fill(Default::default());
             state.notice_faded_weights();
             report.start(Status::BadInput);

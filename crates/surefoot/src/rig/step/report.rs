@@ -6,8 +6,10 @@ use crate::feet::FeetReport;
 use crate::prefetch::prefetch_front;
 use crate::{Effector, Reach, Side, Vec3, WarpStatus};
 
-/// A report has room for this many events, and this many targets.
+/// A report has room for this many targets.
 const ROOM: usize = 16;
+/// Each of at most 64 feet has one event in a step. A hand can leave a wall, let go of one thing and arrive on another.
+const MOST_EVENTS: usize = 64 + 2 * 3;
 
 /// Whether a step changed the pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +19,7 @@ pub enum Status {
     #[default]
     Stepped,
     /// A number in the frame, the pose or a target was not finite, `dt` was negative, the root had no size, or a
-    /// target was relative to a joint that does not exist. The pose and the state are as they were.
+    /// target, the weapon or an interaction named a joint or a clip that does not exist. The pose and the state are as they were.
     /// Finite numbers that overflow during the step also leave the pose as it was, and the next step starts afresh.
     BadInput,
     /// The pose is too short for the rig, or the state was made by another rig. Both are as they were.
@@ -36,6 +38,12 @@ pub enum EventKind {
     HandTouched(Side),
     /// This hand has left its wall.
     HandReleased(Side),
+    /// This hand has arrived on the object of its [`Interaction`](crate::Interaction).
+    HandArrived(Side),
+    /// This hand has been told to let go of the object that it held.
+    HandLetGo(Side),
+    /// This hand's object was out of reach at its time, or has since gone out of reach. The interaction is over.
+    HandLostReach(Side),
 }
 
 /// Something that happened in a step, for a sound or a puff of dust.
@@ -44,15 +52,15 @@ pub enum EventKind {
 pub struct Event {
     /// What happened.
     pub kind: EventKind,
-    /// Where on the surface, in world space.
+    /// Where on the surface, in world space. For an interaction it is the palm.
     pub position: Vec3,
     /// Out of the surface, in world space and of length 1.
     pub normal: Vec3,
-    /// The id that the world gave in its [`Hit`](crate::Hit).
+    /// The id that the world gave in its [`Hit`](crate::Hit). For an interaction it is 0.
     pub surface: u64,
 }
 
-/// What one step did to one character.
+/// What one step did to one character. Every figure is measured on the final pose.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[repr(C)]
 pub struct Report {
@@ -62,9 +70,10 @@ pub struct Report {
     pub(crate) warp: Option<WarpStatus>,
     pub(crate) touching: [bool; 2],
     pub(crate) gaze_error: Option<f32>,
+    pub(crate) aim_error: Option<f32>,
     /// By their effectors' slots.
     reaches: ArrayVec<(u32, Reach), ROOM>,
-    events: ArrayVec<Event, ROOM>,
+    events: ArrayVec<Event, MOST_EVENTS>,
 }
 
 impl Report {
@@ -77,7 +86,7 @@ impl Report {
 
     pub(crate) fn start(&mut self, status: Status) {
         (self.status, self.rays, self.feet) = (status, 0, FeetReport::default());
-        (self.touching, self.gaze_error) = Default::default();
+        (self.touching, self.gaze_error, self.aim_error) = Default::default();
         self.warp = None;
         self.events.clear();
         self.reaches.clear();
@@ -87,9 +96,9 @@ impl Report {
         let _ = self.events.try_push(event);
     }
 
-    pub(crate) fn forget_reaches_of_hands(&mut self) {
-        let hands = Side::BOTH.map(|side| Effector::Hand(side).slot());
-        self.reaches.retain(|(slot, _)| !hands.contains(&Some(*slot as usize)));
+    pub(crate) fn reach_mut(&mut self, effector: Effector) -> Option<&mut Reach> {
+        let wanted = effector.slot()?;
+        self.reaches.iter_mut().find(|(slot, _)| *slot as usize == wanted).map(|(_, reach)| reach)
     }
 
     pub(crate) fn add_reach(&mut self, effector: Effector, reach: Reach) {
@@ -116,7 +125,7 @@ impl Report {
         self.warp
     }
 
-    /// What happened in this step, up to 16 things.
+    /// What happened in this step.
     pub fn events(&self) -> &[Event] {
         &self.events
     }
@@ -129,6 +138,11 @@ impl Report {
     /// The angle between the gaze and its target, in radians. `None` if it has no target, or has given it up.
     pub fn gaze_error(&self) -> Option<f32> {
         self.gaze_error
+    }
+
+    /// The angle between the weapon's barrel and its target, in radians. `None` if it lacks either.
+    pub fn aim_error(&self) -> Option<f32> {
+        self.aim_error
     }
 
     /// How near a hand, a chain or a part in full-body reach came to its target, for the first 16 that have one.

@@ -1,0 +1,97 @@
+//! The body's help for an arm that is too short: it bows, twists and crouches by one measure of effort.
+//!
+//! A single measure keeps the motion smooth while the legs walk under it, and is found without touching the pose.
+
+use super::{Offset, Offsets, Trunk};
+use crate::math::scalar::soft_excess;
+use crate::math::{Lane, rotation_vector, turn_of};
+use crate::near::Space;
+use crate::{Quat, Transform, Vec3};
+
+/// What an effort of 1 does for a goal that is straight down, and for one that is level. The bow is in radians, and the
+/// hips' drop and their travel towards the goal are in sizes. They go back as the body bows, to keep its balance.
+const BOW: [f32; 2] = [1.45, 1.0];
+const DROP: [f32; 2] = [0.5, 0.08];
+const TRAVEL: [f32; 2] = [-0.2, 0.2];
+const TWIST: f32 = 0.6;
+/// The hips' share of the bow. The spine takes the rest.
+const HIPS_BOW: f32 = 0.55;
+/// The share of the bow that the neck undoes.
+const HEAD_STAYS: f32 = 0.35;
+const MOST_EFFORT: f32 = 1.4;
+/// The hips stay this many sizes above the lower foot, standing and at a walk, where a foot must swing under them.
+const LOWEST: [f32; 2] = [0.36, 0.52];
+/// An effort of 1 brings a shoulder about this many sizes nearer. The rounds are fixed, so nothing flickers.
+const GAIN: f32 = 0.9;
+const ROUNDS: usize = 6;
+
+/// A shoulder that is to come nearer to a place for its wrist, in near space.
+#[derive(Clone, Copy)]
+pub(crate) struct Need {
+    pub shoulder: Vec3,
+    pub wrist: Vec3,
+    pub lack: f32,
+}
+
+/// What an effort of 1 does.
+#[derive(Default)]
+struct Manner {
+    bow: Vec3,
+    shift: Vec3,
+    twist: f32,
+}
+
+impl Manner {
+    fn add(&mut self, need: &Need, share: f32, hips: Vec3, space: &Space<'_>) {
+        let way = (need.wrist - need.shoulder).normalize_or(Vec3::ZERO);
+        let (down, level) = ((-way.dot(space.up)).at_least(0.0), way.across(space.up));
+        // People bow forwards to what is at their feet.
+        let towards = (level + space.forward * (0.5 * down * down)).normalize_or(Vec3::ZERO);
+        let by = |[low, out]: [f32; 2]| low * down * down + out * level.dot(level);
+        let side = (need.shoulder - hips).dot(space.up.cross(space.forward)).signum();
+        self.bow += space.up.cross(towards) * (by(BOW) * share);
+        self.shift += (towards * by(TRAVEL) - space.up * by(DROP)) * (space.size * share);
+        self.twist -= TWIST * side * towards.dot(space.forward) * by([1.0; 2]) * share;
+    }
+
+    /// The turn of the hips, and then that of the spine.
+    fn turns(&self, effort: f32, up: Vec3) -> [Quat; 2] {
+        let hips = turn_of(self.bow * (HIPS_BOW * effort));
+        [hips, turn_of(self.bow * ((1.0 - HIPS_BOW) * effort)) * turn_of(hips * up * (self.twist * effort))]
+    }
+}
+
+impl Trunk {
+    /// The offsets that meet these needs, and the whole bow as an axis times an angle. `speed` is the root's.
+    pub fn stoop(&self, needs: &[Need], speed: f32, space: &Space<'_>, pose: &[Transform]) -> (Offsets, Vec3) {
+        let at = |joint: &usize| space.joint(pose, *joint).origin;
+        let Some(hips) = self.hips.as_ref().map(at) else { return Default::default() };
+        let count = self.spine().len() as f32;
+        let waist = self.spine().iter().fold(hips, |waist, joint| waist + (at(joint) - hips) / count);
+        let floor = self.feet.iter().map(|foot| at(foot).dot(space.up)).fold(hips.dot(space.up), f32::at_most);
+        let lowest = LOWEST[0].mix(LOWEST[1], (speed / space.size).eased());
+        let room = (hips.dot(space.up) - floor - lowest * space.size).at_least(0.0);
+
+        let total: f32 = needs.iter().map(|need| need.lack).sum();
+        let mut manner = Manner::default();
+        needs.iter().for_each(|need| manner.add(need, need.lack / total, hips, space));
+        let shift = |effort: f32| {
+            let shift = manner.shift * effort;
+            shift + space.up * soft_excess(-shift.dot(space.up) - room, 0.25 * room)
+        };
+        let capped = |urge: f32| urge - soft_excess(urge - MOST_EFFORT, 0.5 * MOST_EFFORT);
+        let effort = capped((0..ROUNDS).fold(0.0, |urge, _| {
+            let effort = capped(urge);
+            let [lower, upper] = manner.turns(effort, space.up);
+            let left = needs.iter().map(|&Need { shoulder, wrist, lack }| {
+                let moved = hips + shift(effort) + lower * (waist - hips) + upper * (lower * (shoulder - waist));
+                (moved.distance(wrist) - shoulder.distance(wrist) + lack) * (lack / total)
+            });
+            (urge + left.sum::<f32>() / (GAIN * space.size)).at_least(0.0)
+        }));
+        let ([lower, upper], bow) = (manner.turns(effort, space.up).map(rotation_vector), manner.bow * effort);
+        let turn = |turn: Vec3| Offset { shift: Vec3::ZERO, turn };
+        let hips = Offset { shift: shift(effort), turn: lower };
+        (Offsets { hips, chest: turn(upper), head: turn(bow * -HEAD_STAYS), ..Offsets::default() }, bow)
+    }
+}
