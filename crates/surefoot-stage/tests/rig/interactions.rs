@@ -245,3 +245,14 @@ fn a_bad_interaction_is_refused() {
     game.step();
     assert_eq!(game.report.status(), Status::BadInput);
 }
+
+#[test]
+fn a_hand_that_goes_to_the_body_after_a_pickup_does_not_stoop_again() {
+    let (mut game, ball) = (CAST[0].play(IDLE), palm_on_ball(Vec3::new(-0.2, 0.04, 0.4), 0.04, Vec3::Z));
+    game.actor.state.interact(Interaction::new(RIGHT, ball).with_carry(true)).unwrap();
+    game.wait(2.5);
+    let (height, pocket) = (game.at(Part::Hips).y, Goal::new(Vec3::new(-0.2, 0.0, 0.2)));
+    game.actor.state.interact(Interaction::new(RIGHT, pocket.relative_to(game.character.joint(Part::Hips)))).unwrap();
+    game.watch(1.2, |game| assert!(game.at(Part::Hips).y > height - 0.01));
+    assert!(game.actor.state.is_holding(RIGHT));
+}

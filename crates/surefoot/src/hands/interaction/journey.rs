@@ -76,6 +76,8 @@ pub(crate) struct Journey {
     /// The last place for the wrist that the body helped with, and how far that was beyond the arm.
     wrist: Vec3,
     strain: f32,
+    /// The share of that help that it gave.
+    share: f32,
 }
 
 impl Journey {
@@ -211,12 +213,13 @@ impl Journey {
         // Nobody reaches further than this, so the rest would only hurry the body to its limit.
         let lack = lack - soft_excess(lack - 1.2 * size, 0.2 * size);
         self.strain = lack / size;
-        Need { shoulder: stance.shoulder, wrist: self.wrist, lack: lack * presence * self.guidance.value() }
+        self.share = (presence * self.guidance.value()).at_most(if wrist.is_some() { 1.0 } else { self.share });
+        Need { shoulder: stance.shoulder, wrist: self.wrist, lack: lack * self.share }
     }
 
     /// Keeps what [`help`](Self::help) found on a copy.
     pub fn remember_help(&mut self, copy: &Self) {
-        (self.wrist, self.strain) = (copy.wrist, copy.strain);
+        (self.wrist, self.strain, self.share) = (copy.wrist, copy.strain, copy.share);
     }
 
     /// The point on the arc from the `free` palm to what is sought.
