@@ -15,7 +15,7 @@ test("loading is asked for, can fail, and can be tried again from the separate f
   assert.throws(() => new sf.MeshWorld(), /await init\(\)/);
   await assert.rejects(sf.init(new Uint8Array(8)), /could not load/);
   await sf.init(readFileSync(createRequire(import.meta.url).resolve("surefoot/surefoot.wasm")));
-  assert.equal(sf.mannequinData().clips.length, 4);
+  assert.equal(sf.mannequinData().clips.length, 6);
 });
 
 test("a character of plain arrays stands on a mesh, though the module's memory grows", () => {

@@ -91,7 +91,7 @@ test("a cross-fade still follows its clips, and with no mixer the steps are lear
   assert.ok(actor.run(15, 2).character.report.followsClip);
   assert.deepEqual(
     [...actor.character.clipWeights].map((weight) => Math.round(10 * weight)),
-    [0, 5, 5, 0],
+    [0, 5, 5, 0, 0, 0],
   );
   assert.ok(!new Actor("walk", { ground: slab(), mixer: null }).run(30, 1.2).character.report.followsClip);
 });
