@@ -15,8 +15,14 @@ from typing import Any
 
 import numpy as np
 from known_failures import settle
+from numpy.typing import NDArray
 
+# The judge's own classes have no types.
+Judged = Any
+Numbers = NDArray[np.float64]
 LIMIT_PERCENT = 3.0
+# A foot leaves its shin by no more than in the clip, but for rounding.
+TORN_PERCENT = 0.1
 COURSES = ("ramp", "rough")
 
 
@@ -37,6 +43,23 @@ CREATURES = {
             ["b_LeftLeg01_015", "b_LeftLeg02_016", "b_LeftFoot01_017", "b_LeftFoot02_018"],
             ["b_RightLeg01_019", "b_RightLeg02_020", "b_RightFoot01_021", "b_RightFoot02_022"],
         ],
+    ),
+    "m2m fox": Creature(
+        "m2m-fox/fox-animations.glb",
+        ["Walk"],
+        [[f"Front_Leg_{joint}_{side}" for joint in ("Upper", "Lower", "Ankle")] for side in "LR"]
+        + [[f"Back_Leg_{joint}_{side}" for joint in ("Upper", "Lower", "Ankle", "Foot")] for side in "LR"],
+    ),
+    "deer": Creature(
+        "quaternius-deer/Deer.glb",
+        ["AnimalArmature|Walk"],
+        [[f"{joint}.{side}" for joint in ("FrontUpperLeg", "FrontLowerLeg", "IKFrontLeg")] for side in "LR"]
+        + [[f"{joint}.{side}" for joint in ("BackLeg", "BackUpperLeg", "BackLowerLeg", "IKBackLeg")] for side in "LR"],
+    ),
+    "raptor": Creature(
+        "quaternius-raptor/Velociraptor.glb",
+        ["Armature|Velociraptor_Walk", "Armature|Velociraptor_Run"],
+        [[f"{joint}.{side}" for joint in ("BackUpLeg", "BackLowLeg", "BackFoot")] for side in "LR"],
     ),
     "spider": Creature(
         "m2m-spider/spider-animations.glb",
@@ -60,11 +83,19 @@ class Judge:
         self.gait: Any = importlib.import_module("gait")
         self.courses: Any = importlib.import_module("courses")
         self.path, self.clip, self.legs = path, clip, [[leg[0], leg[1], leg[-1]] for leg in legs]
+        self.ankles = [leg[-2:] for leg in legs]
         self.source = self.gait.Source(path, {"clip": clip, "legs": self.legs})
         character = self.source.character
         rest = character.world(character.local(None, np.zeros(1)))[0, :, :3, 3]
         bones = [np.diff(rest[[character.node(name) for name in leg]], axis=0) for leg in legs]
         self.source.scale = np.linalg.norm(np.concatenate(bones), axis=1).sum() / len(legs) / self.courses.REFERENCE_LEG
+
+    def torn(self, character: Judged, clip: Judged, times: Numbers) -> Numbers:
+        """The furthest that each foot gets from where its shin holds it at rest."""
+        nodes = np.array([[character.node(name) for name in pair] for pair in self.ankles]).T
+        rest, posed = (character.world(character.local(*it))[:, nodes] for it in ((None, [0]), (clip, times)))
+        held = posed[:, 0] @ np.linalg.inv(rest[:, 0]) @ rest[:, 1]
+        return np.array(np.linalg.norm((held - posed[:, 1])[..., :3, 3], axis=-1).max(0) / self.source.scale)
 
     def walk(self, program: Path, kind: str, seed: int, folder: Path) -> dict[str, float]:
         course = self.courses.COURSES[kind](np.random.default_rng(seed)).scaled(self.source.scale)
@@ -82,6 +113,8 @@ class Judge:
         feet = [self.gait._foot_figures(self.source, *pair, course) for pair in pairs]
         sink, hover, slide = (np.concatenate([foot[key] for foot in feet]) for key in ("sink", "hover", "slide"))
         figures = {"sink": sink.max(), "slide": slide.max(), "hover": np.quantile(hover, 0.95)}
+        own = self.torn(self.source.character, self.source.clip, self.source.first + times % self.source.period)
+        figures["torn"] = (self.torn(baked, clip, times) - own).max()
         return {key: 100 * max(float(figure), 0) / self.courses.REFERENCE_LEG for key, figure in figures.items()}
 
 
@@ -126,10 +159,12 @@ def main() -> int:
                 judge = Judge(path, clip, creature.legs)
                 for kind, seed in ((kind, seed) for kind in COURSES for seed in args.seeds):
                     figures = judge.walk(args.program, kind, seed, Path(scratch))
-                    case = f"{name}/{clip}/{kind} seed {seed}"
+                    case = f"{name}/{clip.split('_')[-1].split('|')[-1]}/{kind} seed {seed}"
                     print(f"{case:28}", *(f" {key} {figure:4.1f}%" for key, figure in figures.items()), flush=True)
-                    over = {key: figure for key, figure in figures.items() if not figure <= LIMIT_PERCENT}
-                    failures += [(f"{case}: {key}", figure, LIMIT_PERCENT) for key, figure in over.items()]
+                    limits = {key: TORN_PERCENT if key == "torn" else LIMIT_PERCENT for key in figures}
+                    failures += [
+                        (f"{case}: {key}", it, limits[key]) for key, it in figures.items() if not it <= limits[key]
+                    ]
     for fault in faults:
         print(f"failed: {fault}", file=sys.stderr)
     return settle("creatures", failures) or int(bool(faults))

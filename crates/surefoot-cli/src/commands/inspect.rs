@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use surefoot::{Humanoid, Rig, Vec3};
+use surefoot::{Humanoid, Part, Rig, Vec3};
 use surefoot_io::{Level, Model};
 use surefoot_stage::walk::leg_joints;
 
@@ -41,8 +41,12 @@ impl Inspect {
             Opened::Level(level) => return terminal::print(self.describe_level(&level)),
         };
         let (model, humanoid) = (&character.model, character.humanoid()?);
-        // Clips may help to find a creature's legs, but for a humanoid they would only take time.
-        let clips = if humanoid.is_some() { &[] } else { model.clips() };
+        // Clips help to find legs and to check loose feet. For any other humanoid they would only take time.
+        let clips = if humanoid.as_ref().is_some_and(|humanoid| has_feet_on_shins(model, humanoid)) {
+            &[]
+        } else {
+            model.clips()
+        };
         let rig = character.setup.rig(model, clips).and_then(|rig| rig.require_legs().map(|()| rig));
         let findings = Findings { model, humanoid, rig };
         findings.rig_warnings().iter().for_each(terminal::warn);
@@ -169,6 +173,12 @@ impl Findings<'_> {
         }
         lines
     }
+}
+
+fn has_feet_on_shins(model: &Model, humanoid: &Humanoid) -> bool {
+    [(Part::LeftFoot, Part::LeftLowerLeg), (Part::RightFoot, Part::RightLowerLeg)].into_iter().all(|(foot, shin)| {
+        humanoid.joint(foot).zip(humanoid.joint(shin)).is_some_and(|(foot, shin)| model.skeleton().is_under(foot, shin))
+    })
 }
 
 fn shown(name: &str) -> String {

@@ -11,6 +11,7 @@ mod pace;
 mod platforms;
 mod player;
 mod root_motion;
+mod soles;
 mod standing;
 mod time;
 mod walking;

@@ -234,3 +234,14 @@ fn bones_that_grow_at_run_time_still_put_the_foot_on_its_step() {
     let [left, right] = FEET.map(|foot| character.raised(foot));
     assert!((left - 0.2).abs() < 2e-3 && right.abs() < 2e-3, "{left} {right}");
 }
+
+#[test]
+fn walk_whose_second_half_holds_still_is_a_walk() {
+    let plain = plain();
+    let (model, walk) = (&plain.model, &plain.model.clips()[0]);
+    let hold = Track::new(0, vec![0.0, 2.0 * walk.duration()], Keys::Scale(vec![Vec3::ONE; 2]));
+    let held = Clip::new("walk", [walk.tracks(), &[hold]].concat()).unwrap();
+    let model = Model::new(model.skeleton().clone(), model.meshes().to_vec(), vec![held]).unwrap();
+    let velocity = Character::of(model, "walk", FeetSettings::default()).velocity();
+    assert!(velocity.distance(plain.velocity()) < 0.05, "{velocity:?}");
+}

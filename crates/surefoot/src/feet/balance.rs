@@ -18,6 +18,8 @@ pub(super) struct Balance {
     pub middle: Vec3,
     /// What each foot's height adds to the gradient. Zero for one or two legs, which stay upright.
     pub leverage: Vec<Vec3>,
+    /// The share of a slope along its way that the body does not pitch to, so that the legs meet it.
+    pub unfollowed: f32,
 }
 
 impl Balance {
@@ -42,6 +44,7 @@ impl Balance {
             Vec3::new(fit(arm.x, spread.x, arm.z, spread.z), 0.0, fit(arm.z, spread.z, arm.x, spread.x))
                 .scaled(followed)
         };
-        Self { middle: Vec3 { y: height, ..middle }, leverage: arms().map(leverage).collect() }
+        let unfollowed = if is_wide(spread.z) { 1.0 - followed.z } else { 1.0 };
+        Self { middle: Vec3 { y: height, ..middle }, leverage: arms().map(leverage).collect(), unfollowed }
     }
 }

@@ -166,7 +166,8 @@ impl Feet {
             "the legs {} have no knees, so they can only point at their footholds; feet may sink or slide",
             names.join(", ")
         );
-        if names.is_empty() { Vec::new() } else { vec![warning] }
+        let strays = (!self.body.stray_feet.is_empty()).then(|| body::stray_warning(skeleton, &self.body.stray_feet));
+        (!names.is_empty()).then_some(warning).into_iter().chain(strays).collect()
     }
 }
 

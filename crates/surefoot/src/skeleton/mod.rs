@@ -2,10 +2,12 @@
 
 mod binding;
 mod humanoid;
+mod shoe;
 mod skin;
 
 pub use binding::SkinBinding;
 pub use humanoid::{Humanoid, Part, Side};
+pub(crate) use shoe::Shoe;
 pub use skin::SkinPoint;
 
 use crate::math::{Affine, Lane};

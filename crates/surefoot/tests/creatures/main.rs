@@ -179,3 +179,31 @@ fn twenty_feet_that_lift_at_once_are_all_reported() {
     };
     assert_eq!((0..60).map(events).skip(30).max(), Some(20));
 }
+
+#[test]
+fn feet_that_hang_from_controls_are_found_and_stay_with_their_shins() {
+    for seed in 0..SEEDS {
+        let creature = Sketch::new(seed).dinosaur();
+        let rig = rig(&creature, &[creature.walk(1.0)]);
+        assert_found(&rig, &creature, &format!("seed {seed}"));
+        assert_eq!(rig.warnings(), [""; 0]);
+        let pose = standing(&creature, Vec3::new(0.2, 0.0, -0.25));
+        for leg in &creature.legs {
+            let [rest, posed] = [&[], &pose[..]].map(|pose| {
+                let [shin, foot] = [leg[1], leg[2]].map(|joint| creature.skeleton.model_transform(pose, joint));
+                shin.inverse().transform_point(foot.translation)
+            });
+            assert!(rest.distance(posed) < 1e-3 * creature.size, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn leg_whose_foot_the_clips_leave_behind_is_left_as_animated_with_a_warning() {
+    let creature = Sketch::new(1).toy(2, true);
+    let (walk, lost) = (creature.walk(1.0), creature.legs[0][2]);
+    let tracks = walk.tracks().iter().filter(|track| track.joint != lost).cloned().collect();
+    let rig = rig(&creature, &[Clip::new("walk", tracks).unwrap()]);
+    assert_eq!(rig.legs().collect::<Vec<_>>(), creature.legs[1..]);
+    assert!(rig.warnings().concat().contains(&creature.skeleton.joints()[lost].name), "{:?}", rig.warnings());
+}

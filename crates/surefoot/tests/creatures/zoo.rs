@@ -134,6 +134,22 @@ impl Sketch {
         self.finish()
     }
 
+    /// With a wide pelvis, a tail, and long feet that hang from controls, and come before the body.
+    pub fn dinosaur(mut self) -> Creature {
+        let feet = [1.0, -1.0].map(|side| {
+            let control = self.bare(0, side, &[[0.3, 0.0, -0.2]])[0];
+            self.chain(control, side, &[[0.3, 0.05, -0.1], [0.3, 0.0, 0.25]])[0]
+        });
+        let spine = self.chain(0, 1.0, &[[0.0, 1.0, 0.0], [0.0, 1.1, 0.5], [0.0, 1.5, 0.9]]);
+        self.chain(spine[0], 1.0, &[[0.0, 1.0, -0.4], [0.0, 1.0, -0.9], [0.0, 0.9, -1.5]]);
+        for (side, foot) in [1.0, -1.0].into_iter().zip(feet) {
+            let leg = self.chain(spine[0], side, &[[0.05, 0.95, 0.0], [0.3, 0.95, 0.0], [0.3, 0.5, 0.15]]);
+            self.flesh(leg[2], [0.3 * side, 0.1, -0.08]);
+            self.legs.push(vec![leg[1], leg[2], foot]);
+        }
+        self.finish()
+    }
+
     /// Four legs of one or two joints, whose skin goes on down to the floor. It may end in hooves that hang from the root.
     pub fn toy(mut self, joints: usize, has_hooves: bool) -> Creature {
         let spine = self.chain(0, 1.0, &[[0.0, 1.1, -0.6], [0.0, 1.1, 0.6], [0.0, 1.4, 1.0]]);
@@ -155,17 +171,21 @@ impl Creature {
     /// Each hip carries its foot round a loop, forwards while it is high if `direction` is 1.
     pub fn walk(&self, direction: f32) -> Clip {
         let times: Vec<f32> = (0..=24).map(|key| key as f32 / 24.0).collect();
-        let track = |(index, leg): (usize, &Vec<usize>)| {
-            let hip = &self.skeleton.joints()[leg[0]];
+        let track = |(index, joint): (usize, usize)| {
+            let hip = &self.skeleton.joints()[joint];
             let into_parent = self.skeleton.model_transform(&[], hip.parent.unwrap()).inverse();
             let key = |time: &f32| {
                 let angle = f64::from((time + 0.5 * (index + index / 2) as f32) * TAU);
-                let shift = self.facing * (direction * -0.2 * angle.cos() as f32)
+                let shift = self.facing * (direction * -0.25 * angle.cos() as f32)
                     + Vec3::Y * (0.1 * angle.sin().max(0.0) as f32);
                 hip.rest.translation + into_parent.transform_vector(shift * self.size)
             };
-            Track::new(leg[0], times.clone(), Keys::Translation(times.iter().map(key).collect()))
+            Track::new(joint, times.clone(), Keys::Translation(times.iter().map(key).collect()))
         };
-        Clip::new("walk", self.legs.iter().enumerate().map(track).collect()).unwrap()
+        let carriers = self.legs.iter().enumerate().flat_map(|(index, leg)| {
+            let loose = leg.last().filter(|&&foot| !self.skeleton.is_under(foot, leg[0]));
+            leg[..1].iter().chain(loose).map(move |&joint| (index, joint))
+        });
+        Clip::new("walk", carriers.map(track).collect()).unwrap()
     }
 }

@@ -1,12 +1,14 @@
 //! Which joints are the legs.
 
-use super::creature::Creature;
+use super::creature::{Creature, loose_feet, straying};
 use super::leg::LegJoints;
 use crate::feet::FeetSettings;
 use crate::{Clip, Error, ErrorKind, Humanoid, Part, Skeleton, SkinPoint, Vec3};
 
 /// Reports and contact curves have one bit a leg.
 const MAX_LEGS: usize = 64;
+/// A foot that the clips take further than this from its shin, in leg lengths, is not that leg's.
+const STRAY: f32 = 0.2;
 
 pub(super) struct Found {
     pub legs: Vec<LegJoints>,
@@ -15,6 +17,8 @@ pub(super) struct Found {
     /// In model space.
     pub up: Vec3,
     pub facing: Vec3,
+    pub is_humanoid: bool,
+    pub stray_feet: Vec<usize>,
 }
 
 pub(super) fn find(
@@ -25,7 +29,11 @@ pub(super) fn find(
     settings: &FeetSettings,
 ) -> Result<Found, Error> {
     let (up, facing, detected, creature) = match humanoid {
-        Some(humanoid) => (humanoid.up(skeleton), humanoid.facing(skeleton), of_humanoid(humanoid), None),
+        Some(humanoid) => {
+            let (up, mut legs) = (humanoid.up(skeleton), of_humanoid(humanoid));
+            find_lost_feet(skeleton, skin, clips, up, &mut legs);
+            (up, humanoid.facing(skeleton), legs, None)
+        }
         None => {
             let creature = Creature::survey(skeleton, skin, clips, settings.up.map(|up| up.normalize_or(Vec3::Y)));
             let facing = settings.facing.unwrap_or_else(|| creature.facing());
@@ -44,9 +52,39 @@ pub(super) fn find(
     for leg in &legs {
         check(skeleton, leg)?;
     }
+    let (strays, legs): (Vec<_>, _) =
+        legs.into_iter().partition(|leg| settings.legs.is_empty() && strays(skeleton, clips, leg));
+    let stray_feet: Vec<usize> = strays.iter().filter_map(|leg| leg.joints.last().copied()).collect();
+    if legs.is_empty() {
+        return Err(Error::new(ErrorKind::MissingPart, stray_warning(skeleton, &stray_feet)));
+    }
     let trunk = trunk(skeleton, &legs, humanoid.and_then(|humanoid| humanoid.joint(Part::Hips)))?;
     let trunk = creature.map_or(trunk, |creature| creature.trunk(trunk));
-    Ok(Found { legs, trunk, up, facing })
+    Ok(Found { legs, trunk, up, facing, is_humanoid: humanoid.is_some(), stray_feet })
+}
+
+/// Whether its foot hangs from elsewhere, and the clips do not keep that with the shin.
+fn strays(skeleton: &Skeleton, clips: &[Clip], leg: &LegJoints) -> bool {
+    let [_, .., shin, foot] = leg.joints[..] else { return false };
+    let length = || leg.length(&skeleton.model_affines(&[]), &[], Vec3::Y);
+    !skeleton.is_under(foot, shin) && straying(skeleton, clips, shin, foot) > STRAY * length()
+}
+
+pub(in crate::feet) fn stray_warning(skeleton: &Skeleton, feet: &[usize]) -> String {
+    let names: Vec<String> = feet.iter().map(|&foot| format!("{:?}", skeleton.joints()[foot].name)).collect();
+    let (names, advice) = (names.join(", "), Error::HOW_TO_NAME_LEGS);
+    format!("the clips pull {names} away from the shin, so each such leg is left as it is animated\n  {advice}")
+}
+
+/// Gives a person's leg that has no foot, or the wrong one, the foot that goes along with its shin.
+fn find_lost_feet(skeleton: &Skeleton, skin: &[SkinPoint], clips: &[Clip], up: Vec3, legs: &mut [LegJoints]) {
+    let mut found = None;
+    for leg in legs.iter_mut().filter(|leg| leg.joints.len() == 2 || strays(skeleton, clips, leg)) {
+        let pairs = found.get_or_insert_with(|| loose_feet(skeleton, skin, clips, up));
+        if let Some(ours) = pairs.iter().find(|pair| skeleton.is_under(pair.joints[0], leg.joints[1])) {
+            *leg = LegJoints { joints: vec![leg.joints[0], leg.joints[1], ours.joints[1]], toes: ours.toes };
+        }
+    }
 }
 
 fn of_humanoid(humanoid: &Humanoid) -> Vec<LegJoints> {

@@ -31,6 +31,8 @@ pub(super) struct AtRest<'a> {
     pub from_model: Affine,
     /// Every joint, in body space.
     pub joints: Vec<Affine>,
+    /// Those of a person, who may wear a robe. A creature has none here.
+    pub ankles: Vec<Vec3>,
 }
 
 /// Each list of joints runs from below the joint before it down to the joint that it is named for.

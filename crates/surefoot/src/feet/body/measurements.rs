@@ -82,6 +82,7 @@ impl Body {
             Ok(Leg::new(skeleton, &from_model, &joints, trunk, knee, leg.shape))
         };
         let legs = saved.legs.into_iter().map(leg).collect::<Result<_, Error>>()?;
-        Ok(Self { to_model: saved.to_model, trunk: skeleton.chain_to(trunk), trunk_up: saved.trunk_up, legs })
+        let (to_model, trunk_up) = (saved.to_model, saved.trunk_up);
+        Ok(Self { to_model, trunk: skeleton.chain_to(trunk), trunk_up, legs, stray_feet: Vec::new() })
     }
 }

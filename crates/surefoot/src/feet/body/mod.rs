@@ -6,6 +6,7 @@
 mod bend;
 mod creature;
 mod find_legs;
+mod floor;
 mod fold;
 mod leg;
 #[cfg(feature = "json")]
@@ -15,6 +16,8 @@ mod sole;
 mod stretch;
 
 pub(super) use bend::{BendLegs, BodyGoal, LegGoal};
+use find_legs::Found;
+pub(super) use find_legs::stray_warning;
 use leg::Leg;
 #[cfg(feature = "json")]
 pub(super) use measurements::BodyMeasurements;
@@ -26,10 +29,6 @@ use super::FeetSettings;
 use crate::math::{Affine, Lane};
 use crate::{Clip, Error, ErrorKind, Humanoid, Quat, Skeleton, SkinPoint, Transform, Vec3};
 
-/// Soles at rest that are further than this from the origin's height, in leg lengths, show that the origin is not on
-/// the floor.
-const OFF_THE_FLOOR: f32 = 0.3;
-
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Body {
     /// Takes body space to model space.
@@ -39,6 +38,8 @@ pub(super) struct Body {
     /// Which way is up for that joint at rest, in its own space.
     pub trunk_up: Vec3,
     pub legs: Vec<Leg>,
+    /// The feet that the clips pull away from their shins. Their legs are left as they are animated.
+    pub stray_feet: Vec<usize>,
 }
 
 impl Body {
@@ -66,18 +67,23 @@ impl Body {
 
         let lowest =
             found.legs.iter().map(|leg| leg.lowest(skeleton, &rest, skin, found.up)).fold(f32::MAX, f32::at_most);
-        let measured_floor = if lowest.abs() > OFF_THE_FLOOR * length { lowest } else { 0.0 };
+        let measured_floor = if lowest.abs() > floor::OFF_THE_FLOOR * length { lowest } else { 0.0 };
         to_model.translation = found.up * settings.floor_offset.unwrap_or(measured_floor);
 
-        let from_model = Affine::from_transform(&to_model.inverse());
-        let at_rest = leg::AtRest {
-            skeleton,
-            skin,
-            clips,
-            from_model,
-            joints: rest.iter().map(|&joint| from_model * joint).collect(),
-        };
-        Ok(Self {
+        let mut body = Self::in_space(to_model, &found, skeleton, skin, clips);
+        if let Some(depth) = body.depth_of_soles(skeleton, clips).filter(|_| settings.floor_offset.is_none()) {
+            body.to_model.translation -= found.up * (depth * length);
+        }
+        Ok(body)
+    }
+
+    fn in_space(to_model: Transform, found: &Found, skeleton: &Skeleton, skin: &[SkinPoint], clips: &[Clip]) -> Self {
+        let (rest, from_model) = (skeleton.model_affines(&[]), Affine::from_transform(&to_model.inverse()));
+        let joints: Vec<Affine> = rest.iter().map(|&joint| from_model * joint).collect();
+        let ankles = found.legs.iter().filter_map(|leg| leg.joints.get(2)).map(|&ankle| joints[ankle].origin);
+        let ankles = ankles.filter(|_| found.is_humanoid).collect();
+        let at_rest = leg::AtRest { skeleton, skin, clips, from_model, joints, ankles };
+        Self {
             to_model,
             trunk: skeleton.chain_to(found.trunk),
             trunk_up: at_rest.joints[found.trunk].inverse().transform_vector(Vec3::Y),
@@ -86,7 +92,8 @@ impl Body {
                 .iter()
                 .map(|joints| Leg::measure(joints, found.trunk, joints.shin_end(&rest, skin, found.up), &at_rest))
                 .collect(),
-        })
+            stray_feet: found.stray_feet.clone(),
+        }
     }
 
     pub fn written_joints(&self) -> impl Iterator<Item = usize> {

@@ -2,6 +2,7 @@
 
 use super::leg::AtRest;
 use crate::math::{Affines, Lane, Vec3s, twins};
+use crate::skeleton::Shoe;
 use crate::{Quat, Vec3};
 
 /// Enough for heel, ball and toe tip on both sides, and the instep, to within a few millimetres.
@@ -81,6 +82,11 @@ struct Vertex {
 impl Sole {
     pub fn measure(foot: usize, toes: Option<usize>, rest: &AtRest<'_>) -> Self {
         let mut vertices = skinned(foot, toes, rest);
+        let ankle = rest.joints[foot].origin;
+        if let Some(&other_ankle) = rest.ankles.iter().find(|&&other| other != ankle) {
+            let ball = toes.map(|toes| rest.joints[toes].origin);
+            Shoe { ankle, ball, other_ankle }.undress(&mut vertices, |vertex| vertex.at);
+        }
         if vertices.is_empty() {
             vertices = estimated(foot, toes, rest);
         }

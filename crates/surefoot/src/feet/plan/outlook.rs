@@ -62,7 +62,7 @@ impl Plan<'_> {
         let is_fitted = root.is_active() && !self.is_cheap;
         let goal = if is_fitted {
             StrideFit::of(own, wanted, MOST_CLIMB / climb.at_least(1e-3))
-                .on_slope(way, slope)
+                .on_slope(way, slope * self.feet.balance.unfollowed)
                 .weakened(share.at_most(1.0))
         } else {
             StrideFit::default()

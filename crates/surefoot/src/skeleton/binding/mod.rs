@@ -7,11 +7,15 @@ mod tests;
 use std::collections::HashSet;
 
 use super::Skeleton;
-use crate::math::Affine;
+use crate::math::{Affine, quantile};
 use crate::{Error, ErrorKind, Transform};
 
 /// Differences below this, as a share of a length or in radians, are an exporter's rounding.
 const ROUNDING: f32 = 1e-4;
+/// Joints whose sizes have changed by ratios this far apart were not bound together.
+const OTHER_SIZE: f32 = 2.0;
+/// Fewer joints than this may agree on a space only because the first of them is posed.
+const FEWEST_AGREEING: usize = 3;
 
 /// How one skinned mesh is bound to a skeleton. See [`Skeleton::with_bind_pose`].
 #[derive(Clone, Debug, PartialEq)]
@@ -95,7 +99,7 @@ impl Skeleton {
         let mut skins: Vec<&SkinBinding> = skins.iter().filter(|skin| skin.has_bind_pose()).collect();
         skins.sort_by_key(|skin| (skin.holder.is_none(), core::cmp::Reverse(skin.inverse_binds.len())));
         for skin in skins {
-            let binds = skin.binds(self);
+            let binds = without_idle_tops(self, skin.binds(self), posed);
             let shared = binds.iter().find_map(|&(joint, bind)| Some(bound[joint]? * bind.inverse()));
             let Some(space) = shared.or_else(|| space::of_vertices(self, posed, skin.holder, &binds)) else { continue };
             for (joint, bind) in binds {
@@ -104,6 +108,29 @@ impl Skeleton {
         }
         bound
     }
+}
+
+/// Only joints that move vertices say how a skin was bound. Exporters put others above them, with matrices that mean
+/// nothing, which shows in that they were bound at another size than the rest, or unlike them at the identity.
+fn without_idle_tops(skeleton: &Skeleton, mut binds: Vec<(usize, Affine)>, posed: &[Affine]) -> Vec<(usize, Affine)> {
+    let space = |&(joint, bind): &(usize, Affine)| posed[joint] * bind.inverse();
+    let size = |bind: &(usize, Affine)| space(bind).axes().iter().map(|axis| axis.length()).sum::<f32>();
+    let real = || binds.iter().filter(|(_, bind)| *bind != Affine::IDENTITY);
+    let Some(usual) = quantile(real().map(size).filter(|size| size.is_normal()), 0.5) else { return binds };
+    let unposed = real()
+        .next()
+        .map(space)
+        .filter(|first| real().count() >= FEWEST_AGREEING && real().all(|bind| space::is_alike(&space(bind), first)));
+    let is_idle = |bind: &&(usize, Affine)| {
+        // A root that was bound at the origin, and has been posed since, is unlike the rest too.
+        let is_unlike = skeleton.joints[bind.0].rest == Transform::IDENTITY
+            && unposed.is_some_and(|theirs| {
+                space::is_square_on(&(theirs.inverse() * space(bind))) && !space::is_alike(&space(bind), &theirs)
+            });
+        !(usual / OTHER_SIZE..usual * OTHER_SIZE).contains(&size(bind)) || bind.1 == Affine::IDENTITY && is_unlike
+    };
+    binds.drain(..binds.iter().take_while(is_idle).count());
+    binds
 }
 
 /// Takes those parts of `bound` that differ by more than rounding, so that a joint at rest keeps its own bits.

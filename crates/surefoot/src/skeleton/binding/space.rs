@@ -48,7 +48,7 @@ fn least(spaces: impl Iterator<Item = Affine>, cost: impl Fn(&Affine) -> f32) ->
     spaces.min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }
 
-fn is_alike(a: &Affine, b: &Affine) -> bool {
+pub(super) fn is_alike(a: &Affine, b: &Affine) -> bool {
     a.axes().into_iter().zip(b.axes()).all(|(a, b)| a.distance(b) <= ALIKE * b.length())
 }
 
@@ -56,7 +56,7 @@ fn is_same_size(a: Vec3, b: Vec3) -> bool {
     a.to_array().into_iter().zip(b.to_array()).all(|(a, b)| (a / b - 1.0).abs() <= 10.0 * ALIKE)
 }
 
-fn is_square_on(space: &Affine) -> bool {
+pub(super) fn is_square_on(space: &Affine) -> bool {
     let spread = |axis: Vec3| axis.normalize_or(Vec3::ZERO).to_array().map(f32::abs).iter().sum::<f32>();
     space.axes().into_iter().all(|axis| spread(axis) < 1.0 + ALIKE)
 }

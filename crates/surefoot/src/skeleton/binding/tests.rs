@@ -89,3 +89,17 @@ fn joint_outside_the_skeleton_is_named_in_the_error() {
         assert_eq!(error.to_string(), "skin 0 names joint 7, but there are 3 joints");
     }
 }
+
+#[test]
+fn joints_above_a_skin_that_move_none_of_it_say_nothing_of_its_size_or_axes() {
+    let top = Transform::new(Vec3::ZERO, Quat::from_axis_angle(Vec3::X, -core::f32::consts::FRAC_PI_2));
+    let locals =
+        [top, Transform::IDENTITY, Transform::IDENTITY, at(0.0, 0.0, 0.9), at(0.1, 0.0, -0.45), at(0.0, 0.0, -0.4)];
+    let (bound, mut posed) = (chain(&locals), locals);
+    posed[4].rotation = Quat::from_axis_angle(Vec3::X, 0.8);
+    for (scale, pose) in [(0.01, &locals), (0.01, &posed), (100.0, &posed), (1.0, &locals)] {
+        let mut skin = bind(&bound, 1, Affine::from_transform(&Transform::IDENTITY.with_scale(Vec3::ONE * scale)));
+        skin.inverse_binds[..2].iter_mut().for_each(|(_, inverse)| *inverse = Affine::IDENTITY);
+        assert_rests_as(&bound, pose, skin);
+    }
+}

@@ -71,7 +71,10 @@ impl Label {
                 _ => {}
             }
             // The last word is the most exact, as in `LeftHandThumb1`, unless it only says what kind of thing this is.
-            label.word = match (label.word, word(token)) {
+            let is_middle_finger =
+                token == "mid" && label.is_left.is_some() && matches!(label.word, None | Some(Word::Hand));
+            label.word = match (label.word, word(if is_middle_finger { "middle" } else { token })) {
+                (Some(Word::Extra), Some(Word::Eye)) => label.word,
                 (Some(Word::Finger(Some(_))), Some(Word::Finger(None) | Word::Palm)) | (_, None) => label.word,
                 (Some(Word::Foot | Word::Toes), Some(Word::Finger(_))) => Some(Word::Toes),
                 (_, word) => word,
@@ -233,9 +236,10 @@ fn word(token: &str) -> Option<Word> {
         "pinky" | "pinkie" | "little" => Word::Finger(Some(4)),
         "finger" | "fingers" => Word::Finger(None),
         "tail" => Word::Tail,
-        "hair" | "ponytail" | "skirt" | "dress" | "coat" | "cape" | "cloak" | "cloth" | "sleeve" | "wing" | "ear"
-        | "horn" | "antenna" | "breast" | "bust" | "heel" | "lid" | "eyelid" | "blink" | "brow" | "eyebrow"
-        | "lash" | "weapon" | "sword" | "shield" | "gun" | "prop" | "hat" | "helmet" => Word::Extra,
+        "hair" | "bang" | "bangs" | "fringe" | "braid" | "pigtail" | "twintail" | "ponytail" | "skirt" | "dress"
+        | "coat" | "cape" | "cloak" | "cloth" | "sleeve" | "wing" | "ear" | "horn" | "antenna" | "breast" | "bust"
+        | "heel" | "lid" | "eyelid" | "blink" | "brow" | "eyebrow" | "lash" | "weapon" | "sword" | "shield" | "gun"
+        | "prop" | "hat" | "helmet" => Word::Extra,
         _ => return None,
     })
 }
@@ -260,6 +264,9 @@ mod tests {
             ("Bip01 REyeBlinkTop", Some(Word::Extra), right, Duty::Marker),
             ("calf_twist_01_l", Some(Word::Shin), left, Duty::Twist),
             ("kneeIK.l", Some(Word::Shin), left, Duty::Control),
+            ("lMid1", Some(Word::Finger(Some(2))), left, Duty::Bone),
+            ("Tail_Mid", Some(Word::Tail), None, Duty::Bone),
+            ("hair_eye.R", Some(Word::Extra), right, Duty::Bone),
             ("Armature", None, None, Duty::Bone),
             ("Légolas_右", None, None, Duty::Bone),
         ] {

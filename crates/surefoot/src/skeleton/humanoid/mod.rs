@@ -9,6 +9,7 @@ mod label;
 mod limb;
 mod part;
 mod side;
+mod standing;
 mod survey;
 mod trunk;
 mod validity;

@@ -182,12 +182,20 @@ impl Trunk<'_> {
     /// By name, or else the only pair of joints that sits close together in the front of the head.
     fn eyes(&self, head: usize) -> [Option<usize>; 2] {
         let (survey, Bearings { up, left, forward }) = (self.survey, self.bearings);
-        let named = [true, false].map(|is_left| self.named_under(head, Word::Eye, Some(is_left)));
+        // An eye's skin is round its joint, and a lock's hangs from it.
+        let is_hair =
+            |joint: usize| survey[joint].skin_offset().is_some_and(|offset| -offset.dot(up) > 0.06 * self.length);
+        let named =
+            [true, false].map(|is_left| self.named_under(head, Word::Eye, Some(is_left)).filter(|&it| !is_hair(it)));
         let could_be_eye = |&joint: &usize| {
             let (node, offset) = (&survey[joint], survey.between(head, joint));
             let aside = offset.dot(left).abs();
             let is_placed = offset.dot(up) > 0.0 && aside > 0.01 * self.length && offset.dot(forward) > aside;
-            is_placed && node.depth <= 1 && node.label.word.is_none() && node.label.duty == Duty::Bone
+            is_placed
+                && !is_hair(joint)
+                && node.depth <= 1
+                && node.label.word.is_none()
+                && node.label.duty == Duty::Bone
         };
         let unnamed: Vec<usize> = survey[head].children.iter().copied().filter(could_be_eye).collect();
         match unnamed[..] {

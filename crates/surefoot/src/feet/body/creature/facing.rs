@@ -60,7 +60,7 @@ impl Creature<'_> {
         let anatomy = &self.anatomy;
         let mut in_leg = vec![false; anatomy.at.len()];
         self.limbs.iter().for_each(|limb| in_leg[limb.joints[0]] = true);
-        for joint in 0..in_leg.len() {
+        for &joint in &anatomy.order {
             in_leg[joint] |= anatomy.parent(joint).is_some_and(|parent| in_leg[parent]);
         }
         let is_end = |&joint: &usize| {

@@ -22,6 +22,12 @@ const LONGEST_FOOT: f32 = 0.35;
 const STRAIGHT: f32 = 0.02;
 /// A foot steps if its loop is this large, in limb lengths squared. A walk's is about 0.04.
 const STEP_AREA: f32 = 0.008;
+/// A foot that bears weight stays within this share of its limb's length from its lowest.
+const DWELLING: f32 = 0.08;
+/// The sine of the slope at which a bone hangs, and no longer reaches out.
+const STEEP: f32 = 0.7;
+/// The two halves of a girdle start less than this share as far apart as they end.
+const GIRDLE: f32 = 0.65;
 /// Twins' bones differ by less than this share of their length, all told.
 const ALIKE: f32 = 0.1;
 
@@ -35,6 +41,8 @@ pub(super) struct Limb {
     pub length: f32,
     /// The direction in which it steps, if it does.
     pub stride: Option<Vec3>,
+    /// Its end stays low for a while, as that of a tail or an ear that only brushes the floor does not.
+    pub bears_weight: bool,
 }
 
 /// A joint and all that hangs from it.
@@ -53,7 +61,7 @@ impl Limb {
         let grounded = if anatomy.has_skin { GROUNDED_SKIN } else { GROUNDED_JOINT };
         let mut carried_at = posture.height.clone();
         let mut stands = vec![false; count];
-        for joint in 0..count {
+        for &joint in &anatomy.order {
             let Some(parent) = anatomy.parent(joint) else { continue };
             carried_at[joint] = carried_at[joint].at_least(carried_at[parent]);
             let Branch { top, bottom, depth } = branches[joint];
@@ -64,7 +72,7 @@ impl Limb {
         }
         // The body is whatever carries more than one standing branch.
         let mut is_body = vec![false; count];
-        for joint in (0..count).rev() {
+        for &joint in anatomy.order.iter().rev() {
             let children = || anatomy.children[joint].iter();
             is_body[joint] =
                 children().any(|&child| is_body[child]) || children().filter(|&&child| stands[child]).count() > 1;
@@ -104,7 +112,25 @@ impl Limb {
         let joints = without_twists(&chain[hip..=foot], anatomy);
         let (bones, area) = (self::bones(&joints, anatomy), posture.loop_area[end]);
         let stride = (area.length() > STEP_AREA * length * length).then(|| area.normalize_or(Vec3::ZERO));
-        Some(Self { joints, toes, length: bones.iter().sum(), bones, stride })
+        let bears_weight = posture.dwelling[end] - posture.bottom[end] < DWELLING * length;
+        Some(Self { joints, toes, length: bones.iter().sum(), bones, stride, bears_weight })
+    }
+
+    /// A shoulder blade or half of a pelvis runs out from beside its twin, and the leg hangs from its end.
+    pub fn leave_out_girdle(&mut self, all: &[Self], anatomy: &Anatomy<'_>) {
+        let [first, second, third, _, ..] = self.joints[..] else { return };
+        let steepness =
+            |from: usize, to: usize| (anatomy.at[from] - anatomy.at[to]).normalize_or(Vec3::ZERO).dot(anatomy.up);
+        let apart =
+            |other: &Self, place: usize| anatomy.at[other.joints[place]].distance(anatomy.at[self.joints[place]]);
+        let mut twins = all.iter().filter(|other| other.joints != self.joints && self.is_like(other));
+        if steepness(first, second) < STEEP
+            && steepness(second, third) > STEEP
+            && twins.any(|twin| apart(twin, 0) < GIRDLE * apart(twin, 1))
+        {
+            self.joints.remove(0);
+            self.length -= self.bones.remove(0);
+        }
     }
 
     pub fn is_like(&self, other: &Self) -> bool {
@@ -120,7 +146,7 @@ impl Limb {
 fn branches(anatomy: &Anatomy<'_>, posture: &Posture) -> Vec<Branch> {
     let alone = |(&top, &bottom): (&f32, &f32)| Branch { top, bottom: bottom.at_most(top), depth: 1 };
     let mut branches: Vec<Branch> = posture.height.iter().zip(&posture.bottom).map(alone).collect();
-    for joint in (0..branches.len()).rev() {
+    for &joint in anatomy.order.iter().rev() {
         for &child in &anatomy.children[joint] {
             let (own, below) = (branches[joint], branches[child]);
             branches[joint] = Branch {

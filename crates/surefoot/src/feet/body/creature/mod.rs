@@ -5,9 +5,11 @@
 
 mod facing;
 mod limb;
+mod loose_feet;
 mod posture;
 
 use self::limb::Limb;
+pub(super) use self::loose_feet::straying;
 use self::posture::{Anatomy, Posture};
 use super::leg::LegJoints;
 use crate::math::Lane;
@@ -20,8 +22,6 @@ const SHORTEST_STANDING: f32 = 0.4;
 const SHORTEST_IDLE: f32 = 0.7;
 /// A joint lower than this share of the trunk's height is the rig's root, and no part of the body.
 const ROOT_HEIGHT: f32 = 0.3;
-/// A foot that hangs from outside its leg is within this of the end of the shin, in leg lengths.
-const FREE_FOOT_DISTANCE: f32 = 0.25;
 /// With more limbs than this it is a plant or a mop, and comparing them all would take too long.
 const MOST_LIMBS: usize = 256;
 
@@ -35,10 +35,13 @@ pub(super) struct Creature<'a> {
 impl<'a> Creature<'a> {
     /// With no `up`, it stands along whichever of Y and Z gives it more legs.
     pub fn survey(skeleton: &'a Skeleton, skin: &[SkinPoint], clips: &[Clip], up: Option<Vec3>) -> Self {
-        let along = |up| Self::standing(Anatomy::new(skeleton, skin, up), clips);
+        let along = |up| Self::standing(Anatomy::new(skeleton, skin, clips, up), clips);
         let usual = along(up.unwrap_or(Vec3::Y));
         let other = up.is_none().then(|| along(Vec3::Z));
-        other.filter(|other| other.limbs.len() > usual.limbs.len()).unwrap_or(usual)
+        // Stood on end, each foot that hangs from elsewhere would pass for a leg.
+        other
+            .filter(|other| other.limbs.len() > usual.limbs.len() + usual.anatomy.adopted_feet().count())
+            .unwrap_or(usual)
     }
 
     fn standing(anatomy: Anatomy<'a>, clips: &[Clip]) -> Self {
@@ -60,14 +63,21 @@ impl<'a> Creature<'a> {
                 continue;
             }
             travel += way.normalize_or(Vec3::ZERO);
+            // What is on the floor only in a walk must stay there a while, and have a fellow.
+            let fellows = [&stepping[..], &limbs].concat();
+            let bears =
+                |limb: &Limb| limb.bears_weight && fellows.iter().any(|it| it.is_like(limb) && !it.overlaps(limb));
             for limb in stepping {
                 match limbs.iter_mut().find(|known| known.overlaps(&limb)) {
                     Some(known) => known.stride = limb.stride,
-                    None => limbs.push(limb),
+                    None if bears(&limb) => limbs.push(limb),
+                    None => {}
                 }
             }
         }
 
+        let whole = limbs.clone();
+        limbs.iter_mut().for_each(|limb| limb.leave_out_girdle(&whole, &anatomy));
         let longest = limbs.iter().map(|limb| limb.length).fold(0.0, f32::at_least);
         let still = if travel == Vec3::ZERO { SHORTEST_STANDING } else { SHORTEST_IDLE };
         limbs.retain(|limb| limb.length >= longest * if limb.stride.is_some() { SHORTEST_STEPPING } else { still });
@@ -91,10 +101,7 @@ impl<'a> Creature<'a> {
         };
         let mut limbs: Vec<_> = places.iter().map(|&place| order(place)).zip(&self.limbs).collect();
         limbs.sort_by_key(|&(order, _)| order);
-        let leg = |(_, limb): (_, &Limb)| LegJoints {
-            joints: limb.joints.iter().copied().chain(self.free_foot(limb)).collect(),
-            toes: limb.toes,
-        };
+        let leg = |(_, limb): (_, &Limb)| LegJoints { joints: limb.joints.clone(), toes: limb.toes };
         limbs.into_iter().map(leg).collect()
     }
 
@@ -102,22 +109,6 @@ impl<'a> Creature<'a> {
     pub fn toes_of(&self, joints: &[usize]) -> Option<usize> {
         let &[_, _, .., foot] = joints else { return None };
         self.anatomy.toes_of(foot)
-    }
-
-    /// Some rigs skin the foot to its IK control, which hangs from the root.
-    fn free_foot(&self, limb: &Limb) -> Option<usize> {
-        let (anatomy, &[hip, .., last]) = (&self.anatomy, &limb.joints[..]) else { return None };
-        let end = anatomy.underside[last]?;
-        let is_foot = |&joint: &usize| {
-            anatomy.is_live[joint]
-                && anatomy.at[joint].distance(end)
-                    < (FREE_FOOT_DISTANCE * limb.length).at_most(end.distance(anatomy.at[last]))
-                && anatomy.parent(joint).is_some_and(|parent| anatomy.skeleton.is_under(hip, parent))
-                && !anatomy.skeleton.is_under(hip, joint)
-                && !self.limbs.iter().any(|limb| anatomy.skeleton.is_under(limb.joints[0], joint))
-        };
-        let distance = |joint: &usize| anatomy.at[*joint].distance(end);
-        (0..anatomy.at.len()).filter(is_foot).min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }
 
     /// The joint that carries the whole body, given the one that carries the legs: an abdomen may hang from above it.
@@ -129,6 +120,13 @@ impl<'a> Creature<'a> {
         let carries_more = |&joint: &usize| anatomy.underside[joint].is_some() || anatomy.children[joint].len() > 1;
         body.filter(carries_more).last().unwrap_or(of_legs)
     }
+}
+
+/// Each shin whose foot hangs from elsewhere, as a leg of that shin and that foot.
+pub(super) fn loose_feet(skeleton: &Skeleton, skin: &[SkinPoint], clips: &[Clip], up: Vec3) -> Vec<LegJoints> {
+    let anatomy = Anatomy::new(skeleton, skin, clips, up);
+    let leg = |foot| Some(LegJoints { joints: vec![anatomy.parent(foot)?, foot], toes: anatomy.toes_of(foot) });
+    anatomy.adopted_feet().filter_map(leg).collect()
 }
 
 fn twins(limbs: Vec<Limb>) -> Vec<Limb> {

@@ -4,7 +4,7 @@ use super::track::{LOW, Track};
 use super::{ClipSteps, SHORTEST_SWING, Step};
 use crate::feet::body::{Body, LegPose};
 use crate::feet::gait::stride::Stance;
-use crate::math::Lane;
+use crate::math::{Lane, quantile};
 use crate::{Clip, Vec3};
 
 const TOUCHING: f32 = 0.012;
@@ -31,11 +31,18 @@ const MOST_STANDING: f32 = 0.33;
 const MOST_DUTY: f32 = 0.86;
 /// A loop that leaves out its last frame jumps by less than this, in leg lengths.
 const WIDEST_SEAM: f32 = 0.35;
+/// A foot is flat if the sine of its pitch is under this.
+const FLAT: f32 = 0.1;
+/// In leg lengths.
+const ROUNDING: f32 = 3e-5;
 
 impl ClipSteps {
     pub(super) fn of_cycle(clip: &Clip, body: &Body, tracks: &[Track]) -> Option<Self> {
         let is_kneeless = !body.legs.iter().any(|leg| leg.has_knee());
-        let guess = rough_velocity(tracks).or_else(|| stiff_velocity(tracks).filter(|_| is_kneeless))?;
+        // Long toes may skim the floor all through a swing, and then only a foot that is flat tells.
+        let guess = rough_velocity(tracks, |_| true)
+            .or_else(|| rough_velocity(tracks, |pose| pose.pitch.abs() < FLAT && pose.gap > -LOW))
+            .or_else(|| stiff_velocity(tracks).filter(|_| is_kneeless))?;
         let contacts: Vec<Vec<bool>> = tracks.iter().map(|track| track.contacts(guess)).collect();
         let bearing = || {
             tracks
@@ -46,23 +53,35 @@ impl ClipSteps {
         };
         let velocity =
             bearing().fold(Vec3::ZERO, |sum, (velocity, _)| sum - velocity) / bearing().count().max(1) as f32;
+        // The legs of a creature seldom agree, and a few that whip back must not set a pace that the rest cannot reach.
+        let usual = quantile(bearing().map(|(own, _)| -own.dot(velocity) / velocity.dot(velocity)), 0.5);
+        let velocity = velocity * usual.filter(|_| tracks.len() > 2).map_or(1.0, |share| share.at_most(1.0));
         let legs: Vec<Vec<Step>> =
             tracks.iter().zip(&contacts).map(|(track, contacts)| track.steps(contacts, velocity)).collect();
         let stepping = legs.iter().filter(|steps| !steps.is_empty()).count();
         let is_cycle = velocity.length() >= SLOWEST && 2 * stepping > legs.len() && tracks.iter().all(Track::loops);
+        let frozen = (0..tracks[0].poses.len()).filter(|&index| is_frozen(tracks, index)).count();
         // The legs of a creature with many sweep arcs of their own.
         let keeps_pace = legs.len() > 2
-            || tracks.iter().zip(&contacts).all(|(track, contacts)| track.keeps_pace(contacts, velocity));
+            || tracks.iter().zip(&contacts).all(|(track, contacts)| track.keeps_pace(contacts, velocity, frozen));
         (is_cycle && keeps_pace).then(|| Self { duration: clip.duration(), velocity, velocities: Vec::new(), legs })
     }
 }
 
+/// Whether no leg moves on the way to a pose, as when a walk was exported over a range that is longer than its keys.
+fn is_frozen(tracks: &[Track], index: usize) -> bool {
+    let mut pairs = tracks.iter().map(|track| (&track.poses[index.saturating_sub(1)], &track.poses[index]));
+    index > 0 && pairs.all(|(a, b)| a.ankle.distance(b.ankle) + a.stretch.hip.distance(b.stretch.hip) < ROUNDING)
+}
+
 /// Low feet go backwards for longer than they scuff forwards, so their directions are counted rather than their speeds.
-fn rough_velocity(tracks: &[Track]) -> Option<Vec3> {
+fn rough_velocity(tracks: &[Track], counts: fn(&LegPose) -> bool) -> Option<Vec3> {
     let low = || {
-        tracks
-            .iter()
-            .flat_map(|track| track.velocities().zip(&track.poses).filter(|(_, pose)| pose.gap < track.floor + LOW))
+        tracks.iter().flat_map(|track| {
+            let moving =
+                track.velocities().zip(&track.poses).enumerate().filter(|&(index, _)| !is_frozen(tracks, index));
+            moving.map(|(_, sample)| sample).filter(|(_, pose)| pose.gap < track.floor + LOW && counts(pose))
+        })
     };
     let votes = low().fold(Vec3::ZERO, |sum, (velocity, _)| sum - velocity / velocity.length().at_least(SLOWEST));
     let direction = votes.normalize_or(Vec3::ZERO);
@@ -154,8 +173,9 @@ impl Track {
         runs(contacts, false).into_iter().map(step).collect()
     }
 
-    /// Whether every stance travels at about this velocity, and the foot does not stand about between them.
-    fn keeps_pace(&self, contacts: &[bool], velocity: Vec3) -> bool {
+    /// Whether every stance travels at about this velocity, and the foot does not stand about between them
+    /// but for the poses that are `frozen`.
+    fn keeps_pace(&self, contacts: &[bool], velocity: Vec3, frozen: usize) -> bool {
         let (count, speed) = (self.poses.len(), velocity.length());
         let keeps_pace = |stance: core::ops::Range<usize>| {
             let travel = stance.clone().fold(Vec3::ZERO, |sum, index| sum + self.poses[index % count].contact_travel);
@@ -165,7 +185,7 @@ impl Track {
         let duty = contacts.iter().filter(|&&bears| bears).count() as f32 / count as f32;
         let standing = self.velocities().zip(&self.poses).filter(stands).count();
         runs(contacts, true).into_iter().all(keeps_pace)
-            && (standing as f32) < MOST_STANDING * count as f32
+            && (standing.saturating_sub(frozen) as f32) < MOST_STANDING * (count - frozen) as f32
             && duty < MOST_DUTY
             && self.stays_up()
     }
