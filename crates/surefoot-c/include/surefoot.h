@@ -403,6 +403,11 @@ typedef struct SfPose SfPose;
 // Threads: one at a time.
 typedef struct SfPoser SfPoser;
 
+// The keys of a clip that has been moved to another character.
+//
+// Threads: any number at once.
+typedef struct SfRetargeted SfRetargeted;
+
 // Everything measured and chosen for one kind of character.
 //
 // Threads: any number may use it at once, as may its characters. `sf_rig_set` and `sf_rig_add_clip` need them all to be idle.
@@ -1222,6 +1227,21 @@ SF_API SfResult sf_poser_set_extension(struct SfPoser *poser, const char *limb, 
 
 // Raises or lowers the whole body, pins and all, until its lowest point touches the floor.
 SF_API SfResult sf_poser_drop_to_ground(struct SfPoser *poser);
+
+// Makes a clip of `source` play on `rig`, with its contacts kept on this character's own skin and its travel scaled
+// to its stride. Both must be humanoids. The clip may travel, and need not loop. Call it at load time.
+SF_API
+SfResult sf_retargeted_create(const struct SfRig *rig,
+                              const struct SfRig *source,
+                              const struct SfClip *clip,
+                              struct SfRetargeted **retargeted);
+
+// Fills `clip` with linear, packed tracks in the rig's own terms. They last until `retargeted` is destroyed. Copy them
+// into your engine, and give `clip` to `sf_rig_create` for the feet to know its steps.
+SF_API SfResult sf_retargeted_clip(const struct SfRetargeted *retargeted, struct SfClip *clip);
+
+// Frees the keys.
+SF_API void sf_retargeted_destroy(struct SfRetargeted *retargeted);
 
 #ifdef __cplusplus
 }  // extern "C"

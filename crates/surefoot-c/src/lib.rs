@@ -29,6 +29,8 @@ mod step;
 
 mod posing;
 
+mod retarget;
+
 mod boundary;
 mod lease;
 mod strided;

@@ -51,7 +51,9 @@ impl Studio {
 
     /// Whether a later frame will show more than this one, with no input.
     pub fn is_busy(&self) -> bool {
-        self.files.is_loading() || self.mode == ModeKind::Rig && self.modes.rig.is_measuring()
+        self.files.is_loading()
+            || self.mode == ModeKind::Rig && self.modes.rig.is_measuring()
+            || self.mode == ModeKind::Clean && self.modes.clean.is_working()
     }
 
     pub fn show(&mut self, ui: &mut Ui) {

@@ -33,7 +33,7 @@ impl Kind {
             return Ok(puppet);
         }
         let rig = self.rig.borrow();
-        let advice = "only a humanoid has poses and boxes\n  name its parts under \"humanoid\" in a rig file";
+        let advice = "only a humanoid has poses and boxes, and can be retargeted\n  name its parts under \"humanoid\" in a rig file";
         let puppet = Puppet::new(rig.skeleton(), rig.humanoid().ok_or_else(|| JsError::new(advice))?, &self.skin)?;
         Ok(self.puppet.get_or_init(|| puppet))
     }

@@ -26,6 +26,17 @@ impl RawSource {
         Self::default()
     }
 
+    /// One with the joints of a rig, for gathering clips of it.
+    pub fn like(rig: &RawRig) -> Self {
+        Self { joints: rig.0.rig.borrow().skeleton().joints().to_vec(), ..Self::default() }
+    }
+
+    /// Its last clip, moved from one rig to another.
+    pub fn retarget(&self, from: &RawRig, to: &RawRig) -> Result<String, JsError> {
+        let clip = self.clips.last().ok_or_else(|| JsError::new("there is no clip to retarget"))?;
+        Ok(crate::data::clip(&to.0.puppet()?.retarget(from.0.puppet()?, clip)?).to_string())
+    }
+
     pub fn add_joint(&mut self, name: &str, parent: Option<usize>, rest: &[f32]) {
         self.joints.push(Joint::new(name, parent, Reader(rest).transform()));
     }

@@ -51,7 +51,7 @@ impl Surefoot {
 /// plays its clips unchanged, and this goes away when the cause does.
 #[derive(Component, Reflect, Clone, Debug, PartialEq, Eq)]
 #[reflect(Component, Clone, Debug, PartialEq)]
-pub struct RigError(String);
+pub struct RigError(pub(crate) String);
 
 impl fmt::Display for RigError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -12,6 +12,7 @@
 //! | Open a door, or pick something up | [`Character::interact`] |
 //! | Fade a behaviour, or jump | [`Weights`], [`Locomotion`] |
 //! | Hold a pose or play a move | [`Posed`], [`MovePlayer`] |
+//! | Play another character's clips | [`Retargeter`] |
 //! | Hear footsteps | [`Contact`] |
 //! | Use another physics engine | [`Crowd`] |
 
@@ -29,6 +30,7 @@ mod placement;
 mod playing;
 mod plugin;
 mod posing;
+mod retarget;
 mod root_motion;
 mod step;
 mod targets;
@@ -43,6 +45,7 @@ pub use ground::Ground;
 pub use pace::Paced;
 pub use plugin::{SurefootPlugin, SurefootSystems};
 pub use posing::{MovePlayer, Posed};
+pub use retarget::Retargeter;
 pub use root_motion::RootMotion;
 pub use step::{Contact, Crowd, DebugLines};
 /// The runtime. Its vectors and rotations convert to and from Bevy's with `into`.

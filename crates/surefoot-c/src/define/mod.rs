@@ -10,7 +10,7 @@ use std::ffi::{c_char, c_void};
 
 use surefoot::{ChainSettings, Rig, RigBuilder, SkinPoint};
 
-pub(crate) use self::clip::SfClip;
+pub(crate) use self::clip::{SfClip, SfInterpolation, SfProperty, SfTrack};
 use self::skeleton::SfSkeleton;
 use self::skin::SfSkin;
 use crate::boundary::{Growable, array, sized, sized_array, text};

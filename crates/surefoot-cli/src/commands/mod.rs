@@ -1,6 +1,7 @@
 //! The subcommands, one in each file.
 
 mod bake;
+mod clean;
 mod completions;
 mod convert;
 mod demo;
@@ -15,6 +16,7 @@ pub enum Command {
     Demo(demo::Demo),
     Inspect(inspect::Inspect),
     Convert(convert::Convert),
+    Clean(clean::Clean),
     Rig(rig::RigCommand),
     Bake(bake::Bake),
     Reach(reach::Reach),
@@ -29,6 +31,7 @@ impl Command {
             Self::Demo(command) => command.run(),
             Self::Inspect(command) => command.run(),
             Self::Convert(command) => command.run(),
+            Self::Clean(command) => command.run(),
             Self::Rig(command) => command.run(),
             Self::Bake(command) => command.run(),
             Self::Reach(command) => command.run(),

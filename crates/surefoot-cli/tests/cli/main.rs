@@ -1,6 +1,7 @@
 //! Runs the command as a user would. Each subcommand has a file of its own.
 
 mod bake;
+mod clean;
 mod convert;
 mod demo;
 mod examples;

@@ -1,6 +1,6 @@
 //! Each example of Rust, word for word, between what it needs and what it should do.
 
-use surefoot::posing::Puppet;
+use surefoot::posing::{CleanSettings, Puppet};
 use surefoot::{
     Chain, ChainSettings, Effector, FeetSettings, Frame, Goal, Humanoid, Joint, Member, Part, Ray, Report, Rig, Side,
     Skeleton, Solver, State, Target, Transform, Vec3, Warp, WarpStatus,
@@ -79,6 +79,20 @@ fn readme_and_files() -> Outcome {
     assert!(rig.clip_velocity(Model::open("knight.glb")?.find_clip("Walk")?).unwrap().z > 1.0);
     assert!(surefoot::World::cast_ray(&world, &Ray::new(Vec3::Y, -Vec3::Y, 2.0)).is_some());
     Ok(std::env::set_current_dir(samples::repository())?)
+}
+
+#[test]
+fn takes() -> Outcome {
+    let [large, small] = [2.0, 1.6].map(|height| mannequin::model(height).unwrap());
+    let puppet = |model: &Model| Puppet::new(model.skeleton(), &model.humanoid().unwrap(), &model.skin_points());
+    let (knight, actor, take) = (puppet(&large)?, puppet(&small)?, small.clips()[small.find_clip("walk")?].clone());
+
+    let walk = knight.retarget(&actor, &take)?;
+    let cleaned = actor.clean(&take, &CleanSettings::default().with_span(0.2, 0.9).with_loop(true))?;
+    println!("slide: {} before, {} after", cleaned.before.slide, cleaned.after.slide);
+
+    assert!(walk.duration() == take.duration() && (cleaned.clip.duration() - 0.7).abs() < 1e-5);
+    Ok(())
 }
 
 #[test]

@@ -38,6 +38,10 @@ pub(crate) fn stand_upright(capture: Capture, name: &str, z_up: Option<bool>) ->
     let Some(humanoid) = humanoid else { return Ok((Skeleton::new(joints)?, clip, warnings)) };
 
     // Only what the clip overwrites may change, or the motion would.
+    let standing = Skeleton::new(joints.clone())?.standing(&humanoid, &clip);
+    for track in clip.tracks().iter().filter(|track| matches!(track.keys, Keys::Rotation(_))) {
+        standing.iter().for_each(|it| joints[track.joint].rest.rotation = it.joints()[track.joint].rest.rotation);
+    }
     let hips = humanoid.joint(Part::Hips);
     let carrier = |is_wanted: fn(&Keys) -> bool| {
         let lineage = std::iter::successors(hips, |&joint| skeleton.joints()[joint].parent);
@@ -46,7 +50,7 @@ pub(crate) fn stand_upright(capture: Capture, name: &str, z_up: Option<bool>) ->
             .find(|&joint| clip.tracks().iter().any(|track| track.joint == joint && is_wanted(&track.keys)))
     };
     let above = |joint: usize| if skeleton.joints()[joint].parent.is_some() { turn } else { DQuat::IDENTITY };
-    if let Some(joint) = carrier(|keys| matches!(keys, Keys::Rotation(_))) {
+    if let Some(joint) = carrier(|keys| matches!(keys, Keys::Rotation(_))).filter(|_| standing.is_none()) {
         let upright = DQuat::from_rotation_arc(nearest_axis(turn * head_way(&humanoid, &rest)), DVec3::Y);
         joints[joint].rest.rotation = narrow_rotation(above(joint).inverse() * upright * turn);
     }

@@ -100,6 +100,20 @@ impl Model {
         Some(std::mem::replace(&mut self.clips[index], clip))
     }
 
+    /// As [`replace_clip`](Self::replace_clip), for a clip that shows the old one from `start` seconds on. Morph weights
+    /// and the like are trimmed with it.
+    pub fn replace_span(&mut self, index: usize, clip: Clip, start: f32) -> Result<Option<Clip>, Error> {
+        let is_whole = self.clips.get(index).is_none_or(|old| start == 0.0 && old.duration() == clip.duration());
+        let times = clip.tracks().iter().map(|track| &track.times[..]).max_by_key(|times| times.len()).unwrap_or(&[]);
+        let frames: Vec<(f32, f32)> = times.iter().map(|time| (time - times[0], time - times[0] + start)).collect();
+        let trimmed = (!is_whole).then(|| self.clip_extras(index).replayed(&frames)).transpose()?;
+        let old = self.replace_clip(index, clip);
+        if let Some(extras) = trimmed {
+            self.stored.animations[index] = Origin::Added(Arc::new(extras));
+        }
+        Ok(old)
+    }
+
     /// Takes a clip out, if there is one at `index`. Later clips move down by one.
     pub fn remove_clip(&mut self, index: usize) -> Option<Clip> {
         (index < self.clips.len()).then(|| {

@@ -3,7 +3,6 @@
 mod file;
 mod pairing;
 mod roll;
-mod stance;
 mod tracks;
 
 pub use file::ClipFile;
@@ -58,7 +57,7 @@ impl Model {
     fn retarget(&self, ours: &Humanoid, source: &Model, theirs: &Humanoid, clip: &Clip) -> Result<FittedClip> {
         let name = quoted(clip.name());
         let retargeted = || -> Result<Clip> {
-            let player = Puppet::new(&stance::standing(source, theirs, clip)?, theirs, &source.skin_points())?;
+            let player = Puppet::new(source.skeleton(), theirs, &source.skin_points())?;
             Ok(Puppet::new(self.skeleton(), ours, &self.skin_points())?.retarget(&player, clip)?)
         };
         let moved = retargeted().map_err(|error| {

@@ -8,3 +8,4 @@ mod moves;
 mod portable;
 mod promises;
 mod reach;
+mod takes;

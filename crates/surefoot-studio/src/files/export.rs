@@ -20,10 +20,11 @@ pub enum Export {
     Pose,
     Move,
     Clip,
+    Take,
 }
 
 impl Export {
-    pub const ALL: [Self; 5] = [Self::Rig, Self::MeasuredRig, Self::Pose, Self::Move, Self::Clip];
+    pub const ALL: [Self; 6] = [Self::Rig, Self::MeasuredRig, Self::Pose, Self::Move, Self::Clip, Self::Take];
 
     pub fn title(self) -> &'static str {
         match self {
@@ -32,11 +33,12 @@ impl Export {
             Self::Pose => "Export the pose",
             Self::Move => "Export the move",
             Self::Clip => "Export the move's clip",
+            Self::Take => "Export the cleaned take",
         }
     }
 
     pub fn extensions(self) -> &'static [&'static str] {
-        if self == Self::Clip { &["glb", "gltf", "bvh"] } else { &["json"] }
+        if self.holds_a_model() { &["glb", "gltf", "bvh"] } else { &["json"] }
     }
 
     /// The name to suggest, without its extension.
@@ -47,17 +49,26 @@ impl Export {
             Self::Pose => "pose".to_owned(),
             Self::Move => motion,
             Self::Clip => format!("{character}-{motion}"),
+            Self::Take => format!("{character}-clean"),
         }
     }
 
     pub fn is_possible(self, desk: &Desk) -> bool {
-        !matches!(self, Self::Move | Self::Clip) || !desk.document.keys.is_empty()
+        match self {
+            Self::Move | Self::Clip => !desk.document.keys.is_empty(),
+            Self::Take => desk.rig.humanoid().is_some(),
+            _ => true,
+        }
+    }
+
+    fn holds_a_model(self) -> bool {
+        matches!(self, Self::Clip | Self::Take)
     }
 
     /// Returns whatever the format could not hold.
     pub fn write(self, desk: &Desk, path: &Path) -> Result<Vec<String>> {
         // Only a character may be written back over its own file.
-        let own = desk.character.model().sources().iter().skip(usize::from(self == Self::Clip));
+        let own = desk.character.model().sources().iter().skip(usize::from(self.holds_a_model()));
         let level = desk.site.iter().flat_map(|site| site.level.sources());
         spare_inputs(path, own.chain(level).chain(&desk.character.clip_sources))?;
         let text = match self {
@@ -66,6 +77,7 @@ impl Export {
             Self::Pose => desk.shown_pose.as_ref().unwrap_or(&desk.document.pose).to_json(),
             Self::Move => desk.document.motion()?.to_json(),
             Self::Clip => return write_clip(desk, path),
+            Self::Take => return write_take(desk, path),
         };
         write_atomically(path, text.as_bytes())?;
         Ok(Vec::new())
@@ -75,6 +87,27 @@ impl Export {
 fn measured_rig(desk: &Desk) -> Result<Rig> {
     let (model, setup) = (desk.character.model(), desk.setup());
     Ok(setup.rig(model, &setup.in_place(model, model.clips())?)?)
+}
+
+fn is_bvh(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bvh"))
+}
+
+fn write_take(desk: &Desk, path: &Path) -> Result<Vec<String>> {
+    let (mut model, cleaning) = (desk.character.model().clone(), desk.cleaning());
+    let clip = cleaning.run(&desk.character, desk.rig.humanoid(), desk.clip)?.clip;
+    if is_bvh(path) {
+        write_atomically(path, model.to_bvh(Some(&clip))?.as_bytes())?;
+        return Ok(Vec::new());
+    }
+    // A clip that was borrowed from the mannequin is not among the model's own.
+    if desk.clip < model.clips().len() {
+        model.replace_span(desk.clip, clip, cleaning.start())?;
+    } else {
+        model.add_clip(clip);
+    }
+    model.save(path)?;
+    Ok(model.losses(path))
 }
 
 fn write_clip(desk: &Desk, path: &Path) -> Result<Vec<String>> {
@@ -87,7 +120,7 @@ fn write_clip(desk: &Desk, path: &Path) -> Result<Vec<String>> {
     let motion = desk.document.motion()?;
     ensure!(motion.duration() > 0.0, "the move has no length\n  add a key at a later time");
     let clip = measured.fit(&motion).bake(FPS)?;
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("bvh")) {
+    if is_bvh(path) {
         write_atomically(path, model.to_bvh(Some(&clip))?.as_bytes())?;
         return Ok(Vec::new());
     }

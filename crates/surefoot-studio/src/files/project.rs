@@ -1,5 +1,6 @@
 //! The studio's own file: the paths of what is open, and the runtime's rig, pose and move files, side by side.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use surefoot::RigSettings;
 use surefoot::posing::{HandShapes, Move, Pose};
 use surefoot_io::{Model, OpenOptions};
 
-use crate::work::{Character, Desk, Document, Site};
+use crate::work::{Character, Cleaning, Desk, Document, Site};
 
 pub const EXTENSION: &str = "surefoot";
 /// The key that tells a project from other JSON, and holds its version.
@@ -33,6 +34,8 @@ struct Project {
     library: Vec<Kept>,
     #[serde(rename = "move")]
     motion: Option<Value>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    cleaning: BTreeMap<String, Cleaning>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -59,6 +62,7 @@ pub fn save(desk: &Desk, path: &Path) -> Result<()> {
         pose: Some(embed(document.pose.to_json())?),
         library: document.library.iter().map(keep).collect::<Result<_>>()?,
         motion: motion.map(|motion| embed(motion.to_json())).transpose()?,
+        cleaning: document.cleaning.clone(),
     };
     Ok(surefoot_io::write_atomically(path, (serde_json::to_string_pretty(&project)? + "\n").as_bytes())?)
 }
@@ -86,7 +90,7 @@ pub fn read(mut top: Map<String, Value>, path: &Path, options: &OpenOptions) -> 
 
 impl Project {
     fn document(&self) -> Result<Document> {
-        let mut document = Document::default();
+        let mut document = Document { cleaning: self.cleaning.clone(), ..Document::default() };
         document.height = self.mannequin_height.unwrap_or(document.height);
         if let Some(rig) = &self.rig {
             document.rig = read_part("its rig", rig, RigSettings::from_json)?;

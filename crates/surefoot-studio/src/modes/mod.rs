@@ -1,5 +1,6 @@
-//! The four things that the studio is for. Each makes what it shows from the [`Desk`], and writes its edits there.
+//! The five things that the studio is for. Each makes what it shows from the [`Desk`], and writes its edits there.
 
+mod clean;
 mod play;
 mod pose;
 mod rig;
@@ -17,6 +18,7 @@ pub enum ModeKind {
     Play,
     Pose,
     Sandbox,
+    Clean,
 }
 
 /// Each frame calls `update` first, and `viewport` last.
@@ -44,10 +46,11 @@ pub struct Modes {
     pub play: play::PlayMode,
     pub pose: pose::PoseMode,
     pub sandbox: sandbox::SandboxMode,
+    pub clean: clean::CleanMode,
 }
 
 impl ModeKind {
-    pub const ALL: [Self; 4] = [Self::Rig, Self::Play, Self::Pose, Self::Sandbox];
+    pub const ALL: [Self; 5] = [Self::Rig, Self::Play, Self::Pose, Self::Sandbox, Self::Clean];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -55,6 +58,7 @@ impl ModeKind {
             Self::Play => "Play",
             Self::Pose => "Pose",
             Self::Sandbox => "2D sandbox",
+            Self::Clean => "Clean",
         }
     }
 }
@@ -66,6 +70,7 @@ impl Modes {
             ModeKind::Play => &mut self.play,
             ModeKind::Pose => &mut self.pose,
             ModeKind::Sandbox => &mut self.sandbox,
+            ModeKind::Clean => &mut self.clean,
         }
     }
 }

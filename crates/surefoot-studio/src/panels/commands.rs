@@ -31,7 +31,7 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
 /// Those with Shift come first, since egui would also match them to the same key without it.
-const SHORTCUTS: [(Modifiers, Key, Command); 21] = [
+const SHORTCUTS: [(Modifiers, Key, Command); 22] = [
     (CTRL_SHIFT, Key::S, Command::Choose(Errand::SaveProject)),
     (CTRL_SHIFT, Key::Z, Command::Redo),
     (CTRL, Key::N, Command::New),
@@ -47,6 +47,7 @@ const SHORTCUTS: [(Modifiers, Key, Command); 21] = [
     (PLAIN, Key::Num2, Command::Mode(ModeKind::Play)),
     (PLAIN, Key::Num3, Command::Mode(ModeKind::Pose)),
     (PLAIN, Key::Num4, Command::Mode(ModeKind::Sandbox)),
+    (PLAIN, Key::Num5, Command::Mode(ModeKind::Clean)),
     (PLAIN, Key::P, Command::PlayOrPause),
     (PLAIN, Key::Space, Command::PlayOrJump),
     (PLAIN, Key::Comma, Command::Step(-1.0)),

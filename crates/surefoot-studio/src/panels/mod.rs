@@ -59,11 +59,11 @@ pub fn menus(ui: &mut Ui, studio: &mut Studio) -> Option<Command> {
             ui.menu_button(name, |ui| chosen = chosen.or(menu(ui, groups, &studio.desk)));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.set_max_width(0.5 * bar.width() - 200.0);
+            ui.set_max_width(0.5 * bar.width() - 245.0);
             ui.add(Label::new(RichText::new(studio.files.caption(&studio.desk)).weak()).truncate());
         });
     });
-    let middle = egui::Rect::from_center_size(bar.center(), egui::vec2(360.0, bar.height()));
+    let middle = egui::Rect::from_center_size(bar.center(), egui::vec2(450.0, bar.height()));
     let current = ModeKind::ALL.iter().position(|&mode| mode == studio.mode);
     let tabs = &mut ui.new_child(egui::UiBuilder::new().max_rect(middle));
     chosen.or(widgets::segments(tabs, &ModeKind::ALL.map(ModeKind::name), current)

@@ -1,5 +1,6 @@
 //! Tests that drive the real interface with a pointer and keys. They need no window and no graphics adapter.
 
+mod clean;
 mod files;
 mod play;
 mod pose;
@@ -189,7 +190,7 @@ impl User {
 fn every_control_of_every_page_has_a_name_and_lies_inside_the_window() {
     let mut user = User::new();
     user.make_arm_chain();
-    for page in ["Feet", "Hands", "Gaze", "Body", "Chains", "Play", "Pose", "2D sandbox"] {
+    for page in ["Feet", "Hands", "Gaze", "Body", "Chains", "Play", "Pose", "2D sandbox", "Clean"] {
         user.click(page);
         user.0.check_accessibility();
         for role in [Role::Button, Role::Slider, Role::SpinButton, Role::ComboBox, Role::CheckBox] {

@@ -10,7 +10,7 @@ use surefoot::{Clip, Rig, RigSettings, Scope, Value};
 use surefoot_io::OpenOptions;
 use surefoot_stage::walk::{Setup, in_place};
 
-use super::{Character, Document, History, Selection, Site};
+use super::{Character, Cleaning, Document, History, Selection, Site};
 
 /// The legs that the built-in levels suit, in metres, and the one that any other is scaled to.
 const HUMAN_LEGS: std::ops::Range<f32> = 0.65..1.05;
@@ -135,6 +135,16 @@ impl Desk {
 
     pub fn clip(&self) -> &Clip {
         &self.character.clips[self.clip]
+    }
+
+    /// How the chosen clip is to be cleaned.
+    pub fn cleaning(&self) -> Cleaning {
+        self.document.cleaning.get(&self.character.clip_name(self.clip)).cloned().unwrap_or_default()
+    }
+
+    pub fn set_cleaning(&mut self, cleaning: Cleaning) {
+        self.document.cleaning.insert(self.character.clip_name(self.clip), cleaning);
+        self.document.cleaning.retain(|_, cleaning| *cleaning != Cleaning::default());
     }
 
     /// How many of the character's units the built-in levels have to the metre.

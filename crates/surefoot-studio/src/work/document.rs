@@ -1,8 +1,12 @@
 //! Everything that can be edited, as plain data.
 
+use std::collections::BTreeMap;
+
 use surefoot::RigSettings;
 use surefoot::posing::{HandShapes, Move, MoveBox, MoveKey, Pose};
 use surefoot_stage::mannequin::DEFAULT_HEIGHT;
+
+use super::Cleaning;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -17,6 +21,8 @@ pub struct Document {
     /// In order of time.
     pub keys: Vec<MoveKey>,
     pub boxes: Vec<MoveBox>,
+    /// By the name of the clip, where it is not the default.
+    pub cleaning: BTreeMap<String, Cleaning>,
     /// It can be undone, but is never saved.
     pub sandbox: Sandbox,
 }
@@ -52,6 +58,7 @@ impl Default for Document {
             move_name: "move".to_owned(),
             keys: Vec::new(),
             boxes: Vec::new(),
+            cleaning: BTreeMap::new(),
             sandbox: Sandbox::default(),
         }
     }

@@ -1,6 +1,7 @@
 //! What is open, and what has been done to it. Every mode works on the one [`Desk`].
 
 mod character;
+mod cleaning;
 mod desk;
 mod document;
 mod history;
@@ -8,6 +9,7 @@ mod selection;
 mod site;
 
 pub use character::{Character, Gait};
+pub use cleaning::{Cleaning, Spell};
 pub use desk::{Desk, Revision};
 pub use document::{Document, NamedPose, Sandbox, unused_name};
 pub use history::History;

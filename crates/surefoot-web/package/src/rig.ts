@@ -144,6 +144,17 @@ export class Rig {
     return this.owned.raw.to_json(measurements);
   }
 
+  /** A clip of `source`, made to play on this character with its contacts kept. Throws unless both are humanoids. */
+  retarget(source: Rig, clip: Clip): Clip {
+    const gathered = RawSource.like(source.owned.raw);
+    try {
+      addClip(gathered, clip);
+      return JSON.parse(gathered.retarget(source.owned.raw, this.owned.raw));
+    } finally {
+      gathered.free();
+    }
+  }
+
   /** Frees its memory, once its characters have been disposed of too. */
   dispose(): void {
     this.owned.dispose();
@@ -176,6 +187,13 @@ export class Rig {
   }
 }
 
+function addClip(source: RawSource, { name, tracks }: Clip): void {
+  for (const { joint, property, interpolation = "linear", times, values } of tracks) {
+    source.add_track(joint, property, interpolation, floats(times), floats(values));
+  }
+  source.end_clip(name);
+}
+
 function withSource<Made>(
   { joints, skin = [], clips = [], humanoid = {}, parameters = {} }: RigSource,
   use: (source: RawSource) => Made,
@@ -184,12 +202,7 @@ function withSource<Made>(
   try {
     for (const { name, parent, rest } of joints) source.add_joint(name, parent, floats(transformNumbers(rest)));
     for (const mesh of skin) source.add_skin(floats(mesh.positions), indices(mesh.joints), floats(mesh.weights));
-    for (const { name, tracks } of clips) {
-      for (const { joint, property, interpolation = "linear", times, values } of tracks) {
-        source.add_track(joint, property, interpolation, floats(times), floats(values));
-      }
-      source.end_clip(name);
-    }
+    for (const clip of clips) addClip(source, clip);
     for (const [part, joint] of Object.entries(humanoid)) source.add_part(part, joint);
     for (const [name, value] of Object.entries(parameters)) source.add_parameter(name, valueText(value));
     return use(source);

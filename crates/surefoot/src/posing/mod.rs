@@ -2,7 +2,7 @@
 //!
 //! Measure a humanoid once as a [`Puppet`]. It captures and applies a [`Pose`], which fits any other humanoid. A
 //! [`Poser`] edits one with pins, a [`Move`] strings several together, and a [`BodyReach`] pulls the whole body to
-//! targets on every frame.
+//! targets on every frame. A puppet also [retargets](Puppet::retarget) and [cleans](Puppet::clean) whole clips.
 
 mod anatomy;
 mod angles;
@@ -19,7 +19,7 @@ mod poser;
 mod puppet;
 mod reach;
 mod record;
-mod retarget;
+mod takes;
 
 pub use boxes::OrientedBox;
 pub use controls::LimbControls;
@@ -29,3 +29,4 @@ pub use pose::{FlatKey, HandShape, HandShapes, Pose};
 pub use poser::{Handle, Miss, Poser};
 pub use puppet::Puppet;
 pub use reach::{BodyReach, BodyReachReport};
+pub use takes::{CleanSettings, Cleaned, Contact, Flaws};

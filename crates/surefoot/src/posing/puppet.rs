@@ -47,6 +47,12 @@ impl Puppet {
         &self.0.anatomy
     }
 
+    /// The skin that goes wholly with the body. A heel that is partly painted to the root lags behind it.
+    pub(super) fn firm_skin(&self) -> impl Iterator<Item = SkinPoint> {
+        const WHOLLY: f32 = 0.995;
+        self.0.flesh.iter().filter(|&&(_, share)| share > WHOLLY).map(|&(point, _)| point)
+    }
+
     /// Full-body reach for this character.
     pub fn reach(&self) -> &BodyReach {
         &self.0.reach

@@ -16,19 +16,20 @@ use surefoot::{Clip, Error, Keys, Track};
 /// Bevy's curves do not show their keys. This rate falls on every key of a clip made at 24, 30 or 60 frames a second.
 const SAMPLES_A_SECOND: f32 = 120.0;
 /// Longer clips are sampled less often, so that the work stays bounded.
-const MOST_SAMPLES: usize = 2400;
+pub(super) const MOST_SAMPLES: usize = 2400;
 
 /// The clip, and the time of its first key. `targets` has an entry for each joint.
-pub(super) fn resample(
+pub(crate) fn resample(
     clip: &AnimationClip,
     name: String,
     targets: &[Option<AnimationTargetId>],
+    most_samples: usize,
 ) -> Result<(Clip, f32), Error> {
     let curves = targets.iter().flatten().filter_map(|&target| clip.curves_for_target(target)).flatten();
     let ends =
         curves.flat_map(|curve| [curve.0.domain().start(), curve.0.domain().end()]).filter(|end| end.is_finite());
     let (first, last) = ends.map(|end| (end, end)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
-    let count = (((last - first) * SAMPLES_A_SECOND).round() as usize).clamp(1, MOST_SAMPLES);
+    let count = (((last - first) * SAMPLES_A_SECOND).round() as usize).clamp(1, most_samples);
     let times: Vec<f32> = (0..=count).map(|sample| first + (last - first) * sample as f32 / count as f32).collect();
 
     let mut tracks = Vec::new();

@@ -13,6 +13,7 @@ use bevy_world_serialization::WorldAsset;
 use surefoot::posing::Puppet;
 use surefoot::{Clip, Error, Rig, State};
 
+pub(crate) use self::clips::resample;
 pub(crate) use self::figure::Figure;
 use crate::RigAsset;
 
@@ -59,7 +60,7 @@ impl Kind {
         let (mut clips, mut known) = (Vec::<Clip>::new(), Vec::new());
         for &id in &recipe.clips {
             let Some(asset) = world.resource::<Assets<AnimationClip>>().get(id) else { continue };
-            let (clip, first_key) = clips::resample(asset, clips::name_of(id, world), &targets)?;
+            let (clip, first_key) = clips::resample(asset, clips::name_of(id, world), &targets, clips::MOST_SAMPLES)?;
             known.push(KnownClip { id, first_key, duration: clip.duration() });
             clips.push(clip);
         }

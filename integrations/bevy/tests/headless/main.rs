@@ -9,5 +9,6 @@ mod ground;
 mod lifecycle;
 mod manual;
 mod posing;
+mod retargeting;
 mod root_motion;
 mod stairs;

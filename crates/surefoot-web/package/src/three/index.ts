@@ -5,4 +5,5 @@ export { Character, type CharacterOptions, type FollowOptions, type ObjectIntera
 export { Ground } from "./ground.js";
 export { CharacterHelper } from "./helper.js";
 export { createMannequin } from "./mannequin.js";
+export { type RetargetOptions, retargetClips } from "./retarget.js";
 export { Rig, type RigOptions } from "./rig.js";
