@@ -65,6 +65,9 @@ impl Foot {
                 (push, still_to_go) = (push + edge.outward * moved, still_to_go + edge.outward * (out - moved));
             }
         }
+        if !self.under.has_ground() {
+            return push;
+        }
         let seat = self.under.seat(&self.shape.sole, level(base + push + still_to_go), edges);
         push + Vec3::Y * (seat + own_sink - base.y).at_least(0.0)
     }

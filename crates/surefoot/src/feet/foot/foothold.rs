@@ -83,6 +83,8 @@ impl Foot {
             )
         });
         let best = judged.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |best| best.0);
+        // An edge may have put it where the other foot is.
+        let best = out_of_walls(best + now.room_beside(print.middle - stopped, stopped + best), print.middle, &demands);
         (no_longer_than(stopped + best, FURTHEST), edges.iter().any(Edge::is_step))
     }
 }
@@ -122,8 +124,12 @@ fn relaxed(mut shift: Vec3, middle: Vec3, radius: f32, demands: &[Demand<'_>]) -
             .fold((Vec3::ZERO, 0.0), |(sum, count), asked| (sum + asked, count + 1.0));
         shift += sum / f32::at_least(count, 1.0);
     }
+    out_of_walls(no_longer_than(shift, radius), middle, demands)
+}
+
+fn out_of_walls(shift: Vec3, middle: Vec3, demands: &[Demand<'_>]) -> Vec3 {
     let walls = demands.iter().filter(|demand| demand.edge.is_wall());
-    walls.fold(no_longer_than(shift, radius), |shift, wall| shift + wall.nearest(middle + shift).0)
+    walls.fold(shift, |shift, wall| shift + wall.nearest(middle + shift).0)
 }
 
 fn misfit(middle: Vec3, demands: &[Demand<'_>]) -> f32 {

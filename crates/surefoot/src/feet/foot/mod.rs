@@ -23,7 +23,7 @@ use super::body::LegPose;
 use super::gait::{Beat, StrideFit};
 use super::glide::at_rest;
 use super::ground::{Footprint, Ground, Near, Need, Patch, Scout, Surface, Touch};
-use super::place::{Carry, level};
+use super::place::{Carry, level, no_longer_than};
 use super::root::Root;
 use crate::Vec3;
 use crate::math::{Lane, Spring};
@@ -36,6 +36,8 @@ const CLEAR: f32 = 0.022;
 const BALL_FIRST: f32 = 0.45;
 /// One that points down by this much has its weight on its toes.
 const ON_TOES: f32 = 0.25;
+/// An animated foot that accelerates harder than this, in leg lengths a second squared, has jumped.
+const HARDEST_CLIP: f32 = 250.0;
 /// Walls are looked for this far past where a foot will be after this many seconds.
 const WALL_RANGE: f32 = 0.46;
 const WALL_FORESIGHT: f32 = 0.1;
@@ -169,6 +171,7 @@ impl Foot {
         self.skid += level(shift);
         self.under.forget();
         self.foothold.forget();
+        self.wall_check.1 = WALL_REUSE[1];
     }
 
     /// Takes its place at once.
@@ -250,6 +253,8 @@ impl Foot {
         let moved = now.fitted_base() - self.fitted.offset;
         // The root's own velocity leaves out its stutter.
         let velocity = if now.dt > 0.0 { moved / now.dt } else { self.fitted.velocity };
+        // A pose that jumps is going nowhere at that speed, and a wall that stopped it would fling the foot back.
+        let velocity = self.fitted.velocity + no_longer_than(velocity - self.fitted.velocity, HARDEST_CLIP * now.dt);
         self.fitted = Spring { offset: now.fitted_base(), velocity };
         moved
     }

@@ -1,42 +1,69 @@
-//! Taking a free foot round the other, rather than through it.
+//! Keeping each foot of a pair to its own side, so that the legs do not pass through each other.
 
 use super::{Foot, Moment};
 use crate::Vec3;
-use crate::feet::place::{left_of, no_longer_than};
+use crate::feet::place::left_of;
 use crate::math::{Lane, Spring};
 
-/// Feet pass this far apart, in leg lengths, unless the animation has them nearer.
-const ROOM: f32 = 0.13;
-/// A meeting is foreseen for this many seconds, and is given at least this many to be avoided.
-const FORESIGHT: [f32; 2] = [0.15, 0.05];
-/// How hard a foot swerves for it, in leg lengths a second squared.
-const SWERVE: f32 = 60.0;
+/// Feet keep this far to their own sides, in leg lengths, unless the animation has them nearer; and less so until one
+/// is this far ahead.
+const ROOM: f32 = 0.17;
+const ABREAST: f32 = 0.7;
+/// A meeting is foreseen for this many seconds.
+const FORESIGHT: f32 = 0.05;
+/// The fastest that a foot is moved aside for it, in leg lengths a second.
+const SWERVE: f32 = 2.0;
 
-/// Where a foot is on the level and how it moves: as the animation has it, and with its offset.
+/// A foot on the level: where the animation has it, and its offset from there.
 #[derive(Clone, Copy)]
-pub(in crate::feet) struct Whereabouts([Spring<Vec3>; 2]);
+struct Place {
+    animated: Vec3,
+    offset: Vec3,
+}
+
+/// Where a foot will be in a moment, and where it stands or will land.
+#[derive(Clone, Copy)]
+pub(in crate::feet) struct Whereabouts {
+    soon: Place,
+    standing: Place,
+}
 
 impl Foot {
     pub(in crate::feet) fn whereabouts(&self) -> Whereabouts {
-        let (offset, velocity) = (self.fitted.offset + self.offset.offset, self.fitted.velocity + self.offset.velocity);
-        Whereabouts([self.fitted, Spring { offset, velocity }])
+        let ahead = |Spring { offset, velocity }: Spring<Vec3>| offset + velocity * FORESIGHT;
+        let standing = match self.is_locked {
+            true => Place { animated: self.fitted.offset, offset: self.offset.offset },
+            false => Place { animated: self.landing.base.offset - self.goal, offset: self.goal },
+        };
+        Whereabouts { soon: Place { animated: ahead(self.fitted), offset: ahead(self.offset) }, standing }
     }
 
+    /// Takes a free foot round the other.
     pub(super) fn give_way(&mut self, now: &Moment<'_>) {
-        let Some([Whereabouts(own), Whereabouts(other)]) = now.pair else { return };
-        let [(own_miss, _), (miss, seconds)] = [0, 1].map(|which| {
-            let (apart, closing) =
-                (own[which].offset - other[which].offset, own[which].velocity - other[which].velocity);
-            let seconds = (-apart.dot(closing) / closing.dot(closing).at_least(1e-6)).within(0.0, FORESIGHT[0]);
-            (apart + closing * seconds, seconds)
-        });
-        let lacking = ROOM.at_most(own_miss.length()) - miss.length();
-        if lacking > 0.0 {
-            let own_side = left_of(now.root.heading.yawed(Vec3::Z)) * now.pose.stretch.hip.x.signum();
-            let wanted = miss.normalize_or(own_side) * (lacking / seconds.at_least(FORESIGHT[1]));
-            let gained = no_longer_than(wanted, SWERVE * now.dt);
-            self.offset =
-                Spring { offset: self.offset.offset + gained * now.dt, velocity: self.offset.velocity + gained };
-        }
+        let Some([own, other]) = now.pair else { return };
+        let lacking = now.lacking_room(own.soon, other.soon);
+        let speed = (lacking / FORESIGHT).at_most(SWERVE);
+        self.offset.offset += now.own_side() * (speed * now.dt);
+        let inwards = (-self.offset.velocity.dot(now.own_side())).at_least(0.0);
+        self.offset.velocity += now.own_side() * inwards.at_most(lacking / FORESIGHT);
+    }
+}
+
+impl Moment<'_> {
+    /// How far aside to move a foothold that is `offset` from the `animated` one, to make room for the other foot's.
+    pub(super) fn room_beside(&self, animated: Vec3, offset: Vec3) -> Vec3 {
+        let lacking = |[_, other]: [Whereabouts; 2]| self.lacking_room(Place { animated, offset }, other.standing);
+        self.own_side() * self.pair.map_or(0.0, lacking)
+    }
+
+    fn own_side(&self) -> Vec3 {
+        left_of(self.root.heading.yawed(Vec3::Z)) * self.pose.stretch.hip.x.signum()
+    }
+
+    fn lacking_room(&self, own: Place, other: Place) -> f32 {
+        let (side, animated) = (self.own_side(), own.animated - other.animated);
+        let apart = animated + own.offset - other.offset;
+        let abreast = 1.0 - (apart.across(side).length() / ABREAST).eased();
+        (ROOM.at_most(animated.dot(side)) - apart.dot(side)).at_least(0.0) * abreast
     }
 }

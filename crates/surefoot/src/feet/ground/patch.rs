@@ -147,12 +147,12 @@ impl Patch {
         }
         let height = expected();
         let at = |point: Vec3| Vec3 { y: height, ..point };
-        let mut felt = ArrayVec::<_, MOST_TOUCHES>::from_iter(scout.feel([first, third].map(at)));
+        let mut felt = ArrayVec::<_, MOST_TOUCHES>::from_iter(scout.feel_under_foot([first, third].map(at)));
         let is_on = |plane: &Touch, touch: &Touch| {
             !touch.is_void() && (plane.height_at(touch.point) - touch.point.y).abs() < FLAT
         };
         if is_stood_on || is_by_edge || !(is_on(&felt[0].0, &felt[1].0) && is_on(&felt[1].0, &felt[0].0)) {
-            felt.extend(scout.feel([second, fourth, print.middle].map(at)));
+            felt.extend(scout.feel_under_foot([second, fourth, print.middle].map(at)));
         }
         (self.touches, self.unchecked) = (felt.iter().map(|&(touch, _)| touch).collect(), 0.0);
         self.is_plain = self.touches.iter().all(|touch| {
@@ -170,7 +170,9 @@ impl Patch {
         {
             corners.iter().for_each(|corner| edges.join(corner, middle, scout));
         }
-        self.tread = self.find_tread(print, edges).unwrap_or(Touch { point: at(print.middle), gradient: Vec3::ZERO });
+        self.tread = self
+            .find_tread(print, height.at_least(0.0) + scout.tall, edges)
+            .unwrap_or(Touch { point: at(print.middle), gradient: Vec3::ZERO });
         true
     }
 
@@ -189,25 +191,33 @@ impl Patch {
         }
         (self.unchecked, self.checked) = (0.0, self.checked.wrapping_add(1) % self.touches.len() as u8);
         let touch = self.touches[usize::from(self.checked)];
-        let [(now, surface)] =
-            scout.feel([if touch.is_void() { Vec3 { y: self.tread.point.y, ..touch.point } } else { touch.point }]);
+        let [(now, surface)] = scout.feel_under_foot([if touch.is_void() {
+            Vec3 { y: self.tread.point.y, ..touch.point }
+        } else {
+            touch.point
+        }]);
         let is_highest = self.touches.iter().all(|other| other.point.y < touch.point.y + FLAT);
         (now.point.y - touch.point.y).abs() < FLAT && (surface == self.surface || !is_highest || !self.is_plain)
             || now.is_void() && touch.is_void()
     }
 
-    /// It goes through the highest touch, and leans as the corners on the same side of every edge do.
-    fn find_tread(&self, print: &Footprint, edges: &Edges) -> Option<Touch> {
+    /// It goes through the highest touch, and leans as the corners on the same side of every edge do. What is as high
+    /// as `wall_height` is the top of a wall.
+    fn find_tread(&self, print: &Footprint, wall_height: f32, edges: &Edges) -> Option<Touch> {
         let is_brushed =
             |edge: &Edge| edge.is_wall() || edge.depth(print.middle) + print.radius(edge.outward) < BRUSHED;
         let is_under = |touch: &&Touch| {
             let is_beyond =
                 |edge: &Edge| edge.depth(touch.point) > 0.0 && edge.crossing(print.middle, touch.point).is_some();
-            !touch.is_void() && !edges.iter().any(|edge| is_brushed(edge) && is_beyond(edge))
+            !touch.is_void()
+                && touch.point.y < wall_height
+                && !edges.iter().any(|edge| is_brushed(edge) && is_beyond(edge))
         };
         let highest = self.touches.iter().filter(is_under).max_by(|a, b| a.point.y.total_cmp(&b.point.y))?;
         let is_joined = |touch: &&Touch| {
-            !touch.is_void() && !edges.iter().any(|edge| edge.crossing(touch.point, highest.point).is_some())
+            !touch.is_void()
+                && touch.point.y < wall_height
+                && !edges.iter().any(|edge| edge.crossing(touch.point, highest.point).is_some())
         };
         let gradient = match &self.touches[..] {
             [front_left, rear_right, front_right, rear_left, _]

@@ -115,6 +115,11 @@ impl Scout<'_> {
         self.feel_between(points, self.step_up, self.step_down)
     }
 
+    /// The same, but from no lower than a step over the root, so as not to start inside what the root stands on.
+    pub fn feel_under_foot<const N: usize>(&mut self, points: [Vec3; N]) -> [(Touch, u64); N] {
+        self.feel_between(points, self.step_up + (-points[0].y).at_least(0.0), self.step_down)
+    }
+
     pub fn feel_between<const N: usize>(&mut self, points: [Vec3; N], above: f32, below: f32) -> [(Touch, u64); N] {
         let down = |scout: &Self, point: Vec3| scout.ray(point + Vec3::Y * above, Vec3::ZERO - Vec3::Y, above + below);
         let touch = |point: Vec3, hit: Hit| {
