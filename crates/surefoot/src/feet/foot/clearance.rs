@@ -56,9 +56,10 @@ impl Foot {
         let mut still_to_go = Vec3::ZERO;
         for edge in edges {
             let inset = edge.outward * if self.is_locked { 0.0 } else { -WALL_GAP };
+            // A sole whose middle is over a step goes up onto it, even where the way off is shorter.
             if let Some([out, up]) = edge.intrusion(&self.shape.sole, base + push + inset - Vec3::Y * own_sink)
                 && up > 0.0
-                && (out < up || edge.is_wall())
+                && (out < up && edge.depth(self.shape.print.middle + base) < 0.0 || edge.is_wall())
             {
                 let approach = (before - base).dot(edge.outward);
                 let moved = out.within(0.0, approach.at_least(0.0) + escape);
