@@ -27,7 +27,7 @@ const UNDER_TOP: f32 = 0.012;
 const HALVINGS: usize = 4;
 /// A wall may be a door, so it is looked for again after this many seconds.
 const WALL_RECHECK: f32 = 0.3;
-/// How far over the place where a wall was met its top is looked for.
+/// How far over the place where a wall was met, or over the root, its top is looked for.
 const HIGHEST_TOP: f32 = 0.6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -277,7 +277,8 @@ impl Edges {
                 && edge.spans(point, -0.25 * HALF_SPAN)
         };
         if !self.iter().any(is_known) {
-            let [(top, _)] = scout.feel_between([point - outward * SAME_LINE], HIGHEST_TOP, 0.0);
+            let highest = HIGHEST_TOP + (self.under_root - point.y).at_least(0.0);
+            let [(top, _)] = scout.feel_between([point - outward * SAME_LINE], highest, 0.0);
             let top = if top.is_void() {
                 Touch { point: Vec3 { y: FAR, ..point }, ..top }
             } else {

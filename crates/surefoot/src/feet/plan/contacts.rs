@@ -37,7 +37,11 @@ impl Plan<'_> {
                 _ if dt <= 0.0 && !self.is_first => bore,
                 // A take on the spot cannot show which of its feet the floor goes with, but a root at rest does.
                 (_, Some(foretold)) if gait.is_some_and(|gait| gait.is_take) => {
-                    foretold.bears || seems_to && !root.is_active()
+                    if root.is_active() {
+                        foretold.bears
+                    } else {
+                        seems_to
+                    }
                 }
                 (_, Some(foretold)) => foretold.confirmed(pose, bore || self.is_first, seems_to),
                 _ => seems_to || carriage.playback.is_playing() && root.speed < UNDER_WAY && pose.gap < 0.02,

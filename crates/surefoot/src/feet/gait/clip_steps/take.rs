@@ -19,7 +19,7 @@ const FLOATING: f32 = 0.1;
 /// Velocities are taken over this many seconds to each side, which rides out the jitter of a capture.
 const WINDOW: f32 = 0.025;
 /// A contact that creeps this far holds a drag that the clip means.
-const MOST_CREEP: f32 = 0.05;
+const MOST_CREEP: f32 = 0.04;
 /// A shorter contact than this, in seconds, is a scuff.
 const SHORTEST_STANCE: f32 = 0.09;
 /// The body's velocity is kept this many times a second, and no more than this many times in all.
