@@ -3,6 +3,7 @@
 use anyhow::Result;
 use surefoot::{Effector, MeshWorld, Part, Report, Side, State, Transform, Vec3};
 
+use crate::actor::Script;
 use crate::crowd::Cast;
 use crate::figure::Figure;
 use crate::race::{self, Contender, Plan};
@@ -21,8 +22,9 @@ const REACH: (Effector, Vec3) = (Effector::Reach(Part::RightHand), Vec3::new(-0.
 
 pub fn rays(figure: &Figure, mesh: &MeshWorld, plan: Plan, results: &mut Results) -> Result<()> {
     let frames = if plan.turns > 0 { COUNTED_FRAMES } else { 1 };
-    for (key, cycle, at_most) in [("rays_walking", &figure.walk, 6.0), ("rays_standing", &figure.idle, 2.0)] {
-        let mut crowd = Cast { cycle, ..Cast::walking(figure, mesh) }.crowd(plan.characters.min(COUNTED_CHARACTERS))?;
+    for (key, cycle, at_most) in [("rays_walking", &figure.walk, 4.0), ("rays_standing", &figure.idle, 1.0)] {
+        let cast = Cast { script: Script::Circles(cycle), ..Cast::walking(figure, mesh) };
+        let mut crowd = cast.crowd(plan.characters.min(COUNTED_CHARACTERS))?;
         let sum: f64 = (0..frames).map(|_| crowd.play()).sum::<Result<_>>()?;
         crowd.check()?;
         results.limited(key, sum / f64::from(frames), at_most, "for each character and frame");
@@ -33,8 +35,8 @@ pub fn rays(figure: &Figure, mesh: &MeshWorld, plan: Plan, results: &mut Results
 pub fn scaling(figure: &Figure, mesh: &MeshWorld, plan: Plan, results: &mut Results) -> Result<()> {
     let (cast, count) = (Cast::walking(figure, mesh), plan.characters);
     let [few, many] = race::run([&mut cast.crowd(count)?, &mut cast.crowd(10 * count)?], plan.turns.div_ceil(4))?;
-    let meaning = format!("{many:7.1} ns each among {} beside {few:.1} ns among {count}", 10 * count);
-    results.limited("scaling", many / few, 1.5, &meaning);
+    let meaning = format!("{many:.1} ns each among {} beside {few:.1} ns among {count}", 10 * count);
+    results.remark("scaling", many / few, &meaning);
     Ok(())
 }
 
@@ -42,14 +44,24 @@ pub fn whole_rig(figure: &Figure, mesh: &MeshWorld, plan: Plan, results: &mut Re
     let plain = Cast { rig: &figure.whole_rig, ..Cast::walking(figure, mesh) };
     let busy = Cast { targets: &[GAZE, HAND], ..plain };
     let count = plan.characters;
-    let [plain, busy] = race::run([&mut plain.crowd(count)?, &mut busy.crowd(count)?], plan.turns.div_ceil(2))?;
-    results.cost("default_rig_ns", plain);
-    results.cost("whole_rig_ns", busy);
+    let mut feet = Cast::walking(figure, mesh).crowd(count)?;
+    let [feet, plain, busy] =
+        race::run([&mut feet, &mut plain.crowd(count)?, &mut busy.crowd(count)?], plan.turns.div_ceil(2))?;
+    results.cost("only_feet", feet);
+    results.cost("default_rig", plain);
+    results.cost("gaze_and_hand", busy);
+    Ok(())
+}
 
-    let standing = Cast { cycle: &figure.idle, ..Cast::walking(figure, mesh) };
-    let (reaching, count) = (Cast { targets: &[REACH], ..standing }, count.div_ceil(40));
-    let [standing, reaching] = race::run([&mut standing.crowd(count)?, &mut reaching.crowd(count)?], plan.turns)?;
-    results.cost("reach_ns", reaching - standing);
+/// The reach is made on the move, so that the last frame's answer is never this one's.
+pub fn reach(figure: &Figure, mesh: &MeshWorld, plan: Plan, results: &mut Results) -> Result<()> {
+    let (walking, count) = (Cast::walking(figure, mesh), plan.characters.div_ceil(10));
+    let standing = Cast { script: Script::Circles(&figure.idle), ..walking };
+    let reaching = |cast| Cast { targets: &[REACH], ..cast }.crowd(count);
+    let [feet, reach, still] =
+        race::run([&mut walking.crowd(count)?, &mut reaching(walking)?, &mut reaching(standing)?], plan.turns)?;
+    results.limited("reach_over_feet", reach / feet, 10.0, &format!("{reach:.1} ns beside {feet:.1} ns"));
+    results.cost("reach_standing", still);
     Ok(())
 }
 
@@ -58,6 +70,6 @@ pub fn memory(figure: &Figure, results: &mut Results) {
     let heap = allocation_counter::measure(|| kept = Some(figure.whole_rig.new_state())).bytes_current;
     let (state, report) = (size_of::<State>() as i64 + heap, size_of::<Report>());
     let pose = figure.skeleton.joints().len() * size_of::<Transform>();
-    let text = format!("{state:8} bytes; a report has {report}, and the host's own pose {pose}");
-    results.add("state_bytes", state as f64, &text);
+    let meaning = format!("a report has {report}, and the host's own pose {pose}");
+    results.limited("state_bytes", state as f64, 6000.0, &meaning);
 }

@@ -1,12 +1,13 @@
 //! A crowd that Surefoot steps.
 
-use anyhow::{Result, ensure};
-use surefoot::{Effector, Frame, Member, Report, Rig, State, Status, Transform, Vec3, World};
+use std::time::Instant;
 
-use crate::figure::{Cycle, DT, Figure};
-use crate::ground::surface;
+use anyhow::{Result, ensure};
+use surefoot::{Effector, Frame, Member, Ray, Report, Rig, State, Status, Transform, Vec3, World};
+
+use crate::actor::{Actor, Script};
+use crate::figure::Figure;
 use crate::race::Contender;
-use crate::walkers::{Walker, scatter};
 
 /// Frames that are stepped before any counts, so that every foot has landed once.
 pub const SETTLING_FRAMES: usize = 70;
@@ -14,6 +15,12 @@ pub const SETTLING_FRAMES: usize = 70;
 const ON_THE_GROUND: f32 = 0.03;
 /// The rest bridge a hollow, or are rolling over their toes' tips.
 const SHARE_ON_THE_GROUND: f32 = 0.95;
+/// On stairs, a sole can also rest on a nosing that is under neither joint.
+const SHARE_ON_THE_STAIRS: f32 = 0.8;
+/// The ground under a joint is looked for within this many metres.
+const GROUND_SEARCH: f32 = 0.1;
+/// A frame is timed this often from the same state, so that other work is not taken for a slow frame.
+const REPEATS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub enum Stepping {
@@ -27,7 +34,7 @@ pub enum Stepping {
 pub struct Cast<'a> {
     pub figure: &'a Figure,
     pub rig: &'a Rig,
-    pub cycle: &'a Cycle,
+    pub script: Script<'a>,
     pub world: &'a (dyn World + Sync),
     pub stepping: Stepping,
     /// In model space.
@@ -36,7 +43,7 @@ pub struct Cast<'a> {
 
 pub struct Crowd<'a> {
     cast: Cast<'a>,
-    walkers: Vec<Walker>,
+    actors: Vec<Box<dyn Actor + 'a>>,
     states: Vec<State>,
     /// End to end.
     poses: Vec<Transform>,
@@ -47,16 +54,17 @@ pub struct Crowd<'a> {
 impl<'a> Cast<'a> {
     /// Batches of walkers that run only their feet.
     pub fn walking(figure: &'a Figure, world: &'a (dyn World + Sync)) -> Self {
-        Self { figure, rig: &figure.feet_rig, cycle: &figure.walk, world, stepping: Stepping::Batched, targets: &[] }
+        let script = Script::Circles(&figure.walk);
+        Self { figure, rig: &figure.feet_rig, script, world, stepping: Stepping::Batched, targets: &[] }
     }
 
     /// A crowd that has settled into its stride.
     pub fn crowd(self, count: usize) -> Result<Crowd<'a>> {
         let mut crowd = Crowd {
             cast: self,
-            walkers: scatter(count, self.cycle),
+            actors: self.script.actors(self.figure, count),
             states: vec![self.rig.new_state(); count],
-            poses: self.cycle.poses[0].repeat(count),
+            poses: self.figure.skeleton.rest_pose().repeat(count),
             frames: Vec::new(),
             reports: vec![Report::default(); count],
         };
@@ -73,6 +81,26 @@ impl Crowd<'_> {
         Ok(self.reports.iter().map(|report| f64::from(report.rays())).sum::<f64>() / count as f64)
     }
 
+    /// The time of the slowest of the next `frames`, over their mean.
+    pub fn worst_over_mean(&mut self, frames: u32) -> Result<f64> {
+        let (mut worst, mut sum, mut states, mut poses) = (0.0, 0.0, Vec::new(), Vec::new());
+        for _ in 0..frames {
+            self.prepare();
+            states.clone_from(&self.states);
+            poses.clone_from(&self.poses);
+            let mut least = f64::INFINITY;
+            for _ in 0..REPEATS {
+                self.states.clone_from(&states);
+                self.poses.clone_from(&poses);
+                let start = Instant::now();
+                self.work()?;
+                least = least.min(start.elapsed().as_secs_f64());
+            }
+            (worst, sum) = (least.max(worst), sum + least);
+        }
+        Ok(worst * f64::from(frames) / sum)
+    }
+
     pub fn poses(&self) -> &[Transform] {
         &self.poses
     }
@@ -84,36 +112,34 @@ impl Crowd<'_> {
     fn check_planted_feet(&self) -> Result<()> {
         let (figure, rest) = (self.cast.figure, self.cast.figure.skeleton.rest_pose());
         let (mut planted, mut grounded) = (0.0, 0.0);
-        for ((pose, walker), report) in self.poses.chunks(self.joints()).zip(&self.walkers).zip(&self.reports) {
+        for ((pose, actor), report) in self.poses.chunks(self.joints()).zip(&self.actors).zip(&self.reports) {
             let is_down = |&joint: &usize| {
-                let place = walker.root.transform_point(figure.place(pose, joint));
-                (place.y - surface(place.x, place.z).0 - figure.place(&rest, joint).y).abs() < ON_THE_GROUND
+                let place = actor.root().transform_point(figure.place(pose, joint));
+                let above = place + Vec3::Y * (GROUND_SEARCH - figure.place(&rest, joint).y);
+                let hit = self.cast.world.cast_ray(&Ray::new(above, -Vec3::Y, 2.0 * GROUND_SEARCH));
+                hit.is_some_and(|hit| (hit.distance - GROUND_SEARCH).abs() < ON_THE_GROUND)
             };
             for (_, joints) in figure.legs.iter().enumerate().filter(|(leg, _)| report.feet().is_planted(*leg)) {
                 planted += 1.0;
                 grounded += f32::from(joints[2..].iter().any(is_down));
             }
         }
-        ensure!(planted >= 0.8 * self.walkers.len() as f32, "Surefoot has planted only {planted} feet");
-        ensure!(grounded >= SHARE_ON_THE_GROUND * planted, "{grounded} of {planted} planted feet are on the ground");
+        ensure!(planted >= 0.8 * self.actors.len() as f32, "Surefoot has planted only {planted} feet");
+        let share = if matches!(self.cast.script, Script::Play) { SHARE_ON_THE_STAIRS } else { SHARE_ON_THE_GROUND };
+        ensure!(grounded >= share * planted, "{grounded} of {planted} planted feet are on the ground");
         Ok(())
     }
 }
 
 impl Contender for Crowd<'_> {
-    /// It writes every joint, as ozz's sampling does, so there is nothing to restore.
     fn prepare(&mut self) {
-        let (Cast { cycle, targets, .. }, joints) = (self.cast, self.joints());
+        let joints = self.joints();
         self.frames.clear();
-        for ((walker, state), pose) in self.walkers.iter_mut().zip(&mut self.states).zip(self.poses.chunks_mut(joints))
-        {
-            walker.advance();
-            pose.copy_from_slice(&cycle.poses[walker.frame]);
-            for &(effector, point) in targets {
-                state.set_target(effector, walker.root.transform_point(point));
+        for ((actor, state), pose) in self.actors.iter_mut().zip(&mut self.states).zip(self.poses.chunks_mut(joints)) {
+            self.frames.push(actor.advance(pose));
+            for &(effector, point) in self.cast.targets {
+                state.set_target(effector, actor.root().transform_point(point));
             }
-            let frame = Frame::new(walker.root, DT).with_clip(cycle.clip, walker.frame as f32 * DT);
-            self.frames.push(frame.with_velocity(walker.velocity()));
         }
     }
 
@@ -128,7 +154,7 @@ impl Contender for Crowd<'_> {
                 all.for_each(|(((state, pose), frame), report)| *report = rig.step(state, pose, frame, world));
             }
         }
-        Ok(self.walkers.len())
+        Ok(self.actors.len())
     }
 
     fn check(&self) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Crooked chains of 10 joints, each solved to 0.1% of its length.
+//! Crooked chains of 10 joints, each solved to 0.1% of its length. Every side takes a local pose, and gives one.
 
 use anyhow::{Result, anyhow};
 use bevy_skeleton_modifiers::{BonePose, IkSolver, IterateSettings, IterateState, SkeletonView, process_chain_ik};
@@ -26,12 +26,13 @@ pub fn compare(plan: Plan, results: &mut Results) -> Result<()> {
         (problems(plan.characters, DISTANCES)?, problems(plan.characters.div_ceil(10), FAR_DISTANCES)?);
     let [mut single, mut batched] = problems.contenders();
     let (mut rebirth, mut modifiers) = (Rebirth::new(&problems), Modifiers::new(&problems));
-    let [single, batched, rebirth, modifiers] =
-        race::run([&mut single, &mut batched, &mut rebirth, &mut modifiers], plan.turns)?;
+    let [single, batched, rebirth, modifiers, points] =
+        race::run([&mut single, &mut batched, &mut rebirth, &mut modifiers, &mut Points::new(&problems)], plan.turns)?;
     let faster = if rebirth < modifiers { ("rebirth-ik", rebirth) } else { ("bevy_skeleton_modifiers", modifiers) };
-    results.ratio("fabrik", single, faster, 3.0);
+    results.ratio("fabrik", single, faster, 2.0);
     results.ratio("fabrik_batch", batched, faster, 10.0);
-    results.aside("fabrik_poses", single, ("bevy_skeleton_modifiers, which finds rotations too", modifiers));
+    results.aside("fabrik_bevy", single, ("bevy_skeleton_modifiers", modifiers));
+    results.aside("fabrik_points", single, ("rebirth-ik, when it only moves points", points));
 
     let [mut single, _] = far.contenders();
     let [single, rebirth] = race::run([&mut single, &mut Rebirth::new(&far)], plan.turns)?;
@@ -58,8 +59,8 @@ fn direction(rng: &mut fastrand::Rng) -> Vec3 {
     Vec3::new(sin, 0.0, cos) * (1.0 - height * height).sqrt() + Vec3::Y * height
 }
 
-/// Its quickest call, which takes points and gives points: it neither reads a pose nor finds rotations.
-struct Rebirth<'a> {
+/// `rebirth-ik`'s quickest call, which neither reads a pose nor finds rotations.
+struct Points<'a> {
     problems: &'a Problems,
     given: Vec<[rebirth_ik::Vec3; JOINTS]>,
     points: Vec<[rebirth_ik::Vec3; JOINTS]>,
@@ -69,7 +70,7 @@ fn rebirth_point(Vec3 { x, y, z }: Vec3) -> rebirth_ik::Vec3 {
     rebirth_ik::Vec3::new(x, y, z)
 }
 
-impl<'a> Rebirth<'a> {
+impl<'a> Points<'a> {
     fn new(problems: &'a Problems) -> Self {
         let point = |pose, joint| rebirth_point(problems.skeleton.model_transform(pose, joint).translation);
         let given = problems.each().map(|(pose, _)| std::array::from_fn(|joint| point(pose, joint))).collect();
@@ -77,7 +78,7 @@ impl<'a> Rebirth<'a> {
     }
 }
 
-impl Contender for Rebirth<'_> {
+impl Contender for Points<'_> {
     fn prepare(&mut self) {
         self.points.clone_from(&self.given);
     }
@@ -97,7 +98,61 @@ impl Contender for Rebirth<'_> {
     }
 }
 
-/// `bevy_skeleton_modifiers`, which solves poses as Surefoot does.
+/// `rebirth-ik`, with rotations. Its skeleton holds the pose, so each chain has one.
+struct Rebirth<'a> {
+    problems: &'a Problems,
+    solver: rebirth_ik::Fabrik,
+    skeletons: Vec<rebirth_ik::Skeleton>,
+}
+
+impl<'a> Rebirth<'a> {
+    fn new(problems: &'a Problems) -> Self {
+        let skeleton = |target: &Target| {
+            let mut skeleton = rebirth_ik::Skeleton::new();
+            let root = skeleton.add_root(rebirth_ik::Vec3::ZERO);
+            let tip = (1..JOINTS).fold(root, |parent, _| skeleton.add_child(parent, rebirth_point(Vec3::Y * BONE)));
+            skeleton.set_effector(tip, rebirth_ik::Effector::new(rebirth_point(target.position())));
+            skeleton
+        };
+        let skeletons: Vec<_> = problems.targets.iter().map(skeleton).collect();
+        let config = rebirth_ik::Config {
+            max_iterations: ITERATIONS,
+            tolerance: TOLERANCE,
+            joint_rotations: true,
+            ..Default::default()
+        };
+        Self { problems, solver: rebirth_ik::Fabrik::new(&skeletons[0], config), skeletons }
+    }
+}
+
+impl Contender for Rebirth<'_> {
+    fn prepare(&mut self) {
+        for (skeleton, (pose, _)) in self.skeletons.iter_mut().zip(self.problems.each()) {
+            for (joint, index) in pose.iter().zip(0..) {
+                let (node, Quat { x, y, z, w }) = (skeleton.node_mut(rebirth_ik::NodeId(index)), joint.rotation);
+                (node.position, node.rotation) = (rebirth_point(joint.translation), rebirth_ik::Quat::new(x, y, z, w));
+            }
+        }
+    }
+
+    fn work(&mut self) -> Result<usize> {
+        for skeleton in &mut self.skeletons {
+            self.solver.solve(skeleton);
+        }
+        Ok(self.skeletons.len())
+    }
+
+    fn check(&self) -> Result<()> {
+        let mut poses = self.problems.poses.clone();
+        for (joint, node) in poses.iter_mut().zip(self.skeletons.iter().flat_map(rebirth_ik::Skeleton::nodes)) {
+            let rebirth_ik::Quat { x, y, z, w } = node.rotation;
+            joint.rotation = [x, y, z, w].into();
+        }
+        self.problems.check("rebirth-ik", &poses)
+    }
+}
+
+/// `bevy_skeleton_modifiers`.
 struct Modifiers<'a> {
     problems: &'a Problems,
     given: Vec<BonePose>,

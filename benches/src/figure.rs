@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use surefoot::{Clip, Joint, Rig, Skeleton, Transform, Vec3};
-use surefoot_mannequin::{DEFAULT_HEIGHT, Mannequin, WALK_SPEED};
+use surefoot_mannequin::{DEFAULT_HEIGHT, Mannequin, RUN_SPEED, WALK_SPEED};
 
 /// Seconds in a frame.
 pub const DT: f32 = 1.0 / 60.0;
@@ -12,7 +12,9 @@ pub struct Figure {
     /// Its hands do not look for walls, so only its feet run.
     pub feet_rig: Rig,
     pub whole_rig: Rig,
+    pub clips: Vec<Clip>,
     pub walk: Cycle,
+    pub run: Cycle,
     pub idle: Cycle,
     /// The hip, knee, ankle and toes of each leg.
     pub legs: [[usize; 4]; 2],
@@ -40,9 +42,11 @@ impl Figure {
             feet_rig: rig().with_parameter("hands.left.walls", "0").with_parameter("hands.right.walls", "0").build()?,
             whole_rig: rig().build()?,
             walk: Cycle::new(&skeleton, &clips, "walk", WALK_SPEED)?,
+            run: Cycle::new(&skeleton, &clips, "run", RUN_SPEED)?,
             idle: Cycle::new(&skeleton, &clips, "idle", 0.0)?,
             legs: [leg("left")?, leg("right")?],
             skeleton,
+            clips,
         })
     }
 

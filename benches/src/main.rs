@@ -1,5 +1,6 @@
 //! Surefoot beside its peers.
 
+mod actor;
 mod costs;
 mod crowd;
 mod fabrik;
@@ -8,10 +9,12 @@ mod figure;
 mod ground;
 mod limb;
 mod ozz;
+mod player;
 mod race;
 mod results;
 mod solving;
-mod walkers;
+mod street;
+mod walker;
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
@@ -55,19 +58,28 @@ enum Key {
     Fabrik,
     /// A walking crowd's feet on analytic ground
     Feet,
-    /// The same on a mesh
+    /// The same on a mesh, in a crowd and one at a time
+    #[value(alias = "feet_alone")]
     FeetMesh,
-    /// That crowd on two threads
+    /// A crowd that is steered over stairs and along walls
+    FeetPlay,
+    /// Its slowest frame
+    WorstFrame,
+    /// The walking crowd on two threads
     Threads,
     /// The rays of walking and of standing
     #[value(aliases = ["rays_walking", "rays_standing"])]
     Rays,
+    /// The bytes of each character
+    #[value(alias = "state_bytes")]
+    Memory,
+    /// Full-body reach
+    #[value(alias = "reach_over_feet")]
+    Reach,
+    /// The default rig, and that with a gaze and a hand
+    Rig,
     /// A crowd ten times the size
     Scaling,
-    /// The whole rig, and full-body reach
-    Rig,
-    /// The bytes of each character
-    Memory,
 }
 
 fn main() -> Result<()> {
@@ -82,9 +94,12 @@ fn main() -> Result<()> {
             Key::Fabrik => fabrik::compare(plan, results)?,
             Key::Feet => feet::on_analytic_ground(&figure, plan, results)?,
             Key::FeetMesh => feet::on_mesh(&figure, &mesh, plan, results)?,
+            Key::FeetPlay => feet::in_play(&figure, plan, results)?,
+            Key::WorstFrame => feet::worst_frames(&figure, plan, results)?,
             Key::Threads => feet::on_two_threads(&figure, &mesh, plan, results)?,
             Key::Rays => costs::rays(&figure, &mesh, plan, results)?,
             Key::Scaling => costs::scaling(&figure, &mesh, plan, results)?,
+            Key::Reach => costs::reach(&figure, &mesh, plan, results)?,
             Key::Rig => costs::whole_rig(&figure, &mesh, plan, results)?,
             Key::Memory => costs::memory(&figure, results),
         }

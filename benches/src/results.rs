@@ -1,4 +1,4 @@
-//! Prints figures as they come, and all of them as JSON at the end.
+//! Prints figures as they come, and those that have an aim as JSON at the end.
 
 use crate::race::Plan;
 
@@ -24,33 +24,39 @@ impl Results {
 
     /// How many times as quick `ours` is as the `rival`'s time, and what it must be `at_least`.
     pub fn ratio(&mut self, key: &'static str, ours: f64, rival: (&str, f64), at_least: f64) {
-        self.compare(key, ours, rival, &format!("{} {at_least}", verdict(rival.1 / ours >= at_least)));
+        let ratio = rival.1 / ours;
+        self.compare(key, ours, rival, &format!("{} {at_least}", verdict(ratio >= at_least)));
+        self.figures.push((key, ratio));
     }
 
     /// A ratio with no aim.
-    pub fn aside(&mut self, key: &'static str, ours: f64, rival: (&str, f64)) {
-        self.compare(key, ours, rival, "");
+    pub fn aside(&self, name: &str, ours: f64, rival: (&str, f64)) {
+        self.compare(name, ours, rival, "");
     }
 
-    fn compare(&mut self, key: &'static str, ours: f64, (rival, theirs): (&str, f64), aim: &str) {
-        let ratio = theirs / ours;
-        self.add(key, ratio, &format!("{ratio:8.2}×  {aim:10}  {ours:7.1} ns beside {theirs:.1} ns for {rival}"));
+    fn compare(&self, name: &str, ours: f64, (rival, theirs): (&str, f64), aim: &str) {
+        self.print(name, &format!("{:8.2}×  {aim:11}  {ours:.1} ns beside {theirs:.1} ns for {rival}", theirs / ours));
     }
 
     /// A figure that has an upper limit.
     pub fn limited(&mut self, key: &'static str, value: f64, at_most: f64, meaning: &str) {
-        self.add(key, value, &format!("{value:8.2}   {} {at_most:<3}  {meaning}", verdict(value <= at_most)));
+        self.print(key, &format!("{value:8.2}   {} {at_most:<4}  {meaning}", verdict(value <= at_most)));
+        self.figures.push((key, value));
+    }
+
+    /// A figure with no aim.
+    pub fn remark(&self, name: &str, value: f64, meaning: &str) {
+        self.print(name, &format!("{value:8.2}{:16}{meaning}", ""));
     }
 
     /// Nanoseconds for each character.
-    pub fn cost(&mut self, key: &'static str, time: f64) {
-        self.add(key, time, &format!("{time:8.0} ns, or {:.0} characters in a millisecond", 1e6 / time));
+    pub fn cost(&self, name: &str, time: f64) {
+        self.remark(name, time / 1e3, &format!("µs, or {:.0} characters in a millisecond", 1e6 / time));
     }
 
-    pub fn add(&mut self, key: &'static str, value: f64, text: &str) {
+    fn print(&self, name: &str, text: &str) {
         if self.is_timed {
-            println!("{key:15}{text}");
-            self.figures.push((key, value));
+            println!("{name:16}{text}");
         }
     }
 

@@ -3,13 +3,12 @@
 use anyhow::{Context, Result, ensure};
 use ozz_animation_rs::{IKAimJob, SoaTransform};
 use ozz_glam::{Affine3A, Mat4, Quat, Vec3A};
-use surefoot::{Ray, Vec3, World};
+use surefoot::{Ray, Transform, Vec3, World};
 
 use super::{Skeleton, bend_leg, vector};
-use crate::crowd::SETTLING_FRAMES;
-use crate::figure::Figure;
+use crate::actor::Actor;
+use crate::crowd::{Cast, SETTLING_FRAMES};
 use crate::race::Contender;
-use crate::walkers::{Walker, scatter};
 
 /// How far above a point its ray starts, in metres.
 const LIFT: f32 = 0.5;
@@ -22,9 +21,9 @@ pub enum Rays {
 
 pub struct Recipe<'a> {
     shared: Shared<'a>,
-    /// The walk's frames.
-    cycle: Vec<Vec<SoaTransform>>,
-    characters: Vec<Character>,
+    /// Where each character is animated in turn.
+    pose: Vec<Transform>,
+    characters: Vec<Character<'a>>,
     /// One set for the whole crowd, which keeps it in the cache.
     models: Vec<Mat4>,
 }
@@ -37,8 +36,9 @@ struct Shared<'a> {
     rays: Rays,
 }
 
-struct Character {
-    walker: Walker,
+struct Character<'a> {
+    actor: Box<dyn Actor + 'a>,
+    root: Transform,
     locals: Vec<SoaTransform>,
     ground: Ground,
     /// Each ankle's target and its sole's normal, in model space.
@@ -54,43 +54,47 @@ struct Ground {
 }
 
 impl<'a> Recipe<'a> {
-    pub fn new(figure: &Figure, count: usize, world: &'a dyn World, rays: Rays) -> Result<Self> {
-        let skeleton = Skeleton::new(&figure.skeleton)?;
-        let cycle: Vec<_> = figure.walk.poses.iter().map(|pose| skeleton.locals(pose)).collect();
-        let character = |mut walker: Walker| {
-            (0..SETTLING_FRAMES).for_each(|_| walker.advance());
-            Character { walker, locals: cycle[0].clone(), ground: Ground::default(), goals: Default::default() }
+    /// The same crowd as Surefoot's, at the same frame.
+    pub fn new(Cast { figure, script, world, .. }: Cast<'a>, count: usize, rays: Rays) -> Result<Self> {
+        let (skeleton, mut pose) = (Skeleton::new(&figure.skeleton)?, figure.skeleton.rest_pose());
+        let character = |mut actor: Box<dyn Actor + 'a>| {
+            for _ in 0..SETTLING_FRAMES {
+                actor.advance(&mut pose);
+            }
+            let (root, locals) = (actor.root(), skeleton.locals(&pose));
+            Character { actor, root, locals, ground: Ground::default(), goals: Default::default() }
         };
-        let characters = scatter(count, &figure.walk).into_iter().map(character).collect();
+        let characters = script.actors(figure, count).into_iter().map(character).collect();
         let legs = figure.legs.map(|[hip, knee, ankle, _]| [hip, knee, ankle].map(|joint| skeleton.index(joint)));
         Ok(Self {
-            models: skeleton.models(&cycle[0])?,
+            models: skeleton.models(&skeleton.locals(&pose))?,
             shared: Shared { skeleton, legs, world, rays },
-            cycle,
+            pose,
             characters,
         })
     }
 }
 
 impl Shared<'_> {
-    fn probe(&self, walker: &Walker, models: &[Mat4]) -> Result<Ground> {
+    fn probe(&self, root: &Transform, models: &[Mat4]) -> Result<Ground> {
         let under = |point: Vec3A| {
             let ray = Ray::new(Vec3::new(point.x, point.y + LIFT, point.z), -Vec3::Y, 3.0 * LIFT);
-            let hit = self.world.cast_ray(&ray).context("a ray of the recipe met nothing")?;
-            anyhow::Ok((vector(ray.point_at(hit.distance)), vector(hit.normal) * hit.normal.y.signum()))
+            let hit = self.world.cast_ray(&ray)?;
+            Some((vector(ray.point_at(hit.distance)), vector(hit.normal) * hit.normal.y.signum()))
         };
-        let (origin, _) = under(vector(walker.root.translation))?;
-        let root =
-            Affine3A::from_rotation_translation(Quat::from_array(walker.root.rotation.to_array()), origin.into());
+        let (origin, _) = under(vector(root.translation)).context("the recipe found no ground under a root")?;
+        let root = Affine3A::from_rotation_translation(Quat::from_array(root.rotation.to_array()), origin.into());
         let [left, right] = self.legs.map(|[.., ankle]| root.transform_point3a(origin_of(&models[ankle])));
-        Ok(Ground { root, under_ankles: [under(left)?, under(right)?] })
+        // On stairs a ray can start inside a tread. That foot keeps to the root's level.
+        let or_level = |ankle: Vec3A| under(ankle).unwrap_or((ankle.with_y(origin.y), Vec3A::Y));
+        Ok(Ground { root, under_ankles: [or_level(left), or_level(right)] })
     }
 
     fn place_feet(&self, character: &mut Character, models: &mut [Mat4]) -> Result<()> {
-        let Character { walker, locals, ground, goals } = character;
+        let Character { root, locals, ground, goals, .. } = character;
         self.skeleton.update(locals, models, None, None)?;
         if self.rays == Rays::Timed {
-            *ground = self.probe(walker, models)?;
+            *ground = self.probe(root, models)?;
         }
         let (into_model, mut drop) = (ground.root.inverse(), f32::INFINITY);
         for ((goal, (point, normal)), [.., ankle]) in goals.iter_mut().zip(ground.under_ankles).zip(self.legs) {
@@ -135,13 +139,14 @@ fn origin_of(model: &Mat4) -> Vec3A {
 
 impl Contender for Recipe<'_> {
     fn prepare(&mut self) {
-        for Character { walker, locals, ground, .. } in &mut self.characters {
-            walker.advance();
-            locals.copy_from_slice(&self.cycle[walker.frame]);
+        for Character { actor, root, locals, ground, .. } in &mut self.characters {
+            actor.advance(&mut self.pose);
+            *root = actor.root();
+            locals.copy_from_slice(&self.shared.skeleton.locals(&self.pose));
             if self.shared.rays == Rays::Untimed {
                 let updated = self.shared.skeleton.update(locals, &mut self.models, None, None);
                 // The check refuses what comes of the default.
-                *ground = updated.and_then(|()| self.shared.probe(walker, &self.models)).unwrap_or_default();
+                *ground = updated.and_then(|()| self.shared.probe(root, &self.models)).unwrap_or_default();
             }
         }
     }
