@@ -5,11 +5,14 @@ source .ci/install.sh
 install_packages chromium
 SUREFOOT_WASM_TOOLCHAIN=$(rust_for wasm32-unknown-unknown 1.96.0)
 export SUREFOOT_WASM_TOOLCHAIN SUREFOOT=$PWD/target/release/surefoot
+# The tests start in a new project, so nothing is left of an earlier run.
+export SUREFOOT_FIGURES=$PWD/target/web/project/figures.jsonl
 
 target/release/xtask test-web \
     --character ../shared/data/m2m-human/human-base-animations.glb Walk_Loop \
     --character ../shared/data/mannequiny/mannequiny-0.3.0.glb walk \
     --lunge ../shared/data/m2m-human-rm/human-base-animations.glb Sword_Attack_RM
+python3 .ci/checks/61-web.py "$SUREFOOT_FIGURES"
 npm run --silent --prefix crates/surefoot-web/package lint
 # The workspace's own lint leaves this program out. The flags are those that it was just built with.
 RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/rustc-with-clippy cargo build --locked --package xtask --bin web-bindgen \

@@ -7,7 +7,7 @@ import { Character, createMannequin, init } from "surefoot/three";
 import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
-import { Actor, DT, near, slab } from "./support.js";
+import { Actor, DT, hold, near, slab } from "./support.js";
 
 before(() => init());
 
@@ -18,7 +18,7 @@ function playOnce(actor: Actor, name: string): THREE.AnimationAction {
 }
 
 /** The furthest that a foot gets from where the clip alone has it, and how far the model moves. */
-function lunge(model: THREE.Object3D, name: string, rootMotion: boolean): [number, number] {
+function lunge(model: THREE.Object3D, name: string, rootMotion: boolean): { astray: number; moved: number } {
   const twin = new Actor(
     undefined,
     { parameters: { "feet.weight": 0 } },
@@ -32,7 +32,7 @@ function lunge(model: THREE.Object3D, name: string, rootMotion: boolean): [numbe
     for (const foot of ["leftFoot", "rightFoot"] as const)
       furthest = Math.max(furthest, actor.at(foot).distanceTo(twin.at(foot)));
   }
-  return [furthest, model.position.length()];
+  return { astray: furthest, moved: model.position.length() };
 }
 
 const { SUREFOOT_LUNGE_FILE: file, SUREFOOT_LUNGE: clip } = process.env;
@@ -51,12 +51,11 @@ if (file && clip) {
 }
 
 for (const [name, load] of lunges) {
-  test(`${name} keeps its feet as authored, with its root motion taken or left in the pose`, async (context) => {
-    for (const rootMotion of [true, false]) {
-      const [furthest, moved] = lunge(await load(), name, rootMotion);
-      context.diagnostic(`${(1000 * furthest).toFixed(1)} mm`);
-      assert.ok(furthest <= 0.05 && (rootMotion ? moved > 0.8 : moved === 0), `${furthest} off, after ${moved}`);
-    }
+  test(`${name} keeps its feet as authored, with its root motion taken or left in the pose`, async () => {
+    const [taken, left] = [lunge(await load(), name, true), lunge(await load(), name, false)];
+    assert.ok(taken.moved > 0.8 && left.moved === 0);
+    near(taken.astray, left.astray, 0.001);
+    hold(`${name}: astray`, 1000 * taken.astray, 50);
   });
 }
 

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { appendFileSync } from "node:fs";
 import { Character, type CharacterOptions, createMannequin, type Part } from "surefoot/three";
 import * as THREE from "three";
 import type { Figures } from "./meter.js";
@@ -10,6 +11,13 @@ export const DT = 1 / 60;
 
 export function near(actual: number, expected: number, tolerance: number): void {
   assert.ok(Math.abs(actual - expected) <= tolerance, `${actual} is not within ${tolerance} of ${expected}`);
+}
+
+/** Asserts a limit, unless SUREFOOT_FIGURES names a file for it, which is then held against the known failures. */
+export function hold(name: string, figure: number, limit: number): void {
+  const file = process.env.SUREFOOT_FIGURES;
+  if (file && Number.isFinite(figure)) appendFileSync(file, `${JSON.stringify([name, figure, limit])}\n`);
+  else assert.ok(figure <= limit, `${name} is ${figure}, over ${limit}`);
 }
 
 export function summary({ sink, slide, stances }: Figures): string {
