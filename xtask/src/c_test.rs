@@ -7,8 +7,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 
 use crate::c_header;
-use crate::c_package::{example, install_built, reference, source};
-use crate::shell::{cargo, root, run};
+use crate::c_package::{example, install_native, reference, source};
+use crate::shell::{cargo, printed, root, run};
 
 const STRICT: &str = "-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wundef -Werror";
 
@@ -34,17 +34,18 @@ impl TestC {
         // Moved after it is installed, as an unpacked download would be.
         let prefix = work.join("a prefix");
         run(&mut cargo(&["build-checks"]))?;
-        install_built(&work.join("installed"))?;
+        install_native(&work.join("installed"))?;
         std::fs::rename(work.join("installed"), &prefix)?;
 
         compile_header(&prefix.join("include").join("surefoot.h"))?;
+        check_calling_convention(&prefix.join("include").join("surefoot.h"))?;
         check_notices(&prefix)?;
         check_manual(&example(&prefix))?;
-        build(&example(&prefix), &work.join("example"), &prefix)?;
-        check_example(&work.join("example").join("walk"))?;
+        build(&example(&prefix), &work.join("example"), &prefix, &[])?;
+        check_example(&mut under_valgrind(&work.join("example").join("walk")))?;
 
         let tests = work.join("tests");
-        build(&source("tests/c"), &tests, &prefix)?;
+        build(&source("tests/c"), &tests, &prefix, &[])?;
         run(under_valgrind(&tests.join("with_shared")).current_dir(reference()))?;
         run(Command::new(tests.join("with_static")).current_dir(reference()))?;
         if self.measure {
@@ -63,6 +64,21 @@ fn compile_header(header: &Path) -> Result<()> {
             run(Command::new(compiler).args(flags.split_whitespace()).arg(header))?;
         }
     }
+    Ok(())
+}
+
+/// As under MSVC's `/Gv`, whatever names no convention has `__vectorcall`, and would not link or would be miscalled.
+fn check_calling_convention(header: &Path) -> Result<()> {
+    let flags = "--target=x86_64-pc-windows-msvc -ffreestanding -Xclang -fdefault-calling-conv=vectorcall \
+                 -Xclang -ast-dump -fsyntax-only -x c";
+    let tree = printed(Command::new("clang").args(flags.split_whitespace()).arg(header))?;
+    // The static functions are compiled into the host, so they may follow its default.
+    let (own, shared): (Vec<_>, Vec<_>) = (tree.lines())
+        .filter(|line| line.contains("-FunctionDecl") || line.contains("-TypedefDecl"))
+        .filter(|line| line.contains("vectorcall"))
+        .partition(|line| line.ends_with("static inline"));
+    ensure!(!own.is_empty(), "Clang did not take the default calling convention");
+    ensure!(shared.is_empty(), "these have no calling convention:\n{}", shared.join("\n"));
     Ok(())
 }
 
@@ -85,11 +101,17 @@ fn check_manual(example: &Path) -> Result<()> {
     Ok(())
 }
 
-fn build(project: &Path, folder: &Path, prefix: &Path) -> Result<()> {
-    let mut configure = Command::new("cmake");
-    configure.arg("-S").arg(project).arg("-B").arg(folder).arg(format!("-DCMAKE_PREFIX_PATH={}", prefix.display()));
-    configure.args([format!("-DCMAKE_C_FLAGS=-std=c99 {STRICT}"), format!("-DCMAKE_CXX_FLAGS=-std=c++17 {STRICT}")]);
-    run(configure.arg("--no-warn-unused-cli").stdout(Stdio::null()))?;
+/// CMake, set to configure a project against the package in `prefix`.
+pub fn configure(project: &Path, folder: &Path, prefix: &Path) -> Command {
+    let mut cmake = Command::new("cmake");
+    cmake.arg("-S").arg(project).arg("-B").arg(folder).arg(format!("-DCMAKE_PREFIX_PATH={}", prefix.display()));
+    cmake.arg("--no-warn-unused-cli");
+    cmake
+}
+
+pub fn build(project: &Path, folder: &Path, prefix: &Path, options: &[&str]) -> Result<()> {
+    let strict = [format!("-DCMAKE_C_FLAGS=-std=c99 {STRICT}"), format!("-DCMAKE_CXX_FLAGS=-std=c++17 {STRICT}")];
+    run(configure(project, folder, prefix).args(strict).args(options).stdout(Stdio::null()))?;
     run(Command::new("cmake").arg("--build").arg(folder).args(["--parallel", "2"]).stdout(Stdio::null()))
 }
 
@@ -102,11 +124,9 @@ fn under_valgrind(program: &Path) -> Command {
     command
 }
 
-fn check_example(program: &Path) -> Result<()> {
-    let output = under_valgrind(program).stderr(Stdio::inherit()).output()?;
-    let (printed, expected) = (String::from_utf8(output.stdout)?, read_to_string(reference().join("walk.txt"))?);
+pub fn check_example(example: &mut Command) -> Result<()> {
+    let (printed, expected) = (printed(example)?.replace('\r', ""), read_to_string(reference().join("walk.txt"))?);
     print!("{printed}");
-    ensure!(output.status.success(), "the example failed under valgrind");
     ensure!(printed.contains("the clip's steps"), "the example's feet fell back to live mode");
     ensure!(printed.contains("0.18 m up"), "the example did not climb its step");
     ensure!(printed == expected, "the example differs from Rust, which gives:\n{expected}");

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::Value;
 
-use crate::shell::cargo;
+use crate::shell::{cargo, printed};
 
 const PREFACE: &str = "\
 The programs and libraries in this package hold Rust's standard library, under MIT OR Apache-2.0, and the crates
@@ -83,10 +82,4 @@ fn notices_in(name: &str, folder: &Path) -> Result<Vec<String>> {
         Ok(format!("{start}{}", rest.trim_end()))
     };
     files.iter().map(notice).collect()
-}
-
-fn printed(command: &mut Command) -> Result<String> {
-    let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("could not start {command:?}"))?;
-    ensure!(output.status.success(), "{command:?} failed with {}", output.status);
-    Ok(String::from_utf8(output.stdout)?)
 }

@@ -15,7 +15,7 @@ static void check(SfResult result) {
 static float ground(float z) { return z > 2 ? 0.18f : 0; }
 
 // Stands for your physics. It answers only rays that go straight down, so the feet find the step by those alone.
-static void cast_ray(void *user, const SfRay *ray, SfHit *hit) {
+static void SF_CALL cast_ray(void *user, const SfRay *ray, SfHit *hit) {
     (void)user;
     float drop = ray->origin.y - ground(ray->origin.z);
     if (ray->purpose == SF_PURPOSE_FOOT && ray->direction.y < -0.99f && drop <= ray->length) {

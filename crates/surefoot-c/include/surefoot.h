@@ -14,7 +14,7 @@
 // - Strings are UTF-8. Those that the library gives last until their rig, and all that was made from it, is destroyed.
 // - A call that fails changes no handle and no joints. `sf_crowd_step` states the one exception.
 // - Handles can be destroyed in any order, but not while a call is using them.
-// - A callback must return: no exception or longjmp may leave it.
+// - Declare a callback with `SF_CALL`. It must return: no exception or longjmp may leave it.
 
 #ifndef SUREFOOT_H
 #define SUREFOOT_H
@@ -37,6 +37,13 @@
 #else
 #define SF_API
 #endif
+#endif
+
+// The calling convention of every function and callback, whatever the host's default is, as with MSVC's /Gv or /Gz.
+#ifdef _WIN32
+#define SF_CALL __cdecl
+#else
+#define SF_CALL
 #endif
 
 // What came of a call. After any but `SF_OK`, `sf_last_error` says more. Later releases may add codes.
@@ -526,7 +533,7 @@ typedef struct SfTransform {
 } SfTransform;
 
 // Writes the clip at `time` seconds into `joints`, which hold the rest pose, in the skeleton's order.
-typedef void (*SfSampleFn)(void *user, float time, struct SfTransform *joints);
+typedef void (SF_CALL *SfSampleFn)(void *user, float time, struct SfTransform *joints);
 
 // A clip, as it comes. Give either its tracks or a function that samples it.
 typedef struct SfClip {
@@ -766,13 +773,13 @@ typedef struct SfHit {
 } SfHit;
 
 // Fills `hit`, or leaves it alone if the ray meets nothing.
-typedef void (*SfCastRayFn)(void *user, const struct SfRay *ray, struct SfHit *hit);
+typedef void (SF_CALL *SfCastRayFn)(void *user, const struct SfRay *ray, struct SfHit *hit);
 
 // Answers each of `rays` in the same place of `hits`.
-typedef void (*SfCastRaysFn)(void *user, const struct SfRay *rays, struct SfHit *hits, size_t count);
+typedef void (SF_CALL *SfCastRaysFn)(void *user, const struct SfRay *rays, struct SfHit *hits, size_t count);
 
 // If `surface` can move, says where it is now in world space and returns true. `transform` arrives as the identity.
-typedef bool (*SfSurfaceTransformFn)(void *user, uint64_t surface, struct SfTransform *transform);
+typedef bool (SF_CALL *SfSurfaceTransformFn)(void *user, uint64_t surface, struct SfTransform *transform);
 
 // The host's level. It needs `cast_ray`, `cast_rays` or both. They are called on the thread that steps.
 typedef struct SfWorld {
@@ -781,14 +788,14 @@ typedef struct SfWorld {
     void *user;
     // Answers one ray.
     SfCastRayFn cast_ray;
-    // With it, a crowd gathers its rays into a few large batches. See `sf_crowd_step`.
+    // Answers the rays that one character asks together, such as those under a sole or of a hand's arc.
     SfCastRaysFn cast_rays;
     // With it, whatever is planted on a moving surface travels with that surface.
     SfSurfaceTransformFn surface_transform;
 } SfWorld;
 
 // Draws a line, in world space.
-typedef void (*SfDrawLineFn)(void *user, SfLineKind kind, struct SfVec3 from, struct SfVec3 to);
+typedef void (SF_CALL *SfDrawLineFn)(void *user, SfLineKind kind, struct SfVec3 from, struct SfVec3 to);
 
 // One character's part in a crowd's step: what `sf_character_step` takes.
 typedef struct SfMember {
@@ -890,358 +897,397 @@ extern "C" {
 #endif // __cplusplus
 
 // Why this thread's latest failed call failed, or "". It lasts until another call fails on this thread.
-SF_API const char *sf_last_error(void);
+SF_API const char *SF_CALL sf_last_error(void);
 
 // The library's release, in the form of `SF_VERSION`.
-SF_API const char *sf_version(void);
+SF_API const char *SF_CALL sf_version(void);
 
 // Measures a character. It keeps no pointer from `def`.
-SF_API SfResult sf_rig_create(const struct SfRigDef *def, struct SfRig **rig);
+SF_API SfResult SF_CALL sf_rig_create(const struct SfRigDef *def, struct SfRig **rig);
 
 // Finds the steps and the root motion of one more clip, and writes its index to `index`.
-SF_API SfResult sf_rig_add_clip(const struct SfRig *rig, const struct SfClip *clip, int32_t *index);
+SF_API SfResult SF_CALL sf_rig_add_clip(const struct SfRig *rig, const struct SfClip *clip, int32_t *index);
 
 // Characters, crowds, moves and posers that were made from it go on working.
-SF_API void sf_rig_destroy(struct SfRig *rig);
+SF_API void SF_CALL sf_rig_destroy(struct SfRig *rig);
 
 // Fills `info`. Read its warnings whenever you bring in a new character.
-SF_API SfResult sf_rig_info(const struct SfRig *rig, struct SfRigInfo *info);
+SF_API SfResult SF_CALL sf_rig_info(const struct SfRig *rig, struct SfRigInfo *info);
 
 // The index by which a frame names the first clip of this name.
-SF_API SfResult sf_rig_find_clip(const struct SfRig *rig, const char *name, int32_t *clip);
+SF_API SfResult SF_CALL sf_rig_find_clip(const struct SfRig *rig, const char *name, int32_t *clip);
 
 // Fills `info` for the clip of this index.
-SF_API SfResult sf_rig_clip(const struct SfRig *rig, int32_t clip, struct SfClipInfo *info);
+SF_API SfResult SF_CALL sf_rig_clip(const struct SfRig *rig, int32_t clip, struct SfClipInfo *info);
 
 // A joint by its name or path. Namespaces, punctuation and case are ignored if nothing matches exactly.
-SF_API SfResult sf_rig_find_joint(const struct SfRig *rig, const char *name, int32_t *joint);
+SF_API SfResult SF_CALL sf_rig_find_joint(const struct SfRig *rig, const char *name, int32_t *joint);
 
 // The joint that plays a part, by its VRM name, such as "leftHand".
-SF_API SfResult sf_rig_find_part(const struct SfRig *rig, const char *part, int32_t *joint);
+SF_API SfResult SF_CALL sf_rig_find_part(const struct SfRig *rig, const char *part, int32_t *joint);
 
 // The last joint of a leg. A humanoid's left leg is 0. With no legs, the error says how to name them.
-SF_API SfResult sf_rig_find_foot(const struct SfRig *rig, size_t leg, int32_t *joint);
+SF_API SfResult SF_CALL sf_rig_find_foot(const struct SfRig *rig, size_t leg, int32_t *joint);
 
 // Fills `buffer` with a rig file that has every setting and measurement. `length` counts its closing zero.
-SF_API SfResult sf_rig_to_json(const struct SfRig *rig, char *buffer, size_t capacity, size_t *length);
+SF_API SfResult SF_CALL sf_rig_to_json(const struct SfRig *rig, char *buffer, size_t capacity, size_t *length);
 
 // Makes a character whose rays carry `id`, so that the world can skip its collider.
-SF_API SfResult sf_character_create(const struct SfRig *rig, uint64_t id, struct SfCharacter **character);
+SF_API SfResult SF_CALL sf_character_create(const struct SfRig *rig, uint64_t id, struct SfCharacter **character);
 
 // Frees a character.
-SF_API void sf_character_destroy(struct SfCharacter *character);
+SF_API void SF_CALL sf_character_destroy(struct SfCharacter *character);
 
 // Makes the next step start afresh, with no blend. A move of more than about a leg's length does so by itself.
-SF_API SfResult sf_character_teleport(struct SfCharacter *character);
+SF_API SfResult SF_CALL sf_character_teleport(struct SfCharacter *character);
 
 // Ends every fade, so that the next step has each weight as it was set.
-SF_API SfResult sf_character_finish_fades(struct SfCharacter *character);
+SF_API SfResult SF_CALL sf_character_finish_fades(struct SfCharacter *character);
 
 // Gives it the state, weights and targets of a new character.
-SF_API SfResult sf_character_reset(struct SfCharacter *character);
+SF_API SfResult SF_CALL sf_character_reset(struct SfCharacter *character);
 
 // Gives it the state of another character of the same rig, but not its id. It allocates nothing, so it suits rollback.
-SF_API SfResult sf_character_copy(struct SfCharacter *character, const struct SfCharacter *source);
+SF_API
+SfResult SF_CALL sf_character_copy(struct SfCharacter *character,
+                                   const struct SfCharacter *source);
 
 // Fills `buffer` with the state, for a saved game or the network. The length varies a little from frame to frame.
 SF_API
-SfResult sf_character_save_state(const struct SfCharacter *character,
-                                 void *buffer,
-                                 size_t capacity,
-                                 size_t *length);
+SfResult SF_CALL sf_character_save_state(const struct SfCharacter *character,
+                                         void *buffer,
+                                         size_t capacity,
+                                         size_t *length);
 
 // Gives it a saved state, but not the id. It refuses bytes that are damaged, or of another skeleton or release.
-SF_API SfResult sf_character_load_state(struct SfCharacter *character, const void *bytes, size_t length);
+SF_API SfResult SF_CALL sf_character_load_state(struct SfCharacter *character, const void *bytes, size_t length);
 
 // Describes a parameter. `index` is below `SfRigInfo.parameter_count`.
-SF_API SfResult sf_rig_parameter(const struct SfRig *rig, size_t index, struct SfParameter *parameter);
+SF_API SfResult SF_CALL sf_rig_parameter(const struct SfRig *rig, size_t index, struct SfParameter *parameter);
 
 // A setting, or the weight or target that a new character starts with.
-SF_API SfResult sf_rig_get(const struct SfRig *rig, const char *name, struct SfValue *value);
+SF_API SfResult SF_CALL sf_rig_get(const struct SfRig *rig, const char *name, struct SfValue *value);
 
 // Changes a setting for all of a rig's characters, or the weight or target that a new one starts with. It is for
 // tuning, not for every frame. If a chain gains or loses joints, each character needs `sf_character_reset`.
-SF_API SfResult sf_rig_set(struct SfRig *rig, const char *name, const struct SfValue *value);
+SF_API
+SfResult SF_CALL sf_rig_set(struct SfRig *rig,
+                            const char *name,
+                            const struct SfValue *value);
 
 // Any parameter, as this character has it.
-SF_API SfResult sf_character_get(const struct SfCharacter *character, const char *name, struct SfValue *value);
+SF_API SfResult SF_CALL sf_character_get(const struct SfCharacter *character, const char *name, struct SfValue *value);
 
 // Changes one character's weight, target or `feet.mode`. A weight fades to its new value. Only text allocates.
-SF_API SfResult sf_character_set(struct SfCharacter *character, const char *name, const struct SfValue *value);
+SF_API SfResult SF_CALL sf_character_set(struct SfCharacter *character, const char *name, const struct SfValue *value);
 
 // `sf_character_set` for a number, such as a weight.
-SF_API SfResult sf_character_set_number(struct SfCharacter *character, const char *name, double number);
+SF_API SfResult SF_CALL sf_character_set_number(struct SfCharacter *character, const char *name, double number);
 
 // Sets "gaze.target", "aim.target", "hands.left.target", "reach.head.target", "chains.NAME.target" or the like, until
 // it is changed. A null `goal` clears it. Taking a target, a leap to another and losing it are blended.
-SF_API SfResult sf_character_set_target(struct SfCharacter *character, const char *name, const struct SfGoal *goal);
+SF_API
+SfResult SF_CALL sf_character_set_target(struct SfCharacter *character,
+                                         const char *name,
+                                         const struct SfGoal *goal);
 
 // How near a hand, a chain or a part came to the target of this name in the last step.
-SF_API SfResult sf_character_reach(const struct SfCharacter *character, const char *name, struct SfReach *reach);
+SF_API
+SfResult SF_CALL sf_character_reach(const struct SfCharacter *character,
+                                    const char *name,
+                                    struct SfReach *reach);
 
 // Solves one of the rig's chains at once, with no character and no blending. `goal` is in model space, and `weight`
 // is from 0 to 1. `reach` may be null.
 SF_API
-SfResult sf_rig_solve_chain(const struct SfRig *rig,
-                            const char *chain,
-                            const struct SfGoal *goal,
-                            float weight,
-                            const struct SfJoints *joints,
-                            struct SfReach *reach);
+SfResult SF_CALL sf_rig_solve_chain(const struct SfRig *rig,
+                                    const char *chain,
+                                    const struct SfGoal *goal,
+                                    float weight,
+                                    const struct SfJoints *joints,
+                                    struct SfReach *reach);
 
 // A hand's joint, and its palm in that joint's space, with the axes that a goal's orientation has. Attach what it
 // holds there. `hand` is 0 for the left and 1 for the right. The joint is `SF_NONE` if there is no such hand.
-SF_API SfResult sf_rig_palm(const struct SfRig *rig, size_t hand, int32_t *joint, struct SfTransform *palm);
+SF_API
+SfResult SF_CALL sf_rig_palm(const struct SfRig *rig,
+                             size_t hand,
+                             int32_t *joint,
+                             struct SfTransform *palm);
 
 // Starts an interaction. Each goal becomes that hand's target, until `sf_character_set_target` clears or replaces it,
 // or it is out of reach. A hand that carries something takes it along, so this also puts things down.
-SF_API SfResult sf_character_interact(struct SfCharacter *character, const struct SfInteraction *interaction);
+SF_API
+SfResult SF_CALL sf_character_interact(struct SfCharacter *character,
+                                       const struct SfInteraction *interaction);
 
 // Tells an interacting hand where its object is now. It does nothing once the hand carries it, or has let go.
-SF_API SfResult sf_character_move_object(struct SfCharacter *character, size_t hand, const struct SfGoal *goal);
+SF_API SfResult SF_CALL sf_character_move_object(struct SfCharacter *character, size_t hand, const struct SfGoal *goal);
 
 // Whether a hand is on its way to an object or has it, and whether it has it. Either pointer may be null.
 SF_API
-SfResult sf_character_hand(const struct SfCharacter *character,
-                           size_t hand,
-                           bool *is_interacting,
-                           bool *is_holding);
+SfResult SF_CALL sf_character_hand(const struct SfCharacter *character,
+                                   size_t hand,
+                                   bool *is_interacting,
+                                   bool *is_holding);
 
 // Says what "aim.target" aims and a recoil kicks. `muzzle` is in the space of `joint`, and the barrel runs along its
 // `SfConventions.forward`. A null `muzzle` puts the weapon away.
-SF_API SfResult sf_character_set_weapon(struct SfCharacter *character, int32_t joint, const struct SfTransform *muzzle);
+SF_API
+SfResult SF_CALL sf_character_set_weapon(struct SfCharacter *character,
+                                         int32_t joint,
+                                         const struct SfTransform *muzzle);
 
 // The angle between the barrel and "aim.target" in the last step, in radians; or -1 with no weapon or no target.
-SF_API SfResult sf_character_aim_error(const struct SfCharacter *character, float *angle);
+SF_API
+SfResult SF_CALL sf_character_aim_error(const struct SfCharacter *character,
+                                        float *angle);
 
 // Plays an impulse over the aimed pose, adding to any that are playing. Feet stay planted, and hands on their targets.
-SF_API SfResult sf_character_add_impulse(struct SfCharacter *character, const struct SfImpulse *impulse);
+SF_API
+SfResult SF_CALL sf_character_add_impulse(struct SfCharacter *character,
+                                          const struct SfImpulse *impulse);
 
 // Fades to a lasting offset of the "hips" or the "chest", for a duck or a lean. It is in model space, and its scale is
 // not used. A null `offset` ends it.
 SF_API
-SfResult sf_character_set_offset(struct SfCharacter *character,
-                                 const char *part,
-                                 const struct SfTransform *offset);
+SfResult SF_CALL sf_character_set_offset(struct SfCharacter *character,
+                                         const char *part,
+                                         const struct SfTransform *offset);
 
 // Puts back the joints that the last step wrote. Call it before you animate, unless you rewrite every joint in every
 // frame: those that a clip leaves alone would be adjusted again on top of the last frame.
-SF_API SfResult sf_character_restore(struct SfCharacter *character, const struct SfJoints *joints);
+SF_API
+SfResult SF_CALL sf_character_restore(struct SfCharacter *character,
+                                      const struct SfJoints *joints);
 
 // Adjusts the animated `joints` in place: feet, full-body reach, gaze, chains and hands. It writes only the values
 // that change, and allocates nothing.
 SF_API
-SfResult sf_character_step(struct SfCharacter *character,
-                           const struct SfJoints *joints,
-                           const struct SfFrame *frame,
-                           const struct SfWorld *world);
+SfResult SF_CALL sf_character_step(struct SfCharacter *character,
+                                   const struct SfJoints *joints,
+                                   const struct SfFrame *frame,
+                                   const struct SfWorld *world);
 
 // As `sf_character_step`, with the same bits, and calls `draw` with each ray, hit, foothold and target. `draw` may
 // be null.
 SF_API
-SfResult sf_character_step_with_lines(struct SfCharacter *character,
-                                      const struct SfJoints *joints,
-                                      const struct SfFrame *frame,
-                                      const struct SfWorld *world,
-                                      SfDrawLineFn draw,
-                                      void *user);
+SfResult SF_CALL sf_character_step_with_lines(struct SfCharacter *character,
+                                              const struct SfJoints *joints,
+                                              const struct SfFrame *frame,
+                                              const struct SfWorld *world,
+                                              SfDrawLineFn draw,
+                                              void *user);
 
 // Makes a crowd for characters of this rig.
-SF_API SfResult sf_crowd_create(const struct SfRig *rig, struct SfCrowd **crowd);
+SF_API SfResult SF_CALL sf_crowd_create(const struct SfRig *rig, struct SfCrowd **crowd);
 
 // Frees a crowd, but none of the characters that it has stepped.
-SF_API void sf_crowd_destroy(struct SfCrowd *crowd);
+SF_API void SF_CALL sf_crowd_destroy(struct SfCrowd *crowd);
 
 // Steps characters through SIMD, with the same bits as one at a time. It allocates only to grow.
 //
 // After `SF_ERROR_BAD_INPUT` the other members have been stepped, and each one's report says whether it was.
-//
-// If the world has `cast_rays`, all the members' rays are gathered into batches. A ray can depend on the answer to an
-// earlier one, so there are several rounds, in each of which the members that lacked an answer are stepped again.
 SF_API
-SfResult sf_crowd_step(struct SfCrowd *crowd,
-                       const struct SfMember *members,
-                       size_t count,
-                       const struct SfWorld *world);
+SfResult SF_CALL sf_crowd_step(struct SfCrowd *crowd,
+                               const struct SfMember *members,
+                               size_t count,
+                               const struct SfWorld *world);
 
 // Fills `report` for the character's last step.
-SF_API SfResult sf_character_report(const struct SfCharacter *character, struct SfReport *report);
+SF_API SfResult SF_CALL sf_character_report(const struct SfCharacter *character, struct SfReport *report);
 
 // The feet's advice for the stairs or the slope ahead. Multiply the speed that the player wants by `speed`, and the
 // rate of the walk and the run by `rate`. Both are 1 on level ground. The rate suits the speed at which the root
 // really moves, so it can be taken alone.
-SF_API SfResult sf_character_pace(const struct SfCharacter *character, float *speed, float *rate);
+SF_API
+SfResult SF_CALL sf_character_pace(const struct SfCharacter *character,
+                                   float *speed,
+                                   float *rate);
 
 // One event of the character's last step. `index` is below `SfReport.event_count`.
-SF_API SfResult sf_character_event(const struct SfCharacter *character, size_t index, struct SfEvent *event);
+SF_API SfResult SF_CALL sf_character_event(const struct SfCharacter *character, size_t index, struct SfEvent *event);
 
 // Takes the travel of the frame's clips out of the animated `joints`, and writes where it leads `frame.root` to `root`.
 // Have your controller move there, and step with the root where it ends up. Hold the time of a clip that plays once
 // at its end. It allocates nothing.
 SF_API
-SfResult sf_character_take_root_motion(struct SfCharacter *character,
-                                       const struct SfJoints *joints,
-                                       const struct SfFrame *frame,
-                                       struct SfTransform *root);
+SfResult SF_CALL sf_character_take_root_motion(struct SfCharacter *character,
+                                               const struct SfJoints *joints,
+                                               const struct SfFrame *frame,
+                                               struct SfTransform *root);
 
 // Bends a clip's root motion whenever its span plays. Call it in every frame for a target that moves. Null clears it.
-SF_API SfResult sf_character_set_warp(struct SfCharacter *character, const struct SfWarp *warp);
+SF_API
+SfResult SF_CALL sf_character_set_warp(struct SfCharacter *character,
+                                       const struct SfWarp *warp);
 
 // How the character's warp went in its last step.
-SF_API SfResult sf_character_warp_status(const struct SfCharacter *character, SfWarpStatus *status);
+SF_API SfResult SF_CALL sf_character_warp_status(const struct SfCharacter *character, SfWarpStatus *status);
 
 // Reads the contents of a file of hand shapes.
-SF_API SfResult sf_hand_shapes_create(const void *json, size_t length, struct SfHandShapes **shapes);
+SF_API SfResult SF_CALL sf_hand_shapes_create(const void *json, size_t length, struct SfHandShapes **shapes);
 
 // Poses and moves keep their own copies.
-SF_API void sf_hand_shapes_destroy(struct SfHandShapes *shapes);
+SF_API void SF_CALL sf_hand_shapes_destroy(struct SfHandShapes *shapes);
 
 // Reads the contents of a pose file. A null `json` of length 0 gives the neutral stance.
 SF_API
-SfResult sf_pose_create(const void *json,
-                        size_t length,
-                        const struct SfHandShapes *shapes,
-                        struct SfPose **pose);
+SfResult SF_CALL sf_pose_create(const void *json,
+                                size_t length,
+                                const struct SfHandShapes *shapes,
+                                struct SfPose **pose);
 
 // Frees a pose.
-SF_API void sf_pose_destroy(struct SfPose *pose);
+SF_API void SF_CALL sf_pose_destroy(struct SfPose *pose);
 
 // One number of the flat form, by its key, such as "Hx".
-SF_API SfResult sf_pose_get(const struct SfPose *pose, const char *key, float *value);
+SF_API SfResult SF_CALL sf_pose_get(const struct SfPose *pose, const char *key, float *value);
 
 // Changes one number of the flat form.
-SF_API SfResult sf_pose_set(struct SfPose *pose, const char *key, float value);
+SF_API SfResult SF_CALL sf_pose_set(struct SfPose *pose, const char *key, float value);
 
 // Puts the fingers of the "left" or the "right" hand in a shape, such as "fist".
 SF_API
-SfResult sf_pose_set_hand(struct SfPose *pose,
-                          const char *side,
-                          const char *shape,
-                          const struct SfHandShapes *shapes);
+SfResult SF_CALL sf_pose_set_hand(struct SfPose *pose,
+                                  const char *side,
+                                  const char *shape,
+                                  const struct SfHandShapes *shapes);
 
 // Exchanges left and right.
-SF_API SfResult sf_pose_mirror(struct SfPose *pose);
+SF_API SfResult SF_CALL sf_pose_mirror(struct SfPose *pose);
 
 // Fills `buffer` with a pose file. `length` counts its closing zero.
-SF_API SfResult sf_pose_to_json(const struct SfPose *pose, char *buffer, size_t capacity, size_t *length);
+SF_API SfResult SF_CALL sf_pose_to_json(const struct SfPose *pose, char *buffer, size_t capacity, size_t *length);
 
 // Writes a pose into `joints`: the humanoid's parts, and the joints above them.
-SF_API SfResult sf_rig_apply_pose(const struct SfRig *rig, const struct SfPose *pose, const struct SfJoints *joints);
+SF_API
+SfResult SF_CALL sf_rig_apply_pose(const struct SfRig *rig,
+                                   const struct SfPose *pose,
+                                   const struct SfJoints *joints);
 
 // Makes `pose` the portable form of `joints`. Applying it to another rig retargets it.
-SF_API SfResult sf_rig_capture_pose(const struct SfRig *rig, const struct SfJoints *joints, struct SfPose *pose);
+SF_API
+SfResult SF_CALL sf_rig_capture_pose(const struct SfRig *rig,
+                                     const struct SfJoints *joints,
+                                     struct SfPose *pose);
 
 // Writes into `joints` the pose `amount` of the way between two. A hand or foot that both pin stays where `from` has it.
 SF_API
-SfResult sf_rig_tween(const struct SfRig *rig,
-                      const struct SfPose *from,
-                      const struct SfPose *to,
-                      float amount,
-                      const struct SfJoints *joints);
+SfResult SF_CALL sf_rig_tween(const struct SfRig *rig,
+                              const struct SfPose *from,
+                              const struct SfPose *to,
+                              float amount,
+                              const struct SfJoints *joints);
 
 // Fills `boxes` with one for each part but the fingers, eyes and jaw: at most 22. They are in world space, or in model
 // space if `root` is null.
 SF_API
-SfResult sf_rig_hurt_boxes(const struct SfRig *rig,
-                           const struct SfJoints *joints,
-                           const struct SfTransform *root,
-                           struct SfBox *boxes,
-                           size_t capacity,
-                           size_t *count);
+SfResult SF_CALL sf_rig_hurt_boxes(const struct SfRig *rig,
+                                   const struct SfJoints *joints,
+                                   const struct SfTransform *root,
+                                   struct SfBox *boxes,
+                                   size_t capacity,
+                                   size_t *count);
 
 // Whether two boxes in one space touch. The rig gives only its conventions.
 SF_API
-SfResult sf_rig_boxes_overlap(const struct SfRig *rig,
-                              const struct SfBox *a,
-                              const struct SfBox *b,
-                              bool *overlap);
+SfResult SF_CALL sf_rig_boxes_overlap(const struct SfRig *rig,
+                                      const struct SfBox *a,
+                                      const struct SfBox *b,
+                                      bool *overlap);
 
 // Reads a move, and fits it to a rig.
-SF_API SfResult sf_move_create(const struct SfRig *rig, const struct SfMoveDef *def, struct SfMove **motion);
+SF_API SfResult SF_CALL sf_move_create(const struct SfRig *rig, const struct SfMoveDef *def, struct SfMove **motion);
 
 // Frees a move.
-SF_API void sf_move_destroy(struct SfMove *motion);
+SF_API void SF_CALL sf_move_destroy(struct SfMove *motion);
 
 // The time of its last key.
-SF_API SfResult sf_move_duration(const struct SfMove *motion, float *seconds);
+SF_API SfResult SF_CALL sf_move_duration(const struct SfMove *motion, float *seconds);
 
 // Writes the move at `time` seconds into `joints`, holding the first and last poses outside them.
-SF_API SfResult sf_move_sample(const struct SfMove *motion, float time, const struct SfJoints *joints);
+SF_API SfResult SF_CALL sf_move_sample(const struct SfMove *motion, float time, const struct SfJoints *joints);
 
 // As `sf_rig_hurt_boxes`, for the move's own boxes that are active at `time`. `joints` is the pose at that time.
 SF_API
-SfResult sf_move_active_boxes(const struct SfMove *motion,
-                              float time,
-                              const struct SfJoints *joints,
-                              const struct SfTransform *root,
-                              struct SfBox *boxes,
-                              size_t capacity,
-                              size_t *count);
+SfResult SF_CALL sf_move_active_boxes(const struct SfMove *motion,
+                                      float time,
+                                      const struct SfJoints *joints,
+                                      const struct SfTransform *root,
+                                      struct SfBox *boxes,
+                                      size_t capacity,
+                                      size_t *count);
 
 // Starts in the neutral stance, with nothing pinned.
-SF_API SfResult sf_poser_create(const struct SfRig *rig, struct SfPoser **poser);
+SF_API SfResult SF_CALL sf_poser_create(const struct SfRig *rig, struct SfPoser **poser);
 
 // Frees a poser.
-SF_API void sf_poser_destroy(struct SfPoser *poser);
+SF_API void SF_CALL sf_poser_destroy(struct SfPoser *poser);
 
 // Starts from the host's joints, such as a frame of a clip. Pins hold the places that it gives them.
-SF_API SfResult sf_poser_set_joints(struct SfPoser *poser, const struct SfJoints *joints);
+SF_API SfResult SF_CALL sf_poser_set_joints(struct SfPoser *poser, const struct SfJoints *joints);
 
 // Writes the result into `joints`.
-SF_API SfResult sf_poser_get_joints(const struct SfPoser *poser, const struct SfJoints *joints);
+SF_API SfResult SF_CALL sf_poser_get_joints(const struct SfPoser *poser, const struct SfJoints *joints);
 
 // Takes on a portable pose, with its pins.
-SF_API SfResult sf_poser_set_pose(struct SfPoser *poser, const struct SfPose *pose);
+SF_API SfResult SF_CALL sf_poser_set_pose(struct SfPoser *poser, const struct SfPose *pose);
 
 // Makes `pose` the result, with its pins.
-SF_API SfResult sf_poser_get_pose(const struct SfPoser *poser, struct SfPose *pose);
+SF_API SfResult SF_CALL sf_poser_get_pose(const struct SfPoser *poser, struct SfPose *pose);
 
 // Where a part or the "pivot" is, and how it has turned from the neutral stance.
-SF_API SfResult sf_poser_locate(const struct SfPoser *poser, const char *part, struct SfTransform *place);
+SF_API SfResult SF_CALL sf_poser_locate(const struct SfPoser *poser, const char *part, struct SfTransform *place);
 
 // Holds a limb's hand or foot where it is now, or lets it go.
-SF_API SfResult sf_poser_pin(struct SfPoser *poser, const char *limb, bool is_pinned);
+SF_API SfResult SF_CALL sf_poser_pin(struct SfPoser *poser, const char *limb, bool is_pinned);
 
 // Whether a limb that is too short for a move stretches, instead of stopping it. Default false.
-SF_API SfResult sf_poser_set_stretchy(struct SfPoser *poser, bool is_stretchy);
+SF_API SfResult SF_CALL sf_poser_set_stretchy(struct SfPoser *poser, bool is_stretchy);
 
 // Moves a part or the "pivot", stopping where a pin would be lost. `miss`, which may be null, is how far short.
-SF_API SfResult sf_poser_move_by(struct SfPoser *poser, const char *part, struct SfVec3 offset, float *miss);
+SF_API SfResult SF_CALL sf_poser_move_by(struct SfPoser *poser, const char *part, struct SfVec3 offset, float *miss);
 
 // As `sf_poser_move_by`, for a turn about the part's own joint. `miss` is in radians.
-SF_API SfResult sf_poser_turn(struct SfPoser *poser, const char *part, struct SfQuat turn, float *miss);
+SF_API SfResult SF_CALL sf_poser_turn(struct SfPoser *poser, const char *part, struct SfQuat turn, float *miss);
 
 // Pulls each of `parts` to its goal at once, with the whole body. `miss`, which may be null, is the largest.
 SF_API
-SfResult sf_poser_reach(struct SfPoser *poser,
-                        const char *const *parts,
-                        const struct SfGoal *goals,
-                        size_t count,
-                        float *miss);
+SfResult SF_CALL sf_poser_reach(struct SfPoser *poser,
+                                const char *const *parts,
+                                const struct SfGoal *goals,
+                                size_t count,
+                                float *miss);
 
 // Points a knee or an elbow. At 0 a hanging limb has its knee forward or its elbow back; more radians turn it outward.
-SF_API SfResult sf_poser_set_swivel(struct SfPoser *poser, const char *limb, float angle);
+SF_API
+SfResult SF_CALL sf_poser_set_swivel(struct SfPoser *poser,
+                                     const char *limb,
+                                     float angle);
 
 // Bends a limb along its own line, from 0, fully bent, to 100, straight. A pinned one moves the hips instead.
-SF_API SfResult sf_poser_set_extension(struct SfPoser *poser, const char *limb, float extension);
+SF_API SfResult SF_CALL sf_poser_set_extension(struct SfPoser *poser, const char *limb, float extension);
 
 // Raises or lowers the whole body, pins and all, until its lowest point touches the floor.
-SF_API SfResult sf_poser_drop_to_ground(struct SfPoser *poser);
+SF_API SfResult SF_CALL sf_poser_drop_to_ground(struct SfPoser *poser);
 
 // Makes a clip of `source` play on `rig`, with its contacts kept on this character's own skin and its travel scaled
 // to its stride. Both must be humanoids. The clip may travel, and need not loop. Call it at load time.
 SF_API
-SfResult sf_retargeted_create(const struct SfRig *rig,
-                              const struct SfRig *source,
-                              const struct SfClip *clip,
-                              struct SfRetargeted **retargeted);
+SfResult SF_CALL sf_retargeted_create(const struct SfRig *rig,
+                                      const struct SfRig *source,
+                                      const struct SfClip *clip,
+                                      struct SfRetargeted **retargeted);
 
 // Fills `clip` with linear, packed tracks in the rig's own terms. They last until `retargeted` is destroyed. Copy them
 // into your engine, and give `clip` to `sf_rig_create` for the feet to know its steps.
-SF_API SfResult sf_retargeted_clip(const struct SfRetargeted *retargeted, struct SfClip *clip);
+SF_API
+SfResult SF_CALL sf_retargeted_clip(const struct SfRetargeted *retargeted,
+                                    struct SfClip *clip);
 
 // Frees the keys.
-SF_API void sf_retargeted_destroy(struct SfRetargeted *retargeted);
+SF_API void SF_CALL sf_retargeted_destroy(struct SfRetargeted *retargeted);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -110,10 +110,6 @@ impl Workspace {
         self.originals.extend(layout.hosts.iter().zip(&layout.rest).map(|(&host, rest)| view.get(host, rest.scale)));
         self.before.clear();
         self.before.extend(self.originals.iter().map(|original| layout.space.transform_in(original)));
-        self.start_again();
-    }
-
-    pub fn start_again(&mut self) {
         self.joints.clone_from(&self.before);
     }
 

@@ -6,7 +6,6 @@ use surefoot::{Frame, Member, Rig};
 
 use super::frame::{SfFrame, read_frame};
 use super::report::outcome;
-use super::rounds::Rounds;
 use super::world::{HostWorld, SfWorld};
 use crate::boundary::{Growable, create, need, sized_array};
 use crate::character::{Character, SfCharacter, check_same_rig};
@@ -16,21 +15,15 @@ use crate::lease::{Exclusive, Lease};
 use crate::rig::{Kind, SfRig};
 
 /// Enough to fill the widest SIMD lanes, and few enough for their joints to stay in the cache.
-pub(super) const GROUP: usize = 16;
+const GROUP: usize = 16;
 
 /// The memory in which characters of one rig are stepped together. It remembers nothing between frames.
 ///
 /// Threads: one at a time. Give each thread a crowd of its own, and a part of the characters.
 pub struct SfCrowd {
     kind: Arc<Kind>,
-    own: Exclusive<Crowd>,
-}
-
-#[derive(Default)]
-struct Crowd {
     /// Empty between calls.
-    seats: Vec<Seat>,
-    rounds: Rounds,
+    seats: Exclusive<Vec<Seat>>,
 }
 
 /// One character's part in a crowd's step: what `sf_character_step` takes.
@@ -49,8 +42,8 @@ pub struct SfMember {
 impl Growable for SfMember {}
 
 /// An `SfMember` that has been checked.
-pub(super) struct Seat {
-    pub character: Lease<Character>,
+struct Seat {
+    character: Lease<Character>,
     view: View,
     frame: Frame,
 }
@@ -63,16 +56,16 @@ impl Seat {
         Ok(Self { character, view, frame })
     }
 
-    pub fn read(&mut self, layout: &Layout) {
+    fn read(&mut self, layout: &Layout) {
         self.character.workspace.read(layout, &self.view);
     }
 
-    pub fn member(&mut self) -> Member<'_> {
+    fn member(&mut self) -> Member<'_> {
         let Character { state, workspace, report, .. } = &mut *self.character;
         Member::new(state, &mut workspace.joints, self.frame.clone(), report)
     }
 
-    pub fn write(&self, layout: &Layout) {
+    fn write(&self, layout: &Layout) {
         self.character.workspace.write_changes(layout, &self.view);
     }
 }
@@ -80,7 +73,7 @@ impl Seat {
 /// Makes a crowd for characters of this rig.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_crowd_create(rig: Option<&SfRig>, crowd: *mut *mut SfCrowd) -> SfResult {
-    let make = || Ok(SfCrowd { kind: Kind::of(rig)?.clone(), own: Exclusive::new(Crowd::default()) });
+    let make = || Ok(SfCrowd { kind: Kind::of(rig)?.clone(), seats: Exclusive::new(Vec::new()) });
     guard(|| create(crowd, "crowd", make))
 }
 
@@ -93,9 +86,6 @@ pub extern "C" fn sf_crowd_destroy(crowd: Option<Box<SfCrowd>>) {
 /// Steps characters through SIMD, with the same bits as one at a time. It allocates only to grow.
 ///
 /// After `SF_ERROR_BAD_INPUT` the other members have been stepped, and each one's report says whether it was.
-///
-/// If the world has `cast_rays`, all the members' rays are gathered into batches. A ray can depend on the answer to an
-/// earlier one, so there are several rounds, in each of which the members that lacked an answer are stepped again.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sf_crowd_step(
     crowd: *mut SfCrowd,
@@ -104,28 +94,24 @@ pub unsafe extern "C" fn sf_crowd_step(
     world: *const SfWorld,
 ) -> SfResult {
     guard(|| {
-        let SfCrowd { kind, own } = need(crowd.as_ref(), "crowd")?;
-        let (mut own, rig, layout) = (own.lease("the crowd")?, kind.rig()?, &kind.layout);
+        let SfCrowd { kind, seats } = need(crowd.as_ref(), "crowd")?;
+        let (mut room, rig, layout) = (seats.lease("the crowd")?, kind.rig()?, &kind.layout);
         let world = HostWorld::of(world, layout.space)?;
         // Taken out, so that the leases end however this call does.
-        let mut seats = std::mem::take(&mut own.seats);
+        let mut seats = std::mem::take(&mut *room);
         for (index, member) in sized_array(members, count, "members")?.enumerate() {
             let seat = member.and_then(|member| Seat::of(member, kind, &rig));
             seats.push(seat.map_err(|error| error.within(format_args!("member {index}")))?);
         }
-        if world.takes_batches() {
-            own.rounds.step(&rig, layout, &mut seats, &world);
-        } else {
-            for group in seats.chunks_mut(GROUP) {
-                group.iter_mut().for_each(|seat| seat.read(layout));
-                rig.step_crowd(group.iter_mut().map(Seat::member), &world);
-                group.iter().for_each(|seat| seat.write(layout));
-            }
+        for group in seats.chunks_mut(GROUP) {
+            group.iter_mut().for_each(|seat| seat.read(layout));
+            rig.step_crowd(group.iter_mut().map(Seat::member), &world);
+            group.iter().for_each(|seat| seat.write(layout));
         }
         let result = seats.drain(..).enumerate().try_for_each(|(index, seat)| {
             outcome(&seat.character.report).map_err(|error| error.within(format_args!("member {index}")))
         });
-        own.seats = seats;
+        *room = seats;
         result
     })
 }

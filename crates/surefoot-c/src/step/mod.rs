@@ -11,5 +11,3 @@ mod crowd;
 mod report;
 
 mod root_motion;
-
-mod rounds;

@@ -75,7 +75,7 @@ pub struct SfWorld {
     pub user: *mut c_void,
     /// Answers one ray.
     pub cast_ray: SfCastRayFn,
-    /// With it, a crowd gathers its rays into a few large batches. See `sf_crowd_step`.
+    /// Answers the rays that one character asks together, such as those under a sole or of a hand's arc.
     pub cast_rays: SfCastRaysFn,
     /// With it, whatever is planted on a moving surface travels with that surface.
     pub surface_transform: SfSurfaceTransformFn,
@@ -86,8 +86,7 @@ impl Growable for SfHit {}
 impl Growable for SfWorld {}
 
 impl SfHit {
-    pub(super) const MISS: Self =
-        Self { size: Self::SIZE, surface: 0, normal: SfVec3 { x: 0.0, y: 0.0, z: 0.0 }, distance: 0.0 };
+    const MISS: Self = Self { size: Self::SIZE, surface: 0, normal: SfVec3 { x: 0.0, y: 0.0, z: 0.0 }, distance: 0.0 };
 }
 
 /// It must not outlive the call that was given the world.
@@ -105,11 +104,7 @@ impl HostWorld {
         Ok(Self { given, space })
     }
 
-    pub fn takes_batches(&self) -> bool {
-        self.given.cast_rays.is_some()
-    }
-
-    pub fn ray_out(&self, ray: &Ray) -> SfRay {
+    fn ray_out(&self, ray: &Ray) -> SfRay {
         SfRay {
             size: SfRay::SIZE,
             character: ray.character,
@@ -125,12 +120,12 @@ impl HostWorld {
         }
     }
 
-    pub fn hit_in(&self, hit: &SfHit) -> Option<Hit> {
+    fn hit_in(&self, hit: &SfHit) -> Option<Hit> {
         let (distance, normal) = (self.space.length_in(hit.distance), self.space.direction_in(hit.normal));
         (distance > 0.0).then(|| Hit::new(distance, normal).with_surface(hit.surface))
     }
 
-    pub fn ask(&self, rays: &[SfRay], hits: &mut [SfHit]) {
+    fn ask(&self, rays: &[SfRay], hits: &mut [SfHit]) {
         let (SfWorld { user, cast_ray, cast_rays, .. }, hits) = (self.given, &mut hits[..rays.len()]);
         // SAFETY: the host vouches for its functions, and each is given whole structs, as many as it is told.
         unsafe {

@@ -20,6 +20,7 @@ TEST(frame_allocates_nothing) {
     SfGoal goal = goal_at(style, vec(0.2f, 1.4f, 1));
     gather(&crowd, style, 20);
     Host *host = &crowd.owner;
+    host->world.cast_rays = style == FOREIGN ? cast_rays : NULL;
     advance_all(&crowd);
     OK(step_all(&crowd));
     size_t before = allocations;

@@ -32,8 +32,9 @@ TEST(crowd_has_the_bits_of_single_steps_with_batches_or_without) {
             CHECK(report.follows_clip && report.event_count == host->report.event_count);
         }
     }
-    const Level *level = &batched.owner.level;
-    BELOW((double)(level->rays - level->batched_rays) / (double)level->rays, 0.05);
+    // No ray is cast on a guess, only to be thrown away.
+    CHECK(batched.owner.level.rays == direct.owner.level.rays);
+    CHECK(batched.owner.level.batches > 0);
     disperse(&alone);
     disperse(&direct);
     disperse(&batched);

@@ -30,9 +30,9 @@ int main(void) {
     }
     for (int way = 0; way < WAYS; way++) {
         const Level *level = &crowds[way].owner.level;
-        printf("%-17s %.2f of the time; %.2f rays a character, %.1f%% of them in %.1f batches a frame\n", names[way],
-               ticks[way] / ticks[0], (double)level->rays / COUNT / FRAMES,
-               100 * (double)level->batched_rays / (double)level->rays, (double)level->batches / FRAMES);
+        printf("%-17s %.2f of the time; %.2f rays a character, in %.2f calls\n", names[way], ticks[way] / ticks[0],
+               (double)level->rays / COUNT / FRAMES,
+               (double)(level->rays - level->batched_rays + level->batches) / COUNT / FRAMES);
         disperse(&crowds[way]);
     }
     return 0;
