@@ -1,5 +1,6 @@
-"""Holds a check's results against known-failures.txt."""
+"""Holds a check's results against known-failures.txt. As a program, it takes a group and a file of JSON lines."""
 
+import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -46,3 +47,7 @@ def conclude(group: str, results: Iterable[Result]) -> int:
         if not passed:
             failures.append((case, figure, limit))
     return settle(group, failures)
+
+
+if __name__ == "__main__":
+    sys.exit(conclude(sys.argv[1], map(json.loads, Path(sys.argv[2]).read_text(encoding="utf-8").splitlines())))

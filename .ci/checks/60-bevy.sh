@@ -24,4 +24,6 @@ print(entry["file"], entry["clip"])' "$name")
     target/release/surefoot rig "../shared/data/$file" -o "$scratch/$name.rig.json"
     "$xtask" test-bevy --character "../shared/data/$file" --clip "$clip" --rig "$scratch/$name.rig.json"
 done
+export SUREFOOT_FIGURES=$scratch/figures.jsonl
 "$xtask" test-bevy --character ../shared/data/m2m-human-rm/human-base-animations.glb --clip Sword_Attack_RM --lunge
+python3 -m known_failures bevy "$SUREFOOT_FIGURES"

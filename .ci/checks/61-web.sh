@@ -12,7 +12,7 @@ target/release/xtask test-web \
     --character ../shared/data/m2m-human/human-base-animations.glb Walk_Loop \
     --character ../shared/data/mannequiny/mannequiny-0.3.0.glb walk \
     --lunge ../shared/data/m2m-human-rm/human-base-animations.glb Sword_Attack_RM
-python3 .ci/checks/61-web.py "$SUREFOOT_FIGURES"
+python3 -m known_failures web "$SUREFOOT_FIGURES"
 npm run --silent --prefix crates/surefoot-web/package lint
 # The workspace's own lint leaves this program out. The flags are those that it was just built with.
 RUSTC_WORKSPACE_WRAPPER=$PWD/.ci/rustc-with-clippy cargo build --locked --package xtask --bin web-bindgen \

@@ -8,7 +8,9 @@ use bevy::prelude::*;
 use bevy_surefoot::prelude::*;
 use bevy_surefoot::surefoot::{Warp, WarpStatus};
 
-use crate::game::{Game, assert_at};
+use crate::game::{Game, assert_at, assert_near};
+
+const MOST_ASTRAY_MM: f32 = 50.0;
 
 fn play_once(game: &mut Game, character: Entity, clip: &str) {
     let player = game.play(character, clip);
@@ -17,8 +19,8 @@ fn play_once(game: &mut Game, character: Entity, clip: &str) {
     }
 }
 
-/// Each foot stays within 50 mm of where the clip alone has it.
-fn assert_lunges_as_authored(mut game: Game, clip: &str) {
+/// The furthest that a foot gets from where the clip alone has it, in mm.
+fn astray(mut game: Game, clip: &str) -> f32 {
     game.spawn_floor(0.0);
     let cast = [
         game.spawn_scene((Surefoot::default(), RootMotion::default())),
@@ -37,12 +39,14 @@ fn assert_lunges_as_authored(mut game: Game, clip: &str) {
         }
     }
     println!("{clip}: {furthest:?} m from the clip, with its root motion taken and left in the pose");
-    assert!(furthest.iter().all(|&off| off <= 0.05) && game.get::<Transform>(cast[0]).translation.length() > 0.8);
+    assert!(game.get::<Transform>(cast[0]).translation.length() > 0.8);
+    assert_near(furthest[0], furthest[1], 0.001);
+    1000.0 * furthest[0].max(furthest[1])
 }
 
 #[test]
 fn lunge_keeps_its_feet_with_its_root_motion_taken_or_left_in_the_pose() {
-    assert_lunges_as_authored(Game::new(), "lunge");
+    assert!(astray(Game::new(), "lunge") <= MOST_ASTRAY_MM);
 }
 
 #[test]
@@ -50,7 +54,13 @@ fn lunge_keeps_its_feet_with_its_root_motion_taken_or_left_in_the_pose() {
 fn given_character_lunges() {
     let file = PathBuf::from(std::env::var_os("SUREFOOT_CHARACTER").expect("SUREFOOT_CHARACTER names a .glb"));
     let clip = std::env::var("SUREFOOT_CLIP").expect("SUREFOOT_CLIP names its lunge");
-    assert_lunges_as_authored(Game::of(&file, |app| _ = app.add_plugins(PhysicsPlugins::default())), &clip);
+    let astray = astray(Game::of(&file, |app| _ = app.add_plugins(PhysicsPlugins::default())), &clip);
+    // A check that keeps a list of known failures takes the figure, and holds it to its limit itself.
+    let figure = serde_json::json!([format!("{clip}: astray"), astray, MOST_ASTRAY_MM]);
+    match std::env::var_os("SUREFOOT_FIGURES") {
+        Some(path) => std::fs::write(path, figure.to_string()).unwrap(),
+        None => assert!(astray <= MOST_ASTRAY_MM, "{figure}"),
+    }
 }
 
 #[test]
