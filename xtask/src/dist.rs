@@ -8,12 +8,12 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::shell::{cargo, root, run};
-use crate::{c_package, notices};
+use crate::{c_package, godot, notices};
 
 /// Each package, and the program that it builds.
 const PROGRAMS: [(&str, &str); 2] = [("surefoot-cli", "surefoot"), ("surefoot-studio", "surefoot-studio")];
 
-/// Pack the command, the studio and the C libraries for this machine, with the manual and licences, into target/dist
+/// Pack the command, the studio, the C libraries, the manual and the Godot add-on for this machine into target/dist
 #[derive(clap::Args)]
 pub struct Dist {
     /// Pack debug builds of the command and the studio, to try the packing quickly
@@ -47,7 +47,7 @@ impl Dist {
         run(Command::new("tar").current_dir(work.path()).args(["-czf", &archive, &name]))?;
         fs::rename(work.path().join(&archive), dist.join(&archive))?;
         println!("wrote {}", dist.join(archive).display());
-        Ok(())
+        godot::PackGodot {}.run()
     }
 
     /// Gives the folder that they are in.
@@ -60,7 +60,7 @@ impl Dist {
 }
 
 /// Copies a file, or a folder with all that it holds.
-fn copy(from: &Path, to: &Path) -> Result<()> {
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
     if from.is_dir() {
         return fs::read_dir(from)?.try_for_each(|entry| {
             let name = entry?.file_name();

@@ -7,6 +7,7 @@ mod c_header;
 mod c_package;
 mod c_test;
 mod dist;
+mod godot;
 mod hash;
 mod install_test;
 mod notices;
@@ -28,10 +29,12 @@ enum Chore {
     Hash(hash::Hash),
     HeaderC(c_header::HeaderC),
     InstallC(c_package::InstallC),
+    PackGodot(godot::PackGodot),
     Pictures(pictures::Pictures),
     Playground(web::Playground),
     TestBevy(bevy::TestBevy),
     TestC(c_test::TestC),
+    TestGodot(godot::TestGodot),
     TestInstall(install_test::TestInstall),
     TestStudio(studio::TestStudio),
     TestWeb(web::TestWeb),
@@ -46,10 +49,12 @@ fn main() -> anyhow::Result<()> {
         Chore::Hash(chore) => chore.run(),
         Chore::HeaderC(chore) => chore.run(),
         Chore::InstallC(chore) => chore.run(),
+        Chore::PackGodot(chore) => chore.run(),
         Chore::Pictures(chore) => chore.run(),
         Chore::Playground(chore) => chore.run(),
         Chore::TestBevy(chore) => chore.run(),
         Chore::TestC(chore) => chore.run(),
+        Chore::TestGodot(chore) => chore.run(),
         Chore::TestInstall(chore) => chore.run(),
         Chore::TestStudio(chore) => chore.run(),
         Chore::TestWeb(chore) => chore.run(),

@@ -33,9 +33,14 @@ pub fn of(packages: &[&str]) -> Result<String> {
 
 /// As [`of`], when they are built for `target`.
 pub fn on_target(target: &str, packages: &[&str]) -> Result<String> {
-    let linked = linked_crates(target, packages)?;
-    let metadata = printed(&mut cargo(&["metadata", "--locked", "--format-version=1", "--filter-platform", target]))?;
-    let metadata: Value = serde_json::from_str(&metadata)?;
+    in_workspace("Cargo.toml", target, packages)
+}
+
+/// As [`on_target`], for packages of the workspace that has this `manifest`.
+pub fn in_workspace(manifest: &str, target: &str, packages: &[&str]) -> Result<String> {
+    let linked = linked_crates(manifest, target, packages)?;
+    let mut metadata = cargo(&["metadata", "--locked", "--format-version=1", "--filter-platform", target]);
+    let metadata: Value = serde_json::from_str(&printed(metadata.args(["--manifest-path", manifest]))?)?;
     let (mut list, mut holders) = (Vec::new(), BTreeMap::<String, BTreeSet<String>>::new());
     for package in metadata["packages"].as_array().context("cargo named no packages")? {
         let field = |key: &str| package[key].as_str().with_context(|| format!("{} has no {key}", package["id"]));
@@ -59,8 +64,9 @@ pub fn on_target(target: &str, packages: &[&str]) -> Result<String> {
 }
 
 /// Each as `NAME vVERSION`. Macros and build scripts are left out, since no binary holds them.
-fn linked_crates(target: &str, packages: &[&str]) -> Result<BTreeSet<String>> {
+fn linked_crates(manifest: &str, target: &str, packages: &[&str]) -> Result<BTreeSet<String>> {
     let mut tree = cargo(&["tree", "--locked", "--edges=normal,no-proc-macro", "--prefix=none", "--target", target]);
+    tree.args(["--manifest-path", manifest]);
     let lines = printed(tree.args(packages.iter().flat_map(|package| ["--package", package])))?;
     Ok(lines.lines().map(|line| line.split(' ').take(2).collect::<Vec<_>>().join(" ")).collect())
 }

@@ -1,0 +1,28 @@
+//! Surefoot for Godot. It reads a scene into the runtime's types, and writes the runtime's poses back.
+
+mod body;
+mod character;
+mod controls;
+mod convert;
+mod crowd;
+mod editor;
+mod ground;
+mod kind;
+mod lines;
+mod modifier;
+mod playing;
+mod poser;
+mod properties;
+mod scene;
+
+#[allow(unsafe_code, missing_docs, reason = "this is the entry point that Godot calls")]
+mod entry {
+    use godot::prelude::*;
+
+    struct Extension;
+
+    // SAFETY: Godot calls it through the C interface that the `godot` crate was generated from. Nothing else in this
+    // crate is unsafe, and no engine object is handed to another thread.
+    #[gdextension(entry_symbol = surefoot_init)]
+    unsafe impl ExtensionLibrary for Extension {}
+}

@@ -1,0 +1,170 @@
+//! The share of each animation in an `AnimationTree`. A tree tells only times, so shares come from its parameters.
+
+use godot::classes::animation::LoopMode;
+use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree};
+use godot::prelude::*;
+
+use super::{NO_CLIP, Playing};
+
+/// A node of a tree, as far as it bears on the legs. Each `StringName` is one of the tree's parameters.
+pub enum Blend {
+    Clip {
+        clip: usize,
+        position: StringName,
+        timeline: Timeline,
+    },
+    /// Its inputs are in the order of their places.
+    Line {
+        position: StringName,
+        inputs: Vec<(f32, Blend)>,
+    },
+    Plane {
+        position: StringName,
+        inputs: Vec<(Vector2, Blend)>,
+        triangles: Vec<[usize; 3]>,
+    },
+    Nearest {
+        index: StringName,
+        inputs: Vec<Blend>,
+    },
+    Shot {
+        active: StringName,
+        rising: StringName,
+        fades: [Fade; 2],
+        inputs: Box<[Blend; 2]>,
+    },
+    Switch {
+        current: StringName,
+        previous: StringName,
+        fade: Fade,
+        inputs: Vec<Blend>,
+    },
+    Machine {
+        playback: StringName,
+        states: Vec<(StringName, Blend)>,
+    },
+    Unknown,
+}
+
+/// From a node's time to its animation's.
+pub struct Timeline {
+    pub offset: f32,
+    pub stretch: f32,
+    pub length: f32,
+    pub looping: LoopMode,
+    pub is_backward: bool,
+}
+
+impl Timeline {
+    fn at(&self, position: f32) -> f32 {
+        let time = (position + self.offset) * self.stretch;
+        let time = match self.looping {
+            LoopMode::LINEAR => time.rem_euclid(self.length),
+            LoopMode::PINGPONG => self.length - (time.rem_euclid(2.0 * self.length) - self.length).abs(),
+            _ => time.min(self.length).max(0.0),
+        };
+        if self.is_backward { self.length - time } else { time }
+    }
+}
+
+pub struct Fade {
+    pub remaining: StringName,
+    pub seconds: f32,
+}
+
+impl Fade {
+    /// From 1, as it starts, to 0.
+    fn left(&self, tree: &AnimationTree) -> f32 {
+        share_of(number(tree, &self.remaining), self.seconds)
+    }
+}
+
+fn share_of(part: f32, whole: f32) -> f32 {
+    if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 }
+}
+
+fn number(tree: &AnimationTree, parameter: &StringName) -> f32 {
+    tree.get(parameter).try_to_relaxed().unwrap_or_default()
+}
+
+impl Blend {
+    /// Adds the clips under this node, which has this `share` of the pose.
+    pub fn gather(&self, tree: &AnimationTree, share: f32, playing: &mut Vec<Playing>) {
+        match self {
+            Self::Clip { clip, position, timeline } => {
+                playing.push(Playing { clip: *clip, time: timeline.at(number(tree, position)), share });
+            }
+            Self::Unknown => playing.push(Playing { clip: NO_CLIP, time: 0.0, share }),
+            _ => {
+                for (input, part) in self.inputs(tree).into_iter().flatten().filter(|(_, part)| *part > 1e-4) {
+                    input.gather(tree, share * part, playing);
+                }
+            }
+        }
+    }
+
+    /// Those that it mixes now, with their shares of it.
+    fn inputs(&self, tree: &AnimationTree) -> [Option<(&Self, f32)>; 3] {
+        let index = |parameter| tree.get(parameter).try_to::<u32>().map_or(usize::MAX, |index| index as usize);
+        match self {
+            Self::Line { position, inputs } => {
+                let position = number(tree, position);
+                let above = inputs.partition_point(|input| input.0 <= position);
+                let (low, high) = (inputs[..above].last(), inputs.get(above));
+                let amount = low.zip(high).map_or(0.0, |(low, high)| share_of(position - low.0, high.0 - low.0));
+                mix(low.or(high).map(|input| &input.1), high.map(|input| &input.1), amount)
+            }
+            Self::Plane { position, inputs, triangles } => {
+                let position = tree.get(position).try_to().unwrap_or_default();
+                let fits = triangles.iter().map(|corners| (corners, fit(corners.map(|at| inputs[at].0), position)));
+                let Some((corners, (_, shares))) = fits.min_by(|a, b| a.1.0.total_cmp(&b.1.0)) else {
+                    return [None; 3];
+                };
+                [0, 1, 2].map(|corner| Some((&inputs[corners[corner]].1, shares[corner])))
+            }
+            Self::Nearest { index: nearest, inputs } => mix(inputs.get(index(nearest)), None, 0.0),
+            Self::Shot { active, rising, fades: [fade_in, fade_out], inputs } => {
+                let amount = match [active, rising].map(|flag| tree.get(flag).booleanize()) {
+                    [false, _] => 0.0,
+                    [true, true] => 1.0 - fade_in.left(tree),
+                    [true, false] => fade_out.left(tree),
+                };
+                mix(inputs.first(), inputs.last(), amount)
+            }
+            Self::Switch { current, previous, fade, inputs } => {
+                mix(inputs.get(index(current)), inputs.get(index(previous)), fade.left(tree))
+            }
+            Self::Machine { playback, states } => {
+                let Ok(now) = tree.get(playback).try_to::<Gd<AnimationNodeStateMachinePlayback>>() else {
+                    return [None; 3];
+                };
+                let state = |name: StringName| states.iter().find(|state| state.0 == name).map(|state| &state.1);
+                let left = share_of(now.get_fading_length() - now.get_fading_position(), now.get_fading_length());
+                mix(state(now.get_current_node()), state(now.get_fading_from_node()), left)
+            }
+            Self::Clip { .. } | Self::Unknown => [None; 3],
+        }
+    }
+}
+
+fn mix<'a>(first: Option<&'a Blend>, second: Option<&'a Blend>, amount: f32) -> [Option<(&'a Blend, f32)>; 3] {
+    let amount = if second.is_some() { amount } else { 0.0 };
+    [first.map(|first| (first, 1.0 - amount)), second.map(|second| (second, amount)), None]
+}
+
+/// How far a point is from a triangle, and each corner's share of the triangle's nearest point.
+fn fit(corners: [Vector2; 3], point: Vector2) -> (f32, [f32; 3]) {
+    let edges = [0, 1, 2].map(|across| ((across + 1) % 3, (across + 2) % 3));
+    let areas = edges.map(|(from, to)| (corners[from] - point).cross(corners[to] - point));
+    let shares = areas.map(|area| area / areas.iter().sum::<f32>());
+    if shares.iter().all(|share| (0.0..=1.0).contains(share)) {
+        return (0.0, shares);
+    }
+    let on_edge = |(from, to): (usize, usize)| {
+        let edge = corners[to] - corners[from];
+        let (along, mut shares) = (share_of((point - corners[from]).dot(edge), edge.length_squared()), [0.0; 3]);
+        (shares[from], shares[to]) = (1.0 - along, along);
+        (point.distance_to(corners[from] + edge * along), shares)
+    };
+    edges.into_iter().map(on_edge).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default()
+}
