@@ -28,6 +28,8 @@ PLAYERS = json.loads((ARGS.shared / "judge/players.json").read_text())
 # The engine, and the ticks a second. Below the rate of the frames, they are interpolated.
 PHYSICS = (("GodotPhysics3D", 60), ("GodotPhysics3D", 30), ("Jolt Physics", 60), ("Jolt Physics", 30))
 # The judge's own types are found only at run time.
+Array: TypeAlias = Any
+Body: TypeAlias = Any
 Figure: TypeAlias = Any
 Level: TypeAlias = Any
 Recording: TypeAlias = Any
@@ -64,7 +66,7 @@ def read(path: Path, figure: Figure) -> Recording:
     columns = {key: np.array([frame[key] for frame in recorded["frames"]]) for key in recorded["frames"][0]}
     nodes, zeros = [figure.character.node(name) for name in recorded["bones"]], np.zeros(len(columns["time"]))
 
-    def body(key: str, drop: Any) -> Any:
+    def body(key: str, drop: Array) -> Body:
         world = np.zeros((len(zeros), len(figure.character.nodes), 3, 4))
         world[:, nodes] = columns[key].reshape(len(zeros), -1, 4, 3).swapaxes(2, 3)
         world[:, :, 1, 3] -= drop[:, None]

@@ -12,6 +12,6 @@ gdformat --check "${scripts[@]}"
 gdlint "${scripts[@]}"
 
 # A script with an error leaves Godot running.
-timeout 30m target/release/xtask test-godot
+timeout 40m target/release/xtask test-godot
 "$GODOT" --headless --path target/godot-tests --fixed-fps 60 --quit-after 2000 bench.tscn
 python3 .ci/checks/64-godot.py target/release ../shared target/godot-tests

@@ -50,6 +50,9 @@ impl TestGodot {
         copy_demo(&project.join("demo"))?;
         fs::remove_file(project.join("demo/project.godot"))?;
         unzip(&pack_add_on()?, &project.join("addons"))?;
+        // A headless editor that comes upon any extension for the first time crashes as it quits: Godot's bug 111048.
+        fs::create_dir(project.join(".godot"))?;
+        fs::write(project.join(".godot/extension_list.cfg"), "res://addons/surefoot/surefoot.gdextension\n")?;
         run(godot(&project).args(["--import", "--quiet"]))?;
         if self.bench {
             return run(godot(&project).args(["--fixed-fps", "60", "bench.tscn"]));

@@ -55,7 +55,8 @@ func _press(key: Key) -> void:
 		KEY_T:
 			surefoot["gaze/target"] = null if surefoot["gaze/target"] else _target
 		KEY_G:
-			surefoot.gizmos = 1 - surefoot.gizmos
+			var are_shown := surefoot.gizmos == surefoot.GIZMOS_ALWAYS
+			surefoot.gizmos = surefoot.GIZMOS_NEVER if are_shown else surefoot.GIZMOS_ALWAYS
 		KEY_TAB:
 			surefoot.active = not surefoot.active
 

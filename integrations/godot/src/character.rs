@@ -1,6 +1,6 @@
 //! One character in the scene: what goes into its step, and what comes out.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::{RayCast3D, Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
@@ -12,7 +12,7 @@ use crate::convert::transform;
 use crate::crowd::{Moment, Turn};
 use crate::kind::Kind;
 use crate::playing::{Animator, NO_CLIP, Playing};
-use crate::poser::SurefootPoser3D;
+use crate::poser::SurefootPoseModifier3D;
 
 /// A character that was not stepped for a while, and has moved by this many leg lengths since, starts afresh.
 const MOST_UNSEEN_TRAVEL: f32 = 0.1;
@@ -25,14 +25,14 @@ pub struct Nodes {
 }
 
 pub struct Character {
-    pub kind: Rc<Kind>,
+    pub kind: Arc<Kind>,
     pub nodes: Nodes,
     /// The skeleton's, when it was read.
     pub version: u64,
     pub body: Option<Body>,
     pub animator: Animator,
     /// Those that come before it.
-    pub posers: Vec<Gd<SurefootPoser3D>>,
+    pub posers: Vec<Gd<SurefootPoseModifier3D>>,
     pub controls: Controls,
     pub turn: Turn,
     pub state: State,
@@ -48,7 +48,7 @@ pub struct Character {
 }
 
 impl Character {
-    pub fn new(kind: Rc<Kind>, nodes: Nodes) -> Self {
+    pub fn new(kind: Arc<Kind>, nodes: Nodes) -> Self {
         Self {
             state: kind.rig.new_state(),
             version: nodes.skeleton.get_version(),

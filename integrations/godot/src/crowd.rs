@@ -3,6 +3,7 @@
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 use godot::classes::Engine;
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess as Callback;
@@ -87,7 +88,7 @@ fn is_due(character: &Character, now: Moment) -> bool {
 fn all_due(now: Moment) -> Vec<Rc<RefCell<Character>>> {
     let mut due: Vec<_> = CROWD.with_borrow(|crowd| crowd.iter().filter_map(Weak::upgrade).collect());
     due.retain(|member| member.try_borrow_mut().is_ok_and(|member| is_due(&member, now)));
-    due.sort_by_key(|member| Rc::as_ptr(&member.borrow().kind));
+    due.sort_by_key(|member| Arc::as_ptr(&member.borrow().kind));
     due
 }
 
@@ -95,7 +96,7 @@ fn step(crowd: &[Rc<RefCell<Character>>], dt: f32, now: Moment) {
     let mut crowd: Vec<_> = crowd.iter().map(|member| member.borrow_mut()).collect();
     let ground = Ground::new(crowd.iter().map(|member| member.nodes.probe.clone()).collect());
     crowd.iter_mut().zip(0..).for_each(|(member, probe)| member.state.set_id(probe));
-    for kin in crowd.chunk_by_mut(|a, b| Rc::ptr_eq(&a.kind, &b.kind)) {
+    for kin in crowd.chunk_by_mut(|a, b| Arc::ptr_eq(&a.kind, &b.kind)) {
         let (kind, company) = (kin[0].kind.clone(), kin.len());
         for batch in kin.chunks_mut(BATCH) {
             let members = batch.iter_mut().filter_map(|member| {

@@ -22,7 +22,7 @@ mod entry {
     struct Extension;
 
     // SAFETY: Godot calls it through the C interface that the `godot` crate was generated from. Nothing else in this
-    // crate is unsafe, and no engine object is handed to another thread.
+    // crate is unsafe. A node that is outside the tree, and so may be on any thread, shares only what is `Sync`.
     #[gdextension(entry_symbol = surefoot_init)]
     unsafe impl ExtensionLibrary for Extension {}
 }

@@ -15,7 +15,7 @@ use crate::scene::{file_of, watch};
 /// animation.
 #[derive(GodotClass)]
 #[class(tool, init, base = SkeletonModifier3D)]
-pub struct SurefootPoser3D {
+pub struct SurefootPoseModifier3D {
     base: Base<SkeletonModifier3D>,
     /// A pose file or a move file, as the studio and the command write them.
     #[export]
@@ -55,7 +55,7 @@ enum Act {
 }
 
 #[godot_api]
-impl SurefootPoser3D {
+impl SurefootPoseModifier3D {
     /// A move that does not repeat has played to its end.
     #[signal]
     fn finished();
@@ -90,7 +90,7 @@ impl SurefootPoser3D {
     }
 }
 
-impl SurefootPoser3D {
+impl SurefootPoseModifier3D {
     /// How much of the pose is its own.
     pub fn share(&self) -> f32 {
         if matches!(self.fitted, Some(Ok(_))) && self.base().is_active() { self.base().get_influence() } else { 0.0 }
@@ -123,7 +123,7 @@ impl SurefootPoser3D {
 }
 
 #[godot_api]
-impl ISkeletonModifier3D for SurefootPoser3D {
+impl ISkeletonModifier3D for SurefootPoseModifier3D {
     fn process_modification_with_delta(&mut self, delta: f64) {
         let Some((mut node, json)) = self.base().get_skeleton().zip(self.file.clone()) else { return };
         let source = (node.instance_id(), node.get_version());

@@ -1,5 +1,5 @@
 extends "suite.gd"
-## Times the frames of three crowds, which take turns to walk over kerbs: with no IK, Godot's and ours.
+## Times three crowds, which take turns to walk over kerbs: with no IK, Godot's and ours.
 
 const Walker := preload("walker.gd")
 const PlainFeet := preload("plain_feet.gd")

@@ -1,5 +1,5 @@
 extends Node3D
-## Foot IK from Godot's own nodes: for each foot, a ray down from the animated ankle and a TwoBoneIK3D.
+## Foot IK from Godot's own nodes: for each foot, a ray down from the ankle and a TwoBoneIK3D.
 
 const RAY_HEIGHT := 0.5
 

@@ -1,5 +1,5 @@
 extends SceneTree
-## Walks a character along a route, and records the bones that it was given and those that are drawn.
+## Walks a character along a route, and records its bones as animated and as drawn.
 ##
 ## Its arguments are a JSON file that describes the outing, and the file to write.
 

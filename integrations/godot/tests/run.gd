@@ -1,5 +1,5 @@
 extends SceneTree
-## Runs each method that starts with `test_`, in a level of its own. An argument picks tests by name.
+## Runs each method that starts with `test_`, in a level of its own. An argument picks by name.
 
 const Complaints := preload("complaints.gd")
 const Suite := preload("suite.gd")

@@ -16,6 +16,16 @@ func test_the_gaze_and_a_hand_follow_a_node() -> void:
 	check(drawn(surefoot, "leftHand").origin.distance_to(ball.position) < 0.08, "the hand is there")
 
 
+func test_a_target_that_is_cleared_in_a_crowd_stays_cleared() -> void:
+	add_figure()
+	var surefoot := add_figure()
+	surefoot["gaze/target"] = add_marker(Vector3(3, 1.6, 1))
+	await wait(1.0)
+	surefoot["gaze/target"] = null
+	await wait(2.0)
+	check_near(drawn(surefoot, "head").basis.z.x, 0.0, 0.15, "the head's turn")
+
+
 func test_a_hand_tells_which_wall_it_touches() -> void:
 	var wall := add_box(Vector3(0, 1.9, 0.9), Vector2(4, 1))
 	var touched: Array[Node3D] = []
@@ -71,6 +81,24 @@ func test_a_lunge_is_warped_to_its_mark() -> void:
 	check_near(model.position.distance_to(mark), 0.0, 0.01, "the miss")
 	check_near(drawn(surefoot, "hips").origin.z, mark.z, 0.15, "where the hips are")
 	check(surefoot.get_warp_status() == &"arrived", "it is " + surefoot.get_warp_status())
+
+
+func test_a_foot_stays_put_under_godots_own_root_motion() -> void:
+	var surefoot := add_figure()
+	var player := player_of(surefoot)
+	var model := model_of(surefoot)
+	player.root_motion_track = ^"Skeleton3D:root"
+	player.mixer_applied.connect(
+		func() -> void: model.position += player.get_root_motion_position()
+	)
+	player.play("lunge")
+	await wait(0.1)
+	var toes := drawn(surefoot, "rightToes").origin
+	await wait(0.4)
+	check(model.position.z > 0.2, "it has set out")
+	check_near(drawn(surefoot, "rightToes").origin.distance_to(toes), 0.0, 0.02, "the slip")
+	await wait(1.5)
+	check_near(drawn(surefoot, "hips").origin.z, 0.85, 0.1, "where the hips end")
 
 
 func test_bad_calls_are_explained() -> void:

@@ -44,7 +44,8 @@ func test_a_state_machine_is_followed_through_a_fade() -> void:
 	transition.xfade_time = 0.5
 	machine.add_transition("stand", "go", transition)
 	var surefoot := add_figure()
-	var playback: AnimationNodeStateMachinePlayback = _add_tree(surefoot, machine)["parameters/playback"]
+	var tree := _add_tree(surefoot, machine)
+	var playback: AnimationNodeStateMachinePlayback = tree["parameters/playback"]
 	playback.start("stand")
 	await _check_pose(surefoot, 0.2, 1)
 	playback.travel("go")
@@ -82,7 +83,7 @@ func test_shots_and_transitions_are_followed_unless_filtered_from_the_legs() -> 
 
 func test_a_pose_and_a_move_are_laid_over_the_animation() -> void:
 	var surefoot := add_figure()
-	var poser := SurefootPoser3D.new()
+	var poser := SurefootPoseModifier3D.new()
 	surefoot.get_parent().add_child(poser)
 	surefoot.get_parent().move_child(poser, 0)
 	var pose := '{"parts": {"head": [0, 1, 0]}}'

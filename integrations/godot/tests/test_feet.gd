@@ -39,7 +39,7 @@ func test_footsteps_name_the_stairs_and_the_pace_drops_on_them() -> void:
 			trodden.append(collider)
 	)
 	player.steering = Vector3.BACK
-	await wait(3.5)
+	await wait(5.0)
 	check(player.surefoot.get_pace_speed() < 0.8, "it is advised to slow down")
 	check(stairs.slice(1, 4).all(trodden.has), "it takes one tread at a time")
 

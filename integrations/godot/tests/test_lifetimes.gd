@@ -75,3 +75,24 @@ func test_a_level_may_be_paused_and_reloaded() -> void:
 		get_tree().reload_current_scene()
 	await wait(0.1)
 	get_tree().unload_current_scene()
+
+
+func test_a_character_may_be_made_on_another_thread() -> void:
+	add_kerb()
+	var thread := Thread.new()
+	thread.start(PLAYER.instantiate)
+	var player: Player = thread.wait_to_finish()
+	add_child(player)
+	watch(player.surefoot.get_skeleton())
+	await wait(1.5)
+	check_near(step_of(player.surefoot), 0.15, 0.01, "the step")
+
+
+func test_a_character_that_is_processed_on_another_thread_is_refused() -> void:
+	var surefoot := SurefootModifier3D.new()
+	var model := MANNEQUIN.instantiate()
+	model.process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD
+	model.get_node("Skeleton3D").add_child(surefoot)
+	add_child(model)
+	await wait(0.2)
+	expect_complaint("main thread")

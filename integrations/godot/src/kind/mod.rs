@@ -5,7 +5,7 @@ pub mod clips;
 pub mod skin;
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::Skeleton3D;
 use godot::classes::animation::LoopMode;
@@ -19,7 +19,7 @@ use self::skin::Piece;
 const MOST_SPARE: usize = 8;
 
 thread_local! {
-    static KINDS: RefCell<Vec<Rc<Kind>>> = const { RefCell::new(Vec::new()) };
+    static KINDS: RefCell<Vec<Arc<Kind>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// All that a character is measured from.
@@ -56,10 +56,10 @@ impl Figure {
 
 /// Characters that have the same one are stepped together.
 pub struct Kind {
-    pub figure: Rc<Figure>,
+    pub figure: Arc<Figure>,
     pub rig: Rig,
     /// The rig with no parameter set, which has the defaults.
-    pub plain: Rc<Rig>,
+    pub plain: Arc<Rig>,
     /// Those that the rig has in common, as text.
     settings: Vec<(String, String)>,
     /// Why some of those were left out.
@@ -73,7 +73,7 @@ impl Kind {
         bones: Bones,
         animations: &[clips::Found],
         (parts, file): (Option<Humanoid>, Option<Vec<u8>>),
-    ) -> Result<Rc<Self>, Error> {
+    ) -> Result<Arc<Self>, Error> {
         let (pieces, motion_scale) = (Piece::find_all(node), node.get_motion_scale());
         let (meshes, ids) = (pieces.iter().map(Piece::id).collect(), animations.iter().map(clips::Found::id).collect());
         let source = Source { bones, meshes, animations: ids, motion_scale, parts, file };
@@ -82,13 +82,13 @@ impl Kind {
         }
         let (skeleton, skin) = skin::read(&source.bones, &pieces)?;
         let clips = animations.iter().map(|found| found.read(&source.bones, motion_scale)).collect::<Result<_, _>>()?;
-        let figure = Rc::new(Figure { source, skeleton, skin, clips });
+        let figure = Arc::new(Figure { source, skeleton, skin, clips });
         let rig = figure.builder()?.build()?;
-        Ok(keep(Self { figure, plain: Rc::new(rig.clone()), rig, settings: Vec::new(), refusals: Vec::new() }))
+        Ok(keep(Self { figure, plain: Arc::new(rig.clone()), rig, settings: Vec::new(), refusals: Vec::new() }))
     }
 
-    pub fn with_settings(&self, settings: Vec<(String, String)>) -> Rc<Self> {
-        if let Some(known) = find(|kind| Rc::ptr_eq(&kind.figure, &self.figure) && kind.settings == settings) {
+    pub fn with_settings(&self, settings: Vec<(String, String)>) -> Arc<Self> {
+        if let Some(known) = find(|kind| Arc::ptr_eq(&kind.figure, &self.figure) && kind.settings == settings) {
             return known;
         }
         let (mut rig, mut refusals) = (Rig::clone(&self.plain), Vec::new());
@@ -118,21 +118,21 @@ impl Kind {
 
     /// The next character like this one is measured again.
     pub fn forget(&self) {
-        KINDS.with_borrow_mut(|kinds| kinds.retain(|kind| !Rc::ptr_eq(&kind.figure, &self.figure)));
+        KINDS.with_borrow_mut(|kinds| kinds.retain(|kind| !Arc::ptr_eq(&kind.figure, &self.figure)));
     }
 }
 
-fn find(is_wanted: impl Fn(&Kind) -> bool) -> Option<Rc<Kind>> {
+fn find(is_wanted: impl Fn(&Kind) -> bool) -> Option<Arc<Kind>> {
     KINDS.with_borrow(|kinds| kinds.iter().find(|kind| is_wanted(kind)).cloned())
 }
 
-fn keep(kind: Kind) -> Rc<Kind> {
-    let kind = Rc::new(kind);
+fn keep(kind: Kind) -> Arc<Kind> {
+    let kind = Arc::new(kind);
     KINDS.with_borrow_mut(|kinds| {
         kinds.insert(0, kind.clone());
         let mut spare = 0;
         kinds.retain(|kind| {
-            let is_used = Rc::strong_count(kind) > 1;
+            let is_used = Arc::strong_count(kind) > 1;
             spare += usize::from(!is_used);
             is_used || spare <= MOST_SPARE
         });

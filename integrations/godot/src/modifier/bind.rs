@@ -1,7 +1,7 @@
 //! Finding a character's rig, its animations and its body, and saying what is wrong with them.
 
 use std::error::Error;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::node::{InternalMode, ProcessThreadGroup};
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess as Callback;
@@ -31,7 +31,7 @@ impl SurefootModifier3D {
             self.character = None;
             warnings.push(fault.to_string());
         }
-        let names = |kind: &Option<Rc<Kind>>| -> Vec<String> {
+        let names = |kind: &Option<Arc<Kind>>| -> Vec<String> {
             kind.iter().flat_map(|kind| kind.rig.parameters()).map(Parameter::name).map(str::to_owned).collect()
         };
         if godot::init::is_editor_hint() && names(&earlier) != names(&self.kind) {
@@ -64,13 +64,13 @@ impl SurefootModifier3D {
 
         let nodes =
             Nodes { modifier: self.base().clone(), probe: self.fresh_probe(&skeleton, body.as_ref()), skeleton };
-        let carries_on = |old: &Character| old.is_sound() && Rc::ptr_eq(&old.kind.figure, &kind.figure);
+        let carries_on = |old: &Character| old.is_sound() && Arc::ptr_eq(&old.kind.figure, &kind.figure);
         let old = self.character.take().filter(|old| carries_on(&old.borrow()));
         let is_new = old.is_none();
         let shared =
             self.character.insert(old.unwrap_or_else(|| crowd::join(Character::new(kind.clone(), nodes)))).clone();
         let character = &mut *shared.borrow_mut();
-        (character.animator, character.kind) = (mixers.follow(&kind.rig), kind);
+        (character.animator, character.kind) = (mixers.follow(&kind.rig, &on_change), kind);
         let body = body.and_then(|body| body.try_cast::<CharacterBody3D>().ok());
         character.body = body.map(|body| character.body.take().filter(|old| old.is(&body)).unwrap_or(Body::new(body)));
         self.find_turn(character);
@@ -94,7 +94,7 @@ impl SurefootModifier3D {
         skeleton: &Gd<Skeleton3D>,
         mixers: &Mixers,
         warnings: &mut Vec<String>,
-    ) -> Result<Rc<Kind>, Box<dyn Error>> {
+    ) -> Result<Arc<Kind>, Box<dyn Error>> {
         if skeleton.get_bone_count() == 0 {
             return Err("The Skeleton3D has no bones.".into());
         }

@@ -7,6 +7,7 @@ mod parameters;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{BoneMap, ISkeletonModifier3D, Json, RayCast3D, SkeletonModifier3D};
@@ -64,7 +65,7 @@ pub struct SurefootModifier3D {
     /// The parameters that have been set, by the runtime's names.
     values: BTreeMap<String, Variant>,
     /// It outlasts the character, so that properties can be read outside the tree.
-    kind: Option<Rc<Kind>>,
+    kind: Option<Arc<Kind>>,
     character: Option<Rc<RefCell<Character>>>,
     is_bound: bool,
     warnings: Vec<String>,
@@ -80,6 +81,15 @@ impl SurefootModifier3D {
     /// The right hand.
     #[constant]
     const HAND_RIGHT: i32 = 1;
+    /// Gizmos are drawn in the editor alone.
+    #[constant]
+    const GIZMOS_IN_EDITOR: i32 = Gizmos::InEditor as i32;
+    /// Gizmos are drawn in the game too.
+    #[constant]
+    const GIZMOS_ALWAYS: i32 = Gizmos::Always as i32;
+    /// Gizmos are not drawn.
+    #[constant]
+    const GIZMOS_NEVER: i32 = Gizmos::Never as i32;
 
     /// A foot has landed. On a humanoid, leg 0 is the left.
     #[signal]

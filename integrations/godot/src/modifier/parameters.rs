@@ -40,11 +40,13 @@ impl SurefootModifier3D {
         }
         let Some(character) = self.character.clone() else { return self.refresh() };
         let character = &mut *character.borrow_mut();
+        character.controls.links.retain(|link| link.parameter != name);
         // Weights and points may be set in every frame. Whatever else changes the set-up, or might mend it.
         let is_own = character.kind.rig.parameter(&name).is_ok_and(|it| it.scope() == Scope::Character);
         let is_wiring = name.ends_with(".joint")
             || old.iter().chain(self.values.get(&name)).any(|value| value.get_type() == VariantType::NODE_PATH);
-        if !is_own || self.apply_value(character, &name).is_err() || is_wiring || !self.warnings.is_empty() {
+        let is_blamed = self.warnings.iter().any(|it| it.contains(&name) || it.contains(&property_name(&name)));
+        if !is_own || self.apply_value(character, &name).is_err() || is_wiring || is_blamed {
             self.refresh();
         }
     }

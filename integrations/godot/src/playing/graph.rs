@@ -13,11 +13,13 @@ use godot::prelude::*;
 
 use super::Known;
 use super::blend::{Blend, Fade, Timeline};
+use crate::scene::watch;
 
 pub struct Reader<'a> {
     pub clips: &'a [Known],
     /// A node whose filter leaves this track out has no say in the steps.
     pub leg_track: Option<&'a str>,
+    pub on_change: &'a Callable,
 }
 
 fn parameter(path: &str, name: &str) -> StringName {
@@ -27,18 +29,22 @@ fn parameter(path: &str, name: &str) -> StringName {
 impl Reader<'_> {
     /// `path` is what the names of the node's parameters start with.
     pub fn read(&self, node: Gd<AnimationNode>, path: &str) -> Blend {
+        watch(&node, "changed", self.on_change);
         match_class! { node,
             leaf @ AnimationNodeAnimation => self.clip(&leaf, path).unwrap_or(Blend::Unknown),
             space @ AnimationNodeBlendSpace1D => self.line(&space, path),
             space @ AnimationNodeBlendSpace2D => self.plane(space, path),
             tree @ AnimationNodeBlendTree => self.wired(&tree, &"output".into(), path),
-            machine @ AnimationNodeStateMachine => {
-                let state = |name: StringName| Some((name.clone(), self.read(machine.get_node(&name)?, &format!("{path}{name}/"))));
-                let states = machine.get_node_list().iter_shared().filter_map(state).collect();
-                Blend::Machine { playback: parameter(path, "playback"), states }
-            },
+            machine @ AnimationNodeStateMachine => self.machine(&machine, path),
             _ => Blend::Unknown,
         }
+    }
+
+    fn machine(&self, machine: &Gd<AnimationNodeStateMachine>, path: &str) -> Blend {
+        let state =
+            |name: StringName| Some((name.clone(), self.read(machine.get_node(&name)?, &format!("{path}{name}/"))));
+        let states = machine.get_node_list().iter_shared().filter_map(state).collect();
+        Blend::Machine { playback: parameter(path, "playback"), states }
     }
 
     fn clip(&self, leaf: &Gd<AnimationNodeAnimation>, path: &str) -> Option<Blend> {
@@ -71,7 +77,8 @@ impl Reader<'_> {
     }
 
     fn plane(&self, space: Gd<AnimationNodeBlendSpace2D>, path: &str) -> Blend {
-        // Asking for a corner makes Godot triangulate, so the count comes first and may be 0 until the tree has run.
+        // A space that has just been loaded has no triangles yet.
+        watch(&space, "triangles_updated", self.on_change);
         let triangles = (0..space.get_triangle_count())
             .map(|triangle| [0, 1, 2].map(|corner| space.get_triangle_point(triangle, corner) as usize));
         let mut triangles: Vec<_> = triangles.collect();
@@ -115,8 +122,10 @@ impl Reader<'_> {
             shot @ AnimationNodeOneShot => if spares_legs || shot.get_mix_mode() == MixMode::ADD {
                 input(0)
             } else {
-                let fades = [fade("fade_in_remaining", shot.get_fadein_time()), fade("fade_out_remaining", shot.get_fadeout_time())];
-                Blend::Shot { active: own("active"), rising: own("internal_active"), fades, inputs: Box::new([input(0), input(1)]) }
+                let fade_in = fade("fade_in_remaining", shot.get_fadein_time());
+                let fades = [fade_in, fade("fade_out_remaining", shot.get_fadeout_time())];
+                let inputs = Box::new([input(0), input(1)]);
+                Blend::Shot { active: own("active"), rising: own("internal_active"), fades, inputs }
             },
             switch @ AnimationNodeTransition => Blend::Switch {
                 current: own("current_index"),

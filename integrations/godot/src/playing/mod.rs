@@ -50,7 +50,7 @@ impl Mixers {
         Self { nodes, animations }
     }
 
-    pub fn follow(&self, rig: &Rig) -> Animator {
+    pub fn follow(&self, rig: &Rig, on_change: &Callable) -> Animator {
         let hip = rig.legs().next().map(|leg| &rig.skeleton().joints()[leg[0]].name);
         let leg_track = self.animations.first().zip(hip).map(|(found, hip)| format!("{}:{hip}", found.skeleton_path));
         let follow = |mixer: &Gd<AnimationMixer>| {
@@ -64,7 +64,7 @@ impl Mixers {
             let Ok(tree) = mixer.clone().try_cast::<AnimationTree>() else {
                 return Some(Driver::Player(mixer.clone().try_cast().ok()?, clips));
             };
-            let reader = Reader { clips: &clips, leg_track: leg_track.as_deref() };
+            let reader = Reader { clips: &clips, leg_track: leg_track.as_deref(), on_change };
             let blend = reader.read(tree.get_tree_root()?.upcast(), "parameters/");
             Some(Driver::Tree(tree, blend))
         };
