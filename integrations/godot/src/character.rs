@@ -8,7 +8,6 @@ use surefoot::{Frame, Line, Report, RootMove, State, Status, Transform};
 
 use crate::body::Body;
 use crate::controls::Controls;
-use crate::convert::transform;
 use crate::crowd::{Moment, Turn};
 use crate::kind::Kind;
 use crate::playing::{Animator, NO_CLIP, Playing};
@@ -79,7 +78,7 @@ impl Character {
     /// Reads the animated pose, the targets and the rest of a frame.
     pub fn read(&mut self, dt: f32, now: Moment) -> Frame {
         let Self { kind, nodes, state, .. } = self;
-        let root = transform(nodes.skeleton.get_global_transform_interpolated());
+        let root = kind.bones().root(nodes.skeleton.get_global_transform_interpolated());
         let travel = root.translation.distance(std::mem::replace(&mut self.root, root).translation);
         if self.turn.has_missed_one(now) && travel > MOST_UNSEEN_TRAVEL * kind.rig.leg_length() * root.scale.y.abs() {
             state.teleport();
@@ -113,7 +112,7 @@ impl Character {
     }
 
     pub fn take_root_motion(&mut self, dt: f32) -> RootMove {
-        let (root, mut pose) = (transform(self.nodes.skeleton.get_global_transform()), Vec::new());
+        let (root, mut pose) = (self.kind.bones().root(self.nodes.skeleton.get_global_transform()), Vec::new());
         self.kind.bones().read_pose(&self.nodes.skeleton, &mut pose);
         let frame = self.with_clips(Frame::new(root, dt));
         self.in_place.get_or_insert_with(|| Box::new(self.kind.rig.new_state()));

@@ -92,6 +92,19 @@ func test_a_skeleton_may_be_turned_scaled_and_updated_in_physics() -> void:
 	check_near(step_of(surefoot), 0.3, 0.02, "the step")
 
 
+func test_an_armature_may_lie_on_its_back_in_centimetres() -> void:
+	add_kerb()
+	var surefoot := add_figure()
+	var skeleton := surefoot.get_skeleton()
+	player_of(surefoot).free()
+	skeleton.basis = Basis(Vector3.RIGHT, PI / 2).scaled(Vector3.ONE * 0.01)
+	skeleton.set_bone_rest(0, skeleton.transform.affine_inverse())
+	skeleton.reset_bone_poses()
+	await wait(1.5)
+	check_near(step_of(surefoot), 0.15, 0.01, "the step")
+	check_near(drawn(surefoot, "head").origin.y, 1.55, 0.1, "the height of the head")
+
+
 func test_a_bone_map_names_the_parts() -> void:
 	var surefoot := add_figure()
 	var map := BoneMap.new()

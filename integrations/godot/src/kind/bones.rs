@@ -1,10 +1,11 @@
 //! A `Skeleton3D` as the runtime's joints.
 
-use godot::classes::{BoneMap, Skeleton3D};
+use godot::classes::{AnimationPlayer, BoneMap, Skeleton3D};
 use godot::prelude::*;
-use surefoot::{Error, Humanoid, Joint, Part, Skeleton, Transform};
+use surefoot::{Error, Humanoid, Joint, Part, Skeleton, Transform, Vec3};
 
 use crate::convert::{quat, quaternion, transform, vec3, vector3};
+use crate::scene::children;
 
 #[derive(Clone, PartialEq)]
 pub struct Bones {
@@ -12,6 +13,8 @@ pub struct Bones {
     pub skeleton: Skeleton,
     /// The bone of each joint. Godot lets a child come before its parent, and the runtime does not.
     indices: Vec<i32>,
+    /// From the node's space to model space. An exporter may leave an armature on its back, or in centimetres.
+    upright: Transform,
 }
 
 impl Bones {
@@ -24,7 +27,28 @@ impl Bones {
             joints.push(Joint::new(node.get_bone_name(bone).to_string(), parent, transform(node.get_bone_rest(bone))));
             indices.push(bone);
         }
-        Ok(Self { skeleton: Skeleton::new(joints)?, indices })
+        let upright = upright(node);
+        joints.iter_mut().filter(|joint| joint.parent.is_none()).for_each(|top| top.rest = upright * top.rest);
+        Ok(Self { skeleton: Skeleton::new(joints)?, indices, upright })
+    }
+
+    /// Model space in the world, given the node's.
+    pub fn root(&self, node: Transform3D) -> Transform {
+        transform(node * self.node_to_model().affine_inverse())
+    }
+
+    pub fn node_to_model(&self) -> Transform3D {
+        let basis = Basis::from_quaternion(quaternion(self.upright.rotation)) * self.upright.scale.x;
+        Transform3D::new(basis, Vector3::ZERO)
+    }
+
+    fn is_tilted(&self, joint: usize) -> bool {
+        self.skeleton.joints()[joint].parent.is_none() && self.upright != Transform::IDENTITY
+    }
+
+    /// A bone's transform as its joint's.
+    pub fn to_joint(&self, joint: usize, bone: Transform) -> Transform {
+        if self.is_tilted(joint) { self.upright * bone } else { bone }
     }
 
     pub fn joint_of(&self, bone: i32) -> Option<usize> {
@@ -49,25 +73,40 @@ impl Bones {
 
     pub fn read_pose(&self, node: &Skeleton3D, pose: &mut Vec<Transform>) {
         pose.clear();
-        pose.extend(self.indices.iter().map(|&bone| Transform {
-            translation: vec3(node.get_bone_pose_position(bone)),
-            rotation: quat(node.get_bone_pose_rotation(bone)),
-            scale: vec3(node.get_bone_pose_scale(bone)),
+        pose.extend(self.indices.iter().enumerate().map(|(joint, &bone)| {
+            let local =
+                Transform::new(vec3(node.get_bone_pose_position(bone)), quat(node.get_bone_pose_rotation(bone)));
+            self.to_joint(joint, local.with_scale(vec3(node.get_bone_pose_scale(bone))))
         }));
     }
 
     /// Writes only what differs from `before`.
     pub fn write_pose(&self, node: &mut Skeleton3D, before: &[Transform], pose: &[Transform]) {
-        for ((&bone, before), joint) in self.indices.iter().zip(before).zip(pose) {
+        for (index, ((&bone, before), joint)) in self.indices.iter().zip(before).zip(pose).enumerate() {
+            let local = if self.is_tilted(index) { self.upright.inverse() * *joint } else { *joint };
             if joint.translation != before.translation {
-                node.set_bone_pose_position(bone, vector3(joint.translation));
+                node.set_bone_pose_position(bone, vector3(local.translation));
             }
             if joint.rotation != before.rotation {
-                node.set_bone_pose_rotation(bone, quaternion(joint.rotation));
+                node.set_bone_pose_rotation(bone, quaternion(local.rotation));
             }
             if joint.scale != before.scale {
-                node.set_bone_pose_scale(bone, vector3(joint.scale));
+                node.set_bone_pose_scale(bone, vector3(local.scale));
             }
         }
     }
+}
+
+/// How a skeleton is turned and scaled in the scene that it was imported with.
+fn upright(skeleton: &Gd<Skeleton3D>) -> Transform {
+    let is_top = |node: &Gd<Node3D>| {
+        !node.get_scene_file_path().is_empty()
+            || node.is_class("PhysicsBody3D")
+            || !children::<AnimationPlayer>(node).is_empty()
+    };
+    let nodes = std::iter::successors(Some(skeleton.clone().upcast::<Node3D>()), |node| node.get_parent_node_3d());
+    let basis = nodes.take_while(|node| !is_top(node)).fold(Basis::IDENTITY, |below, node| node.get_basis() * below);
+    let Transform { rotation, scale, .. } = transform(Transform3D::new(basis, Vector3::ZERO));
+    let size = Some(scale.y.abs()).filter(|size| size.is_normal()).unwrap_or(1.0);
+    Transform::new(Vec3::ZERO, rotation).with_scale(Vec3::ONE * size)
 }

@@ -3,7 +3,7 @@
 use godot::classes::Animation;
 use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
 use godot::prelude::*;
-use surefoot::{Clip, Error, Interpolation, Keys, Track};
+use surefoot::{Clip, Error, Interpolation, Keys, Track, Transform, Vec3};
 
 use super::Bones;
 use crate::convert::{quat, vec3};
@@ -54,17 +54,21 @@ impl Found {
         let mut times: Vec<_> = [0.0].into_iter().chain(inner.filter(|&time| 0.0 < time && time < length)).collect();
         times.push(length);
         times.dedup();
-        let at = times.iter().map(|&time| f64::from(time));
-        let keys = match animation.track_get_type(track) {
-            TrackType::POSITION_3D => Keys::Translation(
-                at.map(|time| vec3(animation.position_track_interpolate(track, time) * motion_scale)).collect(),
-            ),
+        let kind = animation.track_get_type(track);
+        let key = |time: f64| match kind {
+            TrackType::POSITION_3D => {
+                Transform::from_translation(vec3(animation.position_track_interpolate(track, time) * motion_scale))
+            }
             TrackType::ROTATION_3D => {
-                Keys::Rotation(at.map(|time| quat(animation.rotation_track_interpolate(track, time))).collect())
+                Transform::new(Vec3::ZERO, quat(animation.rotation_track_interpolate(track, time)))
             }
-            TrackType::SCALE_3D => {
-                Keys::Scale(at.map(|time| vec3(animation.scale_track_interpolate(track, time))).collect())
-            }
+            _ => Transform::IDENTITY.with_scale(vec3(animation.scale_track_interpolate(track, time))),
+        };
+        let keys = times.iter().map(|&time| bones.to_joint(joint, key(time.into())));
+        let keys = match kind {
+            TrackType::POSITION_3D => Keys::Translation(keys.map(|key| key.translation).collect()),
+            TrackType::ROTATION_3D => Keys::Rotation(keys.map(|key| key.rotation).collect()),
+            TrackType::SCALE_3D => Keys::Scale(keys.map(|key| key.scale).collect()),
             _ => return None,
         };
         let is_stepped = animation.track_get_interpolation_type(track) == InterpolationType::NEAREST;

@@ -54,7 +54,8 @@ impl Piece {
             Hold::Rest => {
                 let rests = bones.skeleton.model_matrices(&bones.skeleton.rest_pose());
                 let joints = (0..rests.len() as i32).map(|bone| bones.joint_of(bone));
-                joints.map(|joint| joint.map(|joint| (joint, from_matrix(&rests[joint]).affine_inverse()))).collect()
+                let bind = |joint: usize| (joint, from_matrix(&rests[joint]).affine_inverse() * bones.node_to_model());
+                joints.map(|joint| joint.map(bind)).collect()
             }
             Hold::Skin(skin) => (0..skin.get_bind_count())
                 .map(|bind| {

@@ -32,7 +32,8 @@ impl SurefootModifier3D {
         let speed = self.act("get_animation_speed", |character| {
             let rig = &character.kind.rig;
             let velocity = rig.clip_velocity(rig.find_clip(&animation.to_string())?).unwrap_or_default();
-            Ok((character.nodes.skeleton.get_global_basis() * vector3(velocity)).length())
+            let root = character.kind.bones().root(character.nodes.skeleton.get_global_transform());
+            Ok(root.transform_vector(velocity).length())
         });
         speed.unwrap_or_default()
     }
@@ -121,7 +122,7 @@ impl SurefootModifier3D {
         });
     }
 
-    /// Shifts and turns the `hips` or the `chest` until it is changed, for a duck or a lean. It is in the skeleton's space.
+    /// Shifts and turns the `hips` or the `chest` until it is changed, for a duck or a lean. It is in the model's space.
     #[func]
     fn set_offset(&mut self, part: GString, shift: Vector3, turn: Quaternion) {
         self.act("set_offset", |character| {
