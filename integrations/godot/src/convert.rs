@@ -19,11 +19,21 @@ pub fn quaternion(rotation: Quat) -> Quaternion {
     Quaternion::new(rotation.x, rotation.y, rotation.z, rotation.w)
 }
 
+/// Axes of length 1 that hold less volume than this have no rotation to speak of.
+const FLATTEST: f32 = 1e-3;
+
 /// A basis that is flat or not finite keeps its scale, by which the runtime knows to refuse it.
+/// The `godot` crate panics on a small determinant, which a scale of 0.01 has, so it is given only unit axes.
 pub fn transform(from: Transform3D) -> Transform {
-    let determinant = from.basis.determinant();
-    let rotation = if determinant.is_normal() { quat(from.basis.get_quaternion()) } else { Quat::IDENTITY };
-    Transform::new(vec3(from.origin), rotation).with_scale(vec3(from.basis.get_scale()))
+    let scale = from.basis.get_scale();
+    let axes = from.basis * Basis::from_scale(scale.recip());
+    let rotation = if axes.determinant() > FLATTEST { quat(axes.get_quaternion()) } else { Quat::IDENTITY };
+    Transform::new(vec3(from.origin), rotation).with_scale(vec3(scale))
+}
+
+pub fn transform3d(from: Transform) -> Transform3D {
+    let [a, b, c] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| vector3(from.transform_vector(axis)));
+    Transform3D::from_cols(a, b, c, vector3(from.translation))
 }
 
 /// Column by column.

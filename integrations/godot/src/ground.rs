@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::{CharacterBody3D, RayCast3D};
+use godot::classes::physics_server_3d::BodyState;
+use godot::classes::{CharacterBody3D, PhysicsBody3D, PhysicsServer3D, RayCast3D};
 use godot::prelude::*;
-use surefoot::{Hit, Ray, Transform, World};
+use surefoot::{Hit, Ray, Transform, Vec3, World};
 
 use crate::convert::{transform, vec3, vector3};
 use crate::scene::place_of;
@@ -28,7 +29,7 @@ pub fn new_probe() -> Gd<RayCast3D> {
 struct Surface {
     /// Where it is drawn.
     place: Option<Transform>,
-    /// From where the physics has it to there, if they differ, as they do between ticks.
+    /// From where the physics has it to there, if they differ.
     lag: Option<Transform>,
     character: Option<Rid>,
 }
@@ -36,12 +37,22 @@ struct Surface {
 impl Surface {
     fn read(id: u64) -> Option<Self> {
         let mut node = collider(id)?;
-        let (drawn, solid) = (place_of(&mut node)?, node.get_global_transform());
+        let drawn = transform(place_of(&mut node)?);
+        let solid = solid_place(&node).map(transform)?;
+        let [to, from] = [drawn, solid].map(|place| place.with_scale(Vec3::ONE));
         Some(Self {
-            place: Some(transform(drawn)),
-            lag: (drawn != solid).then(|| transform(drawn) * transform(solid).inverse()),
+            place: Some(drawn),
+            lag: (to != from).then(|| to * from.inverse()),
             character: node.try_cast::<CharacterBody3D>().ok().map(|body| body.get_rid()),
         })
+    }
+}
+
+/// Where rays meet a collider. A moving body is a tick further on there than its node is.
+fn solid_place(node: &Gd<Node3D>) -> Option<Transform3D> {
+    match node.clone().try_cast::<PhysicsBody3D>() {
+        Ok(body) => PhysicsServer3D::singleton().body_get_state(body.get_rid(), BodyState::TRANSFORM).try_to().ok(),
+        Err(node) => Some(node.get_global_transform()),
     }
 }
 

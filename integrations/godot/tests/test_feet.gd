@@ -55,7 +55,7 @@ func test_feet_ride_a_platform() -> void:
 	var seen := platform.get_global_transform_interpolated()
 	check(seen.origin.x > 1.0 and surefoot.is_foot_planted(0), "it is carried, on a planted foot")
 	var slip := before.distance_to(seen.inverse() * drawn(surefoot, "leftFoot").origin)
-	check_near(slip, 0.0, 0.01, "the slip")
+	check_near(slip, 0.0, 0.005, "the slip")
 
 
 func test_feet_let_go_in_a_jump() -> void:

@@ -4,7 +4,7 @@ use godot::classes::{AnimationPlayer, BoneMap, Skeleton3D};
 use godot::prelude::*;
 use surefoot::{Error, Humanoid, Joint, Part, Skeleton, Transform, Vec3};
 
-use crate::convert::{quat, quaternion, transform, vec3, vector3};
+use crate::convert::{quat, quaternion, transform, transform3d, vec3, vector3};
 use crate::scene::children;
 
 #[derive(Clone, PartialEq)]
@@ -34,12 +34,12 @@ impl Bones {
 
     /// Model space in the world, given the node's.
     pub fn root(&self, node: Transform3D) -> Transform {
-        transform(node * self.node_to_model().affine_inverse())
+        transform(node * transform3d(self.upright.inverse()))
     }
 
-    pub fn node_to_model(&self) -> Transform3D {
-        let basis = Basis::from_quaternion(quaternion(self.upright.rotation)) * self.upright.scale.x;
-        Transform3D::new(basis, Vector3::ZERO)
+    /// From the node's space to a joint's, at Godot's rest.
+    pub fn inverse_rest(&self, joint: usize) -> Transform3D {
+        transform3d(self.skeleton.model_transform(&self.skeleton.rest_pose(), joint).inverse() * self.upright)
     }
 
     fn is_tilted(&self, joint: usize) -> bool {

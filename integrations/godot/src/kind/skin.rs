@@ -51,12 +51,9 @@ impl Piece {
     fn binds(&self, bones: &Bones) -> Vec<Option<(usize, Transform3D)>> {
         match &self.hold {
             Hold::Rigid(bone, in_bone) => vec![bones.joint_of(*bone).map(|joint| (joint, *in_bone))],
-            Hold::Rest => {
-                let rests = bones.skeleton.model_matrices(&bones.skeleton.rest_pose());
-                let joints = (0..rests.len() as i32).map(|bone| bones.joint_of(bone));
-                let bind = |joint: usize| (joint, from_matrix(&rests[joint]).affine_inverse() * bones.node_to_model());
-                joints.map(|joint| joint.map(bind)).collect()
-            }
+            Hold::Rest => (0..bones.skeleton.joints().len() as i32)
+                .map(|bone| bones.joint_of(bone).map(|joint| (joint, bones.inverse_rest(joint))))
+                .collect(),
             Hold::Skin(skin) => (0..skin.get_bind_count())
                 .map(|bind| {
                     let named = bones.named(&skin.get_bind_name(bind).to_string());

@@ -3,12 +3,12 @@
 use std::error::Error;
 
 use godot::prelude::*;
-use surefoot::{Effector, Grip, Impulse, Interaction, Pace, Side, Warp, WarpStatus};
+use surefoot::{Effector, Grip, Impulse, Interaction, Pace, Side, Transform, Warp, WarpStatus};
 
 use super::SurefootModifier3D;
 use crate::character::Character;
 use crate::controls::Handle;
-use crate::convert::{quat, quaternion, vec3, vector3};
+use crate::convert::{quat, transform3d, vec3};
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -136,7 +136,7 @@ impl SurefootModifier3D {
     #[func]
     fn take_root_motion(&mut self, delta: f32) -> Transform3D {
         let moved = self.act("take_root_motion", |character| Ok(character.take_root_motion(delta))).unwrap_or_default();
-        Transform3D::new(Basis::from_quaternion(quaternion(moved.rotation)), vector3(moved.translation))
+        transform3d(Transform::new(moved.translation, moved.rotation))
     }
 
     /// Bends an animation's root motion so that it ends at a point in world space. It acts through
