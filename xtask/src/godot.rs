@@ -13,6 +13,11 @@ use crate::shell::{cargo, root, run};
 
 const MANIFEST: &str = "integrations/godot/Cargo.toml";
 
+/// Those crates come with no licence file.
+const BINDINGS_NOTICE: &str = "\
+The `godot` crates in this library are unchanged, and under the Mozilla Public License 2.0, which is at
+https://mozilla.org/MPL/2.0/. Their source is at https://github.com/godot-rust/gdext.";
+
 /// Each physics engine is tried with interpolation off, and with it on at half the rate of the frames.
 const PHYSICS: [(&str, bool); 4] =
     [("GodotPhysics3D", false), ("GodotPhysics3D", true), ("Jolt Physics", false), ("Jolt Physics", true)];
@@ -92,7 +97,8 @@ fn pack_add_on() -> Result<PathBuf> {
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         copy(&root().join(licence), &folder.join(licence))?;
     }
-    fs::write(folder.join("THIRD-PARTY.txt"), notices::in_workspace(MANIFEST, "host-tuple", &["surefoot-godot"])?)?;
+    let others = notices::in_workspace(MANIFEST, "host-tuple", &["surefoot-godot"])?;
+    fs::write(folder.join("THIRD-PARTY.txt"), format!("{BINDINGS_NOTICE}\n\n{others}"))?;
     zip(&folder, "surefoot-godot")
 }
 

@@ -14,7 +14,8 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 
 #[godot_api(secondary)]
 impl SurefootModifier3D {
-    /// Multiply the speed that the player wants by this, to take stairs and slopes as a person does. It is 1 on the level.
+    /// Multiply the speed that the player wants by this, to take stairs and slopes as a person does. It is 1 on the
+    /// level.
     #[func]
     fn get_pace_speed(&self) -> f32 {
         self.advice(Pace::speed)
@@ -50,7 +51,8 @@ impl SurefootModifier3D {
         self.ask(|character| character.report.feet().support_height())
     }
 
-    /// The animations that the last step took to be moving the legs. Each is a dictionary of `name`, `time` and `weight`.
+    /// The animations that the last step took to be moving the legs. Each is a dictionary of `name`, `time` and
+    /// `weight`.
     #[func]
     fn get_playing_animations(&self) -> Array<VarDictionary> {
         self.ask(|Character { kind, playing, .. }| {
@@ -122,7 +124,8 @@ impl SurefootModifier3D {
         });
     }
 
-    /// Shifts and turns the `hips` or the `chest` until it is changed, for a duck or a lean. It is in the model's space.
+    /// Shifts and turns the `hips` or the `chest` until it is changed, for a duck or a lean. It is in the model's
+    /// space.
     #[func]
     fn set_offset(&mut self, part: GString, shift: Vector3, turn: Quaternion) {
         self.act("set_offset", |character| {
@@ -140,7 +143,8 @@ impl SurefootModifier3D {
     }
 
     /// Bends an animation's root motion so that it ends at a point in world space. It acts through
-    /// [method take_root_motion]. The options are the `span` of the animation as a [Vector2] of seconds, the `bone` that
+    /// [method take_root_motion]. The options are the `span` of the animation as a [Vector2] of seconds, the `bone`
+    /// that
     /// arrives, the `facing` to end with, whether to match the `height`, and the `most_stretch` of the path.
     #[func]
     fn warp(&mut self, animation: GString, target: Vector3, options: VarDictionary) {
