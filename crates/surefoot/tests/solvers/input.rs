@@ -73,7 +73,7 @@ fn extreme_numbers_give_a_finite_pose_or_leave_it_as_it_was() {
 
 #[test]
 fn solving_alone_or_in_a_batch_allocates_nothing() {
-    for joints in [3, 10, 200] {
+    for joints in [3, 10, 200, 300] {
         let rod = Rod::new(&straight(joints));
         let (chains, mut poses) = (chains(&rod), rod.skeleton.rest_pose().repeat(9));
         let (targets, mut reaches) = ([Target::new(v(0.3, 0.4, 0.2)); 9], [Reach::default(); 9]);
@@ -86,4 +86,23 @@ fn solving_alone_or_in_a_batch_allocates_nothing() {
         });
         assert_eq!(allocations.count_total, 0);
     }
+}
+
+#[test]
+fn chain_of_any_length_fits_a_small_stack() {
+    let solve = |joints: usize| {
+        let rod = Rod::new(&straight(joints));
+        let (targets, mut reaches) = ([Target::new(v(0.3, 0.4, 0.2)); 2], [Reach::default(); 2]);
+        for chain in chains(&rod) {
+            let mut poses = rod.skeleton.rest_pose().repeat(2);
+            // An uneven scale takes the deepest path.
+            poses[2].scale.x = 1.01;
+            chain.solve_batch(poses.chunks_mut(joints + 1), &targets, &mut reaches);
+            assert!(reaches.iter().all(|reach| reach.distance < 0.01), "{joints} {:?}", chain.settings());
+        }
+        let mut points: Vec<_> = (0..joints).map(|index| [index as f32, 0.0]).collect();
+        assert!(surefoot::Fabrik2d::default().solve(&mut points, [10.0, 10.0]).reached());
+    };
+    let work = move || [32, 129, 256, 257, 1024].into_iter().for_each(solve);
+    std::thread::Builder::new().stack_size(256 * 1024).spawn(work).unwrap().join().unwrap();
 }

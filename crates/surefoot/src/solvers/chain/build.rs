@@ -5,7 +5,7 @@ use crate::math::Affine;
 use crate::solvers::limit::Anatomy;
 use crate::solvers::room_to_bend;
 use crate::solvers::rule::Rule;
-use crate::solvers::scratch::MAX_JOINTS;
+use crate::solvers::scratch::{MAX_JOINTS, Scratch};
 use crate::{ChainSettings, Error, ErrorKind, Humanoid, Skeleton, Solver, Vec3};
 
 /// A resting chain whose joints are this far from its line, in chain lengths, is bent on purpose.
@@ -52,6 +52,8 @@ impl Chain {
             has_hinges: rules[resting.inner()]
                 .iter()
                 .any(|rule| rule.limit.is_some_and(|limit| limit.usual_turn().is_some())),
+            links: Scratch::new(joints.len()),
+            nodes: Scratch::new(joints.len()),
             rules,
             mid,
             joints,

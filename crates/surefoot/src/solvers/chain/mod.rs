@@ -8,9 +8,10 @@ mod write;
 
 use core::ops::Range;
 
+use super::jointed::Node;
 use super::link::Link;
 use super::rule::Rule;
-use super::scratch::with_scratch;
+use super::scratch::Scratch;
 use super::{ChainSettings, JointLimit, Reach, Target};
 use crate::math::with_newest_instructions;
 use crate::{Error, Humanoid, Skeleton, Transform, Vec3};
@@ -58,6 +59,8 @@ pub struct Chain {
     has_limits: bool,
     /// Whether a joint between the ends bends one way more freely than another.
     has_hinges: bool,
+    links: Scratch<Link<f32>>,
+    nodes: Scratch<Node>,
 }
 
 impl Chain {
@@ -119,7 +122,7 @@ impl Chain {
     /// Any solve, with limits and shear too.
     #[inline(never)]
     fn solve_alone(&self, pose: &mut [Transform], target: &Target) -> Reach {
-        with_scratch(self.joints.len(), Link::empty(0.0), |links| self.solve_in(links, pose, target))
+        self.links.lend(Link::empty(0.0), |links| self.solve_in(links, pose, target))
     }
 
     #[inline(never)]

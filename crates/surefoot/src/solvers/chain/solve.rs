@@ -48,7 +48,7 @@ impl Chain {
             let falls_short = effort.soft_reach > 0.0 || self.settings.root_slide > 0.0;
             let reach = if falls_short { outcome.reach } else { wanted.at_most(outcome.length * FAR) };
             let target = goal.target.lane(0) * (reach / wanted.at_least(outcome.length * 1e-9));
-            let task = Task { rules: &self.rules, solver, effort, target, length: outcome.length };
+            let task = Task { rules: &self.rules, nodes: &self.nodes, solver, effort, target, length: outcome.length };
             outcome.iterations = task.solve(links) as f32;
         }
         outcome

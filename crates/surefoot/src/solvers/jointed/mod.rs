@@ -6,7 +6,7 @@ mod passes;
 
 use super::link::Link;
 use super::rule::Rule;
-use super::scratch::with_scratch;
+use super::scratch::Scratch;
 use super::shape::Effort;
 use super::{Freedom, Solver};
 use crate::math::Lane;
@@ -19,7 +19,7 @@ const STUCK: f32 = 0.7;
 const CLEARLY_NEARER: f32 = 0.1;
 
 #[derive(Clone, Copy)]
-struct Node {
+pub(super) struct Node {
     local: Transform,
     /// From this joint to the tip, in its parent's space.
     lever: Vec3,
@@ -39,6 +39,7 @@ struct Node {
 /// What to solve for. Points are relative to the root, in its parent's space.
 pub(super) struct Task<'a> {
     pub rules: &'a [Rule],
+    pub nodes: &'a Scratch<Node>,
     pub solver: Solver,
     pub effort: Effort,
     pub target: Vec3,
@@ -55,7 +56,7 @@ struct Jointed<'a> {
 impl Task<'_> {
     /// Carries on from the links' rotations, and returns how many iterations that took.
     pub fn solve(&self, links: &mut [Link<f32>]) -> u32 {
-        with_scratch(links.len(), Node::BLANK, |nodes| {
+        self.nodes.lend(Node::BLANK, |nodes| {
             for ((node, link), rule) in nodes.iter_mut().zip(&*links).zip(self.rules) {
                 let rotation =
                     if rule.turns() { rule.clamp(link.rotation.lane(0)) } else { link.local.rotation.lane(0) };
