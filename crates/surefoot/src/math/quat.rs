@@ -188,6 +188,9 @@ impl Quat {
 
     /// The rotation `amount` of the shorter way to `other`, at an even speed.
     pub fn slerp(self, other: Self, amount: f32) -> Self {
+        if amount == 1.0 {
+            return self.nlerp(other, amount);
+        }
         let between = self.inverse() * other;
         let between = if between.w < 0.0 { between.times(-1.0) } else { between };
         let sin = between.vector().length();

@@ -6,12 +6,14 @@ use super::{Bounded, Lane, Mask};
 
 /// The sine and cosine of an angle in radians.
 pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {
-    let quarters = (f64::from(angle) / core::f64::consts::FRAC_PI_2).round();
-    let x = (f64::from(angle) - quarters * core::f64::consts::FRAC_PI_2) as f32;
+    // A sum this large has no room for a fraction, and holds the nearest whole number in its lowest bits.
+    const ROUNDER: f64 = (3_u64 << 51) as f64;
+    let quarters = f64::from(angle) * core::f64::consts::FRAC_2_PI + ROUNDER;
+    let x = (f64::from(angle) - (quarters - ROUNDER) * core::f64::consts::FRAC_PI_2) as f32;
     let xx = x * x;
     let sin = x + x * xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0))));
     let cos = 1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40_320.0))));
-    match quarters as i64 & 3 {
+    match quarters.to_bits() & 3 {
         0 => (sin, cos),
         1 => (cos, -sin),
         2 => (-sin, -cos),
@@ -28,8 +30,10 @@ pub(crate) fn atan2(y: f32, x: f32) -> f32 {
     // Folding about π/8 keeps the series short.
     let (base, t) =
         if small > 0.414 * large { (FRAC_PI_4, (small - large) / (small + large)) } else { (0.0, small / large) };
-    let series = [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0, 1.0].iter().fold(0.0, |sum, odd| 1.0 / odd - sum * t * t);
-    let angle = base + t * series;
+    // In pairs, so that the terms need not wait for each other.
+    let (t2, t4) = (t * t, (t * t) * (t * t));
+    let pair = |odd: f32| 1.0 / odd - t2 * (1.0 / (odd + 2.0));
+    let angle = base + t * ((pair(1.0) + pair(5.0) * t4) + (pair(9.0) + pair(13.0) * t4) * (t4 * t4));
     let angle = if y.abs() > x.abs() { FRAC_PI_2 - angle } else { angle };
     let angle = if x < 0.0 { PI - angle } else { angle };
     if y < 0.0 { -angle } else { angle }
