@@ -27,7 +27,7 @@ pub(super) fn carry(
     height: Spring<f32>,
     line: Spring<f32>,
     limits: &[Limit],
-    bottom: f32,
+    bottom: impl FnOnce() -> f32,
     half_life: f32,
     speed: f32,
     dt: f32,
@@ -40,11 +40,14 @@ pub(super) fn carry(
         velocity: height.velocity - line.velocity,
     };
     let sprung = (behind.decayed(half_life, dt).velocity - behind.velocity) / dt;
+    let after = |seconds: f32| line.offset + line.velocity * (seconds - dt) + behind.decayed(half_life, seconds).offset;
+    let soonest = SOONEST.at_least(2.0 * dt);
+    let soon = after(soonest);
     // Each with the seconds that are left to meet it.
     let (mut most, mut least) = ((sprung, f32::MAX), (f32::MIN, f32::MAX));
     for limit in limits {
-        let seconds = limit.seconds.at_least(SOONEST).at_least(2.0 * dt);
-        let left_alone = line.offset + line.velocity * (seconds - dt) + behind.decayed(half_life, seconds).offset;
+        let (seconds, left_alone) =
+            if limit.seconds > soonest { (limit.seconds, after(limit.seconds)) } else { (soonest, soon) };
         let to_meet = |limit: f32| 2.0 * (limit - height.offset - height.velocity * seconds) / (seconds * seconds);
         // It gives way by no more than the breach calls for, so a limit that comes into play does not jolt.
         let eased = |limit: f32| sprung + FIRMNESS * (limit - left_alone) / (seconds * seconds);
@@ -60,8 +63,9 @@ pub(super) fn carry(
     let can_wait = ((least.1 - most.1) / RESPITE).within(0.0, 1.0);
     let wanted = most.0.at_least(least.0).mix(most.0, can_wait).within(-hardest, hardest);
     // After a fast descent they must stop at its foot, which no leg's limit says soon enough.
-    let braking = height.velocity * height.velocity / (2.0 * (height.offset - bottom + OVERRUN).at_least(0.02));
-    let must_brake = height.velocity < -FALLING && braking > EARLY_BRAKING * hardest;
+    let room = || (height.offset - bottom() + OVERRUN).at_least(0.02);
+    let braking = if height.velocity < -FALLING { height.velocity * height.velocity / (2.0 * room()) } else { 0.0 };
+    let must_brake = braking > EARLY_BRAKING * hardest;
     let gained = if must_brake { wanted.at_least(braking.at_most(HARDEST_BRAKING)) } else { wanted } * dt;
     let offset = height.offset + (height.velocity + 0.5 * gained) * dt;
     Spring { offset, velocity: height.velocity + gained }.settled()
@@ -74,7 +78,7 @@ mod tests {
     const DT: f32 = 1.0 / 60.0;
 
     fn after(frames: usize, limits: impl Fn(f32) -> Vec<Limit>) -> f32 {
-        let next = |height, frame| carry(height, Spring::default(), &limits(frame as f32 * DT), -1.0, 0.1, 1.0, DT);
+        let next = |height, frame| carry(height, Spring::default(), &limits(frame as f32 * DT), || -1.0, 0.1, 1.0, DT);
         (0..frames).fold(Spring::default(), next).offset
     }
 
@@ -95,7 +99,7 @@ mod tests {
     fn a_fast_fall_stops_near_the_bottom() {
         let (mut height, mut lowest) = (Spring { offset: 0.6, velocity: -5.0 }, 0.0_f32);
         for _ in 0..60 {
-            height = carry(height, Spring::default(), &[], 0.0, 0.1, 1.0, DT);
+            height = carry(height, Spring::default(), &[], || 0.0, 0.1, 1.0, DT);
             lowest = lowest.at_most(height.offset);
         }
         assert!(lowest > -0.2 && height.offset.abs() < 0.02, "{lowest}");

@@ -34,6 +34,8 @@ pub(crate) use state::FeetState;
 pub(crate) use walker::Walker;
 pub(crate) use watch::Footstep;
 
+use arrayvec::ArrayVec;
+
 use self::balance::Balance;
 use self::body::{BendLegs, Body, LegPose, ReadLegs};
 use self::gait::ClipSteps;
@@ -41,7 +43,7 @@ use self::ground::Footprint;
 use self::plan::Plan;
 use self::stage::Stage;
 use self::state::LegState;
-use crate::math::{Affine, Width};
+use crate::math::{Affine, MAX_LANES, Width};
 use crate::{Clip, Error, Humanoid, Quat, Skeleton, SkinPoint, Vec3, World};
 
 /// Everything measured about one kind of character's legs and steps.
@@ -103,6 +105,7 @@ impl Feet {
         (self.ground_to_world, self.settings) = (ground_to_world(&self.body, &settings), settings);
     }
 
+    /// There are no more `walkers` than the widest lanes hold.
     pub fn step(&self, skeleton: &Skeleton, width: Width, walkers: &mut [Walker<'_>], world: &dyn World) {
         for walker in walkers.iter_mut() {
             // The root that the feet follow is under the legs, and faces as they do.
@@ -113,9 +116,10 @@ impl Feet {
                 placed.map_or(from_root, |placed| from_root * Affine::from_transform(&placed.inverse()));
         }
         ReadLegs(&self.body).run_all(width, walkers);
-        for walker in walkers.iter_mut() {
-            *walker.report = Plan::new(self, walker, world).run();
-        }
+        let mut plans = ArrayVec::<_, MAX_LANES>::new();
+        plans.extend(walkers.iter_mut().map(|walker| Plan::new(self, walker, world)));
+        Plan::run(&mut plans);
+        drop(plans);
         BendLegs { body: &self.body, soft_reach: self.settings.soft_reach }.run_all(width, walkers);
     }
 

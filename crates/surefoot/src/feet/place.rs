@@ -6,7 +6,8 @@ use crate::{Quat, Vec3};
 /// How a surface has moved since the last frame, in ground space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Carry {
-    pub turn: Quat,
+    /// `None` for what only shifts, as the root's own space does in every frame.
+    pub turn: Option<Quat>,
     pub pivot: Vec3,
     pub shift: Vec3,
 }
@@ -17,29 +18,28 @@ impl Carry {
     }
 
     /// How far it moves a point.
-    #[inline]
+    #[inline(always)]
     pub fn travel(&self, point: Vec3) -> Vec3 {
-        if self.turn == Quat::IDENTITY {
-            return self.shift;
-        }
+        let Some(turn) = self.turn else { return self.shift };
         let arm = point - self.pivot;
-        self.turn * arm - arm + self.shift
+        turn * arm - arm + self.shift
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, point: Vec3) -> Vec3 {
         point + self.travel(point)
     }
 
     /// For a level direction or a gradient.
-    #[inline]
+    #[inline(always)]
     pub fn level_vector(&self, vector: Vec3) -> Vec3 {
-        if self.turn == Quat::IDENTITY { vector } else { level(self.turn * vector) }
+        if let Some(turn) = self.turn { level(turn * vector) } else { vector }
     }
 
     /// How far it turns about Y, in radians.
+    #[inline]
     pub fn yaw(&self) -> f32 {
-        yaw_between(Quat::IDENTITY, self.turn)
+        self.turn.map_or(0.0, |turn| yaw_between(Quat::IDENTITY, turn))
     }
 }
 
@@ -105,6 +105,7 @@ pub(super) fn pitch_down(ahead: Vec3, angle: f32) -> Quat {
 }
 
 /// Numbers that die away would otherwise become subnormal, and slow.
+#[inline]
 pub(super) fn settled(vector: Vec3) -> Vec3 {
     Vec3::new(vector.x.settled(), vector.y.settled(), vector.z.settled())
 }

@@ -95,7 +95,7 @@ impl Root {
     pub fn follow(&mut self, root: &Transform, body_to_model: &Transform, ground_to_world: Quat) -> Affine {
         let (to_ground, axes) = (ground_to_world.inverse(), Affine::from_transform(body_to_model));
         let upright = Transform { rotation: to_ground * root.rotation, ..*root };
-        let [left, up, ahead] = axes.axes().map(|axis| upright.transform_vector(axis));
+        let [left, up, ahead] = (Affine::from_transform(&upright) * axes).axes();
         self.unit = up.length();
         let facing = level(ahead).normalize_or(self.heading.yawed(Vec3::Z));
         let heading = Quat::from_arc_or_about(Vec3::Z, facing, Vec3::Y);
@@ -164,7 +164,7 @@ impl Root {
             (self.top_speed * (1.0 - closed_share(PERSISTENCE, dt))).settled().at_least(moved.length() / dt);
         self.watch_for_stutter(moved, dt);
 
-        let (before, [prompt, steady]) = (self.velocity, [PROMPT, STEADY].map(|half_life| closed_share(half_life, dt)));
+        let (before, prompt, steady) = (self.velocity, closed_share(PROMPT, dt), closed_share(STEADY, dt));
         let share = if self.stutter > 0.0 { steady } else { prompt };
         self.velocity = given.unwrap_or_else(|| before.lerp(moved / dt, share));
         let cruised = yaw(self.turned + carrier.yaw()).yawed(self.cruise);

@@ -5,7 +5,6 @@ use super::foot::Foot;
 use super::gait::{Beat, Cadence, Gait, Playback, StrideFit};
 use super::ground::Ground;
 use super::pace::Terrain;
-use super::place::{tilt_to, yaw};
 use super::root::Root;
 use super::{FeetMode, Pace};
 use crate::math::{Affine, Lane, Spring};
@@ -65,8 +64,10 @@ pub(super) struct Carriage {
 
 impl Carriage {
     /// The turn of the hips under the trunk, in body space. The hip that rises also comes forward.
-    pub fn hips_turn(&self) -> Quat {
-        tilt_to(Vec3::X * self.roll.offset) * yaw(-self.roll.offset)
+    #[inline]
+    pub fn hips_turn(&self, weight: f32) -> Quat {
+        let half = 0.5 * self.roll.offset * weight;
+        Quat::new(half * half, -half, half, 1.0).normalize()
     }
 }
 

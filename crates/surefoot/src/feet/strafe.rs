@@ -2,6 +2,7 @@
 
 use core::f32::consts::FRAC_PI_2;
 
+use super::place::level;
 use super::{Feet, FeetState, Walker};
 use crate::math::{Lane, angle_about, wrapped};
 use crate::{Quat, Skeleton, Transform, Vec3};
@@ -23,15 +24,19 @@ impl FeetState {
         let Self { root, carriage, legs, ground, legs_turned, .. } = self;
         let ramp = |value: f32, [from, to]: [f32; 2]| ((value - from) / (to - from)).eased();
         // A root that slides along a wall is not going where its player means it to.
-        let facing = (root.heading * Quat::from_axis_angle(Vec3::Y, -*legs_turned)).yawed(Vec3::Z);
-        let is_deflected = ground
-            .edges
-            .near(Vec3::ZERO, WALL_RANGE)
-            .iter()
-            .any(|edge| edge.is_wall() && edge.outward.dot(facing) < 0.0);
+        let is_deflected = || {
+            let facing = || (root.heading * Quat::from_axis_angle(Vec3::Y, -*legs_turned)).yawed(Vec3::Z);
+            ground
+                .edges
+                .near(Vec3::ZERO, WALL_RANGE)
+                .iter()
+                .any(|edge| edge.is_wall() && edge.outward.dot(facing()) < 0.0)
+        };
+        let way = root.heading.inverse().yawed(root.cruise);
+        let own = level(carriage.gait.velocity);
+        let is_on_course = *legs_turned == 0.0 && own.cross(way).y.abs() <= ASTRAY[0] * own.dot(way);
         let mut goal = 0.0;
-        if carriage.follows_clip && !carriage.gait.is_take && legs.len() == 2 && !is_deflected {
-            let way = root.heading.inverse().yawed(root.cruise);
+        if carriage.follows_clip && !carriage.gait.is_take && legs.len() == 2 && !is_on_course && !is_deflected() {
             let astray = wrapped(angle_about(Vec3::Y, carriage.gait.velocity, way) + *legs_turned);
             let share = ramp(astray.abs(), ASTRAY) * (1.0 - ramp(astray.abs(), BACKWARDS));
             let stepping = ramp(way.length(), UNDER_WAY) * (2.0 * carriage.gait.share).at_most(1.0);

@@ -5,6 +5,9 @@ use super::place::tilt_to;
 use super::{Feet, FeetState};
 use crate::{LineKind, Quat, Vec3};
 
+/// A turn of fewer radians is only rounding. Skipping it leaves every bit alone on a level floor.
+const NO_TURN: f32 = 2e-6;
+
 /// A foot that has landed or lifted.
 pub(crate) struct Footstep {
     pub leg: usize,
@@ -21,13 +24,22 @@ impl Feet {
 
     /// What the waist, the spine and then the head should be turned back by, in model space: the hips' roll, the
     /// legs' turn, and the lean.
-    pub fn counter_turns(&self, state: &FeetState) -> [Quat; 3] {
+    pub fn counter_turns(&self, state: &FeetState) -> [Option<Quat>; 3] {
         let (to_model, lean) = (state.turn_in_model * self.body.to_model.rotation, state.carriage.lean.offset);
-        let turn = if state.is_placed { Quat::from_axis_angle(Vec3::Y, state.legs_turned) } else { Quat::IDENTITY };
-        let roll = Quat::IDENTITY.slerp(state.carriage.hips_turn(), state.weight());
+        let (mut turns, weight) = ([None; 3], state.weight());
+        if state.carriage.roll.offset.abs() > NO_TURN {
+            turns[0] = Some(state.carriage.hips_turn(weight));
+        }
+        if state.is_placed && state.legs_turned.abs() > NO_TURN {
+            turns[1] = Some(Quat::from_axis_angle(Vec3::Y, state.legs_turned));
+        }
         // A body on many legs pitches with the ground, and its head goes along.
-        let steadied = if self.rest.len() == 2 { self.settings.steady_head * state.weight() } else { 0.0 };
-        [roll, turn, tilt_to(lean * steadied)].map(|turn| to_model * turn.inverse() * to_model.inverse())
+        let steadied = lean * if self.rest.len() == 2 { self.settings.steady_head * weight } else { 0.0 };
+        if steadied.dot(steadied) > NO_TURN * NO_TURN {
+            turns[2] = Some(tilt_to(steadied));
+        }
+        turns.iter_mut().flatten().for_each(|turn| *turn = Quat::from_parts(to_model * -turn.vector(), turn.w));
+        turns
     }
 
     /// Those of the last step.
@@ -51,8 +63,8 @@ impl Feet {
             return;
         }
         let mut line = |kind, from, to| draw(kind, self.in_world(state, from), self.in_world(state, to));
-        for pair in state.ground.trail.stations().windows(2) {
-            line(LineKind::Ground, pair[0].point, pair[1].point);
+        for (from, to) in state.ground.trail.stations().zip(state.ground.trail.stations().skip(1)) {
+            line(LineKind::Ground, from.point, to.point);
         }
         for [from, to] in state.ground.edges.iter().map(|edge| edge.ends()) {
             line(LineKind::Ground, from, to);

@@ -25,7 +25,7 @@ pub(crate) use lane::{Batch, Lane, MAX_LANES, Mask, Width, with_newest_instructi
 pub(crate) use quantile::quantile;
 pub use quat::Quat;
 pub(crate) use quat::Quats;
-pub(crate) use spring::{Spring, closed_share, smoothed_rate};
+pub(crate) use spring::{Decay, Spring, closed_share, smoothed_rate};
 pub use transform::Transform;
 pub(crate) use transform::Transforms;
 pub(crate) use turns::{angle_about, limited, pointing, reoriented, rotation_vector, turn_of, twist, wrapped};

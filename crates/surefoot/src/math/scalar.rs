@@ -44,11 +44,16 @@ pub(crate) fn atan2(y: f32, x: f32) -> f32 {
 pub(crate) fn remaining_after<L: Lane>(halvings: L) -> L {
     let (mut left, mut power) = (halvings.within(0.0, 126.0), halvings.splat(1.0));
     // The nearest whole number is taken off one bit at a time. There is seldom one above 7.
-    let bits = if left.over(7.5).any() { 7 } else { 3 * usize::from(left.over(0.5).any()) };
-    for bit in (0..bits).rev() {
-        let (whole, is_set) = (1_u32 << bit, left.over((1_u32 << bit) as f32 - 0.5));
-        left = L::select(is_set, left - whole as f32, left);
-        power = L::select(is_set, power * f32::from_bits((127 - whole) << 23), power);
+    if L::WIDTH == 1 {
+        // The same, with no branch: a half rounds down.
+        let whole = 127 - (127.5 - f64::from(left.lane(0))) as u32;
+        (left, power) = (left - whole as f32, left.splat(f32::from_bits((127 - whole) << 23)));
+    } else if left.over(0.5).any() {
+        for bit in (0..if left.over(7.5).any() { 7 } else { 3 }).rev() {
+            let (whole, is_set) = (1_u32 << bit, left.over((1_u32 << bit) as f32 - 0.5));
+            left = L::select(is_set, left - whole as f32, left);
+            power = L::select(is_set, power * f32::from_bits((127 - whole) << 23), power);
+        }
     }
     let x = -left * LN_2;
     let tail = ((x * (1.0 / 720.0) + 1.0 / 120.0) * x + 1.0 / 24.0) * x + 1.0 / 6.0;

@@ -31,11 +31,13 @@ pub(crate) struct Spring<T> {
 
 impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T>> Spring<T> {
     /// From rest, half of the offset is gone after `half_life` seconds. Exact for any `dt`.
+    #[inline]
     pub fn decayed(self, half_life: f32, dt: f32) -> Self {
         if half_life > 0.0 { self.decayed_in_lanes(half_life, dt) } else { Self::default() }
     }
 
     /// As `decayed`, with the offset coming to rest at `goal`.
+    #[inline]
     pub fn towards(self, goal: T, half_life: f32, dt: f32) -> Self {
         let gap = Self { offset: self.offset - goal, ..self }.decayed(half_life, dt);
         Self { offset: goal + gap.offset, ..gap }
@@ -44,6 +46,7 @@ impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f32, Output = T
 
 impl<T: Smooth> Spring<T> {
     /// At rest, once it nearly is. What dies away would otherwise become subnormal, and slow.
+    #[inline]
     pub fn settled(self) -> Self {
         let settled = |value: T| if value.size() < 1e-7 { T::default() } else { value };
         Self { offset: settled(self.offset), velocity: settled(self.velocity) }
@@ -57,10 +60,42 @@ impl<T: Copy + Add<Output = T> + Sub<Output = T>> Spring<T> {
     where
         T: Mul<L, Output = T>,
     {
+        Decay::new(half_life, dt).of(self)
+    }
+}
+
+/// What some time does to any spring of one half-life, which is above 0.
+#[derive(Clone, Copy)]
+pub(crate) struct Decay<L> {
+    rate: L,
+    dt: L,
+    left: L,
+}
+
+impl<L: Lane> Decay<L> {
+    #[inline(always)]
+    pub fn new(half_life: L, dt: L) -> Self {
         let rate = dt.splat(HALF_WAY) / half_life;
-        let left = remaining_after(rate * dt * core::f32::consts::LOG2_E);
-        let drift = self.velocity + self.offset * rate;
-        Self { offset: (self.offset + drift * dt) * left, velocity: (self.velocity - drift * (rate * dt)) * left }
+        Self { rate, dt, left: remaining_after(rate * dt * core::f32::consts::LOG2_E) }
+    }
+
+    #[inline(always)]
+    pub fn of<T>(self, Spring { offset, velocity }: Spring<T>) -> Spring<T>
+    where
+        T: Copy + Add<Output = T> + Sub<Output = T> + Mul<L, Output = T>,
+    {
+        let (Self { rate, dt, left }, drift) = (self, velocity + offset * self.rate);
+        Spring { offset: (offset + drift * dt) * left, velocity: (velocity - drift * (rate * dt)) * left }
+    }
+
+    /// With the offset coming to rest at `goal`.
+    #[inline(always)]
+    pub fn towards<T>(self, spring: Spring<T>, goal: T) -> Spring<T>
+    where
+        T: Copy + Add<Output = T> + Sub<Output = T> + Mul<L, Output = T>,
+    {
+        let gap = self.of(Spring { offset: spring.offset - goal, ..spring });
+        Spring { offset: goal + gap.offset, ..gap }
     }
 }
 

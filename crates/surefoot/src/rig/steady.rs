@@ -4,9 +4,6 @@ use super::state::Journal;
 use crate::feet::Feet;
 use crate::{Humanoid, Part, Quat, Skeleton, Transform};
 
-/// The sine of half of a turn that is only rounding. Skipping it leaves every bit alone on a level floor.
-const NO_TURN: f32 = 1e-6;
-
 /// The joints that take the feet's [counter turns](Feet::counter_turns).
 #[derive(Clone, Debug, Default)]
 pub(super) struct Steadier {
@@ -14,6 +11,8 @@ pub(super) struct Steadier {
     spine: Vec<usize>,
     /// The neck and the head, or whichever of them there is. They share their turn equally.
     neck: Vec<usize>,
+    /// For each of the groups, from the top of the skeleton to its last joint.
+    lineages: [Vec<usize>; 3],
 }
 
 impl Steadier {
@@ -24,10 +23,16 @@ impl Steadier {
                 && !feet.written_joints().any(|moved| skeleton.is_under(moved, joint))
         };
         let joint = |part| humanoid.joint(part).filter(rides_on_hips);
-        Self {
+        let mut steadier = Self {
             spine: [Part::Spine, Part::Chest, Part::UpperChest].into_iter().filter_map(joint).collect(),
             neck: [Part::Neck, Part::Head].into_iter().filter_map(joint).collect(),
-        }
+            lineages: Default::default(),
+        };
+        steadier.lineages = steadier.groups().map(|joints| {
+            let upwards: Vec<_> = joints.last().into_iter().flat_map(|&last| skeleton.lineage(last)).collect();
+            upwards.into_iter().rev().collect()
+        });
+        steadier
     }
 
     pub fn written_joints(&self) -> impl Iterator<Item = usize> {
@@ -43,17 +48,21 @@ impl Steadier {
     }
 
     /// The turns are in model space: the waist's, the spine's, and then the head's.
-    pub fn turn(&self, turns: [Quat; 3], skeleton: &Skeleton, journal: &mut Journal, pose: &mut [Transform]) {
-        for (joints, turn) in self.groups().into_iter().zip(turns) {
-            if turn.vector().length() < NO_TURN {
-                continue;
-            }
+    pub fn turn(&self, turns: [Option<Quat>; 3], journal: &mut Journal, pose: &mut [Transform]) {
+        for ((joints, lineage), turn) in self.groups().into_iter().zip(&self.lineages).zip(turns) {
+            let Some(turn) = turn else { continue };
             journal.keep(joints.iter().copied(), pose);
-            for &joint in joints {
-                let share = Quat::IDENTITY.slerp(turn, 1.0 / joints.len() as f32);
-                let parent = skeleton.joints()[joint].parent;
-                let local = parent.map_or(share, |parent| skeleton.model_affine(pose, parent).localize_turn(share));
-                pose[joint].rotation = (local * pose[joint].rotation).normalize();
+            let mut share = match joints.len() {
+                1 => turn,
+                2 => Quat::IDENTITY.nlerp(turn, 0.5),
+                count => Quat::IDENTITY.slerp(turn, 1.0 / count as f32),
+            };
+            for joint in lineage {
+                let (local, outer) = (&mut pose[*joint], share);
+                share = local.localize_turn(outer);
+                if joints.contains(joint) {
+                    local.rotation = (outer * local.rotation).normalize();
+                }
             }
         }
     }

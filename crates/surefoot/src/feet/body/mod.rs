@@ -22,7 +22,7 @@ use leg::Leg;
 #[cfg(feature = "json")]
 pub(super) use measurements::BodyMeasurements;
 pub(super) use read::{LegPose, ReadLegs};
-pub(super) use sole::{SOLE_POINTS, SolePoints};
+pub(super) use sole::{PerPoint, SOLE_POINTS, SolePoints};
 pub(super) use stretch::Stretch;
 
 use super::FeetSettings;

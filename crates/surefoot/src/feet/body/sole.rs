@@ -50,9 +50,48 @@ impl SolePoints {
     pub fn get(&self, index: usize) -> Vec3 {
         Vec3::new(self.x[index], self.y[index], self.z[index])
     }
+}
 
-    pub fn iter(&self) -> impl Iterator<Item = Vec3> {
-        (0..SOLE_POINTS).map(|index| self.get(index))
+/// A number for each point of a sole. It is worked on four points at a time, in an order that is the same everywhere.
+#[derive(Clone, Copy)]
+pub(in crate::feet) struct PerPoint(pub [f32; SOLE_POINTS]);
+
+impl PerPoint {
+    #[inline(always)]
+    pub fn of(value: impl Fn(usize) -> f32) -> Self {
+        let mut values = [0.0; SOLE_POINTS];
+        for (index, slot) in values.iter_mut().enumerate() {
+            *slot = value(index);
+        }
+        Self(values)
+    }
+
+    #[inline(always)]
+    fn reduce(self, join: impl Fn(f32, f32) -> f32) -> f32 {
+        let column = |index: usize| join(join(self.0[index], self.0[index + 4]), self.0[index + 8]);
+        join(join(column(0), column(2)), join(column(1), column(3)))
+    }
+
+    #[inline(always)]
+    pub fn least(self) -> f32 {
+        self.reduce(f32::at_most)
+    }
+
+    #[inline(always)]
+    pub fn most(self) -> f32 {
+        self.reduce(f32::at_least)
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> f32 {
+        self.reduce(|a, b| a + b)
+    }
+
+    /// The mean of `points`, with these as their weights.
+    #[inline(always)]
+    pub fn weigh(self, points: &SolePoints) -> Vec3 {
+        let sum = |values: &[f32; SOLE_POINTS]| Self::of(|index| values[index] * self.0[index]).sum();
+        Vec3::new(sum(&points.x), sum(&points.y), sum(&points.z)) / self.sum()
     }
 }
 

@@ -96,7 +96,7 @@ impl Foot {
             return [leg; 2];
         }
         let moved = leg - to_ankle;
-        let way_out = self.way_out(self.base(), moved, HELD_BACK, &ground.edges.near(moved, NEARBY), now);
+        let way_out = self.way_out(self.base(), moved, HELD_BACK, &ground.edges.near(moved, NEARBY), None, now);
         [leg, within(leg + way_out, TIGHTEST_FOLD, true)]
     }
 

@@ -2,7 +2,8 @@
 
 use super::{CLEAR, Foot, Moment, NEARBY};
 use crate::Vec3;
-use crate::feet::ground::{Ground, Near};
+use crate::feet::body::PerPoint;
+use crate::feet::ground::{Edge, Ground};
 use crate::feet::place::level;
 use crate::math::{Lane, Spring};
 
@@ -26,7 +27,13 @@ const LOW: f32 = 0.041;
 
 impl Foot {
     /// Pushes it out of whatever it is in, by the shortest way.
-    pub(super) fn stay_out_of_the_ground(&mut self, before: Vec3, edges: &Near, now: &Moment<'_>) {
+    pub(super) fn stay_out_of_the_ground(
+        &mut self,
+        before: Vec3,
+        edges: &[&Edge],
+        seat: Option<f32>,
+        now: &Moment<'_>,
+    ) {
         for wall in edges.iter().filter(|edge| edge.is_wall() && !self.is_locked) {
             let room = -wall.depth(self.shape.print.middle + self.base()) - self.shape.print.radius(wall.outward);
             let approach = -(self.fitted.velocity + self.offset.velocity).dot(wall.outward);
@@ -34,10 +41,10 @@ impl Foot {
             self.offset.velocity += wall.outward * excess;
         }
         // An edge that is found late is left in a few frames.
-        let push = self.way_out(before, self.base(), ESCAPE * now.dt + self.skid.length(), edges, now);
+        let push = self.way_out(before, self.base(), ESCAPE * now.dt + self.skid.length(), edges, seat, now);
         self.offset.offset += level(push);
         self.floor.offset += push.y;
-        if now.dt > 0.0 {
+        if now.dt > 0.0 && push != Vec3::ZERO {
             let way = level(push).normalize_or(Vec3::ZERO);
             self.offset.velocity += way * (-(self.fitted.velocity + self.offset.velocity).dot(way)).at_least(0.0);
             let Spring { velocity, .. } = &mut self.floor;
@@ -50,26 +57,38 @@ impl Foot {
     }
 
     /// The move that leaves a foot at `base` no deeper in the ground than the animation has it in its floor. It
-    /// may go back to where it was `before`, and `escape` further.
-    pub(super) fn way_out(&self, before: Vec3, base: Vec3, escape: f32, edges: &Near, now: &Moment<'_>) -> Vec3 {
+    /// may go back to where it was `before`, and `escape` further. Its `seat` at `base` may be known.
+    pub(super) fn way_out(
+        &self,
+        before: Vec3,
+        base: Vec3,
+        escape: f32,
+        edges: &[&Edge],
+        seat: Option<f32>,
+        now: &Moment<'_>,
+    ) -> Vec3 {
         let (own_sink, mut push) = (now.gap.at_most(0.0), Vec3::ZERO);
         let mut still_to_go = Vec3::ZERO;
         for edge in edges {
             let inset = edge.outward * if self.is_locked { 0.0 } else { -WALL_GAP };
             // A sole whose middle is over a step goes up onto it, even where the way off is shorter.
-            if let Some([out, up]) = edge.intrusion(&self.shape.sole, base + push + inset - Vec3::Y * own_sink)
+            if (edge.is_wall() || edge.depth(self.shape.print.middle + base) < 0.0)
+                && let Some(view) = edge.side_view(&self.shape.sole, base + push + inset - Vec3::Y * own_sink)
+                && let (out, up) = (view.way_out(), view.way_up())
                 && up > 0.0
-                && (out < up && edge.depth(self.shape.print.middle + base) < 0.0 || edge.is_wall())
+                && (out < up || edge.is_wall())
             {
                 let approach = (before - base).dot(edge.outward);
                 let moved = out.within(0.0, approach.at_least(0.0) + escape);
                 (push, still_to_go) = (push + edge.outward * moved, still_to_go + edge.outward * (out - moved));
             }
         }
-        if !self.under.has_ground() {
+        let lowest = base.y + PerPoint(self.shape.sole.y).least() - own_sink;
+        if !self.under.has_ground() || edges.is_empty() && self.under.is_under(&self.shape.print.moved(base), lowest) {
             return push;
         }
-        let seat = self.under.seat(&self.shape.sole, level(base + push + still_to_go), edges);
+        let seat = seat.filter(|_| push + still_to_go == Vec3::ZERO);
+        let seat = seat.unwrap_or_else(|| self.under.seat(&self.shape.sole, level(base + push + still_to_go), edges));
         push + Vec3::Y * (seat + own_sink - base.y).at_least(0.0)
     }
 

@@ -60,7 +60,7 @@ impl Foot {
         }
         let own_level = ground.trail.height_near(print.middle);
         let demand = |edge| demand_of(edge, print, own_level, now);
-        let demands: arrayvec::ArrayVec<_, 6> = edges.iter().map(demand).collect();
+        let demands: arrayvec::ArrayVec<_, 6> = edges.iter().copied().map(demand).collect();
         let sides = demands.iter().flat_map(|demand| {
             [demand.clear, demand.carried].map(|depth| demand.edge.outward * (demand.edge.depth(print.middle) - depth))
         });
@@ -85,7 +85,7 @@ impl Foot {
         let best = judged.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |best| best.0);
         // An edge may have put it where the other foot is.
         let best = out_of_walls(best + now.room_beside(print.middle - stopped, stopped + best), print.middle, &demands);
-        (no_longer_than(stopped + best, FURTHEST), edges.iter().any(Edge::is_step))
+        (no_longer_than(stopped + best, FURTHEST), edges.iter().any(|edge| edge.is_step()))
     }
 }
 
@@ -122,7 +122,10 @@ fn relaxed(mut shift: Vec3, middle: Vec3, radius: f32, demands: &[Demand<'_>]) -
         let (sum, count) = asked
             .filter(|&asked| asked.dot(asked) > 1e-10)
             .fold((Vec3::ZERO, 0.0), |(sum, count), asked| (sum + asked, count + 1.0));
-        shift += sum / f32::at_least(count, 1.0);
+        if count == 0.0 {
+            break;
+        }
+        shift += sum / count;
     }
     out_of_walls(no_longer_than(shift, radius), middle, demands)
 }

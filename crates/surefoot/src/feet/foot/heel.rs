@@ -16,6 +16,9 @@ impl Foot {
     pub(super) fn most_heel(&self, hip: Vec3, now: &Moment<'_>) -> f32 {
         let behind = (hip - self.base()).dot(self.shape.print.facing);
         let is_on_ball = (1.0 - self.shape.pitch * 10.0).within(0.0, 1.0);
+        if behind <= 0.0 || is_on_ball <= 0.0 {
+            return 0.0;
+        }
         // Past upright, the ankle only comes down again.
         let arm = self.shape.ankle(0.0) - self.shape.ball;
         let to_upright = atan2(-arm.dot(self.shape.print.facing), arm.y).at_least(0.0);

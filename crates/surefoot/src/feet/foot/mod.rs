@@ -22,7 +22,7 @@ use super::FeetSettings;
 use super::body::LegPose;
 use super::gait::{Beat, StrideFit};
 use super::glide::at_rest;
-use super::ground::{Footprint, Ground, Near, Need, Patch, Scout, Surface, Touch};
+use super::ground::{Edge, Footprint, Ground, Need, Patch, Scout, Surface, Touch};
 use super::place::{Carry, level, no_longer_than};
 use super::root::Root;
 use crate::Vec3;
@@ -124,6 +124,7 @@ pub(super) struct Foot {
 
 impl Foot {
     /// The point of the floor under the middle of the sole.
+    #[inline]
     pub fn base(&self) -> Vec3 {
         Vec3 { y: self.floor.offset, ..self.fitted.offset + self.offset.offset }
     }
@@ -154,6 +155,7 @@ impl Foot {
     }
 
     /// Moves all that it remembers. Its floor goes only if it `rides` on what has moved.
+    #[inline(always)]
     pub fn carry(&mut self, by: &Carry, rides: bool) {
         let base = by.point(self.base());
         self.offset.offset = by.level_vector(self.offset.offset);
@@ -222,12 +224,12 @@ impl Foot {
 
         self.feel(now, ground, scout);
         let edges = ground.edges.near(self.base(), NEARBY);
-        if is_free {
-            self.swing(before, now, ground)
-        } else {
-            self.settle(&edges, now)
+        let seat = (!is_free).then(|| self.seat(&edges));
+        match seat {
+            Some(seat) => self.settle(seat, now),
+            None => self.swing(before, now, ground),
         }
-        self.stay_out_of_the_ground(before, &edges, now);
+        self.stay_out_of_the_ground(before, &edges, seat, now);
         self.skid += slip + self.offset.offset - offset;
         let surface = self.under.surface(self.shape.heel - self.shape.pitch > ON_TOES);
         if surface != self.surface.id {
@@ -245,17 +247,18 @@ impl Foot {
         self.turn(now, false);
         self.shape.follow(now);
         self.skim(now);
-        self.stay_out_of_the_ground(before, &Near::new(), now);
+        self.stay_out_of_the_ground(before, &[], None, now);
     }
 
     /// Returns how far the animation has moved its base over the ground.
     fn follow_animation(&mut self, now: &Moment<'_>) -> Vec3 {
-        let moved = now.fitted_base() - self.fitted.offset;
+        let base = now.fitted_base();
+        let moved = base - self.fitted.offset;
         // The root's own velocity leaves out its stutter.
         let velocity = if now.dt > 0.0 { moved / now.dt } else { self.fitted.velocity };
         // A pose that jumps is going nowhere at that speed, and a wall that stopped it would fling the foot back.
         let velocity = self.fitted.velocity + no_longer_than(velocity - self.fitted.velocity, HARDEST_CLIP * now.dt);
-        self.fitted = Spring { offset: now.fitted_base(), velocity };
+        self.fitted = Spring { offset: base, velocity };
         moved
     }
 
@@ -272,7 +275,7 @@ impl Foot {
     }
 
     /// The floor at which its lowest point would touch the ground.
-    fn seat(&self, edges: &Near) -> f32 {
+    fn seat(&self, edges: &[&Edge]) -> f32 {
         self.under.seat(&self.shape.sole, level(self.base()), edges)
     }
 
@@ -297,6 +300,7 @@ impl Foot {
 
 impl Moment<'_> {
     /// Where a base that is at `base` in the animation goes, in body space.
+    #[inline]
     fn fitted(&self, base: Vec3) -> Vec3 {
         base + self.fit.shift(base - self.beat.stride.anchor) * self.lock
     }
@@ -305,6 +309,7 @@ impl Moment<'_> {
         BALL_FIRST * self.settings.ball_first * self.freedom
     }
 
+    #[inline]
     fn fitted_base(&self) -> Vec3 {
         self.root.lag + self.root.heading.yawed(self.fitted(self.pose.base))
     }

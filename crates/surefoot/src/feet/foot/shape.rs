@@ -1,12 +1,12 @@
 //! How a foot is turned from the animation's, and where that puts its sole.
 
 use super::{Foot, Moment};
-use crate::feet::body::SolePoints;
+use crate::feet::body::{PerPoint, SOLE_POINTS, SolePoints};
 use crate::feet::glide::at_rest;
 use crate::feet::ground::Footprint;
 use crate::feet::place::{Carry, level, no_longer_than, pitch_down, tilt_to, yaw};
-use crate::math::{Lane, Spring};
-use crate::{Quat, Vec3};
+use crate::math::{Affine, Decay, Lane, Spring};
+use crate::{Quat, Transform, Vec3};
 
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
 pub(super) const MOST_TWIST: f32 = 0.7;
@@ -54,9 +54,10 @@ pub(super) struct Shape {
 }
 
 impl Shape {
+    #[inline]
     pub fn carry(&mut self, by: &Carry) {
-        if by.turn != Quat::IDENTITY {
-            self.sole = SolePoints::from_fn(|index| by.turn * self.sole.get(index));
+        if let Some(turn) = by.turn {
+            self.sole = SolePoints::from_fn(|index| turn * self.sole.get(index));
             self.twist.offset += by.yaw();
         }
     }
@@ -78,6 +79,7 @@ impl Shape {
         }
     }
 
+    #[inline]
     pub fn ankle(&self, heel: f32) -> Vec3 {
         if heel != 0.0 { self.ball + self.heel_raise(heel) * (self.ankle - self.ball) } else { self.ankle }
     }
@@ -95,19 +97,22 @@ impl Shape {
         if lowered.abs() > 1e-4 {
             let flat = pitch_down(pose.facing, lowered);
             points = SolePoints::from_fn(|index| ankle + flat * (points.get(index) - ankle));
-            let rise = pose.gap - points.y.into_iter().fold(f32::MAX, f32::at_most);
-            points.y = points.y.map(|height| height + rise);
+            let rise = pose.gap - PerPoint(points.y).least();
+            points.y.iter_mut().for_each(|height| *height += rise);
             (ball, self.turn) = (ankle + flat * (ball - ankle) + Vec3::Y * rise, lying * flat);
             ankle.y += rise;
         }
         if self.heel != 0.0 {
             let raise = pitch_down(pose.facing, self.heel);
-            let share = |point: Vec3| ((ball - point).dot(pose.facing) / CREASE).within(0.0, 1.0);
-            let raised = |point: Vec3| point.lerp(ball + raise * (point - ball), share(point));
-            points = SolePoints::from_fn(|index| raised(points.get(index)));
+            for index in 0..SOLE_POINTS {
+                let point = points.get(index);
+                let share = ((ball - point).dot(pose.facing) * (1.0 / CREASE)).within(0.0, 1.0);
+                [points.x[index], points.y[index], points.z[index]] =
+                    point.lerp(ball + raise * (point - ball), share).to_array();
+            }
         }
         // It tilts about its lowest point, so that a foot in the air stays where it is.
-        let [x, y, z] = [Vec3::X, Vec3::Y, Vec3::Z].map(|axis| lying * axis);
+        let [x, y, z] = Affine::from_transform(&Transform::new(Vec3::ZERO, lying)).axes();
         let laid = |point: Vec3| x * point.x + y * (point.y - pose.gap) + z * point.z + under;
         self.sole = SolePoints::from_fn(|index| laid(points.get(index)));
         (self.ankle, self.ball) = (laid(ankle), laid(ball));
@@ -116,21 +121,20 @@ impl Shape {
 
     /// How far the sole has slipped since it lay as `before`, if its base has `moved` so far.
     pub fn slip(&self, before: &SolePoints, moved: Vec3, may_pivot: bool) -> Vec3 {
-        let height = |(before, after): (Vec3, Vec3)| 0.5 * (before + after).dot(Vec3::Y - self.tilt.offset);
-        let pairs = || before.iter().zip(self.sole.iter());
-        let lowest = pairs().map(height).fold(f32::MAX, f32::at_most);
-        let bearing =
-            || pairs().map(|pair| (pair.1 - pair.0, (1.0 - (height(pair) - lowest) * (1.0 / BEARING)).at_least(0.0)));
-        let (sum, total) =
-            bearing().fold((Vec3::ZERO, 0.0), |(sum, total), (travel, share)| (sum + travel * share, total + share));
-        let slip = level(level(sum / total) + moved);
+        let up = (Vec3::Y - self.tilt.offset) * 0.5;
+        let heights = PerPoint::of(|index| (before.get(index) + self.sole.get(index)).dot(up));
+        let lowest = heights.least();
+        let shares = PerPoint::of(|index| (1.0 - (heights.0[index] - lowest) * (1.0 / BEARING)).at_least(0.0));
+        let travel = SolePoints::from_fn(|index| self.sole.get(index) - before.get(index));
+        let mean = shares.weigh(&travel);
+        let slip = level(mean + moved);
         if !may_pivot {
             return slip;
         }
         // It slips only as far as the point that moves least.
         let way = slip.normalize_or(Vec3::ZERO);
-        let spared = bearing().map(|(travel, share)| (sum / total - travel).dot(way) * (2.0 * share).at_most(1.0));
-        way * (slip.length() - spared.fold(0.0, f32::at_least)).at_least(0.0)
+        let spared = PerPoint::of(|index| (mean - travel.get(index)).dot(way) * (2.0 * shares.0[index]).at_most(1.0));
+        way * (slip.length() - spared.most().at_least(0.0)).at_least(0.0)
     }
 }
 
@@ -158,12 +162,13 @@ impl Foot {
         let cramp = now.freedom * if self.is_locked { unbent } else { MOST_LEVELLED * self.cramp(now) };
         let facing = self.shape.print.facing;
         let Shape { twist, tilt, flatten, level_out, .. } = &mut self.shape;
-        *level_out = level_out.towards(cramp, HALF_LIFE, now.dt).settled();
-        *tilt = tilt.towards(no_longer_than(gradient, MOST_TILT), HALF_LIFE, now.dt).settled();
+        let decay = Decay::new(HALF_LIFE, now.dt);
+        *level_out = decay.towards(*level_out, cramp).settled();
+        *tilt = decay.towards(*tilt, no_longer_than(gradient, MOST_TILT)).settled();
         let is_on_stairs = self.landing.is_on_stairs && (is_free || now.pose.pitch > 0.0) && now.beat.has_rhythm;
-        *flatten = flatten.towards(f32::from(is_on_stairs) * now.freedom, HALF_LIFE, now.dt).settled();
+        *flatten = decay.towards(*flatten, f32::from(is_on_stairs) * now.freedom).settled();
         if !self.is_locked || now.is_take {
-            *twist = twist.decayed(HALF_LIFE, now.dt).settled();
+            *twist = decay.of(*twist).settled();
         } else if now.dt > 0.0 {
             let held = (twist.offset - now.root.turned * now.lock).within(-MOST_TWIST, MOST_TWIST);
             // A sole that pivots scrubs the ground.

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::{CLEAR, Foot, Moment};
 use crate::Vec3;
 use crate::feet::glide::{at_rest, glide, no_harder_than};
-use crate::feet::ground::{Edge, Footprint, Ground, Near, Need, Scout};
+use crate::feet::ground::{Edge, Footprint, Ground, Need, Scout};
 use crate::feet::place::{left_of, level};
 use crate::math::{Lane, Spring};
 
@@ -152,10 +152,10 @@ impl Foot {
     }
 
     /// Brings the sole to rest on the ground as the animation's does on its floor.
-    pub(super) fn settle(&mut self, edges: &Near, now: &Moment<'_>) {
+    pub(super) fn settle(&mut self, seat: f32, now: &Moment<'_>) {
         // A heel that strikes beyond an edge is not let down into the drop.
         let hover = if self.is_skimming { now.gap.at_least(0.0) + CLEAR } else { now.gap };
-        let seat = (self.seat(edges) + hover).at_least(self.under.tread.height_at(self.base()) - 2.0 * LIFT);
+        let seat = (seat + hover).at_least(self.under.tread.height_at(self.base()) - 2.0 * LIFT);
         self.move_floor(glide(self.floor, at_rest(seat), SOONEST.at_least(now.dt), now.dt), now);
     }
 

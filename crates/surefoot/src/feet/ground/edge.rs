@@ -7,8 +7,9 @@ use arrayvec::ArrayVec;
 
 use super::GAP;
 use super::scout::{FAR, Scout, Touch};
+use super::side_view::SideView;
 use crate::Vec3;
-use crate::feet::body::{SOLE_POINTS, SolePoints};
+use crate::feet::body::{PerPoint, SOLE_POINTS, SolePoints};
 use crate::feet::place::{Carry, left_of, level};
 use crate::math::Lane;
 
@@ -56,7 +57,7 @@ enum Kind {
 }
 
 /// The edges that are near one place.
-pub(in crate::feet) type Near = ArrayVec<Edge, 6>;
+pub(in crate::feet) type Near<'a> = ArrayVec<&'a Edge, 6>;
 
 impl Edge {
     fn new(top: Touch, bottom: f32, outward: Vec3) -> Self {
@@ -69,15 +70,17 @@ impl Edge {
         (self.top.point.x - point.x) * self.outward.x + (self.top.point.z - point.z) * self.outward.z
     }
 
+    /// How far along it a point is.
     #[inline]
-    fn aside(&self, point: Vec3) -> f32 {
-        (point - self.top.point).dot(left_of(self.outward))
+    pub fn aside(&self, point: Vec3) -> f32 {
+        (point.x - self.top.point.x) * self.outward.z - (point.z - self.top.point.z) * self.outward.x
     }
 
     /// Whether it runs past a point, or to within `margin` of doing so.
     #[inline]
     pub fn spans(&self, point: Vec3, margin: f32) -> bool {
-        (self.span[0] - margin..self.span[1] + margin).contains(&self.aside(point))
+        let aside = self.aside(point);
+        (aside >= self.span[0] - margin) & (aside < self.span[1] + margin)
     }
 
     pub fn is_wall(&self) -> bool {
@@ -109,10 +112,17 @@ impl Edge {
     }
 
     /// The share of the way from `a` to `b` at which that line crosses it, if it does.
+    #[inline]
     pub fn crossing(&self, a: Vec3, b: Vec3) -> Option<f32> {
         let (from, to) = (self.depth(a), self.depth(b));
-        let share = from / (from - to);
-        ((from > 0.0) != (to > 0.0) && self.spans(a.lerp(b, share), 0.0)).then_some(share)
+        ((from > 0.0) != (to > 0.0)).then(|| from / (from - to)).filter(|&share| self.spans(a.lerp(b, share), 0.0))
+    }
+
+    /// Whether it passes between two points, each given as its depth and how far aside it is. It has no branch.
+    #[inline(always)]
+    pub fn parts(&self, from: [f32; 2], to: [f32; 2]) -> bool {
+        let aside = from[1].mix(to[1], from[0] / (from[0] - to[0]));
+        ((from[0] > 0.0) != (to[0] > 0.0)) & (aside >= self.span[0]) & (aside < self.span[1])
     }
 
     pub fn ends(&self) -> [Vec3; 2] {
@@ -120,16 +130,23 @@ impl Edge {
         self.span.map(|aside| self.top.point + left_of(self.outward) * aside + Vec3::Y * height)
     }
 
-    /// How far a sole that is moved by `at` would have to go outward to be clear, and how far up. Either is negative
-    /// if it has room. `None` if it is not over the edge.
-    pub fn intrusion(&self, sole: &SolePoints, at: Vec3) -> Option<[f32; 2]> {
-        let mut side_view = ArrayVec::<[f32; 2], SOLE_POINTS>::new();
-        for point in sole.iter().map(|point| point + at).filter(|&point| self.spans(point, 0.0)) {
-            side_view.push([self.depth(point), self.top.height_at(point) - point.y]);
+    /// A sole that is moved by `at`, seen along the edge, if it is over it.
+    pub fn side_view(&self, sole: &SolePoints, at: Vec3) -> Option<SideView> {
+        let mut depths = PerPoint::of(|index| self.depth(sole.get(index) + at));
+        if depths.most() <= 0.0 || !self.is_wall() && depths.least() > DEPTH {
+            return None;
         }
-        let is_over = side_view.iter().any(|point| point[0] > 0.0);
-        let is_past = !self.is_wall() && side_view.iter().all(|point| point[0] > DEPTH);
-        (is_over && !is_past).then(|| [furthest(&side_view, 0, 1), furthest(&side_view, 1, 0)])
+        let mut sinks = PerPoint::of(|index| self.top.height_at(sole.get(index) + at) - (sole.y[index] + at.y));
+        let asides = PerPoint::of(|index| self.aside(sole.get(index) + at));
+        if asides.least() < self.span[0] || asides.most() >= self.span[1] {
+            // A point that is beyond its ends gives its place to one that is not.
+            let is_spanned = |index: &usize| (self.span[0]..self.span[1]).contains(&asides.0[*index]);
+            let spanned = (0..SOLE_POINTS).find(is_spanned)?;
+            for index in (0..SOLE_POINTS).filter(|index| !is_spanned(index)) {
+                (depths.0[index], sinks.0[index]) = (depths.0[spanned], sinks.0[spanned]);
+            }
+        }
+        (depths.most() > 0.0 && (self.is_wall() || depths.least() <= DEPTH)).then_some(SideView { depths, sinks })
     }
 
     /// Shortens it so that it no longer says otherwise than `touch`. Returns whether any is left.
@@ -148,19 +165,6 @@ impl Edge {
     }
 }
 
-/// The greatest coordinate `along` in the part of the points' hull in which coordinate `across` is positive.
-fn furthest(points: &[[f32; 2]], along: usize, across: usize) -> f32 {
-    let mut most = -FAR;
-    for inside in points.iter().filter(|point| point[across] > 0.0) {
-        most = most.at_least(inside[along]);
-        for outside in points.iter().filter(|point| point[across] <= 0.0 && point[along] > inside[along]) {
-            most =
-                most.at_least(inside[along].mix(outside[along], inside[across] / (inside[across] - outside[across])));
-        }
-    }
-    most
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Edges {
@@ -175,26 +179,28 @@ impl Edges {
     }
 
     /// Those within `radius` of a point, and walls that part it from the root, or the nearest few of them.
-    pub fn near(&self, point: Vec3, radius: f32) -> Near {
+    pub fn near(&self, point: Vec3, radius: f32) -> Near<'_> {
         let (mut near, distance) = (Near::new(), |edge: &Edge| edge.depth(point).abs());
         let is_in = |edge: &Edge| edge.is_wall() && edge.crossing(Vec3::ZERO, point).is_some();
-        for edge in
-            self.iter().filter(|edge| distance(edge) < radius && edge.spans(point, radius.at_most(0.25)) || is_in(edge))
+        for edge in self
+            .iter()
+            .filter(|edge| (distance(edge) < radius) & edge.spans(point, radius.at_most(0.25)) || is_in(edge))
         {
-            if near.try_push(*edge).is_err()
+            if near.try_push(edge).is_err()
                 && let Some(furthest) = near.iter_mut().max_by(|a, b| distance(a).total_cmp(&distance(b)))
                 && distance(edge) < distance(furthest)
             {
-                *furthest = *edge;
+                *furthest = edge;
             }
         }
         near
     }
 
+    #[inline]
     pub fn carry(&mut self, by: &Carry) {
         for edge in &mut self.known {
             edge.bottom += by.travel(edge.top.point).y;
-            edge.top.carry(by);
+            edge.top = edge.top.carried(by);
             edge.outward = by.level_vector(edge.outward);
         }
     }

@@ -7,11 +7,13 @@ mod edge;
 mod patch;
 mod relief;
 mod scout;
+mod side_view;
+mod stations;
 #[cfg(test)]
 mod tests;
 mod trail;
 
-pub(super) use edge::{Edge, Edges, Near};
+pub(super) use edge::{Edge, Edges};
 pub(super) use patch::{Footprint, Need, Patch};
 pub(super) use scout::{Scout, Surface, Touch};
 pub(super) use trail::Trail;

@@ -1,16 +1,14 @@
 //! The ground under one sole.
 
-use core::array::from_fn;
-
 use arrayvec::ArrayVec;
 
 use super::relief::Relief;
 use super::scout::{Scout, Touch};
 use super::{Edge, Edges, RECHECK};
 use crate::Vec3;
-use crate::feet::body::{SOLE_POINTS, SolePoints};
+use crate::feet::body::{PerPoint, SolePoints};
 use crate::feet::place::{Carry, left_of, level};
-use crate::math::Lane;
+use crate::math::{Lane, with_newest_instructions};
 
 pub(super) const MOST_TOUCHES: usize = 5;
 /// Touches within this of each other's planes, in leg lengths, are of one plane.
@@ -38,16 +36,13 @@ pub(in crate::feet) struct Footprint {
 }
 
 impl Footprint {
+    #[inline(always)]
     pub fn of(sole: &SolePoints, facing: Vec3) -> Self {
-        let extent = |direction: Vec3| {
-            let (low, high) = sole
-                .iter()
-                .map(|point| point.dot(direction))
-                .fold((f32::MAX, f32::MIN), |(low, high), at| (low.at_most(at), high.at_least(at)));
-            (direction * (0.5 * (low + high)), 0.5 * (high - low))
-        };
-        let ((ahead, half_length), (aside, half_width)) = (extent(facing), extent(left_of(facing)));
-        Self { middle: ahead + aside, facing, half_length, half_width }
+        let ahead = PerPoint::of(|index| sole.x[index] * facing.x + sole.z[index] * facing.z);
+        let aside = PerPoint::of(|index| sole.x[index] * facing.z - sole.z[index] * facing.x);
+        let [back, front, right, left] = [ahead.least(), ahead.most(), aside.least(), aside.most()];
+        let middle = (facing * (back + front) + left_of(facing) * (right + left)) * 0.5;
+        Self { middle, facing, half_length: 0.5 * (front - back), half_width: 0.5 * (left - right) }
     }
 
     pub fn moved(&self, by: Vec3) -> Self {
@@ -86,6 +81,7 @@ pub(in crate::feet) struct Patch {
     touches: ArrayVec<Touch, MOST_TOUCHES>,
     /// The plane that a flat sole would rest on.
     pub tread: Touch,
+    relief: Relief,
     /// The ids of the surfaces of the highest touch, and of the higher under the toes.
     surface: u64,
     toe_surface: u64,
@@ -97,9 +93,10 @@ pub(in crate::feet) struct Patch {
 }
 
 impl Patch {
+    #[inline(always)]
     pub fn carry(&mut self, by: &Carry) {
-        self.tread.carry(by);
-        self.touches.iter_mut().for_each(|touch| touch.carry(by));
+        self.tread = self.tread.carried(by);
+        self.touches.iter_mut().for_each(|touch| *touch = touch.carried(by));
     }
 
     pub fn has_ground(&self) -> bool {
@@ -136,7 +133,8 @@ impl Patch {
             Need::Within(slack) if !is_by_edge => slack.within(0.75 * REUSE[0], 2.0 * REUSE[0]),
             _ => REUSE[1],
         };
-        let is_at = |touch: &Touch, corner: Vec3| level(touch.point - corner).length() < reuse;
+        let is_at =
+            |touch: &Touch, corner: Vec3| level(touch.point - corner).dot(level(touch.point - corner)) < reuse * reuse;
         self.unchecked += dt;
         if matches!(&self.touches[..], [a, b, ..] if is_at(a, first) && is_at(b, third))
             && (self.touches.is_full() || !is_stood_on)
@@ -173,6 +171,9 @@ impl Patch {
         self.tread = self
             .find_tread(print, height.at_least(0.0) + scout.tall, edges)
             .unwrap_or(Touch { point: at(print.middle), gradient: Vec3::ZERO });
+        if !self.is_plain {
+            self.relief = Relief::of(&self.touches, &self.tread);
+        }
         true
     }
 
@@ -181,7 +182,7 @@ impl Patch {
         let [(touch, surface)] = scout.feel([point]);
         let tread = if touch.is_void() { Touch { point: level(point), ..touch } } else { touch };
         let touches = ArrayVec::from_iter([touch]);
-        *self = Self { touches, tread, surface, toe_surface: surface, is_plain: true, unchecked: 0.0, checked: 0 };
+        *self = Self { touches, tread, surface, toe_surface: surface, is_plain: true, ..Self::default() };
     }
 
     /// Whether the ground is still where it was. The corners take turns, as something may slide under one.
@@ -208,10 +209,10 @@ impl Patch {
             |edge: &Edge| edge.is_wall() || edge.depth(print.middle) + print.radius(edge.outward) < BRUSHED;
         let is_under = |touch: &&Touch| {
             let is_beyond =
-                |edge: &Edge| edge.depth(touch.point) > 0.0 && edge.crossing(print.middle, touch.point).is_some();
+                |edge: &Edge| edge.crossing(print.middle, touch.point).is_some() && edge.depth(touch.point) > 0.0;
             !touch.is_void()
                 && touch.point.y < wall_height
-                && !edges.iter().any(|edge| is_brushed(edge) && is_beyond(edge))
+                && !edges.iter().any(|edge| is_beyond(edge) && is_brushed(edge))
         };
         let highest = self.touches.iter().filter(is_under).max_by(|a, b| a.point.y.total_cmp(&b.point.y))?;
         let is_joined = |touch: &&Touch| {
@@ -237,31 +238,43 @@ impl Patch {
     }
 
     /// How high a sole that is moved by `at` must be raised for its lowest point to touch the ground.
-    pub fn seat(&self, sole: &SolePoints, at: Vec3, edges: &[Edge]) -> f32 {
-        let points = SolePoints::from_fn(|index| sole.get(index) + at);
-        let relief = (!self.is_plain && self.has_ground()).then(|| Relief::of(&self.touches, &self.tread));
-        let ground = match &relief {
-            Some(relief) => relief.heights(&points.x, &points.z, edges),
-            None => from_fn(|index| self.tread.height_at(points.get(index))),
+    pub fn seat(&self, sole: &SolePoints, at: Vec3, edges: &[&Edge]) -> f32 {
+        let on_points = if self.is_plain || !self.has_ground() {
+            PerPoint::of(|index| self.tread.height_at(sole.get(index) + at) - (sole.y[index] + at.y)).most()
+        } else {
+            with_newest_instructions(
+                #[inline(always)]
+                || self.seat_on_relief(sole, at, edges),
+            )
         };
-        let needs: [f32; SOLE_POINTS] = from_fn(|index| ground[index] - points.y[index]);
-        let mut on_points = needs.into_iter().fold(f32::MIN, f32::at_least);
-        if let Some(relief) = relief {
-            // A crest may pass between them.
-            let weights = needs.map(|need| (1.0 - (on_points - need) / UNTOUCHED).at_least(0.0));
-            let (sum, total) = sole
-                .iter()
-                .zip(weights)
-                .fold((Vec3::ZERO, 1e-9), |(sum, total), (point, weight)| (sum + point * weight, total + weight));
-            let between = sum / total + at;
-            on_points = on_points.at_least(relief.heights(&[between.x], &[between.z], edges)[0] - between.y);
-        }
         // An edge may end before it is taken to, so a sole is not lifted far for one that it has not touched.
         let is_touched =
             |edge: &Edge| self.touches.iter().any(|touch| touch.point.y > edge.top.height_at(touch.point) - BRUSHED);
-        let over = |edge: &Edge| {
-            edge.intrusion(sole, at).map(|[_, up]| up).filter(|&up| up < on_points + UNTOUCHED || is_touched(edge))
+        let over = |edge: &&Edge| {
+            edge.side_view(sole, at)
+                .map(|view| view.way_up())
+                .filter(|&up| up < on_points + UNTOUCHED || is_touched(edge))
         };
         edges.iter().filter(|edge| !edge.is_wall()).filter_map(over).fold(on_points, f32::at_least)
+    }
+
+    #[inline(always)]
+    fn seat_on_relief(&self, sole: &SolePoints, at: Vec3, edges: &[&Edge]) -> f32 {
+        let points = SolePoints::from_fn(|index| sole.get(index) + at);
+        let ground = self.relief.heights(&self.touches, &points.x, &points.z, edges);
+        let needs = PerPoint::of(|index| ground[index] - points.y[index]);
+        let most = needs.most();
+        // A crest may pass between the points.
+        let between = PerPoint::of(|index| (1.0 - (most - needs.0[index]) / UNTOUCHED).at_least(0.0)).weigh(&points);
+        most.at_least(self.relief.heights(&self.touches, &[between.x], &[between.z], edges)[0] - between.y)
+    }
+
+    /// Whether a sole with this `print`, whose lowest point is at `height`, is over the plane of every touch.
+    pub fn is_under(&self, print: &Footprint, height: f32) -> bool {
+        let left = left_of(print.facing);
+        self.touches.iter().chain([&self.tread]).all(|touch| {
+            let (ahead, aside) = (touch.gradient.dot(print.facing), touch.gradient.dot(left));
+            touch.height_at(print.middle) + ahead.abs() * print.half_length + aside.abs() * print.half_width < height
+        })
     }
 }

@@ -41,9 +41,9 @@ impl Touch {
         self.point.y < -0.5 * FAR
     }
 
-    #[inline]
-    pub fn carry(&mut self, by: &Carry) {
-        *self = Self { point: by.point(self.point), gradient: by.level_vector(self.gradient) };
+    #[inline(always)]
+    pub fn carried(&self, by: &Carry) -> Self {
+        Self { point: by.point(self.point), gradient: by.level_vector(self.gradient) }
     }
 }
 
@@ -85,6 +85,7 @@ impl Scout<'_> {
         *self.rays < self.budget
     }
 
+    #[inline(always)]
     fn ray(&self, from: Vec3, direction: Vec3, length: f32) -> Ray {
         let turned = |vector| if self.to_world == Quat::IDENTITY { vector } else { self.to_world * vector };
         let ray = Ray::new(self.origin + turned(from) * self.unit, turned(direction), length * self.unit);
@@ -100,14 +101,16 @@ impl Scout<'_> {
             [ray] => hits[0] = self.world.cast_ray(ray),
             _ => self.world.cast_rays(&rays, &mut hits),
         }
-        core::array::from_fn(|index| {
+        for (answer, ray) in hits.iter_mut().zip(&rays) {
             // Physics engines answer 0 for a ray that starts inside something, and that is no floor.
-            let hit = hits[index].filter(|hit| hit.distance > 0.0 && hit.distance <= rays[index].length * 1.001)?;
-            let normal = if hit.normal.is_finite() { hit.normal } else { -rays[index].direction };
-            let normal = if normal.dot(rays[index].direction) > 0.0 { -normal } else { normal };
-            let normal = if self.to_world == Quat::IDENTITY { normal } else { self.to_world.inverse() * normal };
-            Some(Hit { distance: hit.distance / self.unit, normal, ..hit })
-        })
+            answer.take_if(|hit| !(hit.distance > 0.0 && hit.distance <= ray.length * 1.001));
+            let Some(hit) = answer else { continue };
+            let normal = if hit.normal.is_finite() { hit.normal } else { -ray.direction };
+            let normal = if normal.dot(ray.direction) > 0.0 { -normal } else { normal };
+            hit.normal = if self.to_world == Quat::IDENTITY { normal } else { self.to_world.inverse() * normal };
+            hit.distance /= self.unit;
+        }
+        hits
     }
 
     /// The highest ground within a step of each of `points`, and its surface's id, in one batch.
@@ -167,8 +170,9 @@ impl Scout<'_> {
         self.stand_on(surface, surface.id);
         let now = surface.transform.filter(|now| *now != before)?;
         let to_ground = self.to_world.inverse();
+        let turn = || (to_ground * now.rotation * before.rotation.inverse() * self.to_world).normalize();
         Some(Carry {
-            turn: (to_ground * now.rotation * before.rotation.inverse() * self.to_world).normalize(),
+            turn: (now.rotation != before.rotation).then(turn),
             pivot: to_ground * (before.translation - self.origin) / self.unit,
             shift: to_ground * (now.translation - before.translation) / self.unit,
         })

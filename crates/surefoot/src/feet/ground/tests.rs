@@ -57,7 +57,7 @@ fn what_is_higher_than_a_step_is_a_wall_and_ends_the_trail() {
     for height in [0.45, 0.8, 3.0] {
         let ground = surveyed(&block(Vec3::Z, 0.7, height));
         assert!((ground.edges.open_share(Vec3::Z * 1.4, Edge::is_wall) - 0.5).abs() < 1e-3, "{height}");
-        assert!(ground.trail.stations().iter().all(|station| station.point.z < 0.7 && station.point.y.abs() < 1e-5));
+        assert!(ground.trail.stations().all(|station| station.point.z < 0.7 && station.point.y.abs() < 1e-5));
     }
 }
 

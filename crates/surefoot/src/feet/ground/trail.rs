@@ -5,12 +5,12 @@
 use arrayvec::ArrayVec;
 
 use super::scout::{Scout, Surface, Touch};
+use super::stations::{Grade, MOST_STATIONS, Stations};
 use super::{Edges, GAP, RECHECK};
 use crate::Vec3;
 use crate::feet::place::{Carry, left_of, level};
 use crate::math::Lane;
 
-const MOST_STATIONS: usize = 24;
 /// In leg lengths: close enough to find a kerb at a walk, and every tread at a run.
 const SPACING: [f32; 2] = [0.15, 0.21];
 /// A root that is this many spacings from its station has left the trail.
@@ -29,7 +29,7 @@ const HIPS: f32 = 1.0;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::feet) struct Trail {
-    stations: ArrayVec<Touch, MOST_STATIONS>,
+    stations: Stations,
     /// The index of the one that the root is at.
     here: u8,
     /// The level direction in which it was last laid.
@@ -41,31 +41,18 @@ pub(in crate::feet) struct Trail {
     unchecked: f32,
 }
 
-/// A straight line through a stretch of the trail.
-#[derive(Clone, Copy, Debug, Default)]
-pub(in crate::feet) struct Grade {
-    pub height: f32,
-    /// Along the trail's direction.
-    pub slope: f32,
-}
-
 impl Trail {
-    pub fn stations(&self) -> &[Touch] {
-        &self.stations
+    pub fn stations(&self) -> impl Iterator<Item = Touch> {
+        self.stations.starting_at(0)
     }
 
     /// The ground at the root, if there is any.
-    pub fn under_root(&self) -> Option<&Touch> {
+    pub fn under_root(&self) -> Option<Touch> {
         self.stations.get(usize::from(self.here))
     }
 
-    pub fn station_near(&self, point: Vec3) -> Option<&Touch> {
-        let mut nearest = (f32::MAX, None);
-        for station in &self.stations {
-            let to = level(station.point - point);
-            nearest = if to.dot(to) < nearest.0 { (to.dot(to), Some(station)) } else { nearest };
-        }
-        nearest.1
+    pub fn station_near(&self, point: Vec3) -> Option<Touch> {
+        self.stations.near(point)
     }
 
     /// The height of the nearest station's plane at a point, or that of the root if there is no ground.
@@ -73,35 +60,18 @@ impl Trail {
         self.station_near(point).map_or(0.0, |station| station.height_at(point))
     }
 
-    /// The line that fits the stations within `radius` of a point, the nearest best.
+    /// The line along the trail that fits it within `radius` of a point.
     pub fn grade(&self, point: Vec3, radius: f32) -> Grade {
-        // With stations on only one side, their own gradients say more than their heights do.
-        const TRUST_IN_GRADIENTS: f32 = 0.02;
-        let [mut total, mut along, mut height, mut spread, mut product, mut gradient] = [0.0; 6];
-        for station in &self.stations {
-            let to = level(station.point - point);
-            let nearness = (1.0 - to.dot(to) / (radius * radius)).at_least(0.0);
-            let (weight, x) = (nearness * nearness, to.dot(self.direction));
-            let y = station.height_at(point + self.direction * x);
-            (total, along, height) = (total + weight, along + weight * x, height + weight * y);
-            (spread, product) = (spread + weight * x * x, product + weight * x * y);
-            gradient += weight * station.gradient.dot(self.direction);
-        }
-        if total < 1e-3 {
-            return Grade { height: self.height_near(point), slope: 0.0 };
-        }
-        let (along, height) = (along / total, height / total);
-        let slope = (product - total * along * height + TRUST_IN_GRADIENTS * gradient / total)
-            / (spread - total * along * along + TRUST_IN_GRADIENTS);
-        Grade { height: height - slope * along, slope }
+        let level = || Grade { height: self.height_near(point), slope: 0.0 };
+        self.stations.grade(point, self.direction, radius).unwrap_or_else(level)
     }
 
     pub fn carry(&mut self, by: &Carry) {
-        self.stations.iter_mut().for_each(|station| station.carry(by));
+        self.stations.carry(by);
     }
 
     pub fn forget(&mut self) {
-        self.stations.clear();
+        self.stations.truncate(0);
     }
 
     /// Keeps up with the root, and lays the trail as far as `ahead`.
@@ -111,7 +81,7 @@ impl Trail {
         self.direction = ahead.normalize_or(self.direction);
         self.keep_what_is_on_the_way(spacing);
         self.check_under_root(spacing, edges, scout, dt);
-        let Some(&last) = self.stations.last() else { return };
+        let Some(last) = self.stations.last() else { return };
         let first = last.point.dot(self.direction) + spacing;
         let open = length * edges.open_share(ahead, |edge| !edge.is_step());
         let mut laid = ArrayVec::<Touch, MOST_NEW>::new();
@@ -138,28 +108,24 @@ impl Trail {
             edges.agree_with(next);
             edges.join(&last, next, scout);
             if (next.point.y - last.height_at(next.point)).abs() > scout.tall
-                || self.stations.is_full() && self.here == 0
+                || self.stations.len() == MOST_STATIONS && self.here == 0
             {
                 return;
             }
-            if self.stations.is_full() {
-                self.stations.remove(0);
-                self.here -= 1;
-            }
-            self.stations.push(*next);
+            self.here -= u8::from(self.stations.push(*next));
             last = *next;
         }
     }
 
     fn keep_what_is_on_the_way(&mut self, spacing: f32) {
         let (direction, first) = (self.direction, usize::from(self.here) + 1);
-        let is_on_the_way = |station: &&Touch| {
+        let is_on_the_way = |station: &Touch| {
             let along = station.point.dot(direction);
             along > -2.0 * spacing && station.point.dot(left_of(direction)).abs() < ASTRAY[0] + ASTRAY[1] * along.abs()
         };
-        let ahead = self.stations.get(first..).unwrap_or_default();
-        let kept = ahead.iter().take_while(is_on_the_way).count();
-        let passed = ahead[..kept].iter().take_while(|station| station.point.dot(direction) < 0.5 * spacing).count();
+        let ahead = || self.stations.starting_at(first);
+        let kept = ahead().take_while(is_on_the_way).count();
+        let passed = ahead().take(kept).take_while(|station| station.point.dot(direction) < 0.5 * spacing).count();
         self.stations.truncate(first + kept);
         self.here += passed as u8;
     }
@@ -170,7 +136,6 @@ impl Trail {
         let is_parted = |station: &Touch| edges.open_share(station.point, |edge| !edge.is_step()) < 1.0;
         let station = self
             .under_root()
-            .copied()
             .filter(|station| level(station.point).length() < LEFT_BEHIND * spacing && !is_parted(station));
         if station
             .is_some_and(|station| self.unchecked < RECHECK && (-scout.tall..scout.step_up).contains(&station.point.y))
@@ -187,8 +152,10 @@ impl Trail {
         }
         scout.stand_on(&mut self.surface, surface);
         if station.is_none_or(|station| (station.point.y - touch.point.y).abs() > CHANGED) {
-            self.stations.clear();
-            self.stations.extend((!touch.is_void()).then_some(touch));
+            self.forget();
+            if !touch.is_void() {
+                self.stations.push(touch);
+            }
             self.here = 0;
         }
     }

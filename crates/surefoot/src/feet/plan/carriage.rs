@@ -58,7 +58,7 @@ impl Plan<'_> {
         } else {
             carriage.roll.towards(roll, 0.4 * settings.hips_half_life, dt).settled()
         };
-        let turn = tilt_to(carriage.lean.offset) * carriage.hips_turn();
+        let turn = tilt_to(carriage.lean.offset) * carriage.hips_turn(1.0);
         let body = BodyGoal { turn, shift: middle - turn * middle };
 
         let mut limits = ArrayVec::<Limit, 257>::new();
@@ -69,7 +69,7 @@ impl Plan<'_> {
             - MOST_CROUCH;
         if !carriage.is_airborne {
             limits.push(Limit { seconds: 0.0, lowest, highest: f32::MAX });
-            self.each_foot(|_, foot, now, _, _| limits.extend(foot.limits(&body, now).into_iter().flatten()));
+            self.each_foot(|_, foot, now, _, _| limits.extend(foot.limits(&body, now).iter().flatten().copied()));
         }
         // A leg that would need the hips any lower lets go instead.
         let most_drop = MOST_DROP[0].mix(MOST_DROP[1], (self.state.root.speed / UNDER_WAY).at_most(1.0));
@@ -81,8 +81,12 @@ impl Plan<'_> {
         }
         let FeetState { root, carriage, goal, ground, .. } = &mut *self.state;
         let stop = root.cruise * (-carriage.height.velocity / BRAKING).at_least(0.0);
-        let [here, ahead] = [stop, stop + ground.trail.direction * STEP].map(|point| ground.trail.height_near(point));
-        let bottom = if carriage.is_airborne { -FURTHEST } else { here.at_most(ahead) };
+        let bottom = || match carriage.is_airborne {
+            true => -FURTHEST,
+            false => {
+                ground.trail.height_near(stop).at_most(ground.trail.height_near(stop + ground.trail.direction * STEP))
+            }
+        };
         carriage.height = if self.is_first {
             let present = limits.iter().filter(|limit| limit.seconds == 0.0);
             Spring { offset: present.fold(line.offset, |height, limit| height.at_most(limit.highest)), ..line }

@@ -30,14 +30,16 @@ pub(super) struct Plan<'a> {
     state: &'a mut FeetState,
     frame: &'a Frame,
     scout: Scout<'a>,
+    report: &'a mut FeetReport,
     /// There is no last frame to carry on from.
     is_first: bool,
     is_cheap: bool,
+    purity: f32,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(feet: &'a Feet, walker: &'a mut Walker<'_>, world: &'a dyn World) -> Self {
-        let Walker { state, frame, id, rays, .. } = walker;
+        let Walker { state, frame, id, rays, report, .. } = walker;
         // Nothing that is learnt from an absurd pose is worth keeping.
         let is_sane = state
             .legs
@@ -60,19 +62,28 @@ impl<'a> Plan<'a> {
             rays,
             budget: RAYS_A_LEG * state.legs.len() as u32,
         };
-        Self { feet, is_cheap: state.mode == FeetMode::Cheap, state, frame, scout, is_first }
+        Self {
+            feet,
+            is_cheap: state.mode == FeetMode::Cheap,
+            state,
+            frame,
+            scout,
+            report,
+            is_first,
+            purity: purity(frame),
+        }
     }
 
-    pub fn run(mut self) -> FeetReport {
-        self.follow_root();
-        self.find_contacts();
-        self.survey();
-        self.fit_stride();
-        self.move_feet();
-        self.carry_body();
-        self.bound_legs();
-        self.state.steer_legs(self.feet.settings.orientation_warp, self.frame.dt);
-        self.advise()
+    /// Each stage runs for every character in turn, while its code is in the processor's cache.
+    pub fn run(plans: &mut [Self]) {
+        plans.iter_mut().for_each(Self::follow_root);
+        plans.iter_mut().for_each(Self::find_contacts);
+        plans.iter_mut().for_each(Self::survey);
+        plans.iter_mut().for_each(Self::fit_stride);
+        plans.iter_mut().for_each(Self::move_feet);
+        plans.iter_mut().for_each(Self::carry_body);
+        plans.iter_mut().for_each(Self::bound_legs);
+        plans.iter_mut().for_each(Self::advise);
     }
 
     /// How freely joints may be turned, from 0 to 1. Under uneven scale, a turn shears what is below it.
@@ -81,15 +92,15 @@ impl<'a> Plan<'a> {
     }
 
     /// Calls `visit` with each leg's foot, and all that it needs.
+    #[inline(always)]
     fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut Foot, &mut Moment<'_>, &mut Ground, &mut Scout<'_>)) {
         // A paw has no heel to lower.
         let freedom = if self.state.legs.len() == 2 { self.freedom() } else { 0.0 };
         let FeetState { root, carriage, legs, ground, .. } = &mut *self.state;
-        let purity = purity(self.frame);
+        let purity = self.purity;
         let pair = <&[LegState; 2]>::try_from(&legs[..]).ok();
-        let whereabouts = pair.map(|legs| legs.each_ref().map(|leg| leg.foot.whereabouts()));
         let treads = pair.filter(|_| carriage.terrain.is_flight());
-        let treads = treads.map(|legs| legs.each_ref().map(|leg| leg.foot.support().point.y));
+        let treads = treads.map(|[a, b]| [a.foot.support().point.y, b.foot.support().point.y]);
         let (shifts, others) = (legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.goal()), legs.len().max(2) - 1);
         for (index, LegState { pose, beat, foot, weights, .. }) in legs.iter_mut().enumerate() {
             let mut now = Moment {
@@ -106,7 +117,7 @@ impl<'a> Plan<'a> {
                 is_take: carriage.gait.is_take,
                 freedom,
                 taken_tread: treads.map(|treads| treads[1 - index]),
-                pair: whereabouts.map(|both| [both[index], both[1 - index]]),
+                pair: None,
                 others_shift: (shifts - foot.goal()) / others as f32,
                 fit: &carriage.fit,
                 stepping_share: carriage.gait.share,
@@ -127,14 +138,18 @@ impl<'a> Plan<'a> {
         // Feet take turns to step: the most restless goes, if enough of the others are down.
         let lifted = self.state.legs.iter().filter(|leg| !leg.was_planted).count();
         let mut most_restless = (usize::MAX, 0.0);
-        if 2 * (lifted + 1) <= self.state.legs.len() && !is_first {
+        let is_striding = self.state.legs.iter().all(|leg| leg.beat.has_rhythm);
+        if 2 * (lifted + 1) <= self.state.legs.len() && !is_first && !is_striding {
             self.each_foot(|index, foot, now, _, _| {
                 let restlessness = foot.restlessness(now);
                 most_restless = if restlessness > most_restless.1 { (index, restlessness) } else { most_restless };
             });
         }
+        let pair = <&[LegState; 2]>::try_from(&self.state.legs[..]).ok();
+        let pair = pair.map(|[a, b]| [a.foot.whereabouts(), b.foot.whereabouts()]);
         self.each_foot(|index, foot, now, ground, scout| {
             now.may_step = index == most_restless.0;
+            now.pair = pair.map(|both| [both[index], both[1 - index]]);
             match () {
                 () if is_first => foot.start(now, ground, scout, is_cheap),
                 () if is_cheap => foot.advance_cheaply(now, scout),
@@ -153,24 +168,25 @@ impl<'a> Plan<'a> {
             goals.push(foot.bound(&body, ground, feet.body.legs[index].has_knee(), now))
         });
         self.state.goal = body.weakened(self.state.weight());
-        for (leg, goal) in self.state.legs.iter_mut().zip(goals) {
+        for (leg, goal) in self.state.legs.iter_mut().zip(&goals) {
             leg.goal = goal.weakened(self.state.goal.moved(leg.pose.ankle), leg.weights.foot);
         }
     }
 
-    fn advise(self) -> FeetReport {
+    fn advise(&mut self) {
+        self.state.steer_legs(self.feet.settings.orientation_warp, self.frame.dt);
         let FeetState { root, carriage, legs, .. } = self.state;
         let way = root.cruise.normalize_or(Vec3::ZERO);
         let shift = carriage.terrain.phase_error(legs.iter().map(|leg| leg.foot.goal().dot(way)));
         carriage.pace.follow(&carriage.terrain, &carriage.gait, root.cruise, shift, self.frame.dt);
-        FeetReport {
+        *self.report = FeetReport {
             planted: legs.iter().enumerate().map(|(index, leg)| u64::from(leg.foot.is_planted()) << index).sum(),
             follows_clip: carriage.follows_clip,
             slope: carriage.terrain.slope,
             rise: carriage.terrain.rise.map(|rise| rise * root.unit),
             support_height: root.origin.dot(self.feet.ground_to_world * Vec3::Y) + carriage.height.offset * root.unit,
             pace: carriage.pace.weakened(self.feet.settings.pace),
-        }
+        };
     }
 }
 

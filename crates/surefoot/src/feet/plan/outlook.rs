@@ -55,7 +55,8 @@ impl Plan<'_> {
         let own = if gait.velocity == Vec3::ZERO { root.heading.inverse().yawed(root.cruise) } else { gait.velocity };
         let wanted = if gait.velocity == Vec3::ZERO { own } else { wanted };
         let present = [gait.velocity, root.heading.inverse().yawed(root.velocity)];
-        *kept_up = [0, 1].map(|at| settled(kept_up[at].lerp(present[at], closed_share(KEEPING_UP, self.frame.dt))));
+        let closed = closed_share(KEEPING_UP, self.frame.dt);
+        kept_up.iter_mut().zip(present).for_each(|(kept, present)| *kept = settled(kept.lerp(present, closed)));
         let [own, wanted] = if gait.is_take { *kept_up } else { [own, wanted] };
         let share = if gait.is_take { gait.share * (own.length() / UNDER_WAY).eased() } else { 2.0 * gait.share };
         let way = no_longer_than(root.heading.inverse().yawed(root.cruise) / UNDER_WAY, 1.0);

@@ -131,7 +131,7 @@ impl Rig {
                     member.report.add_event(Event { kind, position, normal, surface });
                 }
                 let turns = feet.counter_turns(&member.state.feet);
-                self.steadier.turn(turns, &self.skeleton, &mut member.state.journal, member.pose);
+                self.steadier.turn(turns, &mut member.state.journal, member.pose);
             }
             self.step_upper(member, world);
             self.discard_if_not_finite(member);
