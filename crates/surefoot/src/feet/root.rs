@@ -148,6 +148,11 @@ impl Root {
         }
     }
 
+    /// Takes a sudden move at up to this speed for travel, as a lunge makes it, rather than for a correction.
+    pub fn allow(&mut self, speed: f32) {
+        self.top_speed = self.top_speed.at_least(speed);
+    }
+
     /// Updates the rates, leaving out what is due to the `carrier`. Returns the level move that no velocity explains.
     pub fn measure(&mut self, given: Option<Vec3>, carrier: &Carry, dt: f32) -> Option<Vec3> {
         let own = self.moved - carrier.travel(-self.moved);
@@ -269,6 +274,14 @@ mod tests {
         assert!(
             correction.is_some_and(|by| by.distance(Vec3::X * 0.4) < 1e-4) && root.velocity.distance(Vec3::Z) < 1e-3
         );
+    }
+
+    #[test]
+    fn a_dash_from_rest_is_a_correction_unless_a_clip_makes_it() {
+        let (mut root, dash) = (cruising(Vec3::ZERO), Vec3::Z * (7.0 * DT));
+        assert!(moved(&mut cruising(Vec3::ZERO), dash).is_some());
+        root.allow(7.0);
+        assert!(moved(&mut root, dash).is_none());
     }
 
     #[test]

@@ -169,6 +169,7 @@ impl Stations {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::feet::place::level;
 
     #[test]
     fn it_behaves_as_a_list_whatever_is_done_to_it() {
@@ -180,7 +181,7 @@ mod tests {
                 list.truncate(random.usize(..30));
                 stations.truncate(list.len());
             }
-            let distance = |touch: &&Touch| (touch.point.x - point.x).powi(2) + (touch.point.z - point.z).powi(2);
+            let distance = |touch: &&Touch| level(touch.point - point).dot(level(touch.point - point));
             assert_eq!(stations.near(point), list.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).copied());
             list.push(touch);
             if stations.push(touch) {

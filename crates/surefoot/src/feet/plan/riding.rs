@@ -5,6 +5,9 @@ use crate::feet::place::{Carry, level};
 use crate::feet::state::{FeetState, LegState};
 use crate::{Frame, Vec3};
 
+/// A take may be played faster, or warped further, by about this much.
+const HURRIED: f32 = 2.0;
+
 impl Plan<'_> {
     /// Brings everything that is remembered into this frame's ground space.
     pub(super) fn follow_root(&mut self) {
@@ -33,6 +36,12 @@ impl Plan<'_> {
         }
         let carrier = carrier.unwrap_or_default();
         let mut rise = if is_grounded { root.moved.y - carrier.travel(-root.moved).y } else { 0.0 };
+        for playing in self.frame.clips() {
+            if let Some(take) = self.feet.clips.get(playing.clip as usize).filter(|steps| steps.is_take()) {
+                let speed = take.speed_around(playing.time_within(take.duration));
+                root.allow(HURRIED * speed * self.frame.share_of(playing));
+            }
+        }
         if let Some(correction) = root.measure(given, &carrier, dt) {
             // Over a short way, a rise is a step like any other.
             let carried = if correction.length() > rise.abs() { core::mem::take(&mut rise) } else { 0.0 };

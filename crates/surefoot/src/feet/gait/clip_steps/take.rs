@@ -59,6 +59,12 @@ impl ClipSteps {
         self.velocities.get(sample).or(self.velocities.last()).copied().unwrap_or(self.velocity)
     }
 
+    /// The most speed that a take has within a key of `time`.
+    pub(in crate::feet) fn speed_around(&self, time: f32) -> f32 {
+        let speed = |keys: f32| self.velocity_at(time + keys / VELOCITY_RATE).length();
+        speed(-1.0).at_least(speed(0.0)).at_least(speed(1.0))
+    }
+
     /// Where one leg of a take is in its steps at `time`, if that plays at `rate`.
     pub(in crate::feet::gait) fn passing_beat(
         &self,
