@@ -175,6 +175,11 @@ impl Character {
         &self.lines
     }
 
+    pub(crate) fn travels_in(&self, clip: AssetId<AnimationClip>) -> bool {
+        let velocity = self.find_clip(clip).and_then(|index| self.rig().clip_velocity(index));
+        velocity.is_some_and(|velocity| velocity.length() > 0.0)
+    }
+
     /// The entity at the top of the first leg.
     pub(crate) fn hip(&self) -> Option<Entity> {
         self.joint(*self.rig().legs().next()?.first()?)

@@ -1,8 +1,8 @@
 //! Playing walks and runs at the rate that the feet advise.
 
 use bevy_animation::graph::{AnimationGraph, AnimationGraphHandle, AnimationNodeIndex, AnimationNodeType};
-use bevy_animation::{AnimatedBy, AnimationClip, AnimationPlayer};
-use bevy_asset::{AssetId, Assets};
+use bevy_animation::{AnimatedBy, AnimationPlayer};
+use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 
@@ -28,11 +28,6 @@ struct Change {
     paced_speed: f32,
 }
 
-fn travels(clip: AssetId<AnimationClip>, character: &Character) -> bool {
-    let index = character.find_clip(clip);
-    index.and_then(|index| character.rig().clip_velocity(index)).is_some_and(|velocity| velocity.length() > 0.0)
-}
-
 pub(crate) fn apply_rates(
     characters: Query<&Character, With<Paced>>,
     joints: Query<&AnimatedBy>,
@@ -47,7 +42,7 @@ pub(crate) fn apply_rates(
         let Some(graph) = graphs.get(graph) else { continue };
         for (&node, animation) in animations.playing_animations_mut() {
             if let Some(AnimationNodeType::Clip(clip)) = graph.get(node).map(|node| &node.node_type)
-                && travels(clip.id(), character)
+                && character.travels_in(clip.id())
             {
                 let (own_speed, paced_speed) = (animation.speed(), animation.speed() * character.pace().rate());
                 animation.set_speed(paced_speed);

@@ -2,6 +2,7 @@
 
 mod actions;
 mod aiming;
+mod blends;
 mod faults;
 mod gait;
 mod game;
