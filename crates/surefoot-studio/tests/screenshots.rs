@@ -38,16 +38,15 @@ fn failure(command: &mut Command) -> String {
 #[test]
 #[ignore = "needs a graphics adapter"]
 fn every_mode_draws_its_subject() {
-    for mode in ["rig", "play", "pose", "sandbox"] {
+    for mode in ["rig", "play", "pose", "sandbox", "clean"] {
         let picture = screenshot(&["--mode", mode, "--time", "1"]);
         let coloured = count(&picture, |[red, _, blue]| (red - blue).abs() > 70);
         assert!(coloured > 500, "{mode}: {coloured}");
     }
 }
 
-#[test]
-#[ignore = "needs a graphics adapter"]
-fn textured_card_shows_its_texture_and_casts_a_shadow() {
+/// Writes a character that has no legs, and so stays at the origin: a square of 1 m, half red and half green.
+fn write_card(folder: &Path) -> String {
     let mut png = std::io::Cursor::new(Vec::new());
     let halves = RgbImage::from_fn(16, 16, |x, _| Rgb(if x < 8 { [255, 0, 0] } else { [0, 255, 0] }));
     halves.write_to(&mut png, image::ImageFormat::Png).unwrap();
@@ -60,17 +59,43 @@ fn textured_card_shows_its_texture_and_casts_a_shadow() {
         Joint::new("base", None, Transform::IDENTITY),
         Joint::new("top", Some(0), Transform::from_translation(Vec3::Y)),
     ];
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("card.glb");
+    let path = folder.join("card.glb");
     Model::new(Skeleton::new(joints).unwrap(), vec![card], Vec::new()).unwrap().save(&path).unwrap();
+    path.display().to_string()
+}
 
-    let picture = screenshot(&[path.to_str().unwrap()]);
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn textured_card_shows_its_texture_and_casts_a_shadow() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = screenshot(&[&write_card(folder.path())]);
     assert!(count(&picture, |[red, green, _]| red > 150 && green < 30) > 5000);
     assert!(count(&picture, |[red, green, _]| green > 150 && red < 30) > 5000);
     let floor = (330..500).flat_map(|y| (400..800).map(move |x| (x, y))).map(|(x, y)| picture[(x, y)].0[2]);
     let greys: Vec<u8> = floor.filter(|&blue| blue > 100).collect();
     let lit = greys[greys.len() - 1];
     assert!(greys.iter().filter(|&&grey| grey < lit - 25).count() > 1000);
+}
+
+#[test]
+#[ignore = "needs a graphics adapter"]
+fn walls_cast_shadows_however_high_or_far_they_are_and_roofs_let_the_sun_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let (card, level) = (write_card(folder.path()), folder.path().join("level.obj"));
+    let with = |corners: [[f32; 3]; 4]| {
+        let corners = corners.map(|[x, y, z]| format!("v {x} {y} {z}\n")).concat();
+        let floor = "v -30 0 -30\nv -30 0 30\nv 30 0 30\nv 30 0 -30\nf 1 2 3 4\n";
+        std::fs::write(&level, format!("{floor}{corners}f 5 6 7 8\n")).unwrap();
+        screenshot(&[&card, "--world", level.to_str().unwrap(), "--time", "0"])
+    };
+    // Each is overhead and out of sight, and between the sun and the floor at this `x`.
+    let banner = |x: f32| [[x - 6.0, 10.0, -9.0], [x - 6.0, 14.0, -9.0], [x - 6.0, 14.0, 19.0], [x - 6.0, 10.0, 19.0]];
+    let open = with([[-9.0, 9.0, -9.0], [-9.0, 9.0, 9.0], [9.0, 9.0, 9.0], [9.0, 9.0, -9.0]]);
+    for x in [0.0, 5.0] {
+        let shaded = with(banner(x));
+        let darker = shaded.pixels().zip(open.pixels()).filter(|(now, was)| now[1] < was[1].saturating_sub(15)).count();
+        assert!(darker > 5000, "{x} m away: {darker}");
+    }
 }
 
 #[test]

@@ -54,13 +54,13 @@ impl Gpu {
         state.queue.write_buffer(&pipelines.globals, 0, bytemuck::bytes_of(&Globals::new(list, size, density)));
         let mut encoder = state.device.create_command_encoder(&Default::default());
 
-        let shadows =
-            wgpu::RenderPassDescriptor { depth_stencil_attachment: depth(&pipelines.shadow_map), ..Default::default() };
-        let mut pass = encoder.begin_render_pass(&shadows);
-        pass.set_bind_group(0, &pipelines.globals_group, &[]);
-        pass.set_pipeline(&pipelines.shadow);
-        batch.draw(&mut pass);
-        drop(pass);
+        for (map, pipeline) in &pipelines.shadows {
+            let shadows = wgpu::RenderPassDescriptor { depth_stencil_attachment: depth(map), ..Default::default() };
+            let mut pass = encoder.begin_render_pass(&shadows);
+            pass.set_bind_group(0, &pipelines.globals_group, &[]);
+            pass.set_pipeline(pipeline);
+            batch.draw(&mut pass);
+        }
 
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[cleared(&target.samples, Some(&target.picture))],

@@ -1,5 +1,6 @@
 //! The four ways of drawing: sky, shadows, surfaces and marks.
 
+use wgpu::TextureViewDimension::{self, D2, D2Array};
 use wgpu::{
     BindGroup, BindGroupLayout, BindingResource, BindingType, CompareFunction, Device, RenderPipeline,
     SamplerBindingType, TextureFormat, TextureSampleType, TextureUsages, VertexAttribute, VertexBufferLayout,
@@ -13,7 +14,7 @@ use super::scene::Globals;
 pub const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub const SAMPLES: u32 = 4;
-pub const SHADOW_SIZE: u32 = 1536;
+pub const SHADOW_SIZE: u32 = 2048;
 
 const MESH: &[Option<VertexBufferLayout>] = &[
     packed(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3]),
@@ -26,12 +27,12 @@ const STROKES: &[Option<VertexBufferLayout>] =
 
 pub struct Pipelines {
     pub sky: RenderPipeline,
-    pub shadow: RenderPipeline,
+    /// Each shadow map, and what draws it.
+    pub shadows: [(wgpu::TextureView, RenderPipeline); 2],
     pub surface: RenderPipeline,
     pub mark: RenderPipeline,
     pub globals: wgpu::Buffer,
     pub globals_group: BindGroup,
-    pub shadow_map: wgpu::TextureView,
     pub shadow_group: BindGroup,
     pub texture_layout: BindGroupLayout,
 }
@@ -51,29 +52,38 @@ impl Pipelines {
         let globals_layout =
             layout(device, [BindingType::Buffer { ty: uniform, has_dynamic_offset: false, min_binding_size: None }]);
         let texture_layout =
-            layout(device, sampled(TextureSampleType::Float { filterable: true }, SamplerBindingType::Filtering));
-        let shadow_layout = layout(device, sampled(TextureSampleType::Depth, SamplerBindingType::Comparison));
+            layout(device, sampled(TextureSampleType::Float { filterable: true }, D2, SamplerBindingType::Filtering));
+        let shadow_layout = layout(device, sampled(TextureSampleType::Depth, D2Array, SamplerBindingType::Comparison));
         let groups = [&globals_layout, &texture_layout, &shadow_layout].map(Some);
 
         let module = device.create_shader_module(wgpu::include_wgsl!("scene.wgsl"));
-        let [sky, shadow, surface, mark] = [
+        let [sky, surface, mark] = [
             Recipe { name: "sky", groups: &groups[..1], buffers: &[], is_solid: false, has_color: true },
-            Recipe { name: "shadow", groups: &groups[..2], buffers: MESH, is_solid: true, has_color: false },
             Recipe { name: "surface", groups: &groups, buffers: MESH, is_solid: true, has_color: true },
             Recipe { name: "mark", groups: &groups[..1], buffers: STROKES, is_solid: false, has_color: true },
         ]
-        .map(|recipe| recipe.build(device, &module));
+        .map(|recipe| recipe.build(device, &module, &[]));
+        let shadow = Recipe { name: "shadow", groups: &groups[..2], buffers: MESH, is_solid: true, has_color: false };
+        let (shadow_maps, shadow_group) = shadow_maps(device, &shadow_layout);
+        let shadows = [0, 1].map(|layer| {
+            let one = wgpu::TextureViewDescriptor {
+                dimension: Some(D2),
+                base_array_layer: layer,
+                array_layer_count: Some(1),
+                ..Default::default()
+            };
+            (shadow_maps.create_view(&one), shadow.build(device, &module, &[("LAYER", layer.into())]))
+        });
 
         let usage = wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST;
         let globals = super::buffer(device, &[0_u8; size_of::<Globals>()], usage);
         let globals_group = group(device, &globals_layout, [globals.as_entire_binding()]);
-        let (shadow_map, shadow_group) = shadow_map(device, &shadow_layout);
-        Self { sky, shadow, surface, mark, globals, globals_group, shadow_map, shadow_group, texture_layout }
+        Self { sky, shadows, surface, mark, globals, globals_group, shadow_group, texture_layout }
     }
 }
 
 impl Recipe<'_> {
-    fn build(&self, device: &Device, module: &wgpu::ShaderModule) -> RenderPipeline {
+    fn build(&self, device: &Device, module: &wgpu::ShaderModule, constants: &[(&str, f64)]) -> RenderPipeline {
         let layout = wgpu::PipelineLayoutDescriptor { bind_group_layouts: self.groups, ..Default::default() };
         let [vertex, fragment] = ["vertex", "fragment"].map(|stage| format!("{}_{stage}", self.name));
         let blend = (!self.is_solid).then_some(wgpu::BlendState::ALPHA_BLENDING);
@@ -85,7 +95,7 @@ impl Recipe<'_> {
                 module,
                 entry_point: Some(&vertex),
                 buffers: self.buffers,
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
             },
             fragment: Some(wgpu::FragmentState {
                 module,
@@ -112,9 +122,12 @@ impl Recipe<'_> {
     }
 }
 
-fn shadow_map(device: &Device, layout: &BindGroupLayout) -> (wgpu::TextureView, BindGroup) {
+fn shadow_maps(device: &Device, layout: &BindGroupLayout) -> (wgpu::Texture, BindGroup) {
     let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-    let view = device.create_texture(&describe([SHADOW_SIZE; 2], DEPTH, usage)).create_view(&Default::default());
+    let mut layers = describe([SHADOW_SIZE; 2], DEPTH, usage);
+    layers.size.depth_or_array_layers = 2;
+    let texture = device.create_texture(&layers);
+    let view = texture.create_view(&Default::default());
     let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
@@ -122,7 +135,7 @@ fn shadow_map(device: &Device, layout: &BindGroupLayout) -> (wgpu::TextureView, 
         ..Default::default()
     });
     let group = group(device, layout, [BindingResource::TextureView(&view), BindingResource::Sampler(&sampler)]);
-    (view, group)
+    (texture, group)
 }
 
 const fn packed(step_mode: VertexStepMode, attributes: &[VertexAttribute]) -> Option<VertexBufferLayout<'_>> {
@@ -130,8 +143,11 @@ const fn packed(step_mode: VertexStepMode, attributes: &[VertexAttribute]) -> Op
     Some(VertexBufferLayout { array_stride: last.offset + last.format.size(), step_mode, attributes })
 }
 
-fn sampled(sample_type: TextureSampleType, sampler: SamplerBindingType) -> [BindingType; 2] {
-    let view_dimension = wgpu::TextureViewDimension::D2;
+fn sampled(
+    sample_type: TextureSampleType,
+    view_dimension: TextureViewDimension,
+    sampler: SamplerBindingType,
+) -> [BindingType; 2] {
     [BindingType::Texture { sample_type, view_dimension, multisampled: false }, BindingType::Sampler(sampler)]
 }
 

@@ -15,8 +15,8 @@ pub struct Globals {
     right_and_zoom: [f32; 4],
     up_and_zoom: [f32; 4],
     back_and_distance: [f32; 4],
-    light_and_reach: [f32; 4],
-    shadow_centre_and_texel: [f32; 4],
+    light_and_shadow_size: [f32; 4],
+    shadow_centres_and_reaches: [[f32; 4]; 2],
     screen: [f32; 2],
     density: f32,
     size: f32,
@@ -46,19 +46,15 @@ impl Globals {
         let (camera, screen) = (&list.camera, [width as f32, height as f32]);
         let ([right, up, back], distance) = (camera.axes(), camera.distance());
         let zoom = (0.5 * camera.field_of_view).tan().recip();
-        let reach = (2.2 * list.size).max(0.8 * distance);
-        let texel = 2.0 * reach / SHADOW_SIZE as f32;
-        // Moving the shadow map by whole texels keeps the edges of shadows from crawling.
-        let across = list.light.cross(Vec3::Z).normalize();
-        let excess = |axis: Vec3| axis * camera.target.dot(axis).rem_euclid(texel);
-        let centre = camera.target - excess(across) - excess(list.light.cross(across));
+        // The coarse shadows go on until the haze hides them.
+        let (fine, coarse) = (list.size.max(0.6 * distance), (11.0 * list.size).max(4.0 * distance));
         Self {
             eye_and_near: camera.eye.extend(NEAREST * distance).into(),
             right_and_zoom: right.extend(zoom * screen[1] / screen[0]).into(),
             up_and_zoom: up.extend(zoom).into(),
             back_and_distance: back.extend(distance).into(),
-            light_and_reach: list.light.extend(reach).into(),
-            shadow_centre_and_texel: centre.extend(texel).into(),
+            light_and_shadow_size: list.light.extend(SHADOW_SIZE as f32).into(),
+            shadow_centres_and_reaches: [fine, coarse].map(|reach| shadow_square(list, reach)),
             screen,
             density,
             size: list.size,
@@ -67,6 +63,16 @@ impl Globals {
             padding: [0.0; 2],
         }
     }
+}
+
+/// The centre and the reach of a shadow map. It changes size in steps and moves by whole texels, so that the edges of
+/// shadows do not crawl as the camera moves.
+fn shadow_square(list: &DrawList, least_reach: f32) -> [f32; 4] {
+    let reach = list.size * (0.5 * (2.0 * (least_reach / list.size).log2()).ceil()).exp2();
+    let (texel, target) = (2.0 * reach / SHADOW_SIZE as f32, list.camera.target);
+    let across = list.light.cross(Vec3::Z).normalize();
+    let excess = |axis: Vec3| axis * target.dot(axis).rem_euclid(texel);
+    (target - excess(across) - excess(list.light.cross(across))).extend(reach).into()
 }
 
 impl Material {

@@ -5,8 +5,9 @@ struct Globals {
     right: vec3f, zoom_x: f32,
     up: vec3f, zoom_y: f32,
     back: vec3f, distance: f32,
-    light: vec3f, shadow_reach: f32,
-    shadow_centre: vec3f, shadow_texel: f32,
+    light: vec3f, shadow_size: f32,
+    // The centre and the reach of each shadow map: a fine one round the subject, and a coarse one for the rest.
+    shadows: array<vec4f, 2>,
     screen: vec2f, density: f32, size: f32,
     grid: f32, cutaway: f32,
 }
@@ -14,14 +15,21 @@ struct Globals {
 @group(0) @binding(0) var<uniform> globals: Globals;
 @group(1) @binding(0) var base_color: texture_2d<f32>;
 @group(1) @binding(1) var base_sampler: sampler;
-@group(2) @binding(0) var shadow_map: texture_depth_2d;
+@group(2) @binding(0) var shadow_map: texture_depth_2d_array;
 @group(2) @binding(1) var shadow_sampler: sampler_comparison;
+
+// Which shadow map is being drawn.
+override LAYER: u32 = 0u;
 
 const SUN = vec3f(0.66, 0.61, 0.53);
 const SKY_LIGHT = vec3f(0.36, 0.40, 0.47);
 const GROUND_LIGHT = vec3f(0.22, 0.21, 0.21);
 // A light at the camera, which keeps the form of faces that the sun misses.
 const FILL = 0.2;
+// What hides the sun hides some of the sky too. Without this, a tread in shadow is as bright as its riser.
+const SHADE = 0.72;
+// Depths in a shadow map, for each of its reaches towards the sun.
+const SHADOW_DEPTH = 0.02;
 // Scenery is darker than its own colour, so that characters and overlays stand out from it.
 const SCENERY = 0.72;
 
@@ -40,10 +48,15 @@ fn project(point: vec3f) -> vec4f {
     return vec4f(across, globals.near, -dot(offset, globals.back));
 }
 
-fn seen_from_sun(point: vec3f) -> vec3f {
+// A direction, in the axes of the shadow maps.
+fn turned_to_sun(vector: vec3f) -> vec3f {
     let across = normalize(cross(globals.light, vec3f(0.0, 0.0, 1.0)));
-    let offset = (point - globals.shadow_centre) / globals.shadow_reach;
-    return vec3f(dot(offset, across), dot(offset, cross(globals.light, across)), 0.5 + 0.1 * dot(offset, globals.light));
+    return vec3f(dot(vector, across), dot(vector, cross(globals.light, across)), dot(vector, globals.light));
+}
+
+fn seen_from_sun(point: vec3f, layer: u32) -> vec3f {
+    let offset = turned_to_sun(point - globals.shadows[layer].xyz) / globals.shadows[layer].w;
+    return vec3f(offset.xy, 0.5 + SHADOW_DEPTH * offset.z);
 }
 
 @vertex
@@ -68,17 +81,20 @@ struct Corner {
 struct Caster {
     @builtin(position) position: vec4f,
     @location(0) above_cutaway: f32,
+    @location(1) offset: vec3f,
 }
 
 @vertex
 fn shadow_vertex(corner: Corner) -> Caster {
     let above = select(-1.0, max(corner.point.y - globals.cutaway, -1e9), corner.flags.y > 0.5);
-    return Caster(vec4f(seen_from_sun(corner.point), 1.0), above);
+    return Caster(vec4f(seen_from_sun(corner.point, LAYER), 1.0), above, corner.point - globals.eye);
 }
 
 @fragment
 fn shadow_fragment(caster: Caster) {
-    if caster.above_cutaway > 0.0 {
+    // Roofs let the sun in, but walls keep the whole of their shadows.
+    let face = normalize(cross(dpdy(caster.offset), dpdx(caster.offset)));
+    if caster.above_cutaway > 0.0 && abs(face.y) > 0.3 {
         discard;
     }
 }
@@ -98,16 +114,33 @@ fn surface_vertex(corner: Corner) -> Surface {
     return Surface(project(corner.point), corner.point - globals.eye, corner.normal, corner.place, corner.color, corner.flags);
 }
 
-fn sunlight(point: vec3f, face: vec3f) -> f32 {
-    let seen = seen_from_sun(point + face * (2.2 * globals.shadow_texel));
-    let place = vec2f(0.5, -0.5) * seen.xy + 0.5;
-    let spread = 0.3 * globals.shadow_texel / globals.shadow_reach;
+// How much of the sun one map lets through to a point, and how far inside that map the point is, from 0 to 1.
+fn sunlight_in(layer: u32, point: vec3f, face: vec3f, normal: vec3f) -> vec2f {
+    let texel = 2.0 / globals.shadow_size;
+    // A smooth surface bulges over its flat faces, and they must not shade it.
+    let bulge = 0.15 * globals.size * length(cross(face, normal)) * (1.0 - saturate(dot(face, globals.light)));
+    let slant = turned_to_sun(face);
+    let lift = (0.2 + 1.4 * length(slant.xy)) * texel * globals.shadows[layer].w;
+    let seen = seen_from_sun(point + face * lift + globals.light * bulge, layer);
+    // Each tap is on the plane of the face, which so cannot shade itself.
+    let slope = -slant.xy / max(slant.z, 0.1);
     var lit = 0.0;
-    for (var tap = 0u; tap < 4u; tap++) {
-        let aside = vec2f(f32(tap & 1u) * 2.0 - 1.0, f32(tap & 2u) - 1.0) * spread;
-        lit += 0.25 * textureSampleCompareLevel(shadow_map, shadow_sampler, place + aside, seen.z);
+    for (var tap = 0u; tap < 9u; tap++) {
+        let aside = (vec2f(f32(tap % 3u), f32(tap / 3u)) - 1.0) * texel;
+        let place = vec2f(0.5, -0.5) * (seen.xy + aside) + 0.5;
+        let depth = seen.z + SHADOW_DEPTH * max(dot(slope, aside), 0.0);
+        lit += textureSampleCompareLevel(shadow_map, shadow_sampler, place, layer, depth);
     }
-    return mix(lit, 1.0, smoothstep(0.85, 1.0, length(seen.xy)));
+    return vec2f(lit / 9.0, 1.0 - smoothstep(0.85, 0.98, length(seen.xy)));
+}
+
+fn sunlight(point: vec3f, face: vec3f, normal: vec3f) -> f32 {
+    let fine = sunlight_in(0u, point, face, normal);
+    if fine.y == 1.0 {
+        return fine.x;
+    }
+    let coarse = sunlight_in(1u, point, face, normal);
+    return mix(mix(1.0, coarse.x, coarse.y), fine.x, fine.y);
 }
 
 // How much of a pixel a grid line covers. The lines fade before they crowd.
@@ -139,8 +172,10 @@ fn surface_fragment(surface: Surface) -> @location(0) vec4f {
         }
         color *= SCENERY * (1.0 - lines * smoothstep(0.5, 0.8, face.y));
     }
-    let sun = SUN * saturate(dot(normal, globals.light)) * sunlight(point, face);
-    let light = sun + mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) + FILL * saturate(dot(normal, globals.back));
+    let facing = saturate(dot(normal, globals.light));
+    let lit = sunlight(point, face, normal);
+    let ambient = mix(GROUND_LIGHT, SKY_LIGHT, 0.5 + 0.5 * normal.y) + FILL * saturate(dot(normal, globals.back));
+    let light = SUN * facing * lit + ambient * mix(1.0, SHADE, facing * (1.0 - lit));
     let haze = (depth - globals.distance - globals.size) / max(9.0 * globals.size, 3.0 * globals.distance);
     return vec4f(encoded(mix(color * light, backdrop(surface.position.xy), saturate(haze))), 1.0);
 }
