@@ -2,7 +2,7 @@
 # Every sample file opens in the studio, and it draws every mode and each kind of mesh through a software Vulkan driver.
 set -euo pipefail
 source .ci/install.sh
-install_packages mesa-vulkan-drivers libvulkan1
+install_packages mesa-vulkan-drivers libvulkan1 libfontconfig1 fonts-wqy-microhei
 VK_ICD_FILENAMES=$(echo /usr/share/vulkan/icd.d/lvp_icd*.json | tr ' ' :)
 export VK_ICD_FILENAMES
 
@@ -24,7 +24,7 @@ quantised  quantized-robot/RobotExpressive.glb --mode play
 vrm0       vrm0-crimsom/Crimsom.vrm --clip fbx-ozz-pab/walk.fbx --mode play
 vrm1       vrm1-uv-test/VRMC_materials_mtoon_UV_Animation_Test.vrm --mode pose
 fbx        fbx-ozz-pab/arnaud.fbx --clip fbx-ozz-pab/walk.fbx
-bvh        bvh-pymo/AV_8Walk_Meredith_HVHA_Rep1.bvh
+bvh        bvh-pymo/AV_8Walk_Meredith_HVHA_Rep1.bvh --mode clean
 creature   fox/Fox.glb
 level      level-kenney-stairs/stairs.glb
 FILES

@@ -49,6 +49,7 @@ const STUDIO: &[(&str, &[&str])] = &[
     ("studio-play.png", &["--mode=play", "--time=2.6"]),
     ("studio-pose.png", &["docs/examples/jab.surefoot", "--mode=pose", "--time=0.3"]),
     ("studio-sandbox.png", &["--mode=sandbox", "--time=1"]),
+    ("studio-clean.png", &["--mode=clean", "--time=0.5"]),
 ];
 
 /// Each picture of the Bevy example, and the seconds for which it has walked.

@@ -71,7 +71,7 @@ impl Studio {
         panels::keys(&context, &mut self.shows_keys);
         // A drag, or a number being typed, is one edit however many frames it takes.
         if !context.input(|input| input.pointer.any_down()) && !context.text_edit_focused() {
-            self.desk.history.commit(&self.desk.document);
+            self.desk.commit();
         }
         if self.desk.refresh() || self.is_busy() || self.modes.get(self.mode).transport().is_playing {
             context.request_repaint();

@@ -1,6 +1,9 @@
-//! Colours and sizes.
+//! Colours, sizes and fonts.
+
+use std::sync::Arc;
 
 use eframe::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, vec2};
+use egui_system_font_provider::SystemFontProvider;
 use surefoot_stage::draw::Color;
 
 /// The size at which the window opens, in points.
@@ -41,6 +44,8 @@ pub fn body() -> FontId {
 }
 
 pub fn apply(context: &egui::Context) {
+    // egui's own fonts lack Chinese, Japanese and Korean, in which most VRM files name their bones.
+    context.set_font_providers(vec![Arc::new(SystemFontProvider::new())]);
     context.set_theme(egui::Theme::Dark);
     context.all_styles_mut(|style| {
         let sizes = [(TextStyle::Small, small()), (TextStyle::Body, body()), (TextStyle::Button, body())];

@@ -23,7 +23,15 @@ pub fn run(mut studio: Studio) -> Result<()> {
         .with_min_inner_size([1000.0, 600.0])
         .with_icon(egui::IconData::default())
         .with_drag_and_drop(true);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        // The Quit of the usual menu would take Command+Q, and end the program without asking about unsaved work.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     let create = |context: &eframe::CreationContext| {
         theme::apply(&context.egui_ctx);
         studio.gpu = context.wgpu_render_state.clone().map(Gpu::new);

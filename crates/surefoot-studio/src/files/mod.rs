@@ -131,7 +131,7 @@ impl Files {
         let loaded = load::load(path, role, &desk.character, &self.options)?;
         self.take(loaded, path, desk)?;
         self.mark_saved(desk);
-        desk.history = crate::work::History::new(&desk.document);
+        desk.forget_history();
         Ok(())
     }
 

@@ -35,6 +35,11 @@ pub trait Mode {
     /// Aims the camera at the selection, or at the whole character.
     fn frame(&mut self) {}
 
+    /// Takes back the last piece of something that is not yet in the document. Returns whether there was one.
+    fn undo_draft(&mut self) -> bool {
+        false
+    }
+
     fn pause_at(&mut self, time: f32, _: &mut Desk) {
         self.transport().seek(time);
     }
@@ -114,6 +119,11 @@ impl Framing {
 /// Whether a key was just pressed, and was meant for the viewport.
 fn is_pressed(ui: &Ui, key: Key) -> bool {
     has_keys(ui) && ui.input(|input| input.key_pressed(key))
+}
+
+/// The key that a Mac calls delete is Backspace.
+fn is_deleting(ui: &Ui) -> bool {
+    is_pressed(ui, Key::Delete) || is_pressed(ui, Key::Backspace)
 }
 
 fn has_keys(ui: &Ui) -> bool {

@@ -26,20 +26,21 @@ pub enum Command {
     Step(f32),
 }
 
-const CTRL: Modifiers = Modifiers::COMMAND;
-const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+/// Command on a Mac, and Ctrl elsewhere.
+const COMMAND: Modifiers = Modifiers::COMMAND;
+const COMMAND_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 const PLAIN: Modifiers = Modifiers::NONE;
 
 /// Those with Shift come first, since egui would also match them to the same key without it.
 const SHORTCUTS: [(Modifiers, Key, Command); 22] = [
-    (CTRL_SHIFT, Key::S, Command::Choose(Errand::SaveProject)),
-    (CTRL_SHIFT, Key::Z, Command::Redo),
-    (CTRL, Key::N, Command::New),
-    (CTRL, Key::O, Command::Choose(Errand::Open(Role::Any))),
-    (CTRL, Key::S, Command::Save),
-    (CTRL, Key::Q, Command::Quit),
-    (CTRL, Key::Z, Command::Undo),
-    (CTRL, Key::Y, Command::Redo),
+    (COMMAND_SHIFT, Key::S, Command::Choose(Errand::SaveProject)),
+    (COMMAND_SHIFT, Key::Z, Command::Redo),
+    (COMMAND, Key::N, Command::New),
+    (COMMAND, Key::O, Command::Choose(Errand::Open(Role::Any))),
+    (COMMAND, Key::S, Command::Save),
+    (COMMAND, Key::Q, Command::Quit),
+    (COMMAND, Key::Z, Command::Undo),
+    (COMMAND, Key::Y, Command::Redo),
     (PLAIN, Key::F, Command::Frame),
     (PLAIN, Key::B, Command::ShowBones),
     (PLAIN, Key::F1, Command::Keys),
@@ -112,6 +113,7 @@ impl Command {
             Self::CloseLevel => desk.set_site(None),
             Self::Save => files.save(desk),
             Self::Quit => context.send_viewport_cmd(ViewportCommand::Close),
+            Self::Undo if mode.undo_draft() => {}
             Self::Undo => desk.undo(),
             Self::Redo => desk.redo(),
             Self::Frame => mode.frame(),

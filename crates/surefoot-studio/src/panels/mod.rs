@@ -18,7 +18,7 @@ pub use commands::Command;
 const CLIP_ROWS: f32 = 7.0;
 
 /// What no menu lists.
-const KEYS: [(&str, &str); 11] = [
+const KEYS: [(&str, &str); 12] = [
     ("Drag, or right-drag", "Orbit"),
     ("Shift-drag, or middle-drag", "Pan"),
     ("Wheel", "Zoom"),
@@ -28,7 +28,8 @@ const KEYS: [(&str, &str); 11] = [
     ("Home, End", "Go to the start or the end"),
     ("W, A, S, D or the arrows", "Walk, in Play mode; Shift runs"),
     ("K", "Key the pose, in Pose mode"),
-    ("Ctrl, while turning", "Snap to 15°"),
+    ("Delete or Backspace", "Remove the selected key or contact"),
+    ("1 to 5", "Change mode"),
     ("Escape", "Cancel a drag or a tool, or select nothing"),
 ];
 
@@ -90,7 +91,8 @@ pub fn keys(context: &Context, is_open: &mut bool) {
     let window = egui::Window::new("Mouse and keys").open(is_open).collapsible(false).resizable(false);
     window.pivot(egui::Align2::CENTER_CENTER).default_pos(context.content_rect().center()).show(context, |ui| {
         egui::Grid::new("keys").spacing([24.0, 2.0]).show(ui, |ui| {
-            for (keys, effect) in KEYS.into_iter().chain([("1, 2, 3, 4", "Change mode")]) {
+            let snapping = format!("{}, while turning", context.format_modifiers(egui::Modifiers::COMMAND));
+            for (keys, effect) in KEYS.into_iter().chain([(snapping.as_str(), "Snap to 15°")]) {
                 ui.label(keys);
                 ui.weak(effect);
                 ui.end_row();

@@ -7,6 +7,8 @@ mod pose;
 mod rig;
 mod samples;
 mod sandbox;
+mod system;
+mod undo;
 mod version_1;
 
 use std::path::{Path, PathBuf};

@@ -242,11 +242,8 @@ fn end_of_a_clip_with_root_motion_is_dragged() {
     user.click("lunge");
     user.click("Floor");
     user.key(Key::Space);
-    let end = |user: &User| {
-        user.studio().modes.rig.rehearsal.as_ref().unwrap().stage.script.beats.last().unwrap().cue.root.translation
-    };
-    let before = end(&user);
+    let before = user.destination();
     user.drag("Arrival: z arrow", [25.0, 0.0]);
-    let moved = end(&user) - before;
+    let moved = user.destination() - before;
     assert!(moved.z.abs() > 0.03 && moved.x.hypot(moved.y) < 1e-3, "{moved:?}");
 }

@@ -10,7 +10,7 @@ use surefoot::{Clip, Rig, RigSettings, Scope, Value};
 use surefoot_io::OpenOptions;
 use surefoot_stage::walk::{Setup, in_place};
 
-use super::{Character, Cleaning, Document, History, Selection, Site};
+use super::{Character, Cleaning, Document, Ground, History, Selection, Site, Snapshot, Staging};
 
 /// The legs that the built-in levels suit, in metres, and the one that any other is scaled to.
 const HUMAN_LEGS: std::ops::Range<f32> = 0.65..1.05;
@@ -62,12 +62,19 @@ impl Desk {
     }
 
     /// Fails if the document's rig does not fit the character.
-    pub fn with(character: Character, document: Document, site: Option<Arc<Site>>) -> Result<Self> {
-        let clip = character.first_clip();
+    pub fn with(character: Character, mut document: Document, site: Option<Arc<Site>>) -> Result<Self> {
+        document.trials.staging = first_staging(site.as_deref());
+        let (clip, character) = (character.first_clip(), Arc::new(character));
+        let start = Snapshot {
+            document: document.clone(),
+            character: character.clone(),
+            height: document.height,
+            site: site.clone(),
+        };
         Ok(Self {
             rig: build(&character, clip, &setup(&document.rig))?,
-            character: Arc::new(character),
-            history: History::new(&document),
+            character,
+            history: History::new(start),
             built_height: document.height,
             built_clip: Some(clip),
             selection: Selection::default(),
@@ -96,6 +103,7 @@ impl Desk {
     }
 
     pub fn set_site(&mut self, site: Option<Site>) {
+        self.document.trials.staging = first_staging(site.as_ref());
         (self.site, self.built_clip) = (site.map(Arc::new), None);
     }
 
@@ -196,15 +204,44 @@ impl Desk {
         outcome.is_ok()
     }
 
+    fn snapshot(&self) -> Snapshot {
+        let (document, character, site) = (self.document.clone(), self.character.clone(), self.site.clone());
+        Snapshot { document, character, height: self.built_height, site }
+    }
+
+    /// Makes one step of whatever has changed since the last.
+    pub fn commit(&mut self) {
+        self.history.commit(self.snapshot());
+    }
+
+    pub fn forget_history(&mut self) {
+        self.history = History::new(self.snapshot());
+    }
+
     pub fn undo(&mut self) {
-        self.refusals.clear();
-        self.history.undo(&mut self.document);
+        self.travel(History::undo);
     }
 
     pub fn redo(&mut self) {
-        self.refusals.clear();
-        self.history.redo(&mut self.document);
+        self.travel(History::redo);
     }
+
+    fn travel(&mut self, step: fn(&mut History) -> Option<Snapshot>) {
+        self.refusals.clear();
+        self.commit();
+        let Some(to) = step(&mut self.history) else { return };
+        if !to.has_files_of(&self.snapshot()) {
+            let same_clip = to.character.clips.iter().position(|clip| clip.name() == self.clip().name());
+            (self.clip, self.built_clip) = (same_clip.unwrap_or(to.character.first_clip()), None);
+            (self.character, self.built_height, self.site) = (to.character, to.height, to.site);
+        }
+        self.document = to.document;
+    }
+}
+
+/// A level is gone to as soon as it is opened.
+fn first_staging(site: Option<&Site>) -> Staging {
+    Staging::on(if site.is_some() { Ground::Level } else { Ground::Course })
 }
 
 fn setup(settings: &RigSettings) -> Setup {

@@ -6,7 +6,7 @@ use surefoot::RigSettings;
 use surefoot::posing::{HandShapes, Move, MoveBox, MoveKey, Pose};
 use surefoot_stage::mannequin::DEFAULT_HEIGHT;
 
-use super::Cleaning;
+use super::{Cleaning, Trials};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -23,28 +23,13 @@ pub struct Document {
     pub boxes: Vec<MoveBox>,
     /// By the name of the clip, where it is not the default.
     pub cleaning: BTreeMap<String, Cleaning>,
-    /// It can be undone, but is never saved.
-    pub sandbox: Sandbox,
+    pub trials: Trials,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct NamedPose {
     pub name: String,
     pub pose: Pose,
-}
-
-/// A flat chain. Points are in chain lengths from its root.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sandbox {
-    pub bones: u32,
-    /// The turn at each joint before solving, in radians.
-    pub curl: f32,
-    pub target: [f32; 2],
-    pub pole: [f32; 2],
-    pub has_pole: bool,
-    pub is_textbook: bool,
-    /// How far each joint may bend either way, in radians.
-    pub limit: Option<f32>,
 }
 
 impl Default for Document {
@@ -59,22 +44,15 @@ impl Default for Document {
             keys: Vec::new(),
             boxes: Vec::new(),
             cleaning: BTreeMap::new(),
-            sandbox: Sandbox::default(),
+            trials: Trials::default(),
         }
-    }
-}
-
-impl Default for Sandbox {
-    fn default() -> Self {
-        let (target, pole) = ([0.62, 0.1], [0.55, 0.7]);
-        Self { bones: 6, curl: -0.1, target, pole, has_pole: false, is_textbook: true, limit: None }
     }
 }
 
 impl Document {
     /// Whether the two would be saved alike.
     pub fn is_same_work(&self, other: &Self) -> bool {
-        *self == Self { sandbox: self.sandbox, ..other.clone() }
+        *self == Self { trials: self.trials.clone(), ..other.clone() }
     }
 
     pub fn motion(&self) -> Result<Move, surefoot::Error> {

@@ -7,11 +7,13 @@ mod document;
 mod history;
 mod selection;
 mod site;
+mod trials;
 
 pub use character::{Character, Gait};
 pub use cleaning::{Cleaning, Spell};
 pub use desk::{Desk, Revision};
-pub use document::{Document, NamedPose, Sandbox, unused_name};
-pub use history::History;
+pub use document::{Document, NamedPose, unused_name};
+use history::{History, Snapshot};
 pub use selection::Selection;
 pub use site::Site;
+pub use trials::{Choices, Game, Ground, Sandbox, Staging, Trials};

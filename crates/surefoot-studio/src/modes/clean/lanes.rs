@@ -1,7 +1,7 @@
 //! The contacts on the timeline, in a lane for each part.
 
 use eframe::egui::{
-    Align, Align2, Button, CursorIcon, Key, Layout, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2,
+    Align, Align2, Button, CursorIcon, Layout, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2,
 };
 use surefoot::posing::Contact;
 
@@ -31,9 +31,7 @@ impl Lanes {
             transport.buttons(ui, &transport.clock());
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let delete = ui.add_enabled(self.selected.is_some(), Button::new("Delete contact"));
-                if let Some(index) =
-                    self.selected.take_if(|_| delete.clicked() || crate::modes::is_pressed(ui, Key::Delete))
-                {
+                if let Some(index) = self.selected.take_if(|_| delete.clicked() || crate::modes::is_deleting(ui)) {
                     spells.remove(index);
                 }
             });

@@ -41,7 +41,7 @@ impl Default for CleanMode {
             job: None,
             seen: None,
             floor: None,
-            framing: Framing::new(-0.9, 0.12, 1.2),
+            framing: Framing::new(-1.15, 0.12, 1.2),
             transport: Transport::new(FRAME, true).with_gutter(lanes::GUTTER),
             lanes: Lanes::default(),
             shows_raw: false,

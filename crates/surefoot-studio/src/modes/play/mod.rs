@@ -15,9 +15,9 @@ use crate::theme;
 use crate::viewport::overlays::Overlays;
 use crate::viewport::{self, Action, Control, Form, Gizmo, Gpu, Posed, View};
 use crate::widgets::{self, Number, Row, Transport};
-use crate::work::{Desk, Gait, Revision};
+use crate::work::{Choices, Desk, Gait, Game, Revision};
 use deeds::DEEDS;
-use session::{Choices, SPOTS, Session, Steering};
+use session::{SPOTS, Session, Steering};
 
 const CONTROLLERS: [(Controller, &str); 3] =
     [(Controller::Stepping, "Steps"), (Controller::Floating, "Floats"), (Controller::Ramped, "Ramps")];
@@ -38,7 +38,6 @@ pub struct PlayMode {
     framing: Framing,
     /// What the session was made from.
     seen: Option<(Revision, Choices)>,
-    choices: Choices,
     steering: Steering,
     overlays: Overlays,
     gizmo: Gizmo<()>,
@@ -55,7 +54,6 @@ impl Default for PlayMode {
             transport: Transport::new(session::FRAME, true),
             framing: Framing::new(2.42, 0.28, 1.7),
             seen: None,
-            choices: Choices::default(),
             steering: Steering::default(),
             overlays: Overlays::default(),
             gizmo: Gizmo::default(),
@@ -70,7 +68,7 @@ impl Mode for PlayMode {
     fn update(&mut self, desk: &mut Desk, dt: f32) {
         self.catch_up(desk);
         let (Some(session), transport) = (&mut self.session, &mut self.transport) else { return };
-        self.dt = dt;
+        (self.dt, session.game) = (dt, desk.document.trials.game);
         if transport.is_playing && transport.time < transport.end - 0.5 * transport.frame {
             transport.advance(dt);
         } else if transport.is_playing || transport.time > transport.end + 0.5 * transport.frame {
@@ -104,11 +102,11 @@ impl Mode for PlayMode {
                 }
             }
             widgets::heading(ui, "Clips");
-            self.clip_choices(ui, desk);
+            clip_choices(ui, desk);
             widgets::heading(ui, "Weights");
             WEIGHTS.into_iter().for_each(|(name, label)| weight(ui, desk, name, label));
             widgets::heading(ui, "Game");
-            self.game_choices(ui);
+            game_choices(ui, &mut desk.document.trials.game);
         });
     }
 
@@ -201,11 +199,11 @@ impl PlayMode {
         if seen.is_none_or(|seen| seen.subject != desk.revision.subject) {
             *self = Self { overlays: std::mem::take(&mut self.overlays), ..Self::default() };
         }
-        if self.seen == Some((desk.revision, self.choices)) {
+        let wanted = (desk.revision, desk.document.trials.game.choices);
+        if self.seen.replace(wanted) == Some(wanted) {
             return;
         }
-        self.seen = Some((desk.revision, self.choices));
-        let session = Session::new(desk, self.choices, self.session.take());
+        let session = Session::new(desk, self.session.take());
         self.session = session.inspect_err(|error| desk.notice = format!("{error:#}")).ok();
         self.transport.end = self.session.as_ref().map_or(0.0, Session::recorded);
         self.transport.time = self.transport.end;
@@ -228,35 +226,35 @@ impl PlayMode {
         }
         self.has_moved |= self.steering.heading.is_some();
     }
+}
 
-    fn clip_choices(&mut self, ui: &mut Ui, desk: &Desk) {
-        let character = &desk.character;
-        for gait in Gait::ALL {
-            let (label, current) =
-                (widgets::words(gait.words()[0]), character.clip_name(self.choices.clip(gait, desk)));
-            let chosen = &mut self.choices.clips[gait as usize];
-            let row = Row { name: &label, help: "The three are blended by speed.", is_changed: chosen.is_some() };
-            let names = (0..character.clips.len()).map(|clip| character.clip_name(clip));
-            if row.show(ui, |ui| *chosen = widgets::choose(ui, &format!("{label} clip"), &current, names).or(*chosen)) {
-                *chosen = None;
-            }
+fn clip_choices(ui: &mut Ui, desk: &mut Desk) {
+    let character = &desk.character;
+    for gait in Gait::ALL {
+        let (label, current) =
+            (widgets::words(gait.words()[0]), character.clip_name(desk.document.trials.game.choices.clip(gait, desk)));
+        let chosen = &mut desk.document.trials.game.choices.clips[gait as usize];
+        let row = Row { name: &label, help: "The three are blended by speed.", is_changed: chosen.is_some() };
+        let names = (0..character.clips.len()).map(|clip| character.clip_name(clip));
+        if row.show(ui, |ui| *chosen = widgets::choose(ui, &format!("{label} clip"), &current, names).or(*chosen)) {
+            *chosen = None;
         }
     }
+}
 
-    fn game_choices(&mut self, ui: &mut Ui) {
-        let help = "How the game keeps the character's capsule on the ground: it snaps to each step, floats on a \
+fn game_choices(ui: &mut Ui, game: &mut Game) {
+    let help = "How the game keeps the character's capsule on the ground: it snaps to each step, floats on a \
                     spring, or rides invisible ramps over the stairs.";
-        Row::new("Capsule", help).show(ui, |ui| {
-            let current = CONTROLLERS.iter().position(|(controller, _)| *controller == self.choices.controller);
-            if let Some(picked) = widgets::segments(ui, &CONTROLLERS.map(|(_, name)| name), current) {
-                self.choices.controller = CONTROLLERS[picked].0;
-            }
-        });
-        ui.checkbox(&mut self.steering.takes_advice, "Take the advice on pace").on_hover_text(
-            "On stairs and steep slopes, the feet advise a lower speed and a rate for the walk and the run.",
-        );
-        ui.checkbox(&mut self.steering.has_ball_along, "The ball comes along");
-    }
+    Row::new("Capsule", help).show(ui, |ui| {
+        let current = CONTROLLERS.iter().position(|(controller, _)| *controller == game.choices.controller);
+        if let Some(picked) = widgets::segments(ui, &CONTROLLERS.map(|(_, name)| name), current) {
+            game.choices.controller = CONTROLLERS[picked].0;
+        }
+    });
+    ui.checkbox(&mut game.takes_advice, "Take the advice on pace").on_hover_text(
+        "On stairs and steep slopes, the feet advise a lower speed and a rate for the walk and the run.",
+    );
+    ui.checkbox(&mut game.has_ball_along, "The ball comes along");
 }
 
 fn ball_controls(at: Vec3, is_live: bool) -> Vec<Control<()>> {

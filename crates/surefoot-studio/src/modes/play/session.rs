@@ -13,7 +13,7 @@ use surefoot_stage::props::{self, Props};
 
 use super::deeds::Deed;
 use crate::viewport::{Lens, Posed};
-use crate::work::{Desk, Gait, Site};
+use crate::work::{Choices, Desk, Gait, Game, Site};
 
 /// In seconds: the longest step of the game, and how much of it can be seen again.
 pub const FRAME: f32 = 1.0 / 60.0;
@@ -42,13 +42,6 @@ pub const SPOTS: [Spot; 6] = [
     Spot { name: "Wall", place: Vec3::new(-2.2, 2.0, 0.0), heading: -FRAC_PI_2 },
 ];
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Choices {
-    /// For each [`Gait`]. None is as guessed from the clips' names.
-    pub clips: [Option<usize>; 3],
-    pub controller: Controller,
-}
-
 /// What the player asks for.
 pub struct Steering {
     /// In radians from +Z towards +X. None stands still.
@@ -58,8 +51,6 @@ pub struct Steering {
     pub jumps: bool,
     pub deed: Option<Deed>,
     pub has_ik: bool,
-    pub has_ball_along: bool,
-    pub takes_advice: bool,
 }
 
 #[derive(Clone)]
@@ -80,7 +71,7 @@ pub struct Session {
     pub scenery: Scenery,
     avatar: Avatar,
     props: Props,
-    controller: Controller,
+    pub game: Game,
     yard: Yard,
     /// The level and the scale that the yard was made from.
     source: (Option<Arc<Site>>, f32),
@@ -92,15 +83,7 @@ pub struct Session {
 
 impl Default for Steering {
     fn default() -> Self {
-        Self {
-            heading: None,
-            is_running: false,
-            jumps: false,
-            deed: None,
-            has_ik: true,
-            has_ball_along: true,
-            takes_advice: true,
-        }
+        Self { heading: None, is_running: false, jumps: false, deed: None, has_ik: true }
     }
 }
 
@@ -114,8 +97,8 @@ impl Choices {
 
 impl Session {
     /// Carries on from where `before` was, unless the level has changed.
-    pub fn new(desk: &Desk, choices: Choices, before: Option<Self>) -> Result<Self> {
-        let (character, scale) = (&desk.character, desk.scale());
+    pub fn new(desk: &Desk, before: Option<Self>) -> Result<Self> {
+        let (character, scale, choices) = (&desk.character, desk.scale(), desk.document.trials.game.choices);
         let [idle, walk, run] = Gait::ALL.map(|gait| &character.clips[choices.clip(gait, desk)]);
         let clips = [idle, walk, run, character.jump.as_ref().unwrap_or(idle)];
         let avatar = Avatar::new(character.model(), &desk.setup(), clips, scale)?;
@@ -124,8 +107,7 @@ impl Session {
             Some(before) => Self { avatar, props: Props::default(), ..before },
             None => Self::at_home(desk, avatar)?,
         };
-        if session.controller != choices.controller {
-            session.controller = choices.controller;
+        if std::mem::replace(&mut session.game, desk.document.trials.game).choices.controller != choices.controller {
             session.motor = motor(choices.controller, session.motor.position, session.motor.heading, &session.yard);
         }
         session.step(&mut Steering::default(), FRAME);
@@ -150,8 +132,8 @@ impl Session {
                 (yard, scenery, Spot { ..SPOTS[0] })
             }
         };
-        let (controller, source) = (Controller::default(), (desk.site.clone(), scale));
-        let motor = motor(controller, home.place, home.heading, &yard);
+        let (game, source) = (Game::default(), (desk.site.clone(), scale));
+        let motor = motor(game.choices.controller, home.place, home.heading, &yard);
         let ball = motor.position + Quat::from_axis_angle(Vec3::Y, home.heading) * BALL_START;
         Ok(Self {
             motor,
@@ -159,7 +141,7 @@ impl Session {
             scenery,
             avatar,
             props: Props::default(),
-            controller,
+            game,
             yard,
             source,
             home,
@@ -169,7 +151,7 @@ impl Session {
     }
 
     pub fn go_to(&mut self, spot: &Spot) {
-        self.motor = motor(self.controller, spot.place, spot.heading, &self.yard);
+        self.motor = motor(self.game.choices.controller, spot.place, spot.heading, &self.yard);
         self.ball = self.motor.position + Quat::from_axis_angle(Vec3::Y, spot.heading) * BALL_START;
         self.avatar.actor.state.teleport();
     }
@@ -197,7 +179,7 @@ impl Session {
         let (before, standing) = (self.motor.position, Input { heading: self.motor.heading, ..Input::default() });
         let input = steering.heading.map_or(standing, |heading| self.avatar.stride(heading, steering.is_running));
         self.motor.advance(&Input { jump: std::mem::take(&mut steering.jumps), ..input }, &self.yard, dt);
-        if steering.has_ball_along {
+        if self.game.has_ball_along {
             self.ball += self.motor.position - before;
         }
         if self.motor.position.y < self.home.place.y - LOST {
@@ -217,7 +199,7 @@ impl Session {
         if steering.has_ik {
             let report = self.avatar.step(&self.motor, &self.yard, dt, |line| lines.push(line));
             self.props.hear(&report);
-            if steering.takes_advice {
+            if self.game.takes_advice {
                 self.motor.pace = report.feet().pace();
             }
         } else {

@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, board: &mut Board, transport: &mut Tra
 fn buttons(ui: &mut Ui, desk: &mut Desk, board: &mut Board, transport: &mut Transport) {
     let keys = &mut desk.document.keys;
     let delete = ui.add_enabled(board.key.is_some(), Button::new("Delete key"));
-    if let Some(key) = board.key.take_if(|_| delete.clicked() || crate::modes::is_pressed(ui, Key::Delete)) {
+    if let Some(key) = board.key.take_if(|_| delete.clicked() || crate::modes::is_deleting(ui)) {
         keys.remove(key);
     }
     let add = ui.button("Add key").on_hover_text("Put the pose on the timeline, at the playhead (K)");

@@ -20,11 +20,10 @@ use crate::theme;
 use crate::viewport::overlays::Overlays;
 use crate::viewport::{self, Action, Control, Form, Gizmo, Gpu, Posed, View};
 use crate::widgets::{self, Transport};
-use crate::work::{Desk, Revision};
+use crate::work::{Desk, Ground, Revision, Staging};
 use inspector::{Inspector, Tab};
 use plot::Plot;
 use rehearsal::Rehearsal;
-use staging::{Ground, Staging};
 
 pub struct RigMode {
     pub rehearsal: Option<Rehearsal>,
@@ -32,7 +31,6 @@ pub struct RigMode {
     pub framing: Framing,
     /// What the rehearsal was made from.
     seen: Option<(Revision, Staging)>,
-    staging: Staging,
     inspector: Inspector,
     pub plot: Plot,
     overlays: Overlays,
@@ -40,6 +38,8 @@ pub struct RigMode {
     gizmo: Gizmo<usize>,
     /// The value that the target being dragged had.
     grabbed: Option<(String, surefoot::Value)>,
+    /// While it is the arrival that is dragged.
+    staging_before_drag: Option<Staging>,
     tool: Tool,
     is_comparing: bool,
     dt: f32,
@@ -61,12 +61,12 @@ impl Default for RigMode {
             transport: Transport::new(FPS.recip() as f32, true).with_gutter(plot::GUTTER),
             framing: Framing::new(-1.2, 0.22, 1.25),
             seen: None,
-            staging: Staging::default(),
             inspector: Inspector::default(),
             plot: Plot::default(),
             overlays: Overlays::default(),
             gizmo: Gizmo::default(),
             grabbed: None,
+            staging_before_drag: None,
             tool: Tool::Select,
             is_comparing: false,
             dt: 0.0,
@@ -140,6 +140,14 @@ impl Mode for RigMode {
     fn frame(&mut self) {
         self.framing.wanted = Some(Aim::Selection);
     }
+
+    fn undo_draft(&mut self) -> bool {
+        match &mut self.tool {
+            Tool::Select => false,
+            Tool::Chain(first) => first.take().is_some(),
+            Tool::Path(points) => points.pop().is_some(),
+        }
+    }
 }
 
 impl RigMode {
@@ -152,7 +160,9 @@ impl RigMode {
     }
 
     fn is_stale(&self, desk: &Desk) -> bool {
-        self.seen.as_ref().is_none_or(|(revision, staging)| *revision != desk.revision || *staging != self.staging)
+        self.seen
+            .as_ref()
+            .is_none_or(|(revision, staging)| *revision != desk.revision || *staging != desk.document.trials.staging)
     }
 
     fn catch_up(&mut self, desk: &mut Desk) {
@@ -163,25 +173,19 @@ impl RigMode {
         if seen.as_ref().is_none_or(|(revision, _)| revision.subject != desk.revision.subject) {
             *self = Self { overlays: std::mem::take(&mut self.overlays), ..Self::default() };
         }
-        self.staging.follow_site(desk);
-        if self.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.clip != desk.clip().name()) {
-            self.staging.arrival = None;
-        }
-        let is_same_stage = seen
-            .is_some_and(|(revision, staging)| revision.stage == desk.revision.stage && staging == self.staging)
-            && self.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.stage.is_timed_for(&desk.rig));
+        let is_same_stage =
+            seen.is_some_and(|(revision, staging)| {
+                revision.stage == desk.revision.stage && staging == desk.document.trials.staging
+            }) && self.rehearsal.as_ref().is_some_and(|rehearsal| rehearsal.stage.is_timed_for(&desk.rig));
         match &mut self.rehearsal {
             Some(rehearsal) if is_same_stage => rehearsal.restart(),
-            _ => {
-                self.rehearsal =
-                    Rehearsal::new(desk, &self.staging).inspect_err(|error| desk.notice = format!("{error:#}")).ok()
-            }
+            _ => self.rehearsal = Rehearsal::new(desk).inspect_err(|error| desk.notice = format!("{error:#}")).ok(),
         }
         if let Some(rehearsal) = &self.rehearsal {
             self.transport.set_length(rehearsal.duration());
             self.plot.measure(desk, rehearsal.stage.clone(), is_same_stage);
         }
-        self.seen = Some((desk.revision, self.staging.clone()));
+        self.seen = Some((desk.revision, desk.document.trials.staging.clone()));
     }
 
     fn tools(&mut self, ui: &mut Ui, desk: &mut Desk) {
@@ -194,9 +198,10 @@ impl RigMode {
             "Show the clip as it is, beside what the rig makes of it",
         );
         ui.separator();
-        for (ground, name, help) in Ground::CHOICES.into_iter().filter(|(it, ..)| it.is_possible(desk)) {
-            if widgets::tool(ui, name, self.staging.ground == ground, help).clicked() {
-                (self.staging.ground, self.staging.path, self.staging.arrival) = (ground, Vec::new(), None);
+        for (ground, name, help) in Ground::CHOICES {
+            let is_chosen = desk.document.trials.staging.ground == ground;
+            if ground.is_possible(desk) && widgets::tool(ui, name, is_chosen, help).clicked() {
+                desk.document.trials.staging = Staging::on(ground);
             }
         }
         let is_drawing = matches!(self.tool, Tool::Path(_));
@@ -208,14 +213,14 @@ impl RigMode {
         )
         .clicked()
         {
-            self.toggle_path_tool();
+            self.toggle_path_tool(&mut desk.document.trials.staging);
         }
     }
 
-    fn toggle_path_tool(&mut self) {
+    fn toggle_path_tool(&mut self, staging: &mut Staging) {
         if let Tool::Path(points) = std::mem::replace(&mut self.tool, Tool::Select) {
-            self.staging.arrival = None;
-            (self.staging.path, self.transport.time, self.transport.is_playing) = (points, 0.0, true);
+            *staging = Staging { path: points, ..Staging::on(staging.ground) };
+            (self.transport.time, self.transport.is_playing) = (0.0, true);
         } else {
             self.tool = Tool::Path(Vec::new());
             self.transport.seek(self.transport.time);
@@ -239,10 +244,17 @@ impl RigMode {
             })
         }));
         for action in self.gizmo.interact(&view, &controls) {
+            let staging = &mut desk.document.trials.staging;
             match action {
-                Action::Move(key, to) if key == shown.len() => self.staging.arrival = Some(to),
-                Action::Cancel if self.grabbed.is_none() => self.staging.arrival = None,
-                action => targets::act(action, &shown, &mut controls, &mut self.grabbed, desk),
+                Action::Grab(key) if key == shown.len() => self.staging_before_drag = Some(staging.clone()),
+                Action::Move(key, to) if key == shown.len() => {
+                    _ = staging.arrivals.insert(character.clips[desk.clip].name().to_owned(), to)
+                }
+                Action::Cancel if let Some(before) = self.staging_before_drag.take() => *staging = before,
+                action => {
+                    self.staging_before_drag = None;
+                    targets::act(action, &shown, &mut controls, &mut self.grabbed, desk);
+                }
             }
         }
         view.navigate(&mut self.framing.orbit, !self.gizmo.is_dragging());
@@ -305,7 +317,7 @@ impl RigMode {
                 list.marks.extend(lines.chain(path.iter().map(|&point| Mark::dot(point, color))).map(Mark::through));
                 view.banner("Click points on the ground, then press Enter. Escape cancels.", theme::TEXT);
                 if super::is_pressed(ui, Key::Enter) {
-                    self.toggle_path_tool();
+                    self.toggle_path_tool(&mut desk.document.trials.staging);
                 }
                 None
             }

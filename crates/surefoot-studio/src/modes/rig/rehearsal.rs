@@ -6,7 +6,7 @@ use anyhow::Result;
 use surefoot::{Line, Report, Rig, Transform, Vec3};
 use surefoot_stage::walk::{Actor, Mode};
 
-use super::staging::{Stage, Staging, watches_ball};
+use super::staging::{Stage, watches_ball};
 use crate::work::Desk;
 
 /// Frames. A seek replays from the last multiple of this, with a run-up, so that its cost has a bound.
@@ -14,8 +14,6 @@ const CHAPTER: usize = 1500;
 const RUN_UP: usize = 200;
 pub struct Rehearsal {
     pub stage: Arc<Stage>,
-    /// The name of what is played.
-    pub clip: String,
     pub actor: Actor,
     /// The pose before the rig's step.
     pub animated: Vec<Transform>,
@@ -27,19 +25,10 @@ pub struct Rehearsal {
 }
 
 impl Rehearsal {
-    pub fn new(desk: &Desk, staging: &Staging) -> Result<Self> {
-        let stage = Arc::new(Stage::new(desk, staging)?);
+    pub fn new(desk: &Desk) -> Result<Self> {
+        let stage = Arc::new(Stage::new(desk)?);
         let (actor, animated) = (Actor::new(&desk.rig, &stage.rest), stage.rest.clone());
-        Ok(Self {
-            stage,
-            clip: desk.clip().name().to_owned(),
-            actor,
-            animated,
-            lines: Vec::new(),
-            report: Report::default(),
-            beat: 0,
-            is_stale: true,
-        })
+        Ok(Self { stage, actor, animated, lines: Vec::new(), report: Report::default(), beat: 0, is_stale: true })
     }
 
     pub fn duration(&self) -> f32 {

@@ -9,7 +9,7 @@ use surefoot_stage::levels::{RISE, Terrain, demo_course};
 use surefoot_stage::scenes::{Beat, FPS, Script};
 use surefoot_stage::walk::{Actor, Arrival, Capsule, Performer, Walk, in_place};
 
-use crate::work::{Desk, Gait, Site};
+use crate::work::{Desk, Gait, Ground, Site};
 
 /// In seconds: a clip that goes nowhere is played round for at least the one, and cut at the other.
 const SHORTEST: f64 = 4.0;
@@ -17,27 +17,6 @@ const LONGEST: f64 = 3600.0;
 /// In metres: where such a clip stands, with a foot on each of two stairs, and how far a walk on the floor goes.
 const ON_THE_STAIRS: Vec3 = Vec3::new(0.0, 4.0 * RISE, 7.0);
 const STROLL: f32 = 12.0;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Ground {
-    #[default]
-    Course,
-    Floor,
-    Spot,
-    Level,
-}
-
-/// Where the character is to go.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Staging {
-    pub ground: Ground,
-    /// Points that the user has drawn. With none, the ground has a way of its own.
-    pub path: Vec<Vec3>,
-    /// Where the user has dragged the end of a clip that has root motion.
-    pub arrival: Option<Vec3>,
-    /// The level that was open when this was last asked.
-    site: Option<std::path::PathBuf>,
-}
 
 /// What no setting changes, but for the strength of the advice on pace.
 pub struct Stage {
@@ -74,20 +53,9 @@ impl Ground {
     }
 }
 
-impl Staging {
-    /// Goes to a level as soon as it is opened.
-    pub fn follow_site(&mut self, desk: &Desk) {
-        let site = desk.site.as_ref().map(|site| site.path.clone());
-        if site != self.site {
-            *self =
-                Self { ground: if site.is_some() { Ground::Level } else { Ground::Course }, site, ..Self::default() };
-        }
-    }
-}
-
 impl Stage {
-    pub fn new(desk: &Desk, staging: &Staging) -> Result<Self> {
-        let has_legs = desk.rig.legs().len() > 0;
+    pub fn new(desk: &Desk) -> Result<Self> {
+        let (staging, has_legs) = (&desk.document.trials.staging, desk.rig.legs().len() > 0);
         let ground = if staging.ground.is_possible(desk) { staging.ground } else { Ground::Spot };
         let (collision, scenery) = match desk.site.clone().filter(|_| ground == Ground::Level) {
             Some(site) => (Collision::Level(site.clone()), site.scenery.clone()),
@@ -101,7 +69,7 @@ impl Stage {
         let (model, is_still) =
             (desk.character.model(), !has_legs || ground == Ground::Spot && staging.path.is_empty());
         let stay = |clip| Script::still(clip, Transform::IDENTITY, lap(desk));
-        let mut goal = staging.arrival;
+        let mut goal = staging.arrivals.get(desk.clip().name()).copied();
         let script = match is_still {
             true if has_legs => stay(&in_place(model, desk.clip())?),
             true => stay(desk.clip()),

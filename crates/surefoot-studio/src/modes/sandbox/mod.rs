@@ -42,7 +42,7 @@ impl Default for SandboxMode {
 
 impl Mode for SandboxMode {
     fn update(&mut self, desk: &mut Desk, dt: f32) {
-        let setup = desk.document.sandbox;
+        let setup = desk.document.trials.sandbox;
         if self.seen.replace(setup) != Some(setup) {
             self.runs = SOLVERS.map(|(solver, ..)| solve(&setup, solver).unwrap_or_default());
         }
@@ -52,8 +52,8 @@ impl Mode for SandboxMode {
     fn inspector(&mut self, ui: &mut Ui, desk: &mut Desk) {
         widgets::scrolled(ui, "sandbox", |ui| {
             widgets::heading(ui, "Chain");
-            settings(ui, &mut desk.document.sandbox);
-            if desk.document.sandbox.has_pole {
+            settings(ui, &mut desk.document.trials.sandbox);
+            if desk.document.trials.sandbox.has_pole {
                 widgets::note(ui, "With a pole, FABRIK and CCD start from an arc that needs little iterating.");
             }
             widgets::heading(ui, "Solvers");
@@ -89,12 +89,12 @@ impl Mode for SandboxMode {
         let rects = [top, bottom].map(|row| <[Rect; 2]>::from(row.split_left_right_at_fraction(0.5)));
         let panes: Vec<Pane> = rects.as_flattened().iter().map(|rect| Pane::new(ui, rect.shrink(3.0))).collect();
         for (pane, (solver, ..)) in panes.iter().zip(SOLVERS) {
-            pane.drag_handles(ui, &widgets::words(solver.name()), &mut desk.document.sandbox);
+            pane.drag_handles(ui, &widgets::words(solver.name()), &mut desk.document.trials.sandbox);
         }
         self.update(desk, 0.0);
         for ((pane, run), (solver, color, _)) in panes.iter().zip(&self.runs).zip(SOLVERS) {
             let so_far = &run[..run.len().min(self.transport.index() + 1)];
-            pane.paint(so_far, &desk.document.sandbox, color);
+            pane.paint(so_far, &desk.document.trials.sandbox, color);
             pane.caption(&widgets::words(solver.name()), so_far.last(), color);
         }
     }
