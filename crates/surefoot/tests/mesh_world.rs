@@ -142,6 +142,19 @@ fn moved_meshes_agree_with_brute_force_under_any_scale() {
 }
 
 #[test]
+fn sheared_mesh_agrees_with_brute_force() {
+    let mut rng = Rng::with_seed(3);
+    let mut mesh = soup(&mut rng, 1000);
+    let mut world = mesh.world();
+    let columns = [[1.0, 0.4, 0.0, 0.0], [0.7, 1.0, 0.0, 0.0], [0.0, -0.3, -1.0, 0.0], [0.5, 0.0, 0.0, 1.0]];
+    world.set_matrix(0, columns).unwrap();
+    let [x, y, z, origin] = columns.map(|[x, y, z, _]| Vec3::new(x, y, z));
+    mesh.points.iter_mut().for_each(|point| *point = origin + x * point.x + y * point.y + z * point.z);
+    assert!(compare_with_brute_force(&mut rng, &world, &mesh, 1e-3) > 20);
+    assert_eq!(world.set_matrix(0, [[0.0; 4]; 4]).unwrap_err().kind(), ErrorKind::Mesh);
+}
+
+#[test]
 fn rays_through_shared_edges_and_corners_never_fall_through() {
     let mut rng = Rng::with_seed(3);
     for (offset, jitter) in [(0.0, 0.0), (-3.0, 0.03), (10_000.0, 0.0), (10_000.0, 0.03)] {

@@ -85,14 +85,26 @@ impl MeshWorld {
     /// Moves a mesh: `transform` takes its points to world space. This is cheap enough for every frame, and what is
     /// planted on the mesh travels with it. On an error the mesh stays where it was.
     pub fn set_transform(&mut self, surface: u64, transform: Transform) -> Result<(), Error> {
+        let transform = Transform { rotation: transform.rotation.normalize(), ..transform };
+        self.place(surface, Affine::from_transform(&transform), transform)
+    }
+
+    /// As [`set_transform`](Self::set_transform), by the columns of a matrix, which may shear: a scene graph's does
+    /// where a turned object has a parent that is scaled unevenly.
+    pub fn set_matrix(&mut self, surface: u64, columns: [[f32; 4]; 4]) -> Result<(), Error> {
+        let to_world = Affine::from_columns(columns);
+        self.place(surface, to_world, to_world.to_transform(Vec3::ONE))
+    }
+
+    /// Rays go by `to_world`, and what is planted on the mesh by `transform`.
+    fn place(&mut self, surface: u64, to_world: Affine, transform: Transform) -> Result<(), Error> {
         let mesh = self.mesh_mut(surface)?;
-        let unmoved = Transform { translation: Vec3::ZERO, rotation: transform.rotation.normalize(), ..transform };
-        let axes = Affine::from_transform(&unmoved).inverse();
-        if !(transform.is_finite() && axes.x.is_finite() && axes.y.is_finite() && axes.z.is_finite()) {
+        let Some(axes) = Affine { origin: Vec3::ZERO, ..to_world }.try_inverse().filter(|_| transform.is_finite())
+        else {
             let message = format!("the transform of surface {surface} must be finite, with no scale of zero");
             return Err(Error::new(ErrorKind::Mesh, message));
-        }
-        mesh.transform = Some(Transform { translation: transform.translation, ..unmoved });
+        };
+        mesh.transform = Some(transform);
         mesh.world_to_mesh = Some(WorldToMesh { origin: transform.translation, axes });
         Ok(())
     }
