@@ -36,6 +36,12 @@ pub struct TestWeb {
     /// A humanoid .glb whose feet must keep to a clip with root motion, and the name of that clip
     #[arg(long, num_args = 2, value_names = ["FILE", "CLIP"])]
     lunge: Vec<String>,
+    /// A .vrm to send up the stairs under three-vrm, and to open in the playground
+    #[arg(long, value_name = "FILE")]
+    vrm: Vec<String>,
+    /// A humanoid .glb to steer round the playground as well as the mannequin
+    #[arg(long, value_name = "FILE")]
+    steer: Vec<String>,
 }
 
 impl BuildWeb {
@@ -56,17 +62,25 @@ impl TestWeb {
     pub fn run(self) -> Result<()> {
         let mut test = npm(&["run", "--silent", "test", "--"]);
         test.arg(output());
-        for character in self.character.chunks(2) {
-            let file = &character[0];
-            test.arg(Path::new(file).canonicalize().with_context(|| format!("could not find {file}"))?);
-            test.arg(&character[1]);
-        }
-        if let [file, clip] = &self.lunge[..] {
-            test.env("SUREFOOT_LUNGE_FILE", std::path::absolute(file)?).env("SUREFOOT_LUNGE", clip);
-        }
+        let samples = serde_json::json!({
+            "character": samples(&self.character, 2)?,
+            "lunge": samples(&self.lunge, 2)?,
+            "vrm": samples(&self.vrm, 1)?,
+            "steer": samples(&self.steer, 1)?,
+        });
+        test.env("SUREFOOT_SAMPLES", samples.to_string());
         BuildWeb {}.run()?;
         run(test.env("SUREFOOT", surefoot_command()?))
     }
+}
+
+/// Each use of a flag, of so many words, as `test/files.ts` reads it.
+fn samples(words: &[String], count: usize) -> Result<serde_json::Value> {
+    let sample = |words: &[String]| {
+        let file = Path::new(&words[0]).canonicalize().with_context(|| format!("could not find {}", words[0]))?;
+        Ok(serde_json::json!({"file": file.to_string_lossy(), "clip": words.get(1)}))
+    };
+    words.chunks(count).map(sample).collect()
 }
 
 fn output() -> PathBuf {

@@ -72,6 +72,12 @@ impl RawWorld {
         wire::succeeded(self.meshes.set_transform(surface as u64, wire::receive(|input| input.transform())))
     }
 
+    /// The matrix is on the wire.
+    pub fn set_matrix(&mut self, surface: i32) -> bool {
+        let columns = wire::receive(|input| [(); 4].map(|()| [(); 4].map(|()| input.number())));
+        wire::succeeded(self.meshes.set_matrix(surface as u64, columns))
+    }
+
     pub fn set_layers(&mut self, surface: i32, layers: i32) -> bool {
         wire::succeeded(self.meshes.set_layers(surface as u64, layers as u32))
     }

@@ -1,6 +1,6 @@
 /** The dots by which a pose is dragged. */
 
-import type { Handle, Poser } from "surefoot/three";
+import type { Handle, Poser } from "surefoot/three/slim";
 import * as THREE from "three";
 import { canvas } from "./page.js";
 import type { View } from "./view.js";
@@ -18,8 +18,11 @@ const HANDLES: readonly Handle[] = [
   "rightLowerLeg",
 ];
 const [FREE, PINNED] = [0x2e90fa, 0xe8590c];
-/** In metres, as is how near the pointer must come. */
-const [RADIUS, GRASP] = [0.024, 0.07];
+/** In metres, as is how near a mouse and a finger must come. */
+const [RADIUS, GRASP, FINGER_GRASP] = [0.024, 0.07, 0.14];
+
+/** In pixels: a pointer that has moved no further has only clicked. */
+const TREMOR = 3;
 
 /** What a drag does. */
 export interface Dragger {
@@ -38,7 +41,7 @@ export class Handles extends THREE.Group {
   readonly #view: View;
   readonly #raycaster = new THREE.Raycaster();
   #model = new THREE.Object3D();
-  #drag: { handle: Handle; plane: THREE.Plane; start: THREE.Vector3 } | undefined;
+  #drag: { handle: Handle; plane: THREE.Plane; start: THREE.Vector3; press: PointerEvent | null } | undefined;
 
   constructor(view: View, dragger: Dragger) {
     super();
@@ -49,8 +52,11 @@ export class Handles extends THREE.Group {
     canvas.addEventListener("pointermove", (event) => {
       const index = this.#aim(event);
       canvas.style.cursor = this.#drag ? "grabbing" : index >= 0 ? "grab" : "";
-      const point = this.#drag && this.#pointOn(this.#drag.plane);
-      if (this.#drag && point) dragger.move(this.#drag.handle, point.sub(this.#drag.start));
+      const drag = this.#drag;
+      if (!drag || (drag.press && Math.hypot(event.x - drag.press.x, event.y - drag.press.y) <= TREMOR)) return;
+      drag.press = null;
+      const point = this.#pointOn(drag.plane);
+      if (point) dragger.move(drag.handle, point.sub(drag.start));
     });
     canvas.addEventListener("lostpointercapture", () => {
       this.#drag = undefined;
@@ -76,21 +82,22 @@ export class Handles extends THREE.Group {
     const plane = new THREE.Plane().setFromNormalAndCoplanarPoint(facing, this.#dots[index].position);
     const start = this.#pointOn(plane);
     if (!start) return false;
-    this.#drag = { handle: HANDLES[index], plane, start };
+    this.#drag = { handle: HANDLES[index], plane, start, press: event };
     this.#view.controls.enabled = false;
     canvas.setPointerCapture(event.pointerId);
     return true;
   }
 
   /** Points the ray at the pointer, and gives the dot that is under it, or -1. */
-  #aim({ clientX, clientY }: PointerEvent): number {
+  #aim({ clientX, clientY, pointerType }: PointerEvent): number {
     const pointer = new THREE.Vector2((2 * clientX) / canvas.clientWidth - 1, 1 - (2 * clientY) / canvas.clientHeight);
     this.#raycaster.setFromCamera(pointer, this.#view.camera);
+    const grasp = pointerType === "touch" ? FINGER_GRASP : GRASP;
     const misses = this.#dots.map((mesh) =>
-      mesh.visible ? this.#raycaster.ray.distanceToPoint(mesh.position) : GRASP,
+      mesh.visible ? this.#raycaster.ray.distanceToPoint(mesh.position) : grasp,
     );
     const least = Math.min(...misses);
-    return this.visible && least < GRASP ? misses.indexOf(least) : -1;
+    return this.visible && least < grasp ? misses.indexOf(least) : -1;
   }
 
   /** In model space. */

@@ -1,12 +1,13 @@
-/** A circuit of stairs, a wall, a ramp and kerbs, round a lift. Lengths are in metres. */
+/** A circuit of stairs, a ramp and kerbs round a lift, with walls and ledges beside it. Lengths are in metres. */
 
-import { Ground } from "surefoot/three";
+import { Ground, Hit, Ray } from "surefoot/three/slim";
 import * as THREE from "three";
 
 const [RISE, TREAD, STEPS] = [0.16, 0.32, 6];
 const DECK = RISE * STEPS;
 /** The circuit's two long sides are this far either way along X. */
 const LANE = 3;
+const LIFT_RADIUS = 0.9;
 const [STONE, SAND, BRICK] = [0xb8c0cc, 0xd8c7a6, 0xc98f72];
 
 function block(color: number, min: THREE.Vector3Tuple, max: THREE.Vector3Tuple): THREE.Mesh {
@@ -17,7 +18,7 @@ function block(color: number, min: THREE.Vector3Tuple, max: THREE.Vector3Tuple):
 }
 
 function solid(color: number, geometry: THREE.BufferGeometry): THREE.Mesh {
-  const mesh = new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ color, roughness: 0.95 }));
+  const mesh = new THREE.Mesh(geometry, new THREE.MeshStandardMaterial({ color, roughness: 0.95, transparent: true }));
   mesh.castShadow = mesh.receiveShadow = true;
   const ink = new THREE.LineBasicMaterial({ color: 0x1c2533, transparent: true, opacity: 0.2 });
   return mesh.add(new THREE.LineSegments(new THREE.EdgesGeometry(geometry, 20), ink));
@@ -58,8 +59,34 @@ function scenery(): THREE.Group {
     block(STONE, [0.7, 0, -4.6], [1.7, 0.14, -3]),
     block(STONE, [-0.5, 0, -4.6], [0.7, 0.27, -3]),
     block(STONE, [-1.4, 0, -3.8], [-0.5, 0.12, -3]),
+    // A long wall with a corner, a narrow beam, and ledges to step and to jump onto.
+    block(BRICK, [7, 0, -5], [7.3, 2.2, 3]),
+    block(BRICK, [5.6, 0, 3], [7.3, 2.2, 3.3]),
+    block(STONE, [2, 0, -7.2], [5.5, 0.22, -6.85]),
+    block(SAND, [-1, 0, -8], [2, 0.26, -6.2]),
+    block(SAND, [-3, 0, -8], [-1, 0.52, -6.2]),
   );
 }
+
+/** The faces of an object's meshes that stand upright, where they are now. */
+function wallsOf(object: THREE.Object3D): THREE.Triangle[] {
+  object.updateMatrixWorld();
+  const meshes = object.getObjectsByProperty("isMesh", true) as THREE.Mesh[];
+  const faces = meshes.flatMap(({ geometry: { index, attributes }, matrixWorld }) =>
+    Array.from({ length: (index ?? attributes.position).count / 3 }, (_, face) => {
+      const corners = [0, 1, 2].map((corner) => index?.getX(3 * face + corner) ?? 3 * face + corner);
+      const points = corners.map((at) => new THREE.Vector3().fromBufferAttribute(attributes.position, at));
+      return new THREE.Triangle(...points.map((point) => point.applyMatrix4(matrixWorld)));
+    }),
+  );
+  return faces.filter((face) => Math.abs(face.getNormal(new THREE.Vector3()).y) < 0.5);
+}
+
+const [probe, nearest, away] = [new THREE.Vector3(), new THREE.Vector3(), new THREE.Vector3()];
+const [down, hit, sight] = [new Ray(), new Hit(), new THREE.Raycaster()];
+down.direction.y = -1;
+/** Above everything. */
+const SKY = 5;
 
 export class Level {
   readonly floor = floor();
@@ -79,14 +106,15 @@ export class Level {
     [2, -3.8],
     [-LANE + 0.2, -3.8],
   ].map(([x, z]) => new THREE.Vector3(x, 0, z));
-  readonly #lift = solid(BRICK, new THREE.CylinderGeometry(0.9, 0.9, 1, 24));
+  readonly #lift = solid(BRICK, new THREE.CylinderGeometry(LIFT_RADIUS, LIFT_RADIUS, 1, 24));
+  readonly #fixed = scenery();
+  readonly #walls = wallsOf(this.#fixed);
 
   constructor() {
-    const fixed = scenery();
     this.#lift.position.z = 1.05;
     this.ball.castShadow = true;
-    this.props.add(fixed, this.#lift, this.ball);
-    this.ground = new Ground(this.floor, fixed, this.#lift);
+    this.props.add(this.#fixed, this.#lift, this.ball);
+    this.ground = new Ground(this.floor, this.#fixed, this.#lift);
   }
 
   update(time: number): void {
@@ -96,5 +124,41 @@ export class Level {
       2.1 + 0.5 * Math.sin(0.8 * time),
       1.8 * Math.cos(0.3 * time),
     );
+    this.ground.update();
+  }
+
+  /** Makes see-through whatever stands between the eye and what it looks at. */
+  clearSight(eye: THREE.Vector3, focus: THREE.Vector3): void {
+    sight.set(eye, away.subVectors(focus, eye).normalize());
+    sight.far = eye.distanceTo(focus);
+    for (const mesh of this.#fixed.children as THREE.Mesh<THREE.BufferGeometry, THREE.Material>[]) {
+      mesh.material.opacity = sight.intersectObject(mesh, false).length > 0 ? 0.25 : 1;
+    }
+  }
+
+  /** The top of whatever is at this place on the map. */
+  heightAt({ x, z }: THREE.Vector3): number {
+    down.origin.copy({ x, y: SKY, z });
+    return this.ground.castRay(down, hit) ? SKY - hit.distance : 0;
+  }
+
+  /** Whether this place on the map is on the lift, or within `margin` of it. */
+  isOnLift({ x, z }: THREE.Vector3, margin: number): boolean {
+    return Math.hypot(x - this.#lift.position.x, z - this.#lift.position.z) < LIFT_RADIUS + margin;
+  }
+
+  /** The level move that takes a point `radius` from the nearest thing that rises `step` above it. It is reused. */
+  awayFromWalls(point: THREE.Vector3, step: number, radius: number): THREE.Vector3 {
+    probe.copy(point).y += step;
+    away.set(radius, 0, 0);
+    const consider = (wall: THREE.Vector3): void => {
+      const isHigh = wall.y > probe.y - 1e-6;
+      if (isHigh && wall.subVectors(probe, wall).setY(0).lengthSq() < away.lengthSq()) away.copy(wall);
+    };
+    for (const wall of this.#walls) consider(wall.closestPointToPoint(probe, nearest));
+    const lift = this.#lift.position;
+    nearest.subVectors(probe, lift).setY(0).setLength(LIFT_RADIUS).add(lift);
+    consider(nearest.setY(lift.y + 0.5));
+    return away.setLength(radius - away.length());
   }
 }

@@ -12,29 +12,37 @@ export const select = (id: string): HTMLSelectElement => find(id, HTMLSelectElem
 export const button = (id: string): HTMLButtonElement => find(id, HTMLButtonElement);
 export const canvas = find("view", HTMLCanvasElement);
 
-/** Shows a message until the next, or hides it if the text is empty. */
+/** Shows a message until the next or until it is closed, or hides it if the text is empty. */
 export function tell(text: string): void {
-  element("message").textContent = text;
+  element("message-text").textContent = text;
   element("message").hidden = text === "";
 }
 
-/** Runs something that the user asked for, and shows why if it fails. */
-export async function attempt(action: () => unknown): Promise<void> {
+button("close").onclick = () => tell("");
+addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") tell("");
+});
+
+/** Runs something that the user asked for. If it fails, shows `failure` and why. */
+export async function attempt<Result>(action: () => Result, failure?: string): Promise<Awaited<Result> | undefined> {
   try {
-    await action();
+    return await action();
   } catch (error) {
-    tell(error instanceof Error ? error.message : String(error));
+    const why = error instanceof Error ? error.message : String(error);
+    tell(failure ? `${failure}: ${why}` : why);
+    return undefined;
   }
 }
 
 /** Calls back with each file that is chosen or dropped. */
 export function onFiles(open: (file: File) => Promise<void>): void {
-  const openAll = (files: File[]): Promise<void> =>
-    attempt(async () => {
-      // A rig or a pose is for the model that came with it.
-      files.sort((a, b) => Number(a.name.endsWith(".json")) - Number(b.name.endsWith(".json")));
-      for (const file of files) await open(file);
-    });
+  const openAll = async (files: File[]): Promise<void> => {
+    // A rig or a pose is for the model that came with it, so none is opened after one that fails.
+    files.sort((a, b) => Number(/\.json$/i.test(a.name)) - Number(/\.json$/i.test(b.name)));
+    for (const file of files) {
+      if (!(await attempt(() => open(file).then(() => true), `Could not open ${file.name}`))) return;
+    }
+  };
   button("open").onclick = () => input("file").click();
   input("file").onchange = () => {
     openAll([...(input("file").files ?? [])]);

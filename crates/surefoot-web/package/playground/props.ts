@@ -1,6 +1,6 @@
 /** A door, a ball and a rifle for the Walk mode's character, which are put before it when it asks. In metres. */
 
-import type { Character } from "surefoot/three";
+import type { Character } from "surefoot/three/slim";
 import * as THREE from "three";
 import type { Figure } from "./figure.js";
 import { attempt, button } from "./page.js";
@@ -8,15 +8,6 @@ import { attempt, button } from "./page.js";
 const [BAR, BALL] = [0.016, 0.045];
 const UP = THREE.Object3D.DEFAULT_UP;
 const [AHEAD, LEFT] = [new THREE.Vector3(0, 0, 1), new THREE.Vector3(1, 0, 0)];
-/** Each key, and the button that it presses. */
-const KEYS: Record<string, string> = {
-  KeyE: "door",
-  KeyQ: "pickup",
-  KeyR: "rifle",
-  KeyX: "fire",
-  KeyH: "hit",
-  KeyC: "duck",
-};
 
 function solid(color: number, geometry: THREE.BufferGeometry, x = 0, y = 0, z = 0): THREE.Mesh {
   const mesh = new THREE.Mesh(geometry.translate(x, y, z), new THREE.MeshStandardMaterial({ color }));
@@ -84,12 +75,6 @@ export class Props extends THREE.Group {
     };
     for (const [id, act] of Object.entries(actions))
       button(id).onclick = () => attempt(() => act(this.#figure.character));
-  }
-
-  /** Whether this key is one of theirs. */
-  press(code: string): boolean {
-    if (code in KEYS) button(KEYS[code]).click();
-    return code in KEYS;
   }
 
   enter(figure: Figure): void {

@@ -14,11 +14,11 @@ export interface Server {
 export async function servePlayground(folder: string, port: number): Promise<Server> {
   const path = (url: string): string => fileURLToPath(new URL(url, import.meta.url));
   cpSync(path("../node_modules/three/examples/jsm/libs/draco/gltf"), `${folder}/draco`, { recursive: true });
+  cpSync(path(import.meta.resolve("surefoot/surefoot.wasm")), `${folder}/surefoot.wasm`);
   const bundler = await context({
     entryPoints: ["./index.html", "./style.css", "./main.ts"].map(path),
     loader: { ".html": "copy" },
     bundle: true,
-    splitting: true,
     format: "esm",
     outdir: folder,
     write: false,

@@ -2,7 +2,7 @@
 
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { canvas } from "./page.js";
+import { canvas, element } from "./page.js";
 
 const SKY = 0xdfe7ef;
 /** How quickly the camera catches up, in shares a second. */
@@ -24,9 +24,10 @@ export class View {
     this.#renderer.shadowMap.enabled = this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.set(2048, 2048);
     Object.assign(this.#sun.shadow, { normalBias: 0.02, radius: 2 });
-    Object.assign(this.#sun.shadow.camera, { left: -8, right: 8, top: 8, bottom: -8, far: 25 });
+    Object.assign(this.#sun.shadow.camera, { left: -10, right: 10, top: 10, bottom: -10, far: 25 });
     Object.assign(this.controls, { enablePan: false, minDistance: 1.5, maxDistance: 16, maxPolarAngle: 1.6 });
-    new ResizeObserver(() => this.#resize()).observe(canvas);
+    const observer = new ResizeObserver(() => this.#resize());
+    for (const watched of [canvas, element("panel")]) observer.observe(watched);
   }
 
   /** Cuts to `focus`, seen from `offset` away. */
@@ -46,12 +47,13 @@ export class View {
     this.#renderer.render(this.scene, this.camera);
   }
 
-  /** The character is kept in the middle of what the panel leaves free. */
+  /** The view is framed in what the panel leaves free, whether that is beside it or above it. */
   #resize(): void {
     const { clientWidth: width, clientHeight: height } = canvas;
     this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.#renderer.setSize(width, height, false);
-    const [right, up] = width > 700 ? [150, 0] : [0, 0.17 * height];
-    this.camera.setViewOffset(width, height, -right, up, width, height);
+    const panel = element("panel").getBoundingClientRect();
+    if (panel.top < height / 2) this.camera.setViewOffset(width - panel.right, height, -panel.right, 0, width, height);
+    else this.camera.setViewOffset(width, panel.top, 0, 0, width, height);
   }
 }

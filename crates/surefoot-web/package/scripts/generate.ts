@@ -2,6 +2,7 @@
 
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { flat_keys, initSync, part_names } from "../wasm/surefoot.js";
+import { readme } from "./manual.js";
 
 const module = readFileSync("wasm/surefoot_bg.wasm");
 writeFileSync("wasm/embedded.js", `export default "${module.toString("base64")}";\n`);
@@ -19,5 +20,5 @@ writeFileSync("wasm/names.js", scripts.join(""));
 writeFileSync("wasm/names.d.ts", types.join(""));
 
 for (const licence of ["LICENSE-APACHE", "LICENSE-MIT"]) copyFileSync(`../../../${licence}`, licence);
-copyFileSync("../../../docs/web.md", "README.md");
+writeFileSync("README.md", readme());
 rmSync("dist", { recursive: true, force: true });

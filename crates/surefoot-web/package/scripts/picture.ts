@@ -6,14 +6,9 @@
 import assert from "node:assert/strict";
 import { parseArgs } from "node:util";
 import { servePlayground } from "../playground/serve.js";
-import { CLOCK, launch, open } from "../test/browser.js";
+import { CLOCK, launch, open, SKIP_DRAWING } from "../test/browser.js";
 
 const FRAME_RATE = 60;
-/** Only the last frame is drawn, which saves minutes without a GPU. */
-const SKIP_DRAWING = `for (const name of ["clear", "drawArrays", "drawElements"]) {
-  const draw = WebGL2RenderingContext.prototype[name];
-  WebGL2RenderingContext.prototype[name] = function (...given) { if (window.isDrawing) draw.apply(this, given); };
-}`;
 
 const { values, positionals } = parseArgs({ options: { out: { type: "string", short: "o" } }, allowPositionals: true });
 const [seconds, ...controls] = positionals;

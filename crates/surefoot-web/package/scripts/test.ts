@@ -1,46 +1,61 @@
 /**
  * `cargo xtask test-web`: installs the packed package in an empty project, and runs the tests there.
- * Arguments: the folder that holds the package, and then a file and the name of its walk for each further character.
+ * Argument: the folder that holds the package. SUREFOOT_SAMPLES names other characters, as `test/files.ts` reads it.
  */
 
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import manifest from "../package.json" with { type: "json" };
+import { examples } from "./manual.js";
 
-const [folder, ...cast] = process.argv.slice(2);
-const project = join(folder, "project");
+/** The tests that meet three.js most, and need no browser. */
+const ADAPTER_TESTS = ["actions", "faults", "mixer", "posing", "retarget", "root-motion", "runtime"];
+
+const project = join(process.argv[2], "project");
 
 function run(command: string, ...words: string[]): void {
-  const env = { ...process.env, SUREFOOT_CAST: JSON.stringify(cast) };
   const { status } = spawnSync(command, words, {
     cwd: project,
-    env,
     stdio: "inherit",
     shell: process.platform === "win32",
   });
   if (status !== 0) process.exit(status ?? 1);
 }
 
+function install(...packages: string[]): void {
+  run("npm", "install", "--silent", "--no-audit", "--no-fund", "--prefer-offline", ...packages);
+}
+
+function checkTypes(include: string[], options: object): void {
+  const compilerOptions = { strict: true, noEmit: true, target: "esnext", types: ["node"], ...options };
+  writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, include }));
+  run("npx", "tsc");
+}
+
+function runTests(files: string[]): void {
+  run("npx", "tsx", "--test", "--test-reporter=spec", ...files.map((file) => `test/${file}`));
+}
+
 rmSync(project, { recursive: true, force: true });
 mkdirSync(project, { recursive: true });
 writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }));
 const tools = Object.entries(manifest.devDependencies).filter(([name]) => name !== "@biomejs/biome");
-const packages = [`../${manifest.name}-${manifest.version}.tgz`, ...tools.map((tool) => tool.join("@"))];
-run("npm", "install", "--silent", "--no-audit", "--no-fund", "--prefer-offline", ...packages);
+install(`../${manifest.name}-${manifest.version}.tgz`, ...tools.map((tool) => tool.join("@")));
 
 for (const source of ["playground", "test"]) cpSync(source, join(project, source), { recursive: true });
-// The manual's first example is a program, and each of the others carries on from those before it.
-const examples = [...readFileSync("../../../docs/web.md", "utf8").matchAll(/^```ts\r?\n(.*?)^```/gms)].map(
-  (match) => match[1],
-);
-writeFileSync(join(project, "test/manual-first.ts"), examples[0]);
-writeFileSync(join(project, "test/manual-all.ts"), examples.join("\n"));
+mkdirSync(join(project, "test/recipes"));
+for (const [file, code] of examples()) writeFileSync(join(project, "test", file), code);
 
-// As a user's project would be checked, against the types that were packed.
-const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "esnext", types: ["node"] };
-writeFileSync(join(project, "tsconfig.json"), JSON.stringify({ compilerOptions, include: ["playground", "test"] }));
-run("npx", "tsc");
+// As users' projects would be checked, against the types that were packed. Those of three-vrm need a bundler's rules.
+checkTypes(["test/manual-all.ts", "test/core.test.ts"], { module: "nodenext" });
+checkTypes(["test/recipes"], { module: "preserve", jsx: "react-jsx", skipLibCheck: true });
 
-const tests = readdirSync("test").filter((file) => file.endsWith(".test.ts"));
-run("npx", "tsx", "--test", "--test-reporter=spec", ...tests.map((file) => `test/${file}`));
+runTests(readdirSync("test").filter((file) => file.endsWith(".test.ts")));
+
+const oldest = manifest.peerDependencies.three.replace(">=", "three@");
+console.log(`With ${oldest}, the oldest that the package claims:`);
+install(oldest);
+// Each figure is left once, by the run above.
+for (const name of ["SUREFOOT_SAMPLES", "SUREFOOT_FIGURES"]) delete process.env[name];
+runTests(ADAPTER_TESTS.map((name) => `${name}.test.ts`));

@@ -1,4 +1,4 @@
-/** What both entry points export. */
+/** What every entry point exports. */
 
 export { FLAT_KEYS, PARTS } from "../wasm/names.js";
 export type { Impulse, Interaction, Palm, Weapon } from "./actions.js";
@@ -6,7 +6,7 @@ export { Box } from "./box.js";
 export { Snapshot } from "./character.js";
 export { Crowd } from "./crowd.js";
 export type { Quat, Transform, Vec3 } from "./math.js";
-export { init } from "./module.js";
+export { init, type ModuleSource } from "./module.js";
 export { type Handle, type Limb, type LimbControls, type Miss, type Pin, Poser, type ReachTarget } from "./poser.js";
 export { addHandShapes, blendPoses, flatHand, flatPose, handShapes, Move, mirrorPose, type Pose } from "./poses.js";
 export type { CharacterEvent, EventType, Line, Report } from "./report.js";

@@ -5,29 +5,26 @@ import instantiate from "../wasm/surefoot.js";
 let memory: WebAssembly.Memory | undefined;
 let loading: Promise<void> | undefined;
 
-/**
- * Loads the WebAssembly module. Await it once, before anything else; later calls do nothing.
- *
- * @param source Where `surefoot/surefoot.wasm` is served, or its bytes. Default: a copy that is embedded in a script,
- * which needs no help from a bundler but is a larger download.
- */
-export function init(source?: string | URL | Response | BufferSource | WebAssembly.Module): Promise<void> {
-  loading ??= load(source).catch((cause: unknown) => {
+/** Where `surefoot/surefoot.wasm` is served, or its bytes. */
+export type ModuleSource = string | URL | Response | BufferSource | WebAssembly.Module;
+
+/** Loads the WebAssembly module. Await it once, before anything else; later calls do nothing. */
+export function init(source: ModuleSource): Promise<void> {
+  if (source) return loadOnce(async () => source);
+  return Promise.reject(new TypeError("a slim entry point has no module\n  give `init` the URL of surefoot.wasm"));
+}
+
+/** @internal */
+export function loadOnce(find: () => Promise<ModuleSource>): Promise<void> {
+  loading ??= load(find).catch((cause: unknown) => {
     loading = undefined;
     throw new Error(`could not load Surefoot's module, which needs WebAssembly with SIMD: ${cause}`, { cause });
   });
   return loading;
 }
 
-async function load(source: Parameters<typeof init>[0]): Promise<void> {
-  memory = (await instantiate({ module_or_path: source ?? (await embedded()) })).memory;
-}
-
-async function embedded(): Promise<BufferSource> {
-  const text = atob((await import("../wasm/embedded.js")).default);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return bytes;
+async function load(find: () => Promise<ModuleSource>): Promise<void> {
+  memory = (await instantiate({ module_or_path: await find() })).memory;
 }
 
 /** @internal The module's memory. Fails, saying what to do, until it is loaded. */

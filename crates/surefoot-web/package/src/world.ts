@@ -9,6 +9,7 @@ import { check, wire } from "./wire.js";
 
 const RAY_SIZE = 7;
 const HIT_SIZE = 4;
+const MATRIX_SIZE = 16;
 const MISS = -1;
 
 /** A question for the world, in world space and world units. */
@@ -68,6 +69,14 @@ export class MeshWorld implements World {
   setTransform(surface: number, transform: TransformLike): this {
     wire.send(JOINT_SIZE).putTransform(transform);
     check(this.owned.raw.set_transform(surface));
+    return this;
+  }
+
+  /** As `setTransform`, by the 16 numbers of a matrix, column by column. It may shear. */
+  setMatrix(surface: number, matrix: ArrayLike<number>): this {
+    wire.send(MATRIX_SIZE);
+    for (let at = 0; at < MATRIX_SIZE; at++) wire.heap[wire.at++] = matrix[at];
+    check(this.owned.raw.set_matrix(surface));
     return this;
   }
 

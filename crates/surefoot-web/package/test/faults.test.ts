@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { before, test } from "node:test";
-import { Character, createMannequin, Ground, init, Rig } from "surefoot/three";
+import { Character, createMannequin, Ground, Hit, init, Ray, Rig } from "surefoot/three";
 import * as THREE from "three";
 import { climb } from "./meter.js";
 import { Actor, assertClimbed, DT, near, slab } from "./support.js";
@@ -50,6 +50,17 @@ test("an armature that is scaled, unevenly or mirrored, reaches its target, and 
     );
     assert.deepEqual(scales(), before);
   }
+});
+
+test("a mesh whose attributes are interleaved, as many files have them, is measured the same", () => {
+  const model = createMannequin();
+  for (const { geometry } of model.getObjectsByProperty("isMesh", true) as THREE.Mesh[]) {
+    for (const [name, { array, itemSize }] of Object.entries(geometry.attributes)) {
+      const buffer = new THREE.InterleavedBuffer(array, itemSize);
+      geometry.setAttribute(name, new THREE.InterleavedBufferAttribute(buffer, itemSize, 0));
+    }
+  }
+  assert.equal(new Rig(model).toJson(), new Rig(createMannequin()).toJson());
 });
 
 test("the rest pose is the skin's, whatever the bones hold when the rig is built", () => {
@@ -153,6 +164,22 @@ test("planted feet turn with their platform, even when it is inside the level", 
     platform.position.y -= 0.002;
     near(platform.worldToLocal(actor.run(1).at("leftFoot")).distanceTo(onPlatform), 0, 0.002);
     assert.equal(actor.character.report.events.length, 0);
+  }
+});
+
+test("ground that its parents shear is where it is drawn, and stays so as it turns", () => {
+  const tilted = slab(0.05).rotateZ(0.25);
+  const level = new THREE.Group().add(tilted);
+  level.scale.set(3, 1, 1);
+  const [ground, ray, hit] = [new Ground(tilted), new Ray(), new Hit()];
+  for (const turn of [0, 0.7]) {
+    tilted.rotateY(turn);
+    ground.update();
+    const raycaster = new THREE.Raycaster(new THREE.Vector3(1.5, 3, 0.5), new THREE.Vector3(0, -1, 0));
+    ray.origin.copy(raycaster.ray.origin);
+    ray.direction.copy(raycaster.ray.direction);
+    assert.ok(ground.castRay(ray, hit));
+    near(hit.distance, raycaster.intersectObject(tilted)[0].distance, 1e-4);
   }
 });
 

@@ -3,9 +3,9 @@
 import { Character, type CharacterOptions, Ground } from "surefoot/three";
 import * as THREE from "three";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
+import { footVertices, LEG } from "./take.js";
 
-// Lengths are in metres, on a character with this leg. Another character's stairs and figures are scaled to it.
-const LEG = 0.85;
+// Lengths are in metres, and each character's stairs and figures are scaled to its leg.
 const [RISE, TREAD, STEPS, FIRST_RISER] = [0.17, 0.3, 8, 2];
 /** A foot that the clip has this near the floor may bear weight. */
 const LOW = 0.015;
@@ -55,21 +55,9 @@ function clearance({ y, z }: THREE.Vector3): number {
 
 /** Gives the world positions of the vertices that a foot moves. */
 function footReader(model: THREE.Object3D, footName: string): () => THREE.Vector3[] {
-  const bones = new Set<THREE.Object3D>();
-  model.getObjectByName(footName)?.traverse((bone) => bones.add(bone));
-  const meshes = model.getObjectsByProperty("isSkinnedMesh", true) as THREE.SkinnedMesh[];
-  const vertices = meshes.flatMap((mesh) => {
-    const { skinIndex, skinWeight } = mesh.geometry.attributes;
-    const pull = (vertex: number, slot: number) =>
-      bones.has(mesh.skeleton.bones[skinIndex.getComponent(vertex, slot)]) ? skinWeight.getComponent(vertex, slot) : 0;
-    const all = Array.from({ length: skinIndex.count }, (_, vertex) => ({ mesh, vertex }));
-    return all.filter(({ vertex }) => [0, 1, 2, 3].reduce((sum, slot) => sum + pull(vertex, slot), 0) > 0.5);
-  });
+  const vertices = footVertices(model, model.getObjectByName(footName) ?? new THREE.Bone());
   if (vertices.length === 0) throw new Error(`no vertex follows ${footName}`);
-  return () =>
-    vertices.map(({ mesh, vertex }) =>
-      mesh.getVertexPosition(vertex, new THREE.Vector3()).applyMatrix4(mesh.matrixWorld),
-    );
+  return () => vertices.map((read) => read());
 }
 
 /** One foot in one frame: as the clip has it on flat ground, and as it is on the stairs. */

@@ -1,12 +1,11 @@
 /** Clips as they come, root motion and warping, through three.js. */
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { before, test } from "node:test";
 import { Character, createMannequin, init } from "surefoot/three";
 import * as THREE from "three";
-import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { clone } from "three/addons/utils/SkeletonUtils.js";
+import { given, loadModel } from "./files.js";
 import { Actor, DT, hold, near, slab } from "./support.js";
 
 before(() => init());
@@ -35,20 +34,8 @@ function lunge(model: THREE.Object3D, name: string, rootMotion: boolean): { astr
   return { astray: furthest, moved: model.position.length() };
 }
 
-const { SUREFOOT_LUNGE_FILE: file, SUREFOOT_LUNGE: clip } = process.env;
 const lunges: [string, () => Promise<THREE.Object3D>][] = [["lunge", async () => createMannequin()]];
-if (file && clip) {
-  const load = async () => {
-    // Node has no pictures to decode textures into.
-    const loader = new GLTFLoader().register(() => ({
-      name: "no textures",
-      loadTexture: async () => new THREE.Texture(),
-    }));
-    const { scene, animations } = await loader.parseAsync(new Uint8Array(readFileSync(file)).buffer, "");
-    return Object.assign(scene, { animations });
-  };
-  lunges.push([clip, load]);
-}
+for (const { file, clip } of given("lunge")) lunges.push([clip, () => loadModel(file)]);
 
 for (const [name, load] of lunges) {
   test(`${name} keeps its feet as authored, with its root motion taken or left in the pose`, async () => {

@@ -1,13 +1,6 @@
 /** A three.js model whose feet, hands and gaze are adjusted. */
 
-import {
-  AdditiveAnimationBlendMode,
-  type AnimationAction,
-  type AnimationClip,
-  type AnimationMixer,
-  LoopPingPong,
-  Object3D,
-} from "three";
+import { type AnimationClip, type AnimationMixer, Object3D } from "three";
 import { type Interaction, isRight, type Weapon } from "../actions.js";
 import { Character as CoreCharacter } from "../character.js";
 import type { Move } from "../poses.js";
@@ -15,12 +8,14 @@ import type { RootMove } from "../root-motion.js";
 import type { Effector, Goal, Grip, Part, Side, Vec3Like } from "../types.js";
 import type { RayCallback, World } from "../world.js";
 import { Bones } from "./bones.js";
-import { toAnimationClip } from "./clips.js";
+import { Tracks } from "./clips.js";
 import { Follower, type FollowOptions } from "./follower.js";
 import { characterModels, Ground } from "./ground.js";
 import { matchNodes } from "./nodes.js";
 import { moveInWorld, WorldPlace } from "./place.js";
+import { Playback } from "./playback.js";
 import { Rig, type RigOptions } from "./rig.js";
+import { linksOf, type Model, sceneOf } from "./vrm.js";
 
 export type { FollowOptions };
 
@@ -60,6 +55,8 @@ export class Character extends CoreCharacter {
   #dt = 0;
   readonly #bones: Bones;
   readonly #joints: ReadonlyMap<Object3D, number>;
+  readonly #tracks: Tracks;
+  readonly #playback: Playback;
   readonly #place = new WorldPlace();
   /** In the order of the rig's effectors. */
   readonly #followers: (Follower | undefined)[];
@@ -69,18 +66,22 @@ export class Character extends CoreCharacter {
   #muzzle: Follower | undefined;
   readonly #ownGround: Ground | undefined;
 
-  /** `object` is a loaded model, such as `gltf.scene`. */
-  constructor(object: Object3D, options: CharacterOptions = {}) {
-    const { rig = new Rig(object, options), mixer = null, ground = null, paced = false, rootMotion = false } = options;
+  /** `model` is a loaded one, such as `gltf.scene`, or a `VRM`, whose `update` comes after this one's. */
+  constructor(model: Model, options: CharacterOptions = {}) {
+    const { rig = new Rig(model, options), mixer = null, ground = null, paced = false, rootMotion = false } = options;
     super(rig);
+    const object = sceneOf(model);
     this.object = object;
     this.bones = matchNodes(object, rig.joints);
     this.mixer = mixer;
     this.paced = paced;
     this.rootMotion = rootMotion;
     this.id = object.id;
-    this.#bones = new Bones(this.bones);
     this.#joints = new Map(this.bones.map((bone, index) => [bone, index]));
+    const links = linksOf(model, this.#joints);
+    this.#bones = new Bones(this.bones, links);
+    this.#tracks = new Tracks(object, this.#joints, links);
+    this.#playback = new Playback(rig, this.#tracks);
     this.#followers = rig.effectors.map(() => undefined);
     characterModels.add(object);
     if (isObjects(ground)) this.ground = this.#ownGround = new Ground(...[ground].flat());
@@ -151,10 +152,7 @@ export class Character extends CoreCharacter {
 
   /** A move as a clip for this model's mixer, with `fps` keys a second. */
   bake(move: Move, fps = 30): AnimationClip {
-    const isFoundByName = (bone: Object3D): boolean =>
-      /^[^\s[\].:/]+$/.test(bone.name) && this.object.getObjectByName(bone.name) === bone;
-    const names = this.bones.map((bone) => (isFoundByName(bone) ? bone.name : bone.uuid));
-    return toAnimationClip(this.own(move).bake(fps), names);
+    return this.#tracks.write(this.own(move).bake(fps));
   }
 
   /** Puts the bones back as they were animated. Updates need no such call; use it before exporting or cloning. */
@@ -182,7 +180,7 @@ export class Character extends CoreCharacter {
     this.#place.update(this.object);
     this.root.copy(this.#place);
     this.#bones.read(this.animated);
-    if (this.mixer) this.#readMixer(this.mixer);
+    if (this.mixer) this.#playback.read(this.mixer, this.clipTimes, this.clipWeights);
     for (let index = 0; index < this.#followers.length; index++) {
       const follower = this.#followers[index];
       if (follower) super.setTarget(this.rig.effectors[index], follower.update(this.#joints));
@@ -209,45 +207,10 @@ export class Character extends CoreCharacter {
 
   protected override writeHost(): void {
     this.#bones.write(this.animated, this.adjusted);
-    if (this.paced && this.mixer && this.report.paceRate !== 1) this.#paceMixer(this.mixer);
+    const { mixer, report } = this;
+    if (!this.paced || !mixer || report.paceRate === 1) return;
+    this.#playback.advance(mixer, (report.paceRate - 1) * this.#dt * mixer.timeScale);
   }
-
-  #findAction(mixer: AnimationMixer, clip: number): AnimationAction | null {
-    const animation = this.rig.animations[clip];
-    return animation ? (mixer.existingAction(animation, this.object) ?? mixer.existingAction(animation)) : null;
-  }
-
-  #readMixer(mixer: AnimationMixer): void {
-    const { animations, firstKeys } = this.rig;
-    for (let clip = 0; clip < animations.length; clip++) {
-      const action = this.#findAction(mixer, clip);
-      this.clipWeights[clip] = 0;
-      if (!action || !showsSteps(action)) continue;
-      this.clipWeights[clip] = action.getEffectiveWeight();
-      this.clipTimes[clip] = Math.max(shownTime(action) - firstKeys[clip], 0);
-    }
-  }
-
-  /** It moves each action's time, because its time scale is the game's to set and to warp. */
-  #paceMixer(mixer: AnimationMixer): void {
-    const { clips } = this.rig;
-    const lead = (this.report.paceRate - 1) * this.#dt * mixer.timeScale;
-    for (let clip = 0; clip < clips.length; clip++) {
-      const { x, y, z } = clips[clip].velocity;
-      const action = x !== 0 || y !== 0 || z !== 0 ? this.#findAction(mixer, clip) : null;
-      if (action?.isRunning() && showsSteps(action)) action.time += lead * action.timeScale;
-    }
-  }
-}
-
-function showsSteps(action: AnimationAction): boolean {
-  return action.isScheduled() && action.blendMode !== AdditiveAnimationBlendMode;
-}
-
-/** An action that plays to and fro mirrors its time on every other pass, and only its private count tells which. */
-function shownTime(action: AnimationAction): number {
-  const passes = (action as AnimationAction & { _loopCount: number })._loopCount;
-  return action.loop === LoopPingPong && passes % 2 === 1 ? action.getClip().duration - action.time : action.time;
 }
 
 function isObjects(ground: CharacterOptions["ground"]): ground is Object3D | readonly Object3D[] {

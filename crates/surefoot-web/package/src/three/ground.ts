@@ -61,7 +61,7 @@ export class Ground extends MeshWorld {
   override update(): void {
     for (let index = 0; index < this.#surfaces.length; index++) {
       const { object, place } = this.#surfaces[index];
-      if (place.update(object) && place.isUsable) this.setTransform(object.id, place);
+      if (place.update(object) && place.isUsable) this.setMatrix(object.id, place.matrix.elements);
       this.setLayers(object.id, place.isUsable ? object.layers.mask : 0);
     }
   }

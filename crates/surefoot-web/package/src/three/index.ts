@@ -1,9 +1,4 @@
 /** Surefoot for three.js. */
 
-export * from "../common.js";
-export { Character, type CharacterOptions, type FollowOptions, type ObjectInteraction } from "./character.js";
-export { Ground } from "./ground.js";
-export { CharacterHelper } from "./helper.js";
-export { createMannequin } from "./mannequin.js";
-export { type RetargetOptions, retargetClips } from "./retarget.js";
-export { Rig, type RigOptions } from "./rig.js";
+export { init } from "../embedded.js";
+export * from "./slim.js";

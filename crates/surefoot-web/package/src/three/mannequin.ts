@@ -14,11 +14,11 @@ import {
   Vector3,
 } from "three";
 import { type MannequinSurface, mannequinData } from "../mannequin.js";
-import { toAnimationClip } from "./clips.js";
+import { Tracks } from "./clips.js";
 
 /**
  * A figure of boxes that is `height` tall, in any unit, standing on its origin and facing +Z. Its bones have their VRM
- * names, and its `animations` are `idle`, `walk`, `run` and `jump`.
+ * names, and its `animations` are `idle`, `walk`, `run`, `jump`, `lunge` and `mantle`.
  */
 export function createMannequin(height = 1.75): Group {
   const { joints, skin, clips } = mannequinData(height);
@@ -40,8 +40,8 @@ export function createMannequin(height = 1.75): Group {
     mesh.boundingSphere = new Sphere(new Vector3(0, height / 2, 0), 1.5 * height);
     mannequin.add(mesh);
   }
-  const names = joints.map((joint) => joint.name);
-  mannequin.animations = clips.map((clip) => toAnimationClip(clip, names));
+  const tracks = new Tracks(mannequin, new Map(bones.map((bone, joint) => [bone, joint])));
+  mannequin.animations = clips.map((clip) => tracks.write(clip));
   return mannequin;
 }
 

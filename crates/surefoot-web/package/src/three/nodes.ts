@@ -23,9 +23,10 @@ function isPieceOfParent(object: Object3D): boolean {
   return isMesh(object) && object.children.length === 0 && !isNamedInFile(object) && isNamedInFile(object.parent);
 }
 
-/** Every object under `model`, parents first. Model space is then `model`'s own, as it is the file's elsewhere. */
-export function listNodes(model: Object3D): Object3D[] {
-  return model.children.filter((child) => !isPieceOfParent(child)).flatMap((child) => [child, ...listNodes(child)]);
+/** Every object under `model` but for one branch, parents first. Model space is then `model`'s own. */
+export function listNodes(model: Object3D, leftOut?: Object3D): Object3D[] {
+  const children = model.children.filter((child) => child !== leftOut && !isPieceOfParent(child));
+  return children.flatMap((child) => [child, ...listNodes(child, leftOut)]);
 }
 
 /** The index of a node's parent, if that is one of `joints`. */

@@ -1,11 +1,10 @@
 /** One humanoid's clips on another. */
 
-import { type AnimationClip, type Object3D, PropertyBinding } from "three";
-import { readClips, toAnimationClip } from "./clips.js";
-import { listNodes } from "./nodes.js";
+import type { AnimationClip } from "three";
 import { Rig, type RigOptions } from "./rig.js";
+import type { Model } from "./vrm.js";
 
-/** What may be given in place of what is found in either model, such as a VRM file's humanoid map. */
+/** What may be given in place of what is found in either model, such as a rig file. */
 export interface RetargetOptions {
   readonly model?: RigOptions | undefined;
   readonly source?: RigOptions | undefined;
@@ -16,8 +15,8 @@ export interface RetargetOptions {
  * to its stride. Call it at load time. Throws unless both are humanoids.
  */
 export function retargetClips(
-  model: Object3D,
-  source: Object3D,
+  model: Model,
+  source: Model,
   clips: readonly AnimationClip[],
   options: RetargetOptions = {},
 ): AnimationClip[] {
@@ -25,16 +24,9 @@ export function retargetClips(
   try {
     rigs.push(new Rig(model, { ...options.model, animations: [] }));
     rigs.push(new Rig(source, { ...options.source, animations: [] }));
-    const joints = new Map(listNodes(source).map((node, index) => [node, index]));
-    const names = listNodes(model).map((node) => trackName(model, node));
-    return readClips(source, clips, joints).map((clip) => toAnimationClip(rigs[0].retarget(rigs[1], clip), names));
+    const [to, from] = rigs;
+    return from.tracks.read(clips).map((clip) => to.tracks.write(to.retarget(from, clip)));
   } finally {
     for (const rig of rigs) rig.dispose();
   }
-}
-
-/** Copies of a model share names, but not identifiers. */
-function trackName(model: Object3D, node: Object3D): string {
-  const isPlain = node.name === PropertyBinding.sanitizeNodeName(node.name);
-  return isPlain && PropertyBinding.findNode(model, node.name) === node ? node.name : node.uuid;
 }

@@ -1,6 +1,6 @@
 /** A model's vertices at rest, with the joints that move them. */
 
-import { type Mesh, type Object3D, type SkinnedMesh, Vector3 } from "three";
+import { type BufferAttribute, type Mesh, type Object3D, type SkinnedMesh, Vector3, Vector4 } from "three";
 import type { Skin } from "../types.js";
 import { inverseBind, jointsOfBones, type Places, placeOf } from "./bind.js";
 import { holderOf, isSkinnedMesh } from "./nodes.js";
@@ -36,10 +36,13 @@ function readSkinned(mesh: SkinnedMesh, joints: ReadonlyMap<Object3D, number>, r
   }));
   const skin = emptySkin(position.count);
   const [sum, pull] = [new Vector3(), new Vector3()];
+  const [indices, weights] = [new Vector4(), new Vector4()];
   for (let vertex = 0; vertex < position.count; vertex++) {
     sum.setScalar(0);
+    indices.fromBufferAttribute(skinIndex as BufferAttribute, vertex);
+    weights.fromBufferAttribute(skinWeight as BufferAttribute, vertex);
     for (let slot = 0; slot < INFLUENCES; slot++) {
-      const [bone, weight] = [bones[skinIndex.getComponent(vertex, slot)], skinWeight.getComponent(vertex, slot)];
+      const [bone, weight] = [bones[indices.getComponent(slot)], weights.getComponent(slot)];
       if (!bone) continue;
       sum.addScaledVector(pull.fromBufferAttribute(position, vertex).applyMatrix4(bone.toModel), weight);
       skin.joints[INFLUENCES * vertex + slot] = bone.joint;
