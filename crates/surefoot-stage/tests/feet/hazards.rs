@@ -141,6 +141,19 @@ fn no_foot_enters_a_wall() {
 }
 
 #[test]
+fn a_correction_carries_no_foot_into_a_wall() {
+    let world = world_of(Terrain::new().floor(30.0).wall(-20.0..20.0, 2.0..2.25, 2.5));
+    for frames in (30..96).step_by(6) {
+        let mut character = Character::playing("walk");
+        character.root.translation.z = 1.4 - character.velocity().z * DT * frames as f32;
+        (0..frames).for_each(|_| drop(character.walk(DT, &world)));
+        character.root.translation.z = 1.8;
+        let quality = character.measure(4, DT, &world, |character| drop(character.step(DT, &world)));
+        assert!(quality.sink < 0.02, "after {frames} frames: {quality}");
+    }
+}
+
+#[test]
 fn short_legs_on_tall_stairs_sink_no_deeper_than_with_no_ik() {
     let world = world_of(stairs());
     let [off, on] = [false, true].map(|has_ik| {

@@ -1,6 +1,6 @@
 //! What is worn on the feet, and over them.
 
-use surefoot::{FeetSettings, SkinPoint, Vec3};
+use surefoot::{Clip, FeetSettings, Keys, SkinPoint, Track, Vec3};
 use surefoot_io::{Mesh, Model};
 
 use crate::character::*;
@@ -50,4 +50,17 @@ fn thick_soles_stand_on_the_floor() {
     shod.clip = shod.model.find_clip("idle").unwrap();
     shod.wait(2.0, &level_at(0.0));
     assert!(FEET.iter().all(|foot| (shod.raised(foot) - THICKNESS).abs() < 0.005), "{}", shod.raised(FEET[0]));
+}
+
+#[test]
+fn feet_that_the_clips_scale_up_stand_on_the_floor() {
+    let model = Character::playing("idle").model;
+    let scale = |foot| Track::new(model.find_joint(foot).unwrap(), vec![0.0], Keys::Scale(vec![Vec3::ONE * 1.4]));
+    let scaled = |clip: &Clip| Clip::new(clip.name(), [clip.tracks(), &FEET.map(scale)].concat()).unwrap();
+    let clips = model.clips().iter().map(scaled).collect();
+    let model = Model::new(model.skeleton().clone(), model.meshes().to_vec(), clips).unwrap();
+    let ankle = model.skeleton().model_transform(&[], model.find_joint(FEET[0]).unwrap()).translation.y;
+    let mut character = Character::of(model, "idle", FeetSettings::default());
+    character.wait(1.0, &level_at(0.0));
+    assert!(FEET.iter().all(|foot| (character.at(foot).y - 1.4 * ankle).abs() < 0.005), "{:?}", character.at(FEET[0]));
 }

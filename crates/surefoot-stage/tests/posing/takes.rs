@@ -197,6 +197,35 @@ fn hands_that_meet_or_rest_on_the_floor_do_so_with_short_arms() {
 }
 
 #[test]
+fn knees_and_a_seat_that_rest_on_the_floor_do_so_with_short_legs() {
+    let (source, body) = (Body::mannequin(), Body::dwarf());
+    let lowest = |body: &Body, clip: &Clip, parts: &[Part]| {
+        let (skeleton, pose) = (body.puppet.skeleton(), body.pose(clip, 0.2));
+        let height = |point: &SkinPoint| {
+            let [rest, posed] = [&[], &pose[..]].map(|pose| skeleton.model_transform(pose, point.joints[0]));
+            (posed * rest.inverse()).transform_point(point.position).y
+        };
+        let is_of_parts = |point: &&SkinPoint| parts.iter().any(|&part| body.joint(part) == point.joints[0]);
+        body.skin.iter().filter(is_of_parts).map(height).fold(f32::MAX, f32::min)
+    };
+    let kneeling = ([0.0, 1.75, 1.0], [Part::LeftUpperLeg, Part::LeftLowerLeg]);
+    let sitting = ([-1.75, 0.0, 0.0], [Part::Hips, Part::LeftUpperLeg]);
+    for (angles, parts) in [kneeling, sitting] {
+        let mut pose = source.puppet.skeleton().rest_pose();
+        let legs = [[Part::LeftUpperLeg, Part::LeftLowerLeg], [Part::RightUpperLeg, Part::RightLowerLeg]];
+        for ([thigh, shin], foot) in legs.into_iter().zip(FEET) {
+            for (part, angle) in [thigh, shin, foot].into_iter().zip(angles) {
+                pose[source.joint(part)].rotation = Quat::from_axis_angle(Vec3::X, angle);
+            }
+        }
+        let above = lowest(&source, &recorded(0.5, |_| pose.clone()), &parts);
+        pose[source.joint(Part::Hips)].translation.y -= above;
+        let clip = body.puppet.retarget(&source.puppet, &recorded(0.5, |_| pose.clone())).unwrap();
+        assert!(lowest(&body, &clip, &parts).abs() < 0.015, "{parts:?} {}", lowest(&body, &clip, &parts));
+    }
+}
+
+#[test]
 fn stoop_arrives_from_a_skeleton_with_no_skin_that_rests_on_a_frame_of_it() {
     let body = Body::mannequin();
     let take = stroll(|_, pose| {

@@ -176,6 +176,14 @@ impl Foot {
         self.wall_check.1 = WALL_REUSE[1];
     }
 
+    /// Whether any of its sole is behind a wall, as seen from the root.
+    pub fn is_walled_off(&self, ground: &mut Ground, scout: &mut Scout<'_>) -> bool {
+        let (middle, floor) = (level(self.base()) + self.shape.print.middle, ground.trail.height_near(Vec3::ZERO));
+        let way = middle.normalize_or(Vec3::Z);
+        let furthest = Vec3 { y: floor, ..middle + way * self.shape.print.radius(way) };
+        ground.edges.look_for_wall(Vec3::Y * floor, furthest, scout).is_some()
+    }
+
     /// Takes its place at once.
     pub fn start(&mut self, now: &Moment<'_>, ground: &mut Ground, scout: &mut Scout<'_>, is_cheap: bool) {
         *self = Self { fitted: at_rest(now.fitted_base()), wall_check: (Vec3::ZERO, WALL_REUSE[1]), ..Self::default() };

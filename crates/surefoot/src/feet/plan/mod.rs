@@ -33,6 +33,8 @@ pub(super) struct Plan<'a> {
     report: &'a mut FeetReport,
     /// There is no last frame to carry on from.
     is_first: bool,
+    /// The root has been put somewhere else, and has taken the feet along.
+    is_displaced: bool,
     is_cheap: bool,
     purity: f32,
 }
@@ -70,6 +72,7 @@ impl<'a> Plan<'a> {
             scout,
             report,
             is_first,
+            is_displaced: false,
             purity: purity(frame),
         }
     }
@@ -133,7 +136,7 @@ impl<'a> Plan<'a> {
     }
 
     fn move_feet(&mut self) {
-        let (is_first, is_cheap) = (self.is_first, self.is_cheap);
+        let Self { is_first, is_displaced, is_cheap, .. } = *self;
         self.state.legs.iter_mut().for_each(|leg| leg.was_planted = leg.foot.is_planted());
         // Feet take turns to step: the most restless goes, if enough of the others are down.
         let lifted = self.state.legs.iter().filter(|leg| !leg.was_planted).count();
@@ -154,6 +157,10 @@ impl<'a> Plan<'a> {
                 () if is_first => foot.start(now, ground, scout, is_cheap),
                 () if is_cheap => foot.advance_cheaply(now, scout),
                 () => foot.advance(now, ground, scout),
+            }
+            // The whole body has jumped, so this is the one moment at which a foot can.
+            if is_displaced && !is_cheap && foot.is_walled_off(ground, scout) {
+                foot.start(now, ground, scout, false);
             }
         });
         if is_first {

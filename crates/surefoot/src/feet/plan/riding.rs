@@ -47,6 +47,7 @@ impl Plan<'_> {
             let carried = if correction.length() > rise.abs() { core::mem::take(&mut rise) } else { 0.0 };
             legs.iter_mut().for_each(|leg| leg.foot.relocate(correction + Vec3::Y * carried));
             ground.trail.forget();
+            self.is_displaced = true;
         }
         carriage.height.offset -= rise;
     }
