@@ -8,6 +8,7 @@ mod hands;
 mod interactions;
 mod measure;
 mod parameters;
+mod reaching;
 mod restoring;
 mod running;
 mod steadying;

@@ -1,10 +1,12 @@
 //! Bending a limb to a point while its knee or elbow keeps pointing the way that it did.
 
+use core::f32::consts::FRAC_1_SQRT_2;
+
 use super::anatomy::{Anatomy, Bones, LimbJoints};
 use super::angles::{about, angle_about, twist};
 use super::{Limb, Pins};
 use crate::math::{Lane, scalar};
-use crate::solvers::TwoBone;
+use crate::solvers::{SAME_REACH, TwoBone};
 use crate::{Quat, Transform, Vec3};
 
 /// How far a knee goes with its foot, rather than with the hips, when the two turn apart.
@@ -29,8 +31,11 @@ impl Limb {
     /// Every such rule spins round some direction. This one does so opposite the middle of the limb's range.
     pub(super) fn unswivelled(self, carrier: Quat, direction: Vec3) -> Quat {
         let middle = if self.is_leg() { Vec3::Z - Vec3::Y } else { Vec3::Z + self.side().outward() };
-        let middle = middle * core::f32::consts::FRAC_1_SQRT_2;
-        carrier * Quat::from_arc(middle, carrier.inverse() * direction) * Quat::from_arc(-Vec3::Y, middle)
+        let middle = middle * FRAC_1_SQRT_2;
+        // The turn from -Y to the middle: an eighth of a circle for a leg, and a quarter for an arm.
+        let [sin, cos] = if self.is_leg() { [0.541_196_1, 0.923_879_5] } else { [FRAC_1_SQRT_2; 2] };
+        let to_middle = Quat::from_parts(middle.cross(Vec3::Y) * sin, cos);
+        carrier * Quat::from_arc(middle, carrier.inverse() * direction) * to_middle
     }
 
     /// The angle from straight of a fully bent knee or elbow. It is just inside the humanoid's limits.
@@ -84,13 +89,15 @@ impl Grip {
     /// Puts the tip on `goal`, or as near as the bones allow. The hand or foot gets the attitude `end`, or else keeps
     /// its angle to the lower bone.
     pub fn bend(&self, anatomy: &Anatomy, joints: &LimbJoints, pose: &mut [Transform], goal: Vec3, end: Option<Quat>) {
-        joints.swing_to(anatomy, pose, goal);
-        let (bones, upper) = (joints.bones(anatomy, pose), joints.limb.parts()[0]);
-        let straight = self.straight(joints, anatomy.carrier(pose, upper), bones.axis(), end.unwrap_or(self.end));
-        let roll = angle_about(bones.axis(), bones.upper * Vec3::X, straight * Vec3::X);
-        anatomy.set_attitude(pose, upper, about(bones.axis(), roll) * bones.upper);
+        let (bones, upper) = (joints.swung(&joints.bones(anatomy, pose), goal), joints.limb.parts()[0]);
+        let axis = bones.axis();
+        let straight = self.straight(joints, anatomy.carrier(pose, upper), axis, end.unwrap_or(self.end));
+        let roll = about(axis, angle_about(axis, bones.upper * Vec3::X, straight * Vec3::X));
+        joints.set_attitudes(anatomy, pose, roll * bones.upper, roll * bones.lower);
         // Under an uneven scale, turning a bone changes its length a little.
-        joints.swing_to(anatomy, pose, goal);
+        if joints.bones(anatomy, pose).tip.distance(bones.tip) > SAME_REACH {
+            joints.swing_to(anatomy, pose, goal);
+        }
         self.place_end(anatomy, joints, pose, end);
     }
 
@@ -107,16 +114,26 @@ impl Grip {
 impl LimbJoints {
     /// Bends the middle joint and swings the limb by the shortest way, to put the tip on `goal`.
     pub fn swing_to(&self, anatomy: &Anatomy, pose: &mut [Transform], goal: Vec3) {
-        let bones = self.bones(anatomy, pose);
+        let Bones { upper, lower, .. } = self.swung(&self.bones(anatomy, pose), goal);
+        self.set_attitudes(anatomy, pose, upper, lower);
+    }
+
+    fn swung(&self, bones: &Bones, goal: Vec3) -> Bones {
         let limb = TwoBone {
             upper: (bones.middle - bones.root).splat(0.0),
             lower: (bones.tip - bones.middle).splat(0.0),
-            natural_side: self.natural_side(&bones).splat(0.0),
+            natural_side: self.natural_side(bones).splat(0.0),
             bends_one_way: true,
         };
-        let (bend, [upper, lower, _]) = (limb.solve((goal - bones.root).splat(0.0), 0.0), self.limb.parts());
-        anatomy.set_attitude(pose, upper, bend.upper.lane(0) * bones.upper);
-        anatomy.set_attitude(pose, lower, bend.lower.lane(0) * bones.lower);
+        let bend = limb.solve((goal - bones.root).splat(0.0), 0.0);
+        let [upper, lower] = [bend.upper, bend.lower].map(|turn| turn.lane(0));
+        let (middle, tip) = (bones.root + upper * (bones.middle - bones.root), bones.root + bend.tip.lane(0));
+        Bones { root: bones.root, middle, tip, upper: upper * bones.upper, lower: lower * bones.lower }
+    }
+
+    fn set_attitudes(&self, anatomy: &Anatomy, pose: &mut [Transform], upper: Quat, lower: Quat) {
+        anatomy.set_attitude(pose, self.limb.parts()[0], upper);
+        anatomy.set_attitude(pose, self.limb.parts()[1], lower);
     }
 
     /// Where the hinge of the upper bone sends the middle joint.

@@ -28,5 +28,6 @@ pub use parts::{Limb, Pins};
 pub use pose::{FlatKey, HandShape, HandShapes, Pose};
 pub use poser::{Handle, Miss, Poser};
 pub use puppet::Puppet;
+pub(crate) use reach::Leaning;
 pub use reach::{BodyReach, BodyReachReport};
 pub use takes::{CleanSettings, Cleaned, Contact, Flaws};

@@ -12,7 +12,7 @@ pub use skin::SkinPoint;
 
 use crate::math::{Affine, Lane};
 use crate::names::{closest_names, differs_by_lost_letters, simplified};
-use crate::{Error, ErrorKind, Transform};
+use crate::{Error, ErrorKind, Transform, Vec3};
 
 /// One joint of a [`Skeleton`].
 #[derive(Clone, Debug, PartialEq)]
@@ -123,7 +123,29 @@ impl Skeleton {
     /// One joint of `pose` in model space. Its position is exact under any scale.
     /// Joints that `pose` is too short for are at rest, and an unknown joint gives the identity.
     pub fn model_transform(&self, pose: &[Transform], joint: usize) -> Transform {
-        self.lineage(joint).fold(Transform::IDENTITY, |below, index| self.local(pose, index) * below)
+        self.compose(pose, self.lineage(joint))
+    }
+
+    /// The same in the space of `top`, if the joint hangs from that.
+    pub(crate) fn relative(&self, pose: &[Transform], top: usize, joint: usize) -> Option<Transform> {
+        self.is_under(joint, top).then(|| self.compose(pose, self.lineage(joint).take_while(|&index| index != top)))
+    }
+
+    #[inline(always)]
+    fn compose(&self, pose: &[Transform], mut upwards: impl Iterator<Item = usize>) -> Transform {
+        let mut below = upwards.next().map_or(Transform::IDENTITY, |joint| self.local(pose, joint));
+        for joint in upwards {
+            let parent = self.local(pose, joint);
+            // Few joints are scaled, and this spelling lets the compiler leave that work out.
+            below = if parent.scale == Vec3::ONE { parent.with_scale(Vec3::ONE) * below } else { parent * below };
+        }
+        below
+    }
+
+    /// Whether the joint and all above it are scaled alike along their three axes, but for rounding.
+    pub(crate) fn is_evenly_scaled(&self, pose: &[Transform], joint: usize) -> bool {
+        let is_even = |Vec3 { x, y, z }| (x - y).abs() + (x - z).abs() <= 1e-6 * x.abs();
+        self.lineage(joint).all(|index| is_even(self.local(pose, index).scale))
     }
 
     /// Moves one joint of `pose`, and all below it, by a turn and a shift in model space.
@@ -159,8 +181,12 @@ impl Skeleton {
     }
 
     pub(crate) fn model_affine(&self, pose: &[Transform], joint: usize) -> Affine {
-        self.lineage(joint)
-            .fold(Affine::IDENTITY, |below, index| Affine::from_transform(&self.local(pose, index)) * below)
+        let mut locals = self.lineage(joint).map(|index| Affine::from_transform(&self.local(pose, index)));
+        let mut below = locals.next().unwrap_or_default();
+        for parent in locals {
+            below = parent * below;
+        }
+        below
     }
 
     /// For each joint, whether it is `top` or hangs from it.
@@ -186,7 +212,7 @@ impl Skeleton {
 
     /// Whether `joint` is `ancestor` or hangs from it.
     pub fn is_under(&self, joint: usize, ancestor: usize) -> bool {
-        self.lineage(joint).any(|index| index == ancestor)
+        self.lineage(joint).find(|&index| index <= ancestor) == Some(ancestor)
     }
 
     /// The lowest joint that both are, or hang from.
@@ -195,7 +221,7 @@ impl Skeleton {
     }
 
     fn local(&self, pose: &[Transform], joint: usize) -> Transform {
-        pose.get(joint).copied().unwrap_or(self.joints[joint].rest)
+        *pose.get(joint).unwrap_or_else(|| &self.joints[joint].rest)
     }
 }
 

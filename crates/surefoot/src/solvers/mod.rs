@@ -23,9 +23,9 @@ mod two_bone;
 
 pub use chain::Chain;
 pub use flat::Fabrik2d;
-pub(crate) use limit::Freedom;
+pub(crate) use limit::{Freedom, Interior};
 pub use limit::{JointLimit, LimitShape};
 pub use reach::{Reach, ReachStatus};
 pub use settings::{ChainSettings, Solver, Tip};
 pub use target::Target;
-pub(crate) use two_bone::{TwoBone, room_to_bend, soft_reach};
+pub(crate) use two_bone::{SAME_REACH, TwoBone, room_to_bend, soft_reach};

@@ -1,13 +1,13 @@
 //! The geometry of two bones and a hinge: how each must turn to put the tip on a target.
 
 use super::pole::turn_to_pole;
-use crate::math::{Lane, Quats, Vec3, Vec3s};
+use crate::math::{Lane, Mask, Quats, Vec3, Vec3s};
 
 /// A middle joint nearer than this to the root-to-tip line, in limb lengths, says little about which way it bends.
 pub(super) const NEARLY_STRAIGHT: f32 = 0.05;
 /// Distances that differ by less than this, in limb lengths, are the same. Near full reach, rounding alone would
 /// otherwise bend a straight limb.
-pub(super) const SAME_REACH: f32 = 2e-6;
+pub(crate) const SAME_REACH: f32 = 2e-6;
 
 /// A limb as it is animated. Every vector is in one space, in which the bones are rigid.
 #[derive(Clone, Copy)]
@@ -121,6 +121,9 @@ fn turn<L: Lane>(from: Vec3s<L>, to: Vec3s<L>, fallback: Vec3s<L>, hinge: Vec3s<
 #[inline(always)]
 pub(crate) fn soft_reach<L: Lane>(wanted: L, animated: L, softness: L) -> L {
     let (zero, one) = (wanted.splat(0.0), wanted.splat(1.0));
+    if !softness.above(zero).any() {
+        return wanted.at_most(one);
+    }
     let start = one - softness;
     let bend_at_start = (one - start * start).root();
     let width = bend_at_start * bend_at_start * 2.0 / start;

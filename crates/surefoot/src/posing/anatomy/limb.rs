@@ -70,17 +70,24 @@ impl LimbJoints {
 
     pub fn bones(&self, anatomy: &Anatomy, pose: &[Transform]) -> Bones {
         let [upper, lower, _] = self.limb.parts();
-        let (upper, lower) =
-            (anatomy.joint_frame(pose, upper, self.upper), anatomy.joint_frame(pose, lower, self.lower));
-        let (root, middle) = (upper.translation, lower.translation);
+        let (top, skeleton) = (anatomy.place(pose, self.upper), &anatomy.skeleton);
+        // Unless there is shear, the joints above the limb need be gone through only once.
+        let is_rigid = skeleton.is_evenly_scaled(pose, self.upper);
+        let place = |joint: usize| match skeleton.relative(pose, self.upper, joint) {
+            Some(relative) if is_rigid => top * relative,
+            _ => anatomy.place(pose, joint),
+        };
+        let bottom = place(self.lower);
+        let (upper, lower) = (anatomy.attitude_of(upper, &top), anatomy.attitude_of(lower, &bottom));
+        let (root, middle) = (top.translation, bottom.translation);
         let tip = match self.end.filter(|_| self.is_attached) {
-            Some(end) => anatomy.place(pose, end).translation,
+            Some(end) => place(end).translation,
             None => {
                 let [upper_length, lower_length] = self.lengths();
-                middle + lower.rotation * Vec3::Y * (-lower_length * root.distance(middle) / upper_length)
+                middle + lower * Vec3::Y * (-lower_length * root.distance(middle) / upper_length)
             }
         };
-        Bones { root, middle, tip, upper: upper.rotation, lower: lower.rotation }
+        Bones { root, middle, tip, upper, lower }
     }
 
     /// Puts an end that hangs from elsewhere at the tip of the lower bone.

@@ -12,7 +12,7 @@ pub(super) use neutral::NEUTRAL_THUMB;
 
 use super::Limb;
 use super::parts::{PARTS, parent};
-use crate::math::Lane;
+use crate::math::{Lane, all_finite};
 use crate::{Error, ErrorKind, Humanoid, Part, Quat, Skeleton, SkinPoint, Transform, Vec3};
 
 /// Soles within this of the origin's level, in leg lengths, are meant to be on it.
@@ -138,7 +138,7 @@ impl Anatomy {
 
     /// Whether `pose` has a finite transform for every joint that posing reads.
     pub fn can_read(&self, pose: &[Transform]) -> bool {
-        pose.len() >= self.skeleton.joints().len() && self.driven.iter().all(|&joint| pose[joint].is_finite())
+        pose.len() >= self.skeleton.joints().len() && all_finite(self.driven.iter().map(|&joint| &pose[joint]))
     }
 
     /// Whether `pose` scales the hips or a limb to nothing, which leaves no way to place what hangs there.

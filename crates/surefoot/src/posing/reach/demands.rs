@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::relax::{Linear, Row};
+use super::linear::{Linear, Numbers, Row};
 use super::trunk::Places;
 use super::{BodyReach, GOALS, Goal, Task};
 use crate::math::Lane;
@@ -13,6 +13,8 @@ use crate::{Quat, Transform, Vec3};
 
 /// Three for each limb and for the trunk's target, and two for balance.
 pub(super) const MOST_ROWS: usize = 3 * GOALS + 2;
+const PULLED_SLOT: usize = 3 * (GOALS - 1);
+const BALANCE_SLOT: usize = 3 * GOALS;
 
 /// A target pulls no harder than this, so that one out of all reach does not wreck the pose. Pins and limits outpull it.
 const TARGET_STRENGTH: f32 = 7.0;
@@ -25,6 +27,8 @@ const BALANCE_SOFTNESS: f32 = 0.04;
 const UPPER_BODY: f32 = 0.4;
 /// How far inside their limits hips, shoulders and ankles are kept, in radians.
 const LIMIT_MARGIN: f32 = 0.1;
+/// A limit that is further away than this, in radians, is not met by a step that is short enough to be the last.
+const FAR_FROM_LIMIT: f32 = 0.2;
 /// A knee or elbow moves without bound as its limb straightens. Within about this of the line, in leg lengths, the
 /// limits take it to move evenly.
 const SOFT_KNEE: f32 = 0.15;
@@ -72,13 +76,18 @@ impl<'a> Demands<'a> {
         demands
     }
 
-    /// The same demands have the same places in every round.
-    pub fn rows(&self, linear: &Linear, places: &Places) -> ArrayVec<Row, MOST_ROWS> {
+    /// A limit that is far away has no row, unless its slot `is_needed`.
+    pub fn rows(
+        &self,
+        linear: &Linear,
+        places: &Places,
+        is_needed: impl Fn(usize) -> bool,
+    ) -> ArrayVec<Row, MOST_ROWS> {
         let (mut rows, trunk) = (ArrayVec::new(), &self.reach.trunk);
         if let Some(start) = self.weight_at {
-            for axis in [Vec3::X, Vec3::Z] {
-                let drift = (start - self.centre_of_mass(places)).dot(axis);
-                let mut row = Row::new(drift, [0.0; 2], BALANCE_SOFTNESS, BALANCE_STRENGTH);
+            let drift = start - self.centre_of_mass(places);
+            for (slot, axis) in (BALANCE_SLOT..).zip([Vec3::X, Vec3::Z]) {
+                let mut row = Row::new(slot, drift.dot(axis), [0.0; 2], BALANCE_SOFTNESS, BALANCE_STRENGTH);
                 for (node, share) in self.masses() {
                     linear.pull(&mut row, trunk.carriers(node), places.of(node).translation, axis * share);
                 }
@@ -87,17 +96,41 @@ impl<'a> Demands<'a> {
         }
         if let Some((node, goal)) = self.pulled {
             let point = places.of(node).translation;
-            for axis in [Vec3::X, Vec3::Y, Vec3::Z] {
-                let mut row = goal.row((goal.position - point).dot(axis), [0.0; 2]);
+            for (slot, axis) in (PULLED_SLOT..).zip([Vec3::X, Vec3::Y, Vec3::Z]) {
+                let mut row = goal.row(slot, (goal.position - point).dot(axis), [0.0; 2]);
                 linear.pull(&mut row, trunk.carriers(node), point, axis);
                 rows.push(row);
             }
         }
         // Rows that come later have the last word, and the legs are first among the limbs.
         for tether in self.tethers.iter().rev() {
-            tether.add_rows(linear, places, trunk.carriers(tether.node), &mut rows);
+            tether.add_rows(linear, places, trunk.carriers(tether.node), &is_needed, &mut rows);
         }
         rows
+    }
+
+    /// Whether the root of a limb that has a target is pressed against its limit.
+    pub fn is_pressed(&self, forces: &[f32; MOST_ROWS]) -> bool {
+        self.reaching().any(|tether| forces[tether.slot()] != 0.0)
+    }
+
+    /// Whether one is near its limit, or past it.
+    pub fn is_near_limit(&self, places: &Places) -> bool {
+        self.reaching().any(|tether| {
+            let [(middle, bone), _] = tether.leans(places, tether.goal.position);
+            angle_between(middle, bone) > tether.widest[0] - FAR_FROM_LIMIT
+        })
+    }
+
+    /// How far the targets are from where the limbs and the trunk can get to, in all.
+    pub fn shortfall(&self, places: &Places) -> f32 {
+        let distance = |node: usize, goal: &Goal| places.of(node).translation.distance(goal.position);
+        let limbs = self.reaching().map(|tether| (distance(tether.node, tether.goal) - tether.spans[1]).at_least(0.0));
+        limbs.chain(self.pulled.map(|(node, goal)| distance(node, goal))).sum()
+    }
+
+    fn reaching(&self) -> impl Iterator<Item = &Tether<'a>> {
+        self.tethers.iter().filter(|tether| tether.goal.weight.is_some())
     }
 
     /// Nodes, with the share of the body's weight at each.
@@ -112,10 +145,10 @@ impl<'a> Demands<'a> {
 }
 
 impl Goal {
-    fn row(&self, value: f32, range: [f32; 2]) -> Row {
+    fn row(&self, slot: usize, value: f32, range: [f32; 2]) -> Row {
         match self.weight.map(|weight| (weight * self.say()).at_least(1e-12)) {
-            Some(weight) => Row::new(value, range, TARGET_SOFTNESS / weight, TARGET_STRENGTH * weight),
-            None => Row::new(value, range, 0.0, PIN_STRENGTH),
+            Some(weight) => Row::new(slot, value, range, TARGET_SOFTNESS / weight, TARGET_STRENGTH * weight),
+            None => Row::new(slot, value, range, 0.0, PIN_STRENGTH),
         }
     }
 }
@@ -155,6 +188,11 @@ impl<'a> Tether<'a> {
         Some(tether)
     }
 
+    /// The first of its three: the root's limit, the ankle's, and the span.
+    fn slot(&self) -> usize {
+        3 * self.joints.limb as usize
+    }
+
     /// For the root and for the ankle: the middle of its cone, and the bone that leans from it, with the tip on `tip`.
     fn leans(&self, places: &Places, tip: Vec3) -> [(Vec3, Vec3); 2] {
         let (parent, root) = (places.parent(self.node), places.of(self.node).translation);
@@ -169,25 +207,40 @@ impl<'a> Tether<'a> {
         [(parent.transform_vector(self.cone), middle), (end * (knee - ankle), middle - axis * span)]
     }
 
-    fn add_rows(&self, linear: &Linear, places: &Places, carriers: u8, rows: &mut ArrayVec<Row, MOST_ROWS>) {
-        let root = places.of(self.node).translation;
+    fn add_rows(
+        &self,
+        linear: &Linear,
+        places: &Places,
+        carriers: &Numbers,
+        is_needed: impl Fn(usize) -> bool,
+        rows: &mut ArrayVec<Row, MOST_ROWS>,
+    ) {
+        let (root, slot) = (places.of(self.node).translation, self.slot());
         let (to_goal, distance) = (self.goal.position - root, root.distance(self.goal.position));
         let (axis, curvature) = (to_goal.normalize_or(Vec3::Y), 1.0 / distance.at_least(0.2));
-        let leans = self.leans(places, self.goal.position);
-        let angles = leans.map(|(middle, bone)| angle_between(middle, bone));
-        let mut limits = [0, 1].map(|index| self.goal.row(angles[index], [0.0, self.widest[index]]));
-        let (cone, upper) = leans[0];
-        linear.turn(&mut limits[0], carriers, cone.cross(upper).normalize_or(Vec3::ZERO));
-        // Moving the root is moving the tip the other way, which both swings and bends the limb.
-        let nudged = [Vec3::X, Vec3::Y, Vec3::Z].map(|way| self.leans(places, self.goal.position + way * NUDGE));
-        for (index, mut row) in limits.into_iter().enumerate().filter(|&(index, _)| self.widest[index] < f32::MAX) {
-            let slopes = nudged.map(|leans| (angle_between(leans[index].0, leans[index].1) - angles[index]) / NUDGE);
+        let (leans, mut nudged) = (self.leans(places, self.goal.position), None);
+        for (index, (middle, bone)) in leans.into_iter().enumerate().filter(|&(index, _)| self.widest[index] < f32::MAX)
+        {
+            let angle = angle_between(middle, bone);
+            if angle < self.widest[index] - FAR_FROM_LIMIT && !is_needed(slot + index) {
+                continue;
+            }
+            let mut row = self.goal.row(slot + index, angle, [0.0, self.widest[index]]);
+            if index == 0 {
+                linear.turn(&mut row, carriers, middle.cross(bone).normalize_or(Vec3::ZERO));
+            }
+            // Moving the root is moving the tip the other way, which both swings and bends the limb.
+            let nudge = |way: Vec3| self.leans(places, self.goal.position + way * NUDGE);
+            let nudged = nudged.get_or_insert_with(|| [Vec3::X, Vec3::Y, Vec3::Z].map(nudge));
+            let slopes = nudged.map(|leans| (angle_between(leans[index].0, leans[index].1) - angle) / NUDGE);
             linear.pull(&mut row, carriers, root, slopes.into());
-            rows.push(Row { curvature: curvature * curvature, ..row });
+            row.set_curvature(curvature * curvature);
+            rows.push(row);
         }
 
-        let mut span = self.goal.row(distance, self.spans);
+        let mut span = self.goal.row(slot + 2, distance, self.spans);
         linear.pull(&mut span, carriers, root, axis);
-        rows.push(Row { curvature, ..span });
+        span.set_curvature(curvature);
+        rows.push(span);
     }
 }

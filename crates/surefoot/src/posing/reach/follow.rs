@@ -3,8 +3,8 @@
 use arrayvec::ArrayVec;
 
 use super::demands::Demands;
+use super::lean::Leaning;
 use super::limits::Slack;
-use super::trunk::MOST_HINGES;
 use super::{BodyReach, GOALS, Goal, Task};
 use crate::math::Lane;
 use crate::posing::anatomy::LimbJoints;
@@ -19,20 +19,15 @@ const HEAD_STAYS: f32 = 0.4;
 /// How often a limb's swivel may give way to its root's limit.
 const SWIVEL_TRIES: usize = 4;
 
-type Hinges = ArrayVec<Transform, MOST_HINGES>;
-
 impl BodyReach {
     /// Moves the trunk until every limb can do the rest. Gives whether it moved.
-    pub(super) fn lean(&self, pose: &mut [Transform], task: &Task) -> bool {
-        let hinges = |pose: &[Transform]| -> Hinges { self.trunk.joints().map(|joint| pose[joint]).collect() };
-        let (start, slack) = (hinges(pose), self.limits.slack(&self.anatomy, pose));
-        if !self.relax(pose, &Demands::new(self, pose, task), &start) {
+    pub(super) fn lean(&self, pose: &mut [Transform], task: &Task, slack: &Slack, leaning: &mut Leaning) -> bool {
+        let start = self.trunk.hinges_in(pose);
+        if !self.relax(pose, &Demands::new(self, pose, task), &start, slack, leaning) {
             return false;
         }
-        for hinge in &self.trunk.hinges {
-            self.limits.enforce(&self.anatomy, pose, hinge.part, &slack);
-        }
-        let end = hinges(pose);
+        self.enforce_trunk(pose, slack);
+        let end = self.trunk.hinges_in(pose);
         let holds_at = |pose: &mut [Transform], share: f32| {
             for (joint, (start, end)) in self.trunk.joints().zip(start.iter().zip(&end)) {
                 pose[joint] = Transform { scale: start.scale, ..start.lerp(end, share) };
@@ -89,8 +84,9 @@ impl BodyReach {
                 Some(goal) if goal.weight.is_some() => self.reach_with(joints, pose, goal, grip, slack),
                 Some(pin) => {
                     grip.bend(anatomy, joints, pose, pin.position, pin.attitude);
-                    self.swivel_into_limit(joints, pose, pin.position, slack);
-                    grip.place_end(anatomy, joints, pose, pin.attitude);
+                    if self.swivel_into_limit(joints, pose, pin.position, slack) {
+                        grip.place_end(anatomy, joints, pose, pin.attitude);
+                    }
                 }
                 None => {}
             }
@@ -116,14 +112,16 @@ impl BodyReach {
         self.limits.enforce(anatomy, pose, end, slack);
     }
 
-    /// Turning the root back to its limit, and the tip back to its place, leaves a change of swivel.
-    fn swivel_into_limit(&self, joints: &LimbJoints, pose: &mut [Transform], tip: Vec3, slack: &Slack) {
-        for _ in 0..SWIVEL_TRIES {
+    /// Turning the root back to its limit, and the tip back to its place, leaves a change of swivel. Gives whether
+    /// there was any.
+    fn swivel_into_limit(&self, joints: &LimbJoints, pose: &mut [Transform], tip: Vec3, slack: &Slack) -> bool {
+        for tries in 0..SWIVEL_TRIES {
             if !self.limits.enforce(&self.anatomy, pose, joints.limb.parts()[0], slack) {
-                break;
+                return tries > 0;
             }
             joints.swing_to(&self.anatomy, pose, tip);
         }
+        true
     }
 
     /// `before` is the head's animated attitude, if the trunk has moved since.

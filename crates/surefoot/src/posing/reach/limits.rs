@@ -3,33 +3,47 @@
 use crate::math::Lane;
 use crate::posing::Limb;
 use crate::posing::anatomy::Anatomy;
-use crate::solvers::LimitShape;
+use crate::solvers::{Interior, LimitShape};
 use crate::{JointLimit, Part, Quat, Transform, Vec3};
 
 /// Reach turns no finger.
 const BODY_PARTS: usize = Part::RightHand as usize + 1;
+/// In radians: how far inside its limit a part is [clear](Limits::is_clear) of it.
+pub(super) const CLEAR_OF_LIMIT: f32 = 0.12;
 
 #[derive(Clone, Debug)]
-pub(super) struct Limits([Option<JointLimit>; BODY_PARTS]);
+pub(super) struct Limits {
+    limits: [Option<JointLimit>; BODY_PARTS],
+    interiors: [Option<Interior>; BODY_PARTS],
+}
 
-/// How far past its limit each part was animated, in radians. It may stay that far out, so that nothing snaps.
-pub(super) struct Slack([f32; BODY_PARTS]);
+/// Each part's animated rotation. One that was past its limit may stay that far out, so that nothing snaps.
+pub(super) struct Slack([Quat; BODY_PARTS]);
 
 impl Limits {
     pub fn new(anatomy: &Anatomy) -> Self {
         let by_joint = anatomy.humanoid.limits(&anatomy.skeleton);
-        let mut limits = core::array::from_fn(|index| {
+        let mut limits: [_; BODY_PARTS] = core::array::from_fn(|index| {
             by_joint.iter().find(|(joint, _)| Some(*joint) == anatomy.joint(Part::ALL[index])).map(|&(_, limit)| limit)
         });
         // A limit is on the turn from the parent joint, which for these is not the limb.
         for joints in anatomy.limbs().filter(|joints| !joints.is_attached) {
             limits[joints.limb.end() as usize] = None;
         }
-        Self(limits)
+        let interiors = core::array::from_fn(|index| {
+            limits[index]?
+                .interior(anatomy.skeleton.joints()[anatomy.joint(Part::ALL[index])?].rest.rotation, CLEAR_OF_LIMIT)
+        });
+        Self { limits, interiors }
     }
 
     pub fn of(&self, part: Part) -> Option<&JointLimit> {
-        self.0.get(part as usize)?.as_ref()
+        self.limits.get(part as usize)?.as_ref()
+    }
+
+    /// Whether a part with this local rotation is known to be well inside its limit.
+    pub fn is_clear(&self, part: Part, rotation: Quat) -> bool {
+        matches!(self.interiors.get(part as usize), Some(Some(interior)) if interior.contains(rotation))
     }
 
     /// The middle of a part's cone in its parent joint's space, and its half angle.
@@ -39,31 +53,32 @@ impl Limits {
         Some((rest * limit.neutral * limit.axes * axis, swing))
     }
 
-    /// A part's joint, and the allowed local rotation nearest to the one that it has.
-    fn allowed(&self, anatomy: &Anatomy, pose: &[Transform], part: Part) -> Option<(usize, Quat)> {
-        let joint = anatomy.joint(part)?;
-        Some((joint, self.of(part)?.clamp(anatomy.skeleton.joints()[joint].rest.rotation, pose[joint].rotation)))
-    }
-
-    pub fn slack(&self, anatomy: &Anatomy, pose: &[Transform]) -> Slack {
-        Slack(core::array::from_fn(|index| {
-            // The bend of a knee or elbow is bounded by its limb's shortest span instead.
-            let is_middle = Limb::of(Part::ALL[index]).is_some_and(|limb| limb.parts()[1] == Part::ALL[index]);
-            let allowed = if is_middle { None } else { self.allowed(anatomy, pose, Part::ALL[index]) };
-            allowed
-                .filter(|&(joint, allowed)| allowed != pose[joint].rotation)
-                .map_or(0.0, |(joint, allowed)| allowed.angle_to(pose[joint].rotation))
-        }))
+    /// The allowed local rotation that is nearest to this one and the angle to it, if it is not allowed itself.
+    fn excess(&self, anatomy: &Anatomy, part: Part, rotation: Quat) -> Option<(Quat, f32)> {
+        let limit = self.of(part).filter(|_| !self.is_clear(part, rotation))?;
+        let allowed = limit.clamp(anatomy.skeleton.joints()[anatomy.joint(part)?].rest.rotation, rotation);
+        (allowed != rotation).then(|| (allowed, allowed.angle_to(rotation)))
     }
 
     /// Whether the part had to be turned back.
     pub fn enforce(&self, anatomy: &Anatomy, pose: &mut [Transform], part: Part, slack: &Slack) -> bool {
-        let Some((joint, allowed)) = self.allowed(anatomy, pose, part) else { return false };
-        let (rotation, slack) = (pose[joint].rotation, slack.0[part as usize]);
-        let is_out = allowed != rotation && allowed.angle_to(rotation) > slack;
-        if is_out {
-            pose[joint].rotation = allowed.slerp(rotation, slack / allowed.angle_to(rotation).at_least(1e-9));
+        let Some(rotation) = anatomy.joint(part).map(|joint| &mut pose[joint].rotation) else { return false };
+        let Some((allowed, excess)) = self.excess(anatomy, part, *rotation) else { return false };
+        // The bend of a knee or elbow is bounded by its limb's shortest span instead.
+        let is_middle = Limb::of(part).is_some_and(|limb| limb.parts()[1] == part);
+        let animated = self.excess(anatomy, part, slack.0[part as usize]).filter(|_| !is_middle);
+        let slack = animated.map_or(0.0, |(_, excess)| excess);
+        if excess > slack {
+            *rotation = allowed.slerp(*rotation, slack / excess.at_least(1e-9));
         }
-        is_out
+        excess > slack
+    }
+}
+
+impl Slack {
+    pub fn of(anatomy: &Anatomy, pose: &[Transform]) -> Self {
+        let rotation =
+            |index: usize| anatomy.joint(Part::ALL[index]).map_or(Quat::IDENTITY, |joint| pose[joint].rotation);
+        Self(core::array::from_fn(rotation))
     }
 }

@@ -3,7 +3,9 @@
 mod assist;
 mod demands;
 mod follow;
+mod lean;
 mod limits;
+mod linear;
 mod relax;
 mod trunk;
 
@@ -14,9 +16,10 @@ use arrayvec::ArrayVec;
 use super::anatomy::{Anatomy, in_order};
 use super::grip::{Anchors, Grip};
 use super::{Limb, Pins};
-use crate::math::Lane;
+use crate::math::{Lane, all_finite};
 use crate::{Error, ErrorKind, Humanoid, Part, Quat, Side, Skeleton, Target, Transform, Vec3};
-use limits::Limits;
+pub(crate) use lean::Leaning;
+use limits::{Limits, Slack};
 use trunk::Trunk;
 
 /// The most joints that a solve writes: the trunk's, the head, and three of each limb.
@@ -134,7 +137,7 @@ impl BodyReach {
     /// head take one between them. A part that it cannot pull is passed over. With no weight on any
     /// target, `pose` keeps its bits.
     pub fn solve(&self, pose: &mut [Transform], targets: &[(Part, Target)], pins: Pins) -> BodyReachReport {
-        self.solve_and_lean(pose, targets, [None; 2], pins)
+        self.solve_and_lean(pose, targets, [None; 2], pins, &mut Leaning::default())
     }
 
     /// As [`solve`](Self::solve), and the trunk also brings each shoulder within reach of a place for its wrist.
@@ -144,10 +147,11 @@ impl BodyReach {
         targets: &[(Part, Target)],
         wrists: [Option<Vec3>; 2],
         pins: Pins,
+        leaning: &mut Leaning,
     ) -> BodyReachReport {
         let is_idle = targets.is_empty() && wrists == [None; 2];
         let anchors = if is_idle { [None; 4] } else { self.anatomy.anchors(pose, pins) };
-        self.solve_all(pose, targets, wrists, &anchors)
+        self.solve_all(pose, targets, wrists, &anchors, leaning)
     }
 
     /// Where a part that it can pull is, in model space.
@@ -161,7 +165,7 @@ impl BodyReach {
         targets: &[(Part, Target)],
         anchors: &Anchors,
     ) -> BodyReachReport {
-        self.solve_all(pose, targets, [None; 2], anchors)
+        self.solve_all(pose, targets, [None; 2], anchors, &mut Leaning::default())
     }
 
     fn solve_all(
@@ -170,6 +174,7 @@ impl BodyReach {
         targets: &[(Part, Target)],
         wrists: [Option<Vec3>; 2],
         anchors: &Anchors,
+        leaning: &mut Leaning,
     ) -> BodyReachReport {
         let mut report = BodyReachReport { tolerance: REACHED * self.anatomy.leg_length(), ..Default::default() };
         if !self.anatomy.can_read(pose) || !targets.iter().all(|(_, target)| is_finite(target)) {
@@ -185,7 +190,7 @@ impl BodyReach {
             task.goals[side.arm() as usize] = self.lean_goal(pose, side, wrist);
         }
         active.clone().for_each(|(slot, part, target)| task.goals[slot] = self.goal(pose, part, target));
-        if !self.run(pose, &task) {
+        if !self.run(pose, &task, leaning) {
             return BodyReachReport { is_bad_input: true, ..report };
         }
         for (slot, part, target) in active {
@@ -197,7 +202,7 @@ impl BodyReach {
     /// Puts hands and feet back on their anchors, moving the body only as far as it must.
     pub(super) fn hold(&self, pose: &mut [Transform], anchors: &Anchors) {
         if anchors.iter().any(Option::is_some) {
-            self.run(pose, &self.task(pose, anchors));
+            self.run(pose, &self.task(pose, anchors), &mut Leaning::default());
         }
     }
 
@@ -233,13 +238,13 @@ impl BodyReach {
     }
 
     /// Whether the result was finite. If not, `pose` is as it was.
-    fn run(&self, pose: &mut [Transform], task: &Task) -> bool {
+    fn run(&self, pose: &mut [Transform], task: &Task, leaning: &mut Leaning) -> bool {
         let before: ArrayVec<Transform, MOST_WRITTEN> = self.written_joints().map(|joint| pose[joint]).collect();
-        let (slack, head) = (self.limits.slack(&self.anatomy, pose), self.anatomy.attitude(pose, Part::Head));
-        let has_moved = self.lean(pose, task);
+        let (slack, head) = (Slack::of(&self.anatomy, pose), self.anatomy.attitude(pose, Part::Head));
+        let has_moved = self.lean(pose, task, &slack, leaning);
         self.follow_with_limbs(pose, task, &slack, has_moved);
         self.follow_with_head(pose, task, &slack, has_moved.then_some(head));
-        let is_finite = self.written_joints().all(|joint| pose[joint].is_finite());
+        let is_finite = all_finite(self.written_joints().map(|joint| &pose[joint]));
         if !is_finite {
             self.written_joints().zip(before).for_each(|(joint, before)| pose[joint] = before);
         }
@@ -248,7 +253,7 @@ impl BodyReach {
 
     /// Turns `part` to `attitude`, or as near as its limit allows.
     pub(super) fn turn_within_limit(&self, pose: &mut [Transform], part: Part, attitude: Quat) {
-        let slack = self.limits.slack(&self.anatomy, pose);
+        let slack = Slack::of(&self.anatomy, pose);
         self.anatomy.set_attitude(pose, part, attitude);
         self.limits.enforce(&self.anatomy, pose, part, &slack);
     }
@@ -256,7 +261,7 @@ impl BodyReach {
     /// Takes a hand or foot to `position` by its own limb alone, with no limit on the shoulder or hip.
     pub(super) fn carry_end(&self, pose: &mut [Transform], limb: Limb, position: Vec3, is_pinned: bool) {
         let Some(joints) = self.anatomy.limb(limb) else { return };
-        let (grip, slack) = (Grip::measure(&self.anatomy, joints, pose), self.limits.slack(&self.anatomy, pose));
+        let (grip, slack) = (Grip::measure(&self.anatomy, joints, pose), Slack::of(&self.anatomy, pose));
         grip.bend(&self.anatomy, joints, pose, position, (limb.is_leg() || is_pinned).then_some(grip.end));
         if !is_pinned {
             self.limits.enforce(&self.anatomy, pose, limb.end(), &slack);

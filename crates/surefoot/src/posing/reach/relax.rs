@@ -1,209 +1,148 @@
-//! Finds the least effort by which the trunk meets a set of demands.
+//! Finds the least effort by which the trunk meets a set of demands, in rounds that each treat it as linear.
 //!
-//! Each round treats the trunk as linear, and finds the force behind each demand by projected Gauss-Seidel, as a
-//! physics engine does. The number of rounds is fixed and nothing is searched for, so a target that moves smoothly
-//! gives a pose that does.
-
-use arrayvec::ArrayVec;
+//! From the animated pose, the number of rounds is fixed and nothing is searched for, so a target that moves smoothly
+//! gives a pose that does. From the last frame's answer, the rounds end once they settle.
 
 use super::BodyReach;
-use super::demands::{Demands, MOST_ROWS};
-use super::trunk::{Give, Hinge, MOST_HINGES, Places, TRAVEL};
+use super::demands::Demands;
+use super::lean::{Lean, Leaning};
+use super::limits::{CLEAR_OF_LIMIT, Slack};
+use super::linear::{Linear, Row, TRAVEL_MOTOR};
+use super::trunk::{Places, TRAVEL};
 use crate::math::{Lane, rotation_vector};
 use crate::posing::angles::{about, twist};
 use crate::{Quat, Transform, Vec3};
 
 const ROUNDS: usize = 20;
-const SWEEPS: usize = 4;
-/// In radians or leg lengths. The linear model is not trusted further in one round.
+/// In radians or leg lengths, as the next two are. The linear model is not trusted further in one round.
 const LONGEST_STEP: f32 = 0.25;
-/// Hinges in a row each turn the others' levers too. Below 2, the trunk swings between rounds under a hard pull.
-const DAMPING: f32 = 2.5;
-/// The hinges, and then the hips' position.
-const MOTORS: usize = MOST_HINGES + 1;
+/// A round that follows a step shorter than this is calm: it cannot go far, so it passes over limits that are not near.
+const CALM: f32 = 0.02;
+/// A step this short leaves an error of about its square.
+const SETTLED: f32 = 0.01;
+/// A solve that carries on, and has not settled in this many rounds, is not following the last frame's answer.
+const PATIENCE: usize = 8;
+/// In leg lengths: by how much a solve that starts afresh must be nearer to the targets, to take over.
+const CLEARLY_NEARER: f32 = 0.02;
 
-/// A demand that one measure of the trunk stays in a range.
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    pub value: f32,
-    pub range: [f32; 2],
-    /// How far it yields under a force of 1.
-    pub softness: f32,
-    /// The most force that it can use. A row with none is unused.
-    pub strength: f32,
-    /// How quickly its direction changes as the trunk travels, per leg length.
-    pub curvature: f32,
-    /// How much each motor lowers the value, in that motor's own axes.
-    pub pulls: [Vec3; MOTORS],
-    /// From each hinge to where the row acts.
-    pub levers: [f32; MOTORS],
+/// What every round of one solve starts from.
+struct Footing<'a> {
+    demands: &'a Demands<'a>,
+    /// Each hinge's animated transform.
+    start: &'a [Transform],
+    slack: &'a Slack,
+    heading: Quat,
 }
 
-impl Row {
-    pub fn new(value: f32, range: [f32; 2], softness: f32, strength: f32) -> Self {
-        Self { value, range, softness, strength, curvature: 0.0, pulls: [Vec3::ZERO; MOTORS], levers: [0.0; MOTORS] }
-    }
-}
-
-/// Three ways of moving, for one round.
-struct Motor {
-    origin: Vec3,
-    /// From character space to its own axes.
-    into_own: Quat,
-    /// How far it has come from the animated pose.
-    strain: Vec3,
-    give: Give,
-    /// The axes along which its joint limit is near, with the room that is left each way.
-    stops: ArrayVec<(Vec3, f32, f32), 3>,
-    mobility: Vec3,
-    /// The step that the forces ask for, and the one that it can take.
-    wish: Vec3,
-    step: Vec3,
-}
-
-impl Motor {
-    fn new(origin: Vec3, axes: Quat, strain: Vec3, give: Give) -> Self {
-        let (into_own, zero) = (axes.inverse(), Vec3::ZERO);
-        Self {
-            origin,
-            into_own,
-            strain: into_own * strain,
-            give,
-            stops: ArrayVec::new(),
-            mobility: zero,
-            wish: zero,
-            step: zero,
-        }
-    }
-
-    fn push(&mut self, force: Vec3) {
-        self.wish += force.scaled(self.mobility);
-        let (least, most) = (self.give.least - self.strain, self.give.most - self.strain);
-        let bounded = |wish: f32, least: f32, most: f32| wish.within(least, most).within(-LONGEST_STEP, LONGEST_STEP);
-        let Vec3 { x, y, z } = self.wish;
-        self.step = Vec3::new(bounded(x, least.x, most.x), bounded(y, least.y, most.y), bounded(z, least.z, most.z));
-        for &(axis, least, most) in &self.stops {
-            let along = self.step.dot(axis);
-            self.step += axis * (along.within(least, most) - along);
-        }
-    }
-}
-
-/// The trunk as it stands in one round.
-pub(super) struct Linear {
-    /// The hinges, and then the hips' position.
-    motors: ArrayVec<Motor, MOTORS>,
-}
-
-impl Linear {
-    /// Adds to `row` that its value falls as `point`, which the hinges in `carriers` move, goes along `force`.
-    pub fn pull(&self, row: &mut Row, carriers: u8, point: Vec3, force: Vec3) {
-        let travel = self.motors.len() - 1;
-        for (index, motor) in self.carrying(carriers) {
-            row.pulls[index] += motor.into_own * (point - motor.origin).cross(force);
-            row.levers[index] += point.distance(motor.origin) * force.length();
-        }
-        row.pulls[travel] += self.motors[travel].into_own * force;
-    }
-
-    /// Adds to `row` that its value falls as the hinges in `carriers` turn about `axis`.
-    pub fn turn(&self, row: &mut Row, carriers: u8, axis: Vec3) {
-        for (index, motor) in self.carrying(carriers) {
-            row.pulls[index] += motor.into_own * axis;
-            row.levers[index] += 1.0;
-        }
-    }
-
-    fn carrying(&self, carriers: u8) -> impl Iterator<Item = (usize, &Motor)> {
-        self.motors.iter().enumerate().filter(move |(index, _)| carriers >> index & 1 != 0)
-    }
-
-    /// Starts each motor from its spring and the last round's forces. A force's lever turns as the motor does, which a
-    /// linear model misses, so each is damped by as much as that could matter.
-    fn start(&mut self, rows: &[Row], forces: &[f32]) {
-        let travel = self.motors.len() - 1;
-        for (index, motor) in self.motors.iter_mut().enumerate() {
-            let (mut total, mut damping) = (-motor.strain.scaled(motor.give.stiffness), 0.0);
-            for (row, force) in rows.iter().zip(forces) {
-                total += row.pulls[index] * *force;
-                damping += force.abs() * if index == travel { row.curvature } else { row.levers[index] };
-            }
-            motor.mobility =
-                motor.give.stiffness.to_array().map(|stiffness| 1.0 / (stiffness + DAMPING * damping)).into();
-            motor.push(total);
-        }
-    }
-
-    fn balance(&mut self, rows: &[Row], forces: &mut [f32]) {
-        let mut mobilities = [0.0; MOST_ROWS];
-        for (row, mobility) in rows.iter().zip(&mut mobilities) {
-            *mobility =
-                self.motors.iter().zip(row.pulls).map(|(motor, pull)| pull.scaled(motor.mobility).dot(pull)).sum();
-        }
-        for _ in 0..SWEEPS {
-            for ((row, force), mobility) in rows.iter().zip(&mut *forces).zip(mobilities) {
-                let gain: f32 = self.motors.iter().zip(row.pulls).map(|(motor, pull)| motor.step.dot(pull)).sum();
-                let unforced = row.value - gain + mobility * *force;
-                let excess = unforced - unforced.within(row.range[0], row.range[1]);
-                let needed = (excess / (mobility + row.softness + 1e-6)).within(-row.strength, row.strength);
-                let change = needed - core::mem::replace(force, needed);
-                if change != 0.0 {
-                    let pulled = self.motors.iter_mut().zip(row.pulls).filter(|(_, pull)| *pull != Vec3::ZERO);
-                    pulled.for_each(|(motor, pull)| motor.push(pull * change));
-                }
-            }
-        }
-    }
+struct Outcome {
+    lean: Lean,
+    has_moved: bool,
+    /// Whether carrying on has failed, or for a solve that started afresh, whether it might.
+    is_awkward: bool,
 }
 
 impl BodyReach {
     /// Whether the trunk had to move. `start` is each hinge's animated transform.
-    pub(super) fn relax(&self, pose: &mut [Transform], demands: &Demands, start: &[Transform]) -> bool {
-        let above = demands.above;
+    pub(super) fn relax(
+        &self,
+        pose: &mut [Transform],
+        demands: &Demands,
+        start: &[Transform],
+        slack: &Slack,
+        leaning: &mut Leaning,
+    ) -> bool {
         let heading = about(Vec3::Y, twist(self.anatomy.hips_frame(pose).rotation));
-        let mut forces = [0.0; MOST_ROWS];
-        for round in 0..ROUNDS {
-            let places = self.trunk.places(pose, above);
-            let hinges = self.trunk.hinges.iter().zip(start);
-            let mut motors: ArrayVec<_, MOTORS> =
-                hinges.map(|(hinge, start)| self.motor(hinge, pose, start, &places)).collect();
-            let travelled = above.transform_vector(pose[self.anatomy.hips].translation - start[0].translation);
-            motors.push(Motor::new(Vec3::ZERO, heading, travelled, TRAVEL));
-            let mut linear = Linear { motors };
-            let rows = demands.rows(&linear, &places);
-            if round == 0 && rows.iter().all(|row| row.value == row.value.within(row.range[0], row.range[1])) {
-                return false;
+        let footing = &Footing { demands, start, slack, heading };
+        let mut outcome = self.take_rounds(pose, footing, (leaning.trust > 0.0).then_some(&leaning.start));
+        let shortfall = |pose: &[Transform]| demands.shortfall(&self.trunk.places(pose, demands.above));
+        let is_handing_over = leaning.trust > 0.0 && leaning.trust < 1.0;
+        if is_handing_over || leaning.trust > 0.0 && leaning.unchecked == 0.0 && shortfall(pose) > CLEARLY_NEARER {
+            let (carried, miss) = (self.trunk.hinges_in(pose), shortfall(pose));
+            let fresh = self.take_rounds(pose, footing, None);
+            outcome.is_awkward |= shortfall(pose) < miss - CLEARLY_NEARER;
+            if is_handing_over {
+                outcome.lean = fresh.lean.mix(&outcome.lean, leaning.trust.eased());
+                outcome.has_moved |= fresh.has_moved;
+                outcome.is_awkward |= fresh.is_awkward;
+                self.take_lean(pose, footing, &outcome.lean);
+            } else {
+                self.trunk.set_hinges(pose, &carried);
             }
-            linear.start(&rows, &forces);
-            linear.balance(&rows, &mut forces);
-            self.take_steps(pose, &linear, &places, &above);
         }
-        true
+        (leaning.answer, leaning.is_awkward) = (outcome.lean, outcome.is_awkward);
+        outcome.has_moved
     }
 
-    fn motor(&self, hinge: &Hinge, pose: &[Transform], start: &Transform, places: &Places) -> Motor {
-        let (place, parent, local) = (places.of(hinge.node), places.parent(hinge.node), pose[hinge.joint].rotation);
-        let outward = |axis: Vec3| parent.rotation * Quat::from_parts(axis, 0.0).mirrored(parent.scale).vector();
-        let strain = outward(rotation_vector(local * start.rotation.inverse()));
-        let mut motor = Motor::new(place.translation, self.anatomy.attitude_of(hinge.part, place), strain, hinge.give);
-        if let Some(limit) = self.limits.of(hinge.part) {
-            let freedoms = limit.freedoms(self.anatomy.skeleton.joints()[hinge.joint].rest.rotation, local);
-            let near = freedoms.iter().filter(|way| way.max.at_most(-way.min) < 2.0 * LONGEST_STEP);
-            motor.stops = near.map(|way| (motor.into_own * outward(way.axis), way.min, way.max)).collect();
+    fn take_lean(&self, pose: &mut [Transform], footing: &Footing, lean: &Lean) {
+        self.trunk.set_hinges(pose, footing.start);
+        if *lean != Lean::default() {
+            lean.apply(&self.trunk, pose, &footing.demands.above);
+            self.enforce_trunk(pose, footing.slack);
         }
-        motor
+    }
+
+    /// Carries on `from` a lean, or with none, starts afresh.
+    fn take_rounds(&self, pose: &mut [Transform], footing: &Footing, from: Option<&Lean>) -> Outcome {
+        let (demands, mut lean) = (footing.demands, from.copied().unwrap_or_default());
+        self.take_lean(pose, footing, &lean);
+        let (mut is_calm, mut rounds) = (from.is_some(), 0);
+        while rounds < ROUNDS {
+            let (places, mut linear) = (self.trunk.places(pose, demands.above), Linear::default());
+            self.place_motors(&mut linear, pose, &places, footing, is_calm);
+            let rows = demands.rows(&linear, &places, |slot| !is_calm || lean.forces[slot] != 0.0);
+            if rounds == 0 && lean == Lean::default() && rows.iter().all(Row::is_met) {
+                return Outcome { lean, has_moved: false, is_awkward: false };
+            }
+            linear.solve(&rows, &mut lean.forces);
+            self.take_steps(pose, &linear, &places, &demands.above);
+            let step = linear.longest_step();
+            (is_calm, rounds) = (step < CALM, rounds + 1);
+            if from.is_some() && step < SETTLED {
+                break;
+            }
+        }
+        lean.measure(&self.trunk, pose, footing.start, &demands.above);
+        let is_awkward = match from {
+            Some(_) => rounds > PATIENCE || demands.is_pressed(&lean.forces),
+            None => demands.is_near_limit(&self.trunk.places(pose, demands.above)),
+        };
+        Outcome { lean, has_moved: true, is_awkward }
+    }
+
+    pub(super) fn enforce_trunk(&self, pose: &mut [Transform], slack: &Slack) {
+        for hinge in &self.trunk.hinges {
+            self.limits.enforce(&self.anatomy, pose, hinge.part, slack);
+        }
+    }
+
+    fn place_motors(&self, linear: &mut Linear, pose: &[Transform], places: &Places, footing: &Footing, is_calm: bool) {
+        let longest = if is_calm { CLEAR_OF_LIMIT / 2.0 } else { LONGEST_STEP };
+        for (motor, (hinge, start)) in self.trunk.hinges.iter().zip(footing.start).enumerate() {
+            let (place, parent, local) = (places.of(hinge.node), places.parent(hinge.node), pose[hinge.joint].rotation);
+            let outward = |axis: Vec3| parent.rotation * Quat::from_parts(axis, 0.0).mirrored(parent.scale).vector();
+            let strain = outward(rotation_vector(local * start.rotation.inverse()));
+            let frame = Transform::new(place.translation, self.anatomy.attitude_of(hinge.part, place));
+            linear.place(motor, &frame, strain, &hinge.give, longest);
+            let is_clear = is_calm && self.limits.is_clear(hinge.part, local);
+            if let Some(limit) = self.limits.of(hinge.part).filter(|_| !is_clear) {
+                let freedoms = limit.freedoms(self.anatomy.skeleton.joints()[hinge.joint].rest.rotation, local);
+                let near = freedoms.iter().filter(|way| way.max.at_most(-way.min) < 2.0 * longest);
+                near.for_each(|way| linear.add_stop(motor, outward(way.axis), [way.min, way.max]));
+            }
+        }
+        let Footing { start, heading, demands: Demands { above, .. }, .. } = footing;
+        let travelled = above.transform_vector(pose[self.anatomy.hips].translation - start[0].translation);
+        linear.place(TRAVEL_MOTOR, &Transform::new(Vec3::ZERO, *heading), travelled, &TRAVEL, longest);
     }
 
     fn take_steps(&self, pose: &mut [Transform], linear: &Linear, places: &Places, above: &Transform) {
-        for (index, motor) in linear.motors.iter().enumerate().filter(|(_, motor)| motor.step != Vec3::ZERO) {
-            let step = motor.into_own.inverse() * motor.step;
-            match self.trunk.hinges.get(index) {
-                Some(hinge) => {
-                    let turn = places.parent(hinge.node).localize_turn(Quat::from_parts(step * 0.5, 1.0));
-                    pose[hinge.joint].rotation = (turn * pose[hinge.joint].rotation).normalize();
-                }
-                None => pose[self.anatomy.hips].translation += above.inverse().transform_vector(step),
+        for (motor, hinge) in self.trunk.hinges.iter().enumerate() {
+            let step = linear.step(motor);
+            if step != Vec3::ZERO {
+                let turn = places.parent(hinge.node).localize_turn(Quat::from_parts(step * 0.5, 1.0));
+                pose[hinge.joint].rotation = (turn * pose[hinge.joint].rotation).normalize();
             }
         }
+        pose[self.anatomy.hips].translation += above.inverse().transform_vector(linear.step(TRAVEL_MOTOR));
     }
 }

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::linear::Numbers;
 use crate::posing::anatomy::{Anatomy, in_order};
 use crate::{Part, Transform, Vec3};
 
@@ -48,8 +49,8 @@ pub(super) struct Hinge {
 struct Node {
     joint: usize,
     parent: Option<usize>,
-    /// One bit for each hinge that moves it.
-    carriers: u8,
+    /// 1 for each hinge that moves it, and 0 for the other motors.
+    carriers: Numbers,
 }
 
 #[derive(Clone, Debug)]
@@ -84,7 +85,8 @@ impl Trunk {
         let node_of = |joint: usize| joints.binary_search(&joint).ok();
         let node = |&joint: &usize| {
             let moves = |hinge: usize| joint != hinge && skeleton.is_under(joint, hinge);
-            let carriers = gives.iter().enumerate().map(|(bit, hinge)| u8::from(moves(hinge.1)) << bit).sum();
+            let carriers =
+                core::array::from_fn(|motor| f32::from(gives.get(motor).is_some_and(|hinge| moves(hinge.1))));
             Node { joint, parent: skeleton.joints()[joint].parent.and_then(node_of), carriers }
         };
         let hinges = gives.iter().map(|&(part, joint, give)| Some(Hinge { part, joint, node: node_of(joint)?, give }));
@@ -96,13 +98,26 @@ impl Trunk {
         self.hinges.iter().map(|hinge| hinge.joint)
     }
 
+    /// The local transform of each hinge.
+    pub fn hinges_in(&self, pose: &[Transform]) -> ArrayVec<Transform, MOST_HINGES> {
+        self.joints().map(|joint| pose[joint]).collect()
+    }
+
+    pub fn set_hinges(&self, pose: &mut [Transform], hinges: &[Transform]) {
+        self.joints().zip(hinges).for_each(|(joint, hinge)| pose[joint] = *hinge);
+    }
+
+    pub fn hips(&self) -> usize {
+        self.hinges[0].joint
+    }
+
     /// The node of the hips, or of any joint from there to the head or to a limb's root.
     pub fn node(&self, joint: usize) -> usize {
         self.nodes.binary_search_by_key(&joint, |node| node.joint).unwrap_or(0)
     }
 
-    pub fn carriers(&self, node: usize) -> u8 {
-        self.nodes[node].carriers
+    pub fn carriers(&self, node: usize) -> &Numbers {
+        &self.nodes[node].carriers
     }
 
     /// `above` is the place of the hips' parent.

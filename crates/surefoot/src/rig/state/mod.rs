@@ -17,6 +17,7 @@ use crate::hands::{Activity, Hand};
 use crate::math::Ease;
 use crate::near::{Follower, Goal, Motion};
 use crate::offsets::{Impulses, Posture};
+use crate::posing::Leaning;
 use crate::prefetch::prefetch_front;
 
 /// What one character remembers between frames. Make one with [`Rig::new_state`](crate::Rig::new_state).
@@ -49,6 +50,7 @@ pub(crate) struct Upper {
     pub wants_walls: [bool; 2],
     pub activity: Activity,
     pub reach: [Follower; REACHERS.len()],
+    pub leaning: Leaning,
     pub gaze: Attention,
     pub aim: Attention,
     /// The last that it was given.

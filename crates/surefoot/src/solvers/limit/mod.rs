@@ -2,6 +2,7 @@
 
 mod angles;
 mod humanoid;
+mod interior;
 
 use core::f32::consts::{PI, TAU};
 
@@ -9,6 +10,7 @@ use crate::math::{Lane, scalar};
 use crate::{Quat, Vec3};
 use angles::{Euler, Range, SwingTwist, angle_about};
 pub(super) use humanoid::Anatomy;
+pub(crate) use interior::Interior;
 
 /// A rotation this near to its limit, in radians, is inside it. It covers rounding, and is a thousandth of a degree.
 const INSIDE: f32 = 2e-5;

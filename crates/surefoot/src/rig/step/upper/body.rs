@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::Turn;
 use crate::math::{Lane, turn_of};
 use crate::offsets::{Need, Offset, Offsets};
-use crate::posing::BodyReach;
+use crate::posing::{BodyReach, Leaning};
 use crate::rig::state::REACHERS;
 use crate::{Effector, Part, Side, Target, Vec3, Weight};
 
@@ -56,13 +56,19 @@ impl Turn<'_> {
     pub(super) fn reach(&mut self) {
         let Some(reach) = &self.rig.survey.reach else { return };
         let targets = self.reach_targets();
+        let leaning = &mut self.state.upper.leaning;
         if targets.is_empty() {
-            return;
+            return *leaning = Leaning::upright();
+        } else if self.space.motion.is_first {
+            *leaning = Leaning::default();
+        } else {
+            leaning.move_on(self.space.dt);
         }
         let to_model = self.space.from_model.inverse();
         let wrists = Side::BOTH.map(|side| Some(to_model.transform_point(self.wrist_to_hold(side)?)));
         self.keep_body();
-        for (part, miss) in reach.solve_and_lean(self.pose, &targets, wrists, self.pins).misses() {
+        let report = reach.solve_and_lean(self.pose, &targets, wrists, self.pins, &mut self.state.upper.leaning);
+        for (part, miss) in report.misses() {
             if let Some(index) = REACHERS.iter().position(|&reacher| reacher == part) {
                 self.pulls[index].1 = miss;
             }
@@ -104,7 +110,7 @@ impl Turn<'_> {
         let wrists = Side::BOTH.map(|side| wrists[side as usize].filter(|wrist| is_taut(side, wrist)));
         if let Some(reach) = self.rig.survey.reach.as_ref().filter(|_| !targets.is_empty() || wrists != [None; 2]) {
             let wrists = wrists.map(|wrist| wrist.map(|wrist| to_model.transform_point(wrist)));
-            reach.solve_and_lean(self.pose, &targets, wrists, self.pins);
+            reach.solve_and_lean(self.pose, &targets, wrists, self.pins, &mut Leaning::default());
         }
     }
 
