@@ -18,6 +18,12 @@ pub(crate) fn prefetch<T: ?Sized>(value: &T) {
     prefetch_front(value, usize::MAX);
 }
 
+/// Starts to load the front of one item, which need not exist.
+#[inline(always)]
+pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
+    line(items.as_ptr().wrapping_add(index).cast());
+}
+
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 #[allow(unsafe_code)]

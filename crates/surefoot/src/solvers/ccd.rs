@@ -15,12 +15,12 @@ pub(super) fn start(bones: &mut [Link<f32>], rules: &[Rule], shape: &Shape<f32>,
         if rules[1..bones.len()].iter().any(|rule| rule.mobility < 1.0) {
             bend::reshape(bones, shape, side.cross(shape.aim).lane(0), |joint| rules[joint].mobility);
             let chord = shape.fit_span(bones, chord_of(bones), true);
-            turn_all(bones, shape.home(chord));
+            turn_all(bones, shape.home(chord).normalize());
         }
     } else {
         shape.curl(bones);
-        shape.fit_span(bones, chord_of(bones), true);
-        turn_all(bones, shape.approach(bones));
+        let chord = shape.fit_span(bones, chord_of(bones), true);
+        turn_all(bones, shape.approach(chord));
     }
 }
 

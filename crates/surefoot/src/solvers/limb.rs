@@ -3,14 +3,16 @@
 //! It finds the pose that [`TwoBone`](super::TwoBone) does. It needs only the two joints' rotations, so its turns are
 //! of any length until the end, which saves most of the square roots.
 
-use super::link::{Goal, Link, Outcome, unit_or_else, unit_turn};
-use super::pole::twist_to_pole;
+use super::link::{Goal, Link, Outcome, per_root, unit_or, unit_or_else, unit_turn};
+use super::pole::swing_to_pole;
 use super::two_bone::{NEARLY_STRAIGHT, SAME_REACH, soft_reach};
 use crate::Vec3;
 use crate::math::{Lane, Mask, Quats, Vec3s};
 
 /// A bone's turn with a smaller scalar part is nearly half a turn, or else the bone has hardly any length.
 const DOUBTFUL_TURN: f32 = 1e-6;
+/// A middle joint that is this far from the line, in limb lengths, has a side that rounding cannot change.
+const CLEARLY_BENT: f32 = 0.02;
 
 /// Turns the first joint and the joint `mid`.
 #[inline(always)]
@@ -41,17 +43,14 @@ pub(super) fn solve<L: Lane>(links: &mut [Link<L>], mid: usize, goal: &Goal<L>, 
     let (hinge, out, per_area) = (side.cross(axis), side * radius, one / (length * length));
     let upper_turn = turn(upper, axis * along + out, per_area, hinge);
     let lower_turn = turn(lower, axis * (reach - along) - out, per_area, hinge);
-    let aim = unit_or_else(
-        goal.target,
-        #[inline(always)]
-        || axis,
-    );
-    let (mut swing, has_pole) = (Quats::from_arc_or_about(axis, aim, hinge), goal.has_pole());
-    if has_pole.any() {
-        swing = Quats::select(has_pole, swing * twist_to_pole(axis, side, swing.inverse() * goal.pole), swing);
-    }
+    let aim = unit_or(goal.target, axis);
+    let swing = swing_to_pole(axis, side, aim, goal.pole);
     links[0].rotation = unit_turn(swing * (upper_turn * links[0].local.rotation));
-    let at_mid = links[mid - 1].frame.localize_turn(upper_turn.inverse() * lower_turn);
+    let (parent, bend) = (&links[mid - 1].frame, upper_turn.inverse() * lower_turn);
+    let mut at_mid = Quats::from_parts(parent.rotation.inverse() * bend.vector(), bend.w);
+    if parent.scale.x.at_most(parent.scale.y).at_most(parent.scale.z).below(zero).any() {
+        at_mid = at_mid.mirrored(parent.scale);
+    }
     links[mid].rotation = unit_turn(at_mid * links[mid].local.rotation);
     Outcome { nearest: excess.magnitude(), length, reach, iterations: one }
 }
@@ -59,17 +58,19 @@ pub(super) fn solve<L: Lane>(links: &mut [Link<L>], mid: usize, goal: &Goal<L>, 
 /// The unit direction across `axis` in which the middle joint will lie. It is `offset` from that line now.
 #[inline(always)]
 fn side<L: Lane>(axis: Vec3s<L>, offset: Vec3s<L>, natural_side: Vec3s<L>, radius: L, length: L) -> Vec3s<L> {
+    let (bent, zero) = (offset.length(), length.splat(0.0));
+    let doubt = radius.at_most(length * NEARLY_STRAIGHT).at_least(length * CLEARLY_BENT) - bent;
+    let is_in_doubt = !doubt.below(zero);
+    if !is_in_doubt.any() {
+        return offset * per_root(offset.dot(offset));
+    }
     let natural = unit_or_else(
         natural_side.across(axis),
         #[inline(always)]
         || axis.any_perpendicular(),
     );
-    let doubt = (radius.at_most(length * NEARLY_STRAIGHT) - offset.length()).at_least(length * 1e-5);
-    unit_or_else(
-        (offset + natural * doubt).across(axis),
-        #[inline(always)]
-        || natural,
-    )
+    let doubt = doubt.at_most((radius - bent).at_least(length * 1e-5));
+    unit_or(Vec3s::select(is_in_doubt, (offset + natural * doubt).across(axis), offset), natural)
 }
 
 /// The shortest turn between two places of one bone, of any length. `per_area` brings that length near 1.

@@ -2,8 +2,8 @@
 //!
 //! There the bones are rigid however the character is scaled. Points are relative to the root joint.
 
-use crate::math::{Lane, Mask, Quats, Transforms, Vec3s};
-use crate::{Quat, Transform, Vec3};
+use crate::math::{Affines, Lane, Mask, Quats, Transforms, Vec3s};
+use crate::{Quat, Vec3};
 
 /// One joint, and the bone from it to the next. The tip has no bone.
 #[derive(Clone, Copy)]
@@ -54,16 +54,9 @@ impl<L: Lane> Goal<L> {
 impl<L: Lane> Link<L> {
     #[inline(always)]
     pub fn empty(zero: L) -> Self {
-        let (local, none) = (Transform::IDENTITY.splat(zero), Vec3::ZERO.splat(zero));
-        Self {
-            local,
-            frame: local,
-            rotation: Quat::IDENTITY.splat(zero),
-            animated: none,
-            length: zero,
-            direction: none,
-            end: none,
-        }
+        let none = Vec3::ZERO.splat(zero);
+        let local = Transforms { translation: none, rotation: Quats::from_parts(none, zero), scale: none };
+        Self { local, frame: local, rotation: local.rotation, animated: none, length: zero, direction: none, end: none }
     }
 }
 
@@ -92,6 +85,30 @@ pub(super) fn unit_or_else<L: Lane>(vector: Vec3s<L>, fallback: impl FnOnce() ->
     Vec3s::select(has_length, unit, fallback())
 }
 
+/// The same, with a fallback that is at hand.
+#[inline(always)]
+pub(super) fn unit_or<L: Lane>(vector: Vec3s<L>, fallback: Vec3s<L>) -> Vec3s<L> {
+    unit_or_else(
+        vector,
+        #[inline(always)]
+        || fallback,
+    )
+}
+
+/// The shortest turn between two unit vectors, of any length. If they are opposite, it is about what `hinge` gives.
+/// That must be `#[inline(always)]`.
+#[inline(always)]
+pub(super) fn rough_arc<L: Lane>(from: Vec3s<L>, to: Vec3s<L>, hinge: impl FnOnce() -> Vec3s<L>) -> Quats<L> {
+    let halfway = from + to;
+    let arc = Quats::from_parts(from.cross(halfway), halfway.dot(halfway) * 0.5);
+    let is_opposite = arc.w.below(arc.w.splat(1e-4));
+    if !is_opposite.any() {
+        return arc;
+    }
+    rarely();
+    Quats::select(is_opposite, Quats::from_arc_or_about(from, to, hinge()), arc)
+}
+
 /// Marks the branch that calls it as one that is seldom taken.
 #[cold]
 #[inline(always)]
@@ -103,7 +120,14 @@ pub(super) fn tip_of<L: Lane>(links: &[Link<L>]) -> Vec3s<L> {
     let mut tip = Vec3::ZERO.splat(links[0].length);
     for index in (1..links.len()).rev() {
         let parent = &links[index - 1];
-        tip = parent.rotation * (tip + links[index].local.translation).scaled(parent.local.scale);
+        let (joint, below) =
+            (Transforms { rotation: parent.rotation, ..parent.local }, tip + links[index].local.translation);
+        // A matrix is more work, but less of it waits for the joint below.
+        tip = if links.len() > 3 {
+            Affines::from_transform(&joint).transform_vector(below)
+        } else {
+            joint.transform_vector(below)
+        };
     }
     tip
 }

@@ -1,11 +1,13 @@
 //! How a pole turns a chain about the line to its target.
 
-use super::link::per_root;
+use super::link::{per_root, rarely};
 use crate::math::{Lane, Mask, Quats, Vec3s};
 
 /// The sine of the angle from the target's line within which a pole loses its say: on the side that the chain already
 /// bends to, and on the other. The second is wide so that a target crossing the line does not flip the chain.
 const POLE_FADE: [f32; 2] = [0.02, 0.15];
+/// Two directions whose dot product is within this of -1 leave a reflection between them too little precision.
+const NEARLY_OPPOSITE: f32 = 1e-2;
 
 /// The turn about the unit vector `axis` that takes `side`, a unit vector across it, towards `pole`.
 /// A pole of no length gives no turn.
@@ -25,16 +27,28 @@ pub(super) fn turn_to_pole<L: Lane>(axis: Vec3s<L>, side: Vec3s<L>, pole: Vec3s<
     Quats::from_parts(axis * (half_sin * share), half_cos * share + (one - say)).normalize()
 }
 
-/// The same turn, of any length. It is quicker while the pole has its whole say.
+/// The shortest swing of the unit vector `axis` onto `aim`, with the turn that takes `side` to the pole, if there is
+/// one. It is of any length, and is quicker while the pole has its whole say and the swing is not half a turn.
 #[inline(always)]
-pub(super) fn twist_to_pole<L: Lane>(axis: Vec3s<L>, side: Vec3s<L>, pole: Vec3s<L>) -> Quats<L> {
-    let across = pole.across(axis);
-    let squared = across.dot(across);
-    let towards = across * per_root(squared);
-    let (half_sin, half_cos) = half_angle(towards.cross(axis).dot(side), towards.dot(side));
-    let twist = Quats::from_parts(axis * half_sin, half_cos);
-    let is_fading = !squared.above(pole.dot(pole) * (POLE_FADE[1] * POLE_FADE[1]) + 1e-30);
-    if is_fading.any() { Quats::select(is_fading, turn_to_pole(axis, side, pole), twist) } else { twist }
+pub(super) fn swing_to_pole<L: Lane>(axis: Vec3s<L>, side: Vec3s<L>, aim: Vec3s<L>, pole: Vec3s<L>) -> Quats<L> {
+    let (zero, halfway) = (axis.x.splat(0.0), axis + aim);
+    let mut swing = Quats::from_parts(axis.cross(halfway), halfway.dot(halfway) * 0.5);
+    let (mut is_awkward, has_pole) = (swing.w.below(zero + NEARLY_OPPOSITE), pole.dot(pole).above(zero));
+    if has_pole.any() {
+        let across = pole.across(aim);
+        let squared = across.dot(across);
+        // To what lies across the aim, swinging back is a reflection.
+        let back = (across - halfway * (across.dot(axis) / swing.w)) * per_root(squared);
+        let (half_sin, half_cos) = half_angle(back.dot(axis.cross(side)), back.dot(side));
+        swing = Quats::select(has_pole, swing * Quats::from_parts(axis * half_sin, half_cos), swing);
+        is_awkward = is_awkward | (has_pole & !squared.above(pole.dot(pole) * (POLE_FADE[1] * POLE_FADE[1]) + 1e-30));
+    }
+    if !is_awkward.any() {
+        return swing;
+    }
+    rarely();
+    let plain = Quats::from_arc_or_about(axis, aim, side.cross(axis));
+    Quats::select(is_awkward, plain * turn_to_pole(axis, side, plain.inverse() * pole), swing)
 }
 
 /// The sine and the cosine of half an angle, both times one factor.

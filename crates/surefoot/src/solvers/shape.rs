@@ -1,7 +1,7 @@
 //! A chain as the directions of its bones: measuring it, the start and the finish that FABRIK and CCD share, and
 //! the way back to joint rotations.
 
-use super::link::{Goal, Link, Outcome, rarely, unit_or_else, unit_turn};
+use super::link::{Goal, Link, Outcome, per_root, rarely, rough_arc, unit_or, unit_turn};
 use super::pole::turn_to_pole;
 use super::symmetric::Symmetric;
 use super::two_bone::{SAME_REACH, soft_reach};
@@ -63,7 +63,7 @@ impl<L: Lane> Shape<L> {
                 (length + bone.length, longest_bone.at_least(bone.length), chord + bone.animated);
         }
         let (span, wanted) = (chord.length(), goal.target.length());
-        let axis = chord.normalize_or(Vec3::Y.splat(zero));
+        let axis = unit_or(chord, Vec3::Y.splat(zero));
         let (mut before, mut last_bone) = (axis, zero);
         for bone in bones {
             let has_length = bone.length.above(length * NO_LENGTH);
@@ -79,10 +79,13 @@ impl<L: Lane> Shape<L> {
             reach = soft_reach(wanted / length, span / length, zero + effort.soft_reach) * length;
         }
         let precision = length * (effort.tolerance * 0.5).within(PRECISION * 0.1, PRECISION);
-        let natural = natural_side(goal, axis, aim, knows_its_side);
         let bulge = (bulge * ((zero + 1.0) / length)).across(axis);
-        let doubt = (length * NEARLY_STRAIGHT - bulge.length()).at_least(zero);
-        let side = (bulge + natural * doubt).across(axis).normalize_or(natural);
+        let doubt = length * NEARLY_STRAIGHT - bulge.length();
+        let (mut side, is_in_doubt) = (bulge * per_root(bulge.dot(bulge)), !doubt.below(zero));
+        if is_in_doubt.any() {
+            let natural = natural_side(goal, axis, aim, knows_its_side);
+            side = Vec3s::select(is_in_doubt, unit_or((bulge + natural * doubt).across(axis), natural), side);
+        }
         let reach = reach.at_least(nearest).at_least(precision);
         Self { length, nearest, longest_bone, last_bone, span, axis, side, reach, aim, precision }
     }
@@ -124,9 +127,10 @@ impl<L: Lane> Shape<L> {
         for bone in bones {
             let quarter = (start + bone.length) * rate;
             let tangent = quarter + quarter * quarter * quarter * 0.42;
-            let shrink = one / (tangent * tangent + 1.0);
-            let turn = Quats::from_parts(hinge * (tangent * shrink * 2.0), (one - tangent * tangent) * shrink);
-            bone.direction = Vec3s::select(curls, turn * bone.direction, bone.direction);
+            let (grown, across) = (tangent * tangent + 1.0, hinge.cross(bone.direction));
+            let share = tangent * 4.0 / (grown * grown);
+            let change = across * (one - tangent * tangent) + hinge.cross(across) * (tangent * 2.0);
+            bone.direction = Vec3s::select(curls, bone.direction + change * share, bone.direction);
             start = start + bone.length * 2.0;
         }
     }
@@ -134,12 +138,23 @@ impl<L: Lane> Shape<L> {
     /// The second half of the start: the swing of the chain to the target, short of what one iteration can do without
     /// hooking the last bone round or bending a joint backwards.
     #[inline(always)]
-    pub fn approach(&self, bones: &[Link<L>]) -> Quats<L> {
+    pub fn approach(&self, chord: Vec3s<L>) -> Quats<L> {
         let left =
             (self.arc_angle(self.reach) * 0.5).within(0.0, 1.0) * (self.last_bone * 0.7 / self.reach).within(0.0, 0.5);
-        let heading = (self.aim + self.axis.across(self.aim) * left).normalize_or(self.aim);
-        let back = Quats::from_arc_or_about(chord_of(bones).normalize_or(self.axis), self.axis, self.hinge());
-        Quats::from_arc_or_about(self.axis, heading, self.hinge()) * back
+        let heading = unit_or(self.aim + self.axis.across(self.aim) * left, self.aim);
+        let back = self.arc(unit_or(chord, self.axis), self.axis);
+        unit_turn(self.arc(self.axis, heading) * back)
+    }
+
+    /// The shortest turn between two unit vectors, one of which is the axis. It is of any length.
+    #[inline(always)]
+    fn arc(&self, from: Vec3s<L>, to: Vec3s<L>) -> Quats<L> {
+        rough_arc(
+            from,
+            to,
+            #[inline(always)]
+            || self.hinge(),
+        )
     }
 
     /// Roughly the angle between the chord and either end of an even arc that spans `span`.
@@ -183,11 +198,7 @@ impl<L: Lane> Shape<L> {
     fn drift(&self, bones: &[Link<L>], chord: Vec3s<L>, span: L) -> Vec3s<L> {
         let one = span.splat(1.0);
         let per_length = one / self.length;
-        let axis = unit_or_else(
-            chord,
-            #[inline(always)]
-            || self.aim,
-        );
+        let axis = unit_or(chord, self.aim);
         let (gap, span) = ((self.reach - span) * per_length, span * per_length);
         // How the tip moves for a small drift.
         let mut give = Symmetric::identity_times(one + 1e-6);
@@ -202,15 +213,16 @@ impl<L: Lane> Shape<L> {
         way * (gap / rate)
     }
 
-    /// The turn that swings a chain with this `chord` onto the target.
+    /// The turn that swings a chain with this `chord` onto the target, of any length.
     #[inline(always)]
     pub fn home(&self, chord: Vec3s<L>) -> Quats<L> {
-        let axis = unit_or_else(
-            chord,
+        let axis = unit_or(chord, self.aim);
+        rough_arc(
+            axis,
+            self.aim,
             #[inline(always)]
-            || self.aim,
-        );
-        Quats::from_arc_or_about(axis, self.aim, self.hinge().across(axis).normalize_or(axis.any_perpendicular()))
+            || self.hinge().across(axis).normalize_or(axis.any_perpendicular()),
+        )
     }
 
     /// Points every bone at a target that needs the whole length.
@@ -259,21 +271,33 @@ pub(super) fn turn_all(bones: &mut [Link<f32>], turn: Quats<f32>) {
 #[inline(always)]
 pub(super) fn directions_to_rotations<L: Lane>(bones: &mut [Link<L>], swing: Quats<L>, carried: Quats<L>) {
     let (zero, mut parent) = (swing.w.splat(0.0), swing.inverse());
-    let (mut carried, mut scale) = (parent * carried, Vec3::ONE.splat(zero));
-    for bone in bones {
-        carried = Quats::select(bone.length.above(zero), pointed(carried, bone.animated, bone.direction), carried);
+    let (mut carried, mut size) = (parent * carried, zero + 1.0);
+    for bone in bones.iter_mut() {
+        let (has_length, (turned, turned_size)) =
+            (bone.length.above(zero), pointed(carried, size, bone.animated, bone.direction));
+        if (!has_length).any() {
+            rarely();
+            (carried, size) = (Quats::select(has_length, turned, carried), L::select(has_length, turned_size, size));
+        } else {
+            (carried, size) = (turned, turned_size);
+        }
         let own = carried * bone.frame.rotation;
-        bone.rotation = unit_turn(parent.inverse() * own);
+        (bone.rotation, parent) = (parent.inverse() * own, own);
+    }
+    // In a loop of their own, the square roots need not wait for each other.
+    let mut scale = Vec3::ONE.splat(zero);
+    for bone in bones {
+        bone.rotation = unit_turn(bone.rotation);
         if scale.x.at_most(scale.y).at_most(scale.z).below(zero).any() {
             bone.rotation = bone.rotation.mirrored(scale);
         }
-        (parent, scale) = (own, bone.frame.scale);
+        scale = bone.frame.scale;
     }
 }
 
-/// The rotation nearest to `turn` that takes the unit vector `from` to `to`. Neither rotation is of length 1.
+/// The rotation nearest to `turn` that takes the unit vector `from` to `to`. Each comes with its squared length.
 #[inline(always)]
-fn pointed<L: Lane>(turn: Quats<L>, from: Vec3s<L>, to: Vec3s<L>) -> Quats<L> {
+fn pointed<L: Lane>(turn: Quats<L>, size: L, from: Vec3s<L>, to: Vec3s<L>) -> (Quats<L>, L) {
     // As quaternions, this is (turn - to * turn * from) / 2.
     let (vector, half) = (turn.vector(), to * turn.w.splat(0.5));
     let (across, along) = (from.cross(half), from.dot(half));
@@ -282,11 +306,13 @@ fn pointed<L: Lane>(turn: Quats<L>, from: Vec3s<L>, to: Vec3s<L>) -> Quats<L> {
         turn.w * (along + 0.5) + across.dot(vector),
     );
     // Its length falls with each bend, and near half a turn leaves no precision.
-    let is_faint = quick.dot(quick).below(turn.dot(turn) * 1e-2 + 1e-10);
+    let quick_size = quick.dot(quick);
+    let is_faint = quick_size.below(size * 1e-2 + 1e-10);
     if !is_faint.any() {
-        return quick;
+        return (quick, quick_size);
     }
     rarely();
     let turn = turn.normalize();
-    Quats::select(is_faint, turn * Quats::from_arc(from, turn.inverse() * to), quick)
+    let careful = turn * Quats::from_arc(from, turn.inverse() * to);
+    (Quats::select(is_faint, careful, quick), L::select(is_faint, size.splat(1.0), quick_size))
 }

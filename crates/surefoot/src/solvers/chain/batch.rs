@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use super::read::Source;
 use super::{BARE_JOINTS, Chain};
 use crate::math::{Batch, Lane, MAX_LANES, Mask, Width};
+use crate::prefetch::prefetch_item;
 use crate::solvers::limb;
 use crate::solvers::link::Link;
 use crate::{Reach, Target, Transform};
@@ -14,8 +15,8 @@ const MAX_JOINTS_IN_LANES: usize = 32;
 
 type Poses<'a> = ArrayVec<&'a mut [Transform], MAX_LANES>;
 
-/// Takes the next poses, up to this many. One call for each group keeps the host's iterator inline.
-type Take<'a, 'b> = &'a mut dyn FnMut(usize) -> Poses<'b>;
+/// Adds the next poses, up to this many. One call for each group keeps the host's iterator inline.
+type Take<'a, 'b> = &'a mut dyn FnMut(&mut Poses<'b>, usize);
 
 /// A batch, with a target and a report for each pose.
 struct Jobs<'a, 'b, const IS_BARE: bool> {
@@ -36,7 +37,8 @@ impl Chain {
         reaches: &mut [Reach],
     ) {
         let mut poses = poses.into_iter();
-        self.solve_at(Width::widest(), &mut |count| poses.by_ref().take(count).collect(), targets, reaches);
+        let mut take = |group: &mut Poses<'a>, count| poses.by_ref().take(count).for_each(|pose| group.push(pose));
+        self.solve_at(Width::widest(), &mut take, targets, reaches);
     }
 
     /// Not generic, so that the kernels are optimised as this crate is, whatever the host's own crate is built with.
@@ -46,7 +48,12 @@ impl Chain {
         } else if self.fits_lanes() && self.joints.len() <= MAX_JOINTS_IN_LANES {
             width.run(Jobs::<false> { chain: self, take, targets, reaches });
         } else {
-            self.solve_each(core::iter::from_fn(|| take(1).pop()), targets, reaches);
+            let mut group = Poses::new();
+            let next = || {
+                take(&mut group, 1);
+                group.pop()
+            };
+            self.solve_each(core::iter::from_fn(next), targets, reaches);
         }
     }
 
@@ -59,7 +66,19 @@ impl Chain {
         poses.zip(targets).zip(reaches).for_each(|((pose, target), reach)| *reach = self.solve(pose, target));
     }
 
+    /// Whole poses lie too far apart for the processor to fetch them ahead by itself.
+    #[inline(always)]
+    fn prefetch<L: Lane>(&self, poses: &[&mut [Transform]]) {
+        let Some(poses) = poses.get(..L::WIDTH) else { return };
+        for joints in [&self.above[..], &self.joints, &[self.tip() + 1]] {
+            for &joint in joints {
+                poses.iter().for_each(|pose| prefetch_item(pose, joint));
+            }
+        }
+    }
+
     /// For a chain that fits lanes. It takes a target for every lane, and a report for each pose, which is long enough.
+    /// Returns the lanes that have shear, which it leaves to be solved alone.
     #[inline(always)]
     pub(super) fn solve_lanes<L: Lane, const IS_BARE: bool>(
         &self,
@@ -68,7 +87,7 @@ impl Chain {
         targets: &[Target],
         reaches: &mut [Reach],
         zero: L,
-    ) {
+    ) -> L::Mask {
         let source = Source::new::<L>(self, poses, targets);
         let space = self.read::<L, IS_BARE>(links, zero, &source);
         let outcome = if IS_BARE {
@@ -81,12 +100,7 @@ impl Chain {
         let settled = self.settle(links, &space, &outcome, &source);
         settled.write::<IS_BARE>(self, links, poses, !space.is_sheared);
         settled.report(reaches);
-        let sheared = space.is_sheared.bits();
-        if sheared != 0 {
-            for lane in (0..poses.len()).filter(|lane| sheared >> lane & 1 != 0) {
-                reaches[lane] = self.solve_alone(poses[lane], &targets[lane]);
-            }
-        }
+        space.is_sheared
     }
 }
 
@@ -95,19 +109,35 @@ impl<const IS_BARE: bool> Batch for Jobs<'_, '_, IS_BARE> {
     fn run<L: Lane>(self, zero: L) {
         let (Self { chain, take, targets, reaches }, mut links) = (self, ArrayVec::<_, MAX_JOINTS_IN_LANES>::new());
         links.extend(core::iter::repeat_n(Link::empty(zero), if IS_BARE { 0 } else { chain.joints.len() }));
+        // One group waits while another is solved, so that its memory has time to arrive.
+        let (mut groups, mut left) = ((Poses::new(), Poses::new()), targets.len().min(reaches.len()));
+        let (mut poses, mut next) = (&mut groups.0, &mut groups.1);
+        take(next, left.min(L::WIDTH));
         for (mut targets, reaches) in targets.chunks(L::WIDTH).zip(reaches.chunks_mut(L::WIDTH)) {
-            let mut poses = take(targets.len().min(reaches.len()));
+            core::mem::swap(&mut poses, &mut next);
             let count = poses.len();
+            left = if count < L::WIDTH { 0 } else { left - count };
+            next.clear();
+            take(next, left.min(L::WIDTH));
+            if IS_BARE {
+                chain.prefetch::<L>(next);
+                (L::WIDTH..2 * L::WIDTH).for_each(|index| prefetch_item(targets, index));
+            }
             let padded: [Target; MAX_LANES];
             if count == 0 || poses.iter().fold(false, |any, pose| any | (pose.len() <= chain.tip())) {
-                chain.solve_each(poses.into_iter(), targets, reaches);
+                chain.solve_each(poses.drain(..), targets, reaches);
             } else {
                 if count < L::WIDTH {
                     padded = core::array::from_fn(|lane| targets[lane % count]);
                     targets = &padded;
                 }
                 let links = if IS_BARE { &mut [Link::empty(zero); BARE_JOINTS] } else { &mut links[..] };
-                chain.solve_lanes::<L, IS_BARE>(links, &mut poses, targets, &mut reaches[..count], zero);
+                let sheared = chain.solve_lanes::<L, IS_BARE>(links, poses, targets, &mut reaches[..count], zero);
+                if sheared.any() {
+                    for lane in (0..count).filter(|lane| sheared.bits() >> lane & 1 != 0) {
+                        reaches[lane] = chain.solve_alone(poses[lane], &targets[lane]);
+                    }
+                }
             }
             if count < L::WIDTH {
                 break;
@@ -164,7 +194,12 @@ mod tests {
                 for width in Width::all() {
                     let (mut together, mut ours) = (poses.clone(), vec![Reach::BAD_INPUT; poses.len()]);
                     let mut each = together.iter_mut().map(|pose| &mut pose[..]);
-                    chain.solve_at(width, &mut |count| each.by_ref().take(count).collect(), &targets, &mut ours);
+                    chain.solve_at(
+                        width,
+                        &mut |group, count| group.extend(each.by_ref().take(count)),
+                        &targets,
+                        &mut ours,
+                    );
                     for (index, pose) in together.iter().enumerate() {
                         // Printing tells the zeros apart, which `==` does not.
                         let [ours, theirs] =

@@ -107,16 +107,31 @@ impl Chain {
             return Reach::BAD_INPUT;
         }
         if !self.is_bare() {
-            return self.solve_alone(pose, target);
+            return if self.fits_lanes() { self.solve_long(pose, target) } else { self.solve_alone(pose, target) };
         }
         with_newest_instructions(
             #[inline(always)]
             || {
                 let (links, mut reach) = (&mut [Link::empty(0.0); BARE_JOINTS], [Reach::BAD_INPUT]);
-                self.solve_lanes::<f32, true>(links, &mut [pose], core::slice::from_ref(target), &mut reach, 0.0);
-                reach[0]
+                let targets = core::slice::from_ref(target);
+                let is_sheared = self.solve_lanes::<f32, true>(links, &mut [&mut *pose], targets, &mut reach, 0.0);
+                if is_sheared { self.solve_alone(pose, target) } else { reach[0] }
             },
         )
+    }
+
+    /// A chain that fits lanes, in one lane.
+    #[inline(never)]
+    fn solve_long(&self, pose: &mut [Transform], target: &Target) -> Reach {
+        let (mut poses, mut reach) = ([pose], [Reach::BAD_INPUT]);
+        let mut solve = |links: &mut [Link<f32>]| {
+            with_newest_instructions(
+                #[inline(always)]
+                || self.solve_lanes::<f32, false>(links, &mut poses, core::slice::from_ref(target), &mut reach, 0.0),
+            )
+        };
+        let is_sheared = self.links.lend(Link::empty(0.0), &mut solve as &mut dyn FnMut(&mut [Link<f32>]) -> bool);
+        if is_sheared { self.solve_alone(poses[0], target) } else { reach[0] }
     }
 
     /// Any solve, with limits and shear too.

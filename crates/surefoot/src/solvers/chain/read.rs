@@ -7,6 +7,8 @@ use crate::{Quat, Target, Tip, Transform, Vec3};
 
 /// Scales whose sizes differ by less than this share are even. Exporters leave such noise in most files.
 const EVEN_SCALE: f32 = 2e-4;
+/// A squared turn or growth that is less than this changes no number.
+const NOTHING: f32 = 1e-30;
 
 /// A pose and a target for each lane.
 pub(super) struct Source<'a> {
@@ -158,16 +160,26 @@ impl<L: Lane> Space<L> {
     /// Goes from the space of a joint's parent into the joint's own. It is exact under any scale.
     #[inline(always)]
     fn enter(&mut self, joint: &Transforms<L>, has_pole: bool) {
-        let (one, back) = (self.scale.splat(1.0), joint.rotation.inverse());
-        let shrink = Vec3s::new(one / joint.scale.x, one / joint.scale.y, one / joint.scale.z);
-        self.goal.target = (back * (self.goal.target - joint.translation)).scaled(shrink);
-        if has_pole {
-            self.goal.pole = (back * (self.goal.pole - joint.translation)).scaled(shrink);
+        let (zero, one, back) = (self.scale.splat(0.0), self.scale.splat(1.0), joint.rotation.inverse());
+        self.goal.target -= joint.translation;
+        self.goal.pole -= joint.translation;
+        // A skeleton's top joints are seldom turned, and hardly any joint is scaled.
+        let is_turned = !(back.vector().dot(back.vector()) + back.w * 0.0).below(zero + NOTHING);
+        if is_turned.any() {
+            self.goal.target = Vec3s::select(is_turned, back * self.goal.target, self.goal.target);
+            if has_pole {
+                self.goal.pole = Vec3s::select(is_turned, back * self.goal.pole, self.goal.pole);
+            }
         }
         if self.has_orientation.any() {
             self.orientation = (back * self.orientation).mirrored(joint.scale);
         }
-        (self.scale, self.is_skewed) = (self.scale * joint.scale.x, self.is_skewed | !is_even(joint.scale));
+        let growth = joint.scale - Vec3::ONE.splat(zero);
+        if (!growth.dot(growth).below(zero + NOTHING)).any() {
+            let shrink = Vec3s::new(one / joint.scale.x, one / joint.scale.y, one / joint.scale.z);
+            (self.goal.target, self.goal.pole) = (self.goal.target.scaled(shrink), self.goal.pole.scaled(shrink));
+            (self.scale, self.is_skewed) = (self.scale * joint.scale.x, self.is_skewed | !is_even(joint.scale));
+        }
     }
 }
 

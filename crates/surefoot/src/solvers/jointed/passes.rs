@@ -5,6 +5,7 @@ use crate::math::Affine;
 use crate::solvers::fabrik::pull_by_tip;
 use crate::solvers::link::Link;
 use crate::solvers::rule::Rule;
+use crate::solvers::shape::chord_of;
 use crate::{Quat, Transform, Vec3};
 
 /// A joint nearer than this to the tip or the target, in chain lengths, has no direction to turn to.
@@ -35,7 +36,8 @@ impl Jointed<'_> {
             let bone = frame.transform_vector(pair[1].local.translation);
             (link.length, link.direction) = (bone.length(), bone.normalize_or(Vec3::X).splat(0.0));
         }
-        pull_by_tip(&mut links[..bones], self.task.target.splat(0.0));
+        let chord = chord_of(&links[..bones]);
+        pull_by_tip(&mut links[..bones], chord, self.task.target.splat(0.0));
 
         let mut parent = Affine::IDENTITY;
         for (index, (link, rule)) in links.iter().zip(self.task.rules).enumerate().take(bones) {
