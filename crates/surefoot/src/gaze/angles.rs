@@ -1,7 +1,5 @@
 //! Directions as a yaw and a pitch. A pair is kept in a vector's `x` and `y`, so that it can be smoothed like one.
 
-use core::f32::consts::TAU;
-
 use crate::math::scalar::{atan2, sin_cos};
 use crate::near::Space;
 use crate::{Quat, Vec3};
@@ -19,11 +17,12 @@ pub(super) fn direction_of(angles: Vec3, space: &Space<'_>) -> Vec3 {
 
 /// The turn that adds `change` to the angles of a direction that has `from`. It adds no roll.
 pub(super) fn turn_by(change: Vec3, from: Vec3, space: &Space<'_>) -> Quat {
-    let right = direction_of(Vec3::X * from.x, space).cross(space.up);
+    let (left, ahead) = sin_cos(from.x);
+    let right = space.forward * left - space.up.cross(space.forward) * ahead;
     Quat::from_axis_angle(space.up, change.x) * Quat::from_axis_angle(right, change.y)
 }
 
 /// The same angles, with a yaw from -π to π.
 pub(super) fn wrapped(angles: Vec3) -> Vec3 {
-    Vec3 { x: angles.x - (angles.x / TAU).round() * TAU, ..angles }
+    Vec3 { x: crate::math::wrapped(angles.x), ..angles }
 }

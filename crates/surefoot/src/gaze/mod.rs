@@ -97,6 +97,7 @@ impl Gaze {
         space: &Space<'_>,
         pose: &mut [Transform],
     ) -> Option<Vec3> {
+        let space = &space.fixed_before(pose, self.written_joints().min().unwrap_or_default());
         let (origin, direction) = effort.aimer.line(space, pose);
         let sight = Sight { origin, angles: angles_of(direction, space) };
         let is_carried = self.links.last().is_none_or(|last| last.joint != effort.aimer.joint);
@@ -104,6 +105,7 @@ impl Gaze {
         attention.follow(goal, &View { settings: &self.settings, space, pose, sight, agility });
         attention.is_awake().then(|| {
             let (parallax, weight) = (self.turn_links(attention, sight, effort, freedom, space, pose), effort.weight);
+            let space = &space.fixed_before(pose, self.eyes.iter().map(|eye| eye.link.joint).min().unwrap_or_default());
             let direction = direction_of(sight.angles + (attention.eyes() + parallax) * weight, space);
             self.turn_eyes(direction, attention.distance, attention.eyes_weight() * weight, space, pose);
             let direction = direction_of(sight.angles + (attention.head() + parallax) * weight, space);
@@ -129,6 +131,7 @@ impl Gaze {
         for link in slow {
             self.turn_link(link, trunk_goal, &mut trunk, space, pose);
         }
+        let space = &space.fixed_before(pose, quick.iter().map(|link| link.joint).min().unwrap_or_default());
         let animated: [_; QUICK_JOINTS] = core::array::from_fn(|index| quick.get(index).map(|link| pose[link.joint]));
         let mut parallax = Vec3::ZERO;
         for _ in 0..TRIES {
@@ -153,20 +156,19 @@ impl Gaze {
             return;
         }
         let parent = space.above(pose, link.joint);
-        let (to_parent, local) = (parent.inverse(), pose[link.joint]);
-        let aimer = space.through(pose, link.joint, joint);
+        let (local, aimer) = (pose[link.joint], space.through(pose, link.joint, joint));
         let aim = aimer.transform_vector(forward).normalize_or(forward);
-        let wanted = to_parent.transform_vector(direction_of(goal, space)).normalize_or(aim);
+        let in_parent = |angles: Vec3| parent.inverse().transform_vector(direction_of(angles, space));
 
         let turn = if let Some(hinge) = link.hinge {
             let axis = local.transform_vector(hinge).normalize_or(hinge);
-            let angle = angle_about(axis, aim, wanted) * link.weight;
+            let angle = angle_about(axis, aim, in_parent(goal).normalize_or(aim)) * link.weight;
             Quat::from_axis_angle(axis, angle.within(-link.max_angle, link.max_angle))
         } else if self.links.last().is_some_and(|last| last.joint == link.joint) {
+            let wanted = in_parent(goal).normalize_or(aim);
             let rough = parent.localize_turn(turn_by(goal - sharing.angles, sharing.angles, space));
             let exact = Quat::from_arc((rough * aim).normalize_or(wanted), wanted) * rough;
-            let upright =
-                to_parent.transform_vector(direction_of(goal + Vec3::Y * core::f32::consts::FRAC_PI_2, space));
+            let upright = in_parent(goal + Vec3::Y * core::f32::consts::FRAC_PI_2);
             let roll = angle_about(wanted, exact * aimer.transform_vector(self.up), upright);
             let whole = Quat::from_axis_angle(wanted, roll * sharing.level) * exact;
             limited(Quat::IDENTITY.slerp(whole, link.weight), link.max_angle)

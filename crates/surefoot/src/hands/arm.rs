@@ -95,6 +95,7 @@ impl Arm {
 
     /// How far the palm is from a point in near space, and how far that point is beyond the arm's length.
     pub fn miss(&self, point: Vec3, space: &Space<'_>, pose: &[Transform]) -> (f32, f32) {
+        let space = &space.fixed_before(pose, self.upper);
         let (hand, stance) = (space.joint(pose, self.hand), self.stance(space, pose));
         let wrist = point - hand.transform_vector(self.palm);
         (hand.origin.distance(wrist), wrist.distance(stance.shoulder) - stance.length)
@@ -117,7 +118,7 @@ impl Arm {
 
     /// The shoulder, elbow and wrist in the chest's space.
     fn points(&self, space: &Space<'_>, pose: &[Transform]) -> [Vec3; 3] {
-        [self.upper, self.lower, self.hand].map(|joint| space.through(pose, self.upper, joint).origin)
+        [self.upper, self.lower, self.hand].map(|joint| space.origin_through(pose, self.upper, joint))
     }
 
     /// Solves the whole way and then blends each joint back, so that a hand travels in an arc and never flips.
@@ -159,8 +160,11 @@ impl Arm {
 
         let (animated, hand) = (self.bones().map(|joint| pose[joint]), space.through(pose, self.upper, self.hand));
         let turn = orientation.map(|(orientation, _)| orientation * reoriented(&hand, self.palm_axes).inverse());
-        let mut to_palm = turn.unwrap_or_default() * hand.transform_vector(self.palm);
-        let [shoulder, elbow, wrist] = self.points(space, pose);
+        let ([shoulder, elbow, wrist], lever) = (self.points(space, pose), hand.transform_vector(self.palm));
+        // A hand with no orientation goes with its forearm, so a limb that ends at the palm shows how it will lie.
+        let carried =
+            || self.two_bone([shoulder, elbow, wrist + lever], pose).solve((point - shoulder).splat(0.0), 0.0);
+        let mut to_palm = turn.unwrap_or_else(|| carried().lower.lane(0)) * lever;
         let length = shoulder.distance(elbow) + elbow.distance(wrist);
         // An elbow snaps as the arm straightens, so a hand in a hurry eases into that sooner.
         let easing = FULL_STRETCH[1] * length
@@ -196,16 +200,19 @@ impl Arm {
         pose[self.hand].rotation = self.hand_rotation(orientation, space, pose);
     }
 
-    /// Puts the wrist on a point in the chest's space.
-    fn bend(&self, wrist: Vec3, pole: Option<(Vec3, f32)>, softness: f32, space: &Space<'_>, pose: &mut [Transform]) {
-        let [shoulder, elbow, animated] = self.points(space, pose);
-        let limb = TwoBone {
+    fn two_bone(&self, [shoulder, elbow, tip]: [Vec3; 3], pose: &[Transform]) -> TwoBone<f32> {
+        TwoBone {
             upper: (elbow - shoulder).splat(0.0),
-            lower: (animated - elbow).splat(0.0),
+            lower: (tip - elbow).splat(0.0),
             natural_side: pose[self.upper].transform_vector(self.elbow_side).splat(0.0),
             bends_one_way: true,
-        };
-        let bend = limb.solve((wrist - shoulder).splat(0.0), softness);
+        }
+    }
+
+    /// Puts the wrist on a point in the chest's space.
+    fn bend(&self, wrist: Vec3, pole: Option<(Vec3, f32)>, softness: f32, space: &Space<'_>, pose: &mut [Transform]) {
+        let points @ [shoulder, ..] = self.points(space, pose);
+        let bend = self.two_bone(points, pose).solve((wrist - shoulder).splat(0.0), softness);
         let (upper, lower) = (bend.upper.lane(0), bend.lower.lane(0));
         let swing = pole.map_or(upper, |(pole, weight)| {
             upper.nlerp(bend.facing((pole - shoulder).splat(0.0)).upper.lane(0), weight)

@@ -118,7 +118,7 @@ impl Brace {
             (self.phase, self.travel, self.strayed) = (Phase::Planted, Vec3::ZERO, Vec3::ZERO);
         }
         let is_free = f32::from(self.phase != Phase::Planted);
-        self.ride = if space.motion.is_first {
+        self.ride = if space.motion.is_first || self.ride == is_free {
             is_free
         } else {
             self.ride.mix(is_free, closed_share(RIDE_HALF_LIFE, space.dt))

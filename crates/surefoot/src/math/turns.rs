@@ -33,6 +33,10 @@ pub(crate) fn wrapped(angle: f32) -> f32 {
 
 /// `turn`, cut short at `max_angle`.
 pub(crate) fn limited(turn: Quat, max_angle: f32) -> Quat {
+    // An angle is less than its tangent, so most turns need no angle.
+    if turn.vector().length() < 0.5 * max_angle * turn.w.abs() {
+        return turn;
+    }
     let angle = Quat::IDENTITY.angle_to(turn);
     if angle > max_angle { Quat::IDENTITY.slerp(turn, max_angle / angle) } else { turn }
 }

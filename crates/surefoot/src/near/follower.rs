@@ -49,7 +49,7 @@ impl Follower {
     }
 
     pub fn held_joint(&self) -> Option<usize> {
-        self.held.joint.filter(|_| self.is_awake())
+        self.held.joint().filter(|_| self.is_awake())
     }
 
     pub fn presence(&self) -> f32 {
@@ -153,7 +153,9 @@ impl Follower {
 
     /// The orientation and pole of `near`, in the space that `goal` is given in.
     fn in_space_of(goal: &Goal, near: &Goal, space: &Space<'_>, pose: &[Transform]) -> Goal {
-        let Some(joint) = goal.joint else { return Goal { pole: near.pole.map(|pole| pole + space.origin), ..*near } };
+        let Some(joint) = goal.joint() else {
+            return Goal { pole: near.pole.map(|pole| pole + space.origin), ..*near };
+        };
         let inverse = space.joint(pose, joint).inverse();
         let orientation = near.orientation.map(|orientation| reoriented(&inverse, orientation));
         Goal { orientation, pole: near.pole.map(|pole| inverse.transform_point(pole)), ..*near }

@@ -15,7 +15,8 @@ pub struct Goal {
     pub(crate) position: Vec3,
     pub(crate) orientation: Option<Quat>,
     pub(crate) pole: Option<Vec3>,
-    pub(crate) joint: Option<usize>,
+    /// A state holds many goals, and a `usize` would make each a sixth larger.
+    pub(crate) joint: Option<u32>,
     pub(crate) open_hand: bool,
     pub(crate) grip: Option<Grip>,
 }
@@ -95,7 +96,11 @@ impl Goal {
     /// Puts the position, orientation and pole in the space of the character's own joint of this index, as that joint
     /// is in the same step. A hand that holds on to the other hand is therefore never a frame late.
     pub const fn relative_to(self, joint: usize) -> Self {
-        Self { joint: Some(joint), ..self }
+        Self { joint: Some(if joint < u32::MAX as usize { joint as u32 } else { u32::MAX }), ..self }
+    }
+
+    pub(crate) fn joint(&self) -> Option<usize> {
+        self.joint.map(|joint| joint as usize)
     }
 
     /// The same goal in a world that has moved by `offset`, as when a host shifts its origin. One that is relative to a
@@ -115,13 +120,13 @@ impl Goal {
             && self.orientation.is_none_or(Quat::is_finite)
             && self.pole.is_none_or(Vec3::is_finite)
             && self.grip.is_none_or(|grip| (0.0..f32::INFINITY).contains(&grip.radius()))
-            && self.joint.is_none_or(|joint| joint < joints)
+            && self.joint().is_none_or(|joint| joint < joints)
     }
 
     /// The same goal in near space.
     pub(crate) fn near(&self, space: &Space<'_>, pose: &[Transform]) -> Self {
         let orientation = self.orientation.map(Quat::normalize);
-        let Some(joint) = self.joint else {
+        let Some(joint) = self.joint() else {
             let near = |point: Vec3| within_sight(point - space.origin, space);
             return Self { position: near(self.position), orientation, pole: self.pole.map(near), ..*self };
         };

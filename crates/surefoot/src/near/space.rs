@@ -13,6 +13,7 @@ pub(crate) struct Bearings {
 }
 
 /// One character in one frame.
+#[derive(Clone, Copy)]
 pub(crate) struct Space<'a> {
     pub skeleton: &'a Skeleton,
     pub from_model: Affine,
@@ -24,6 +25,8 @@ pub(crate) struct Space<'a> {
     pub size: f32,
     pub motion: Motion,
     pub dt: f32,
+    /// A joint that will not move, and its place, so that the joints above it need not be gone through again.
+    fixed: Option<(usize, Affine)>,
 }
 
 impl<'a> Space<'a> {
@@ -33,11 +36,23 @@ impl<'a> Space<'a> {
         let up = tall.normalize_or(Vec3::Y);
         let forward = from_model.transform_vector(bearings.facing).across(up).normalize_or(up.any_perpendicular());
         let (origin, size) = (frame.root.translation, tall.length() * bearings.size);
-        Self { skeleton, from_model, origin, up, forward, size, motion, dt: frame.dt }
+        Self { skeleton, from_model, origin, up, forward, size, motion, dt: frame.dt, fixed: None }
+    }
+
+    /// The same space, quicker to use for as long as no joint that comes before `first` in the skeleton is moved.
+    pub fn fixed_before(&self, pose: &[Transform], first: usize) -> Self {
+        let parent = self.skeleton.joints().get(first).and_then(|joint| joint.parent);
+        Self { fixed: parent.map(|parent| (parent, self.joint(pose, parent))), ..*self }
     }
 
     pub fn joint(&self, pose: &[Transform], joint: usize) -> Affine {
-        self.from_model * self.skeleton.model_affine(pose, joint)
+        match self.fixed {
+            Some((fixed, place)) if fixed == joint && !pose.is_empty() => place,
+            Some((fixed, place)) if !pose.is_empty() && self.skeleton.is_under(joint, fixed) => {
+                place * self.through(pose, fixed + 1, joint)
+            }
+            _ => self.from_model * self.skeleton.model_affine(pose, joint),
+        }
     }
 
     /// The space that a joint's local transform is in.
@@ -49,5 +64,11 @@ impl<'a> Space<'a> {
     pub fn through(&self, pose: &[Transform], top: usize, joint: usize) -> Affine {
         let line = self.skeleton.lineage(joint).skip(1).take_while(|&index| index >= top);
         line.fold(Affine::from_transform(&pose[joint]), |below, index| Affine::from_transform(&pose[index]) * below)
+    }
+
+    /// The origin of the same.
+    pub fn origin_through(&self, pose: &[Transform], top: usize, joint: usize) -> Vec3 {
+        let line = self.skeleton.lineage(joint).skip(1).take_while(|&index| index >= top);
+        line.fold(pose[joint].translation, |below, index| pose[index].transform_point(below))
     }
 }

@@ -70,12 +70,13 @@ impl Rig {
         Ok(rig)
     }
 
+    /// The journal always has those of the feet.
     fn list_body_joints(&self) -> Vec<usize> {
         let joints = (self.trunk.written_joints())
             .chain(self.arms.iter().flatten().map(Arm::shoulder))
             .chain(self.survey.reach.iter().flat_map(BodyReach::written_joints))
             .chain(self.gaze.iter().flat_map(Gaze::written_joints));
-        joints.collect::<BTreeSet<_>>().into_iter().collect()
+        joints.filter(|joint| !self.feet_joints.contains(joint)).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Each joint once for each behaviour that writes it.

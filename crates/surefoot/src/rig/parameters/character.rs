@@ -104,7 +104,7 @@ impl Rig {
                 match aspect {
                     Aspect::Position => is_set.then_some(goal.position).read(),
                     Aspect::Joint => {
-                        let joint = goal.joint.filter(|&joint| joint < self.skeleton.joints().len());
+                        let joint = goal.joint().filter(|&joint| joint < self.skeleton.joints().len());
                         joint.map(|joint| self.skeleton.unique_name(joint)).read()
                     }
                     Aspect::Orientation => goal.orientation.read(),
@@ -128,7 +128,9 @@ impl Rig {
                         *is_set = *value != Value::None;
                         goal.position.write(value);
                     }
-                    (Aspect::Joint, Value::Text(name)) => goal.joint = Some(self.skeleton.find(name)?),
+                    (Aspect::Joint, Value::Text(name)) => {
+                        goal.joint = goal.relative_to(self.skeleton.find(name)?).joint
+                    }
                     (Aspect::Joint, _) => goal.joint = None,
                     (Aspect::Orientation, _) => goal.orientation.write(value),
                     (Aspect::Pole, _) => goal.pole.write(value),
@@ -175,10 +177,11 @@ impl Rig {
                 position: given.position.unwrap_or_default(),
                 orientation: given.orientation,
                 pole: given.pole,
-                joint: joint.at(format!("{place}.joint"))?,
+                joint: None,
                 open_hand: given.open_hand,
                 grip: None,
             };
+            let goal = joint.at(format!("{place}.joint"))?.map_or(goal, |joint| goal.relative_to(joint));
             if let Some(slot) = start.slot_mut(effector.at(place)?.1) {
                 *slot = Slot { goal, is_set: given.position.is_some() };
             }

@@ -82,7 +82,7 @@ impl Rig {
         for goal in state.controls.goals() {
             is_busy = true;
             if !goal.is_usable(self.skeleton.joints().len())
-                || goal.joint.is_some_and(|joint| !self.skeleton.lineage(joint).all(is_finite))
+                || goal.joint().is_some_and(|joint| !self.skeleton.lineage(joint).all(is_finite))
             {
                 return false;
             }

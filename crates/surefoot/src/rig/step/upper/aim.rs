@@ -71,7 +71,7 @@ impl Turn<'_> {
         freedom: impl Fn(usize) -> f32,
     ) {
         let carrier = self.rig.arm_that_carries(effort.aimer.joint);
-        let bearer = goal.and_then(|goal| self.rig.arm_that_carries(goal.joint?));
+        let bearer = goal.and_then(|goal| self.rig.arm_that_carries(goal.joint()?));
         let rehearsed = Side::BOTH.map(|side| [carrier, bearer].contains(&Some(side)).then(|| self.rehearse(side))?);
         let holds = self.holds();
         let freedom = |joint: usize| freedom(joint) * holds.freedom(joint);

@@ -17,7 +17,7 @@ impl Turn<'_> {
         let (rig, state) = (self.rig, &*self.state);
         let Some(&root) = chain.joints().first() else { return Slot::BeforeHands };
         let aimers = [rig.gaze_joint(), state.controls.weapon.map(|weapon| weapon.joint)];
-        let anchor = state.controls.goal(Effector::Chain(index)).and_then(|goal| goal.joint);
+        let anchor = state.controls.goal(Effector::Chain(index)).and_then(|goal| goal.joint());
         let mut riders =
             rig.skeleton.joints()[root].parent.into_iter().chain(anchor.or(state.chains[index].held_joint()));
         match () {

@@ -1,7 +1,7 @@
 //! Both arms.
 
 use super::Turn;
-use crate::hands::{Errand, Rehearsal, Spot};
+use crate::hands::{Arm, Errand, Rehearsal, Spot};
 use crate::near::Follower;
 use crate::rig::state::REACHERS;
 use crate::{Chain, Effector, Event, EventKind, FeetMode, Rig, Side, Weight};
@@ -67,17 +67,19 @@ impl<'a> Turn<'a> {
 
     /// A hand that holds on to the other arm goes second, so that it is not a frame late.
     pub(super) fn hands(&mut self) {
-        let held = self.state.controls.goal(Effector::Hand(Side::Left)).and_then(|goal| goal.joint);
+        let held = self.state.controls.goal(Effector::Hand(Side::Left)).and_then(|goal| goal.joint());
         let held = held.or(self.state.upper.hands[Side::Left as usize].held_joint());
         let right_arm = self.rig.arms[Side::Right as usize].as_ref();
         let right_leads = held.zip(right_arm).is_some_and(|(joint, arm)| self.rig.skeleton.is_under(joint, arm.top()));
+        let first = self.rig.arms.iter().flatten().map(Arm::top).min();
+        let space = self.space.fixed_before(self.pose, first.unwrap_or_default());
         for side in if right_leads { [Side::Right, Side::Left] } else { Side::BOTH } {
             let Some(arm) = &self.rig.arms[side as usize] else { continue };
             let (errand, state) = (self.errand(side), &mut *self.state);
             let (hand, journal) = (&mut state.upper.hands[side as usize], &mut state.journal);
             let before = hand.contact;
             self.report.rays +=
-                arm.step(hand, &errand, &self.space, self.pose, |pose| journal.keep(arm.written_joints(), pose));
+                arm.step(hand, &errand, &space, self.pose, |pose| journal.keep(arm.written_joints(), pose));
             self.tell_touch(side, before);
         }
     }
