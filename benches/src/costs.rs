@@ -19,6 +19,8 @@ const GAZE: (Effector, Vec3) = (Effector::Gaze, Vec3::new(1.5, 1.8, 3.0));
 const HAND: (Effector, Vec3) = (Effector::Hand(Side::Right), Vec3::new(-0.2, 1.2, 0.3));
 /// Too far and too low for the arm alone.
 const REACH: (Effector, Vec3) = (Effector::Reach(Part::RightHand), Vec3::new(-0.3, 0.6, 0.6));
+/// Behind the back, which presses the shoulder against its limit.
+const AWKWARD: (Effector, Vec3) = (REACH.0, Vec3::new(0.0, 1.1, -0.2));
 
 pub fn rays(figure: &Figure, mesh: &MeshWorld, plan: Plan, results: &mut Results) -> Result<()> {
     let frames = if plan.turns > 0 { COUNTED_FRAMES } else { 1 };
@@ -58,10 +60,14 @@ pub fn reach(figure: &Figure, mesh: &MeshWorld, plan: Plan, results: &mut Result
     let (walking, count) = (Cast::walking(figure, mesh), plan.characters.div_ceil(10));
     let standing = Cast { script: Script::Circles(&figure.idle), ..walking };
     let reaching = |cast| Cast { targets: &[REACH], ..cast }.crowd(count);
-    let [feet, reach, still] =
-        race::run([&mut walking.crowd(count)?, &mut reaching(walking)?, &mut reaching(standing)?], plan.turns)?;
+    let mut awkward = Cast { targets: &[AWKWARD], ..standing }.crowd(count.div_ceil(4))?;
+    let [feet, reach, still, awkward] = race::run(
+        [&mut walking.crowd(count)?, &mut reaching(walking)?, &mut reaching(standing)?, &mut awkward],
+        plan.turns,
+    )?;
     results.limited("reach_over_feet", reach / feet, 10.0, &format!("{reach:.1} ns beside {feet:.1} ns"));
     results.cost("reach_standing", still);
+    results.cost("reach_awkward", awkward);
     Ok(())
 }
 

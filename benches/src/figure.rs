@@ -30,8 +30,17 @@ pub struct Cycle {
 
 impl Figure {
     pub fn new() -> Result<Self> {
+        Self::with(with_ends)
+    }
+
+    /// With only the mannequin's own joints, as the C example and the npm package have it.
+    pub fn plain() -> Result<Self> {
+        Self::with(|skeleton| Ok(skeleton.clone()))
+    }
+
+    fn with(joints: impl Fn(&Skeleton) -> Result<Skeleton>) -> Result<Self> {
         let Mannequin { skeleton, surfaces, clips, .. } = Mannequin::new(DEFAULT_HEIGHT)?;
-        let skeleton = with_ends(&skeleton)?;
+        let skeleton = joints(&skeleton)?;
         let skin: Vec<_> = surfaces.into_iter().flat_map(|surface| surface.points).collect();
         let rig = || Rig::builder(&skeleton).with_skin(&skin).with_clips(&clips);
         let leg = |side: &str| -> Result<[usize; 4]> {

@@ -7,6 +7,7 @@ mod fabrik;
 mod feet;
 mod figure;
 mod ground;
+mod hosts;
 mod limb;
 mod ozz;
 mod player;
@@ -45,6 +46,10 @@ struct Options {
     /// Build Surefoot without AVX-512
     #[arg(long)]
     avx2: bool,
+
+    /// Also build and time the C library and the npm package, which need a C compiler and what `build-web` needs
+    #[arg(long, conflicts_with_all = ["check", "avx2"])]
+    hosts: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -83,7 +88,7 @@ enum Key {
 }
 
 fn main() -> Result<()> {
-    let Options { keys, characters, turns, check, avx2 } = Options::parse();
+    let Options { keys, characters, turns, check, avx2, hosts } = Options::parse();
     let plan = if check { Plan::CHECK } else { Plan { characters: characters as usize, turns } };
     rayon_core::ThreadPoolBuilder::new().num_threads(2).use_current_thread().build_global()?;
     let (figure, mesh) = (Figure::new()?, ground::mesh()?);
@@ -103,6 +108,9 @@ fn main() -> Result<()> {
             Key::Rig => costs::whole_rig(&figure, &mesh, plan, results)?,
             Key::Memory => costs::memory(&figure, results),
         }
+    }
+    if hosts {
+        hosts::compare(plan, results)?;
     }
     results.finish();
     Ok(())

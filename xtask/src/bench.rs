@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::shell::{cargo, root, run};
+use crate::{c_package, web};
 
 const OZZ: &str = "ozz-animation-rs";
 /// A package whose only use is to make cargo fetch ozz.
@@ -36,6 +38,9 @@ impl Bench {
             patch_ozz(&peers).context("could not make a patched copy of ozz")?;
         }
         let has = |flag: &str| self.options.iter().any(|option| option == flag);
+        if has("--hosts") {
+            build_hosts(&root().join("target/benches/hosts"))?;
+        }
         let profile = if has("--check") { "dev" } else { "release" };
         let mut command = cargo(&["run", "--profile", profile, "--manifest-path", "benches/Cargo.toml"]);
         // ozz uses unstable Rust. Build scripts notice that, so a shared target folder would be rebuilt at every turn.
@@ -46,6 +51,16 @@ impl Bench {
         }
         run(command.arg("--").args(self.options))
     }
+}
+
+/// Builds the npm package, and in `folder`, the program that steps a crowd through the C library.
+fn build_hosts(folder: &Path) -> Result<()> {
+    web::build_package()?;
+    c_package::install(folder)?;
+    let mut compile = Command::new("cc");
+    compile.args(["-O2", "-I"]).arg(folder.join("include")).arg("-I").arg(c_package::example(folder));
+    compile.arg(root().join("benches/hosts/crowd.c")).arg(folder.join("lib/libsurefoot_c.a"));
+    run(compile.args(["-lpthread", "-ldl", "-lm", "-o"]).arg(folder.join("crowd")))
 }
 
 /// Makes a copy of ozz in `peers` that today's Rust can build.
