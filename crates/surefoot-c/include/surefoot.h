@@ -457,7 +457,8 @@ typedef struct SfJoints {
 // The host's joints, in any order. Every joint index in this header is in that order.
 typedef struct SfSkeleton {
     size_t size;
-    // The pose in which the skin was bound. It is only read, and its count is the number of joints.
+    // The pose in which the skin was bound, or any pose if the skins have `inverse_binds`. It is only read, and its
+    // count is the number of joints.
     const struct SfJoints *rest;
     // Each joint's name, or null for one that has none.
     const char *const *names;
@@ -474,7 +475,7 @@ typedef struct SfSkin {
     size_t size;
     // How many vertices there are.
     size_t count;
-    // Three floats each, in model space with the skeleton at rest.
+    // Three floats each, in model space with the skeleton at rest. With `inverse_binds`, in the space that those take.
     const void *positions;
     size_t position_stride;
     // Four indices each. One whose weight is 0 may hold anything.
@@ -490,6 +491,15 @@ typedef struct SfSkin {
     SfNumberType joint_type;
     // Default `SF_NUMBER_FLOAT`.
     SfNumberType weight_type;
+    // For each entry of the palette, or with none for each joint, the matrix that takes a vertex to that joint's
+    // space: 16 floats, with the translation at 12 to 14. With them, the skeleton may be given in any pose, and
+    // rests as the skins were bound. May be null.
+    const void *inverse_binds;
+    size_t inverse_bind_stride;
+    // If `has_holder`, the joint that the mesh hangs from, since some exporters store vertices in its space.
+    int32_t holder;
+    // Whether `holder` counts.
+    bool has_holder;
 } SfSkin;
 
 // The keys of one property of one joint, relative to its parent.

@@ -184,6 +184,13 @@ impl Space {
         }
     }
 
+    /// By columns, of which the last is the translation.
+    pub fn matrix_in(&self, host: [[f32; 4]; 4]) -> [[f32; 4]; 4] {
+        let columns = host.map(|[x, y, z, _]| SfVec3 { x, y, z });
+        let [x, y, z] = [0, 1, 2].map(|axis| self.direction_in(columns[self.axes[axis]]) * self.signs[axis]);
+        [(x, 0.0), (y, 0.0), (z, 0.0), (self.point_in(columns[3]), 1.0)].map(|(it, last)| [it.x, it.y, it.z, last])
+    }
+
     pub fn transform_out(&self, ours: &Transform) -> SfTransform {
         SfTransform {
             translation: self.point_out(ours.translation),

@@ -8,7 +8,7 @@ mod clip;
 
 use std::ffi::{c_char, c_void};
 
-use surefoot::{ChainSettings, Rig, RigBuilder, SkinPoint};
+use surefoot::{ChainSettings, Rig, RigBuilder, Skeleton, SkinPoint};
 
 pub(crate) use self::clip::{SfClip, SfInterpolation, SfProperty, SfTrack};
 use self::skeleton::SfSkeleton;
@@ -63,10 +63,13 @@ impl Growable for SfRigDef {}
 
 pub(crate) unsafe fn build(def: *const SfRigDef) -> Result<(Rig, Layout, Vec<SkinPoint>)> {
     let def = sized(def, "def")?;
-    let (skeleton, layout) = skeleton::read(def.skeleton, Space::of(def.conventions)?)?;
-    let mut skin = Vec::new();
-    for (index, mesh) in sized_array(def.skins, def.skin_count, "def.skins")?.enumerate() {
-        skin.extend(mesh?.points(&layout).map_err(|error| error.within(format_args!("skin {index}")))?);
+    let (given, mut layout) = skeleton::read(def.skeleton, Space::of(def.conventions)?)?;
+    let (skeleton, skin) = read_skins(&def, &given, &layout)?;
+    for ((rest, bound), given) in layout.rest.iter_mut().zip(skeleton.joints()).zip(given.joints()) {
+        // The others keep the host's own bits.
+        if bound.rest != given.rest {
+            *rest = layout.space.transform_out(&bound.rest);
+        }
     }
     let mut clips = Vec::new();
     for (index, clip) in sized_array(def.clips, def.clip_count, "def.clips")?.enumerate() {
@@ -84,6 +87,22 @@ pub(crate) unsafe fn build(def: *const SfRigDef) -> Result<(Rig, Layout, Vec<Ski
     }
     let parameters = array(def.parameters, def.parameter_count, "def.parameters")?;
     Ok((with_parameters(builder, parameters, &layout.space)?.build()?, layout, skin))
+}
+
+/// The skeleton at rest as the skins were bound, if they say how, and their points in that pose.
+unsafe fn read_skins(def: &SfRigDef, given: &Skeleton, layout: &Layout) -> Result<(Skeleton, Vec<SkinPoint>)> {
+    let (mut skins, mut points) = (Vec::new(), Vec::new());
+    for (index, skin) in sized_array(def.skins, def.skin_count, "def.skins")?.enumerate() {
+        let skin = skin?;
+        skins.push((skin, skin.binding(layout).map_err(|error| error.within(format_args!("skin {index}")))?));
+    }
+    let bindings: Vec<_> = skins.iter().filter_map(|(_, binding)| binding.clone()).collect();
+    let skeleton = given.clone().with_bind_pose(&bindings)?;
+    for (index, (skin, binding)) in skins.iter().enumerate() {
+        let own = skin.points(binding.as_ref(), &skeleton, layout);
+        points.extend(own.map_err(|error| error.within(format_args!("skin {index}")))?);
+    }
+    Ok((skeleton, points))
 }
 
 unsafe fn with_parameters<'a>(

@@ -15,7 +15,8 @@ use crate::strided::Strided;
 #[repr(C)]
 pub struct SfSkeleton {
     pub size: usize,
-    /// The pose in which the skin was bound. It is only read, and its count is the number of joints.
+    /// The pose in which the skin was bound, or any pose if the skins have `inverse_binds`. It is only read, and its
+    /// count is the number of joints.
     pub rest: *const SfJoints,
     /// Each joint's name, or null for one that has none.
     pub names: *const *const c_char,

@@ -79,6 +79,72 @@ TEST(rig_measured_from_a_vertex_buffer_and_a_sampler_writes_a_file_for_any_host)
     BELOW(distance(locate(&host, "leftFoot"), locate(&usual, "leftFoot")), 0.02f);
 }
 
+// The mannequin's joints rest unturned, so a joint's inverse bind matrix is its offset, after the mesh's own turn.
+static void fill_inverse_binds(Style style, float matrices[JOINTS][16]) {
+    const SfVec3 columns[2][3] = {{{0, 0, -1}, {0, 1, 0}, {1, 0, 0}}, {{0, -1, 0}, {1, 0, 0}, {0, 0, 1}}};
+    SfTransform rest[JOINTS];
+    mannequin_rest(rest);
+    for (int32_t joint = 0; joint < JOINTS; joint++) {
+        SfVec3 offset = vec(0, 0, 0);
+        for (int32_t above = joint; above >= 0; above = mannequin_parents[above])
+            offset = plus(offset, to_host(style, rest[above].translation), -1);
+        for (int column = 0; column < 4; column++)
+            memcpy(&matrices[joint][4 * column], column < 3 ? &columns[style][column] : &offset, sizeof offset);
+        matrices[joint][15] = 1;
+    }
+}
+
+static void describe_by_skin(Host *host, Style style, const SfSkin *skin) {
+    describe(host, style);
+    host->def.json = NULL;
+    host->def.json_length = 0;
+    host->def.skins = skin;
+    host->def.skin_count = 1;
+}
+
+TEST(skeleton_that_is_posed_rests_as_its_skin_was_bound) {
+    static float matrices[JOINTS][16];
+    static SfVec3 turned[sizeof mannequin_positions / (3 * sizeof(float))];
+    Host at_rest, posed;
+    SfSkin skin = packed_skin(style), bound = skin;
+    // As a program that was built before the struct grew.
+    skin.size = offsetof(SfSkin, inverse_binds);
+    describe_by_skin(&at_rest, style, &skin);
+    create(&at_rest);
+
+    for (size_t index = 0; index < skin.count; index++) {
+        const float *point = mannequin_positions + 3 * index;
+        turned[index] = to_host(style, vec(-point[2], point[1], point[0]));
+    }
+    fill_inverse_binds(style, matrices);
+    bound.positions = turned;
+    bound.position_stride = 0;
+    bound.inverse_binds = matrices;
+    describe_by_skin(&posed, style, &bound);
+    posed.bones[find(&posed, "leftFoot")].rotation = turn_about_up(style, 1);
+    posed.bones[find(&posed, "leftLowerLeg")].translation = to_host(style, vec(0, -0.2f, 0.2f));
+    create(&posed);
+    memcpy(posed.bones, at_rest.bones, sizeof posed.bones);
+
+    Host *hosts[] = {&at_rest, &posed};
+    SfRigInfo infos[] = {sf_default_rig_info(), sf_default_rig_info()};
+    for (int index = 0; index < 2; index++) {
+        OK(sf_rig_info(hosts[index]->rig, &infos[index]));
+        hosts[index]->level.slope = 0.3f;
+        stand(hosts[index], 30);
+        finish(hosts[index]);
+    }
+    BELOW(fabsf(infos[1].leg_length / infos[0].leg_length - 1), 1e-4f);
+    BELOW(distance(locate(&posed, "leftToes"), locate(&at_rest, "leftToes")), 1e-3f);
+
+    matrices[3][0] = NAN;
+    FAILS(sf_rig_create(&posed.def, &posed.rig), SF_ERROR_MESH, "matrix 3");
+    matrices[3][0] = 0;
+    bound.has_holder = true;
+    bound.holder = JOINTS;
+    FAILS(sf_rig_create(&posed.def, &posed.rig), SF_ERROR_UNKNOWN_JOINT, "in skin 0");
+}
+
 TEST(rig_tells_what_it_found_in_the_hosts_terms) {
     Host host;
     SfRigInfo info = sf_default_rig_info();

@@ -68,7 +68,7 @@ impl Figure {
         let skeleton = Skeleton::new(joints)?.with_bind_pose(&bindings)?;
         let rest: Vec<_> =
             skeleton.model_matrices(&skeleton.rest_pose()).iter().map(Mat4::from_cols_array_2d).collect();
-        let skin = parts.iter().flat_map(|part| part.points(&rest)).collect();
+        let skin = parts.iter().flat_map(|part| part.points(&skeleton, &rest)).collect();
         Ok(Self { skeleton, skin, labels })
     }
 
@@ -109,28 +109,24 @@ impl Part<'_> {
     }
 
     /// Its vertices, with the joints at `rest` in model space. A mesh that only the renderer holds has none.
-    fn points(&self, rest: &[Mat4]) -> Vec<SkinPoint> {
+    fn points(&self, skeleton: &Skeleton, rest: &[Mat4]) -> Vec<SkinPoint> {
         use VertexAttributeValues::{Float32x3, Float32x4, Uint16x4};
 
         let Ok(Float32x3(positions)) = self.mesh.try_attribute(Mesh::ATTRIBUTE_POSITION) else { return Vec::new() };
         let positions = positions.iter().copied().map(Vec3::from);
         let [slots, weights] =
             [Mesh::ATTRIBUTE_JOINT_INDEX, Mesh::ATTRIBUTE_JOINT_WEIGHT].map(|it| self.mesh.try_attribute(it));
-        let (Some(skin), Ok(Uint16x4(slots)), Ok(Float32x4(weights))) = (&self.skin, slots, weights) else {
+        let (Some(binding), Ok(Uint16x4(slots)), Ok(Float32x4(weights))) = (self.binding(), slots, weights) else {
             let to_model = rest[self.holder] * self.in_holder;
             return positions
                 .map(|position| SkinPoint::rigid(to_model.transform_point3(position).into(), self.holder))
                 .collect();
         };
-        let pulls: Vec<_> = skin.iter().map(|&(joint, inverse)| (joint, rest[joint] * inverse)).collect();
-        let skinned = |(position, (slots, &weights)): (Vec3, (&[u16; 4], &[f32; 4]))| {
-            let (mut joints, mut sum, total) = ([self.holder; 4], Vec3::ZERO, weights.iter().sum::<f32>());
-            for index in (0..4).filter(|&index| weights[index] > 0.0) {
-                let (joint, to_model) = pulls.get(usize::from(slots[index]))?;
-                (joints[index], sum) = (*joint, sum + to_model.transform_point3(position) * weights[index]);
-            }
-            (total > 0.0).then(|| SkinPoint::new((sum / total).into(), joints, weights))
+        let weighted =
+            positions.zip(slots.iter().zip(weights)).filter(|(_, (_, weights))| weights.iter().sum::<f32>() > 0.0);
+        let vertex = |(at, (slots, &weights)): (Vec3, (&[u16; 4], _))| {
+            SkinPoint::new(at.into(), slots.map(usize::from), weights)
         };
-        positions.zip(slots.iter().zip(weights)).filter_map(skinned).collect()
+        binding.points(skeleton, weighted.map(vertex))
     }
 }

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use super::Skeleton;
 use crate::math::{Affine, quantile};
-use crate::{Error, ErrorKind, Transform};
+use crate::{Error, ErrorKind, SkinPoint, Transform, Vec3};
 
 /// Differences below this, as a share of a length or in radians, are an exporter's rounding.
 const ROUNDING: f32 = 1e-4;
@@ -34,6 +34,26 @@ impl SkinBinding {
     /// The joint that the mesh hangs from, since some exporters store vertices in its space. Default: none.
     pub fn with_holder(self, holder: Option<usize>) -> Self {
         Self { holder, ..self }
+    }
+
+    /// Skins the mesh to the rest pose of `skeleton`, which gives the points that a rig takes.
+    ///
+    /// Each of `vertices` is as the mesh stores it, with its joints as places in this binding's list. One that names a
+    /// joint that the list or the skeleton lacks is left out.
+    pub fn points(&self, skeleton: &Skeleton, vertices: impl IntoIterator<Item = SkinPoint>) -> Vec<SkinPoint> {
+        let rest = skeleton.model_affines(&[]);
+        let pull = |&(joint, inverse): &(usize, Affine)| Some((joint, *rest.get(joint)? * inverse));
+        let pulls: Vec<_> = self.inverse_binds.iter().map(pull).collect();
+        let skinned = |vertex: SkinPoint| {
+            let mut point = SkinPoint { position: Vec3::ZERO, joints: [0; 4], ..vertex };
+            for slot in (0..4).filter(|&slot| vertex.weights[slot] > 0.0) {
+                let (joint, to_model) = (*pulls.get(vertex.joints[slot])?)?;
+                point.position += to_model.transform_point(vertex.position) * vertex.weights[slot];
+                point.joints[slot] = joint;
+            }
+            Some(point)
+        };
+        vertices.into_iter().filter_map(skinned).collect()
     }
 
     /// Without matrices, each vertex is in its joint's own space, which says nothing of where the joints stood.

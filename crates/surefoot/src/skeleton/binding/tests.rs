@@ -1,6 +1,6 @@
 use super::*;
 use crate::testing::{random_direction, random_rotation};
-use crate::{Joint, Quat, Vec3};
+use crate::{Joint, Quat};
 
 fn chain(locals: &[Transform]) -> Skeleton {
     let joints = locals.iter().enumerate().map(|(index, &local)| Joint::new("", index.checked_sub(1), local));
@@ -102,4 +102,15 @@ fn joints_above_a_skin_that_move_none_of_it_say_nothing_of_its_size_or_axes() {
         skin.inverse_binds[..2].iter_mut().for_each(|(_, inverse)| *inverse = Affine::IDENTITY);
         assert_rests_as(&bound, pose, skin);
     }
+}
+
+#[test]
+fn vertices_come_back_from_the_space_that_they_were_stored_in() {
+    let (skeleton, _) = leg_under(Transform::IDENTITY);
+    let stored = Transform::new(Vec3::new(1.0, 2.0, 3.0), Quat::from_axis_angle(Vec3::X, 1.0));
+    let (binding, shin) = (bind(&skeleton, 1, Affine::from_transform(&stored)), Vec3::new(0.1, 0.3, 0.05));
+    let blended = SkinPoint::new(stored.inverse().transform_point(shin), [1, 0, 9, 9], [3.0, 1.0, 0.0, 0.0]);
+    let points = binding.points(&skeleton, [blended, SkinPoint::rigid(shin, 2)]);
+    assert_eq!((points.len(), &points[0].joints[..2], points[0].weights), (1, &[2, 1][..], blended.weights));
+    assert!(points[0].position.distance(shin) < 1e-5);
 }
