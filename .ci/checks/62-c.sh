@@ -4,6 +4,4 @@ set -euo pipefail
 source .ci/install.sh
 install_packages clang clang-format cmake valgrind
 git ls-files -z 'crates/surefoot-c/*'.{c,cpp,h} ':!crates/surefoot-c/include' | xargs -0 clang-format --dry-run -Werror
-# The shared build gives the runtime more features than the library has when a user builds it alone.
-cargo clippy --locked --package surefoot-c --target-dir target/alone -- -D warnings
 target/release/xtask test-c

@@ -15,6 +15,7 @@ mod pictures;
 mod shell;
 mod studio;
 mod web;
+mod windows;
 
 use clap::Parser;
 
@@ -38,6 +39,7 @@ enum Chore {
     TestInstall(install_test::TestInstall),
     TestStudio(studio::TestStudio),
     TestWeb(web::TestWeb),
+    TestWindows(windows::TestWindows),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -58,5 +60,6 @@ fn main() -> anyhow::Result<()> {
         Chore::TestInstall(chore) => chore.run(),
         Chore::TestStudio(chore) => chore.run(),
         Chore::TestWeb(chore) => chore.run(),
+        Chore::TestWindows(chore) => chore.run(),
     }
 }

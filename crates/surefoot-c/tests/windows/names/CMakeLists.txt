@@ -1,0 +1,16 @@
+# Lists the package's targets, and fails if one names a file that is not there.
+cmake_minimum_required(VERSION 3.16)
+project(names C)
+
+find_package(surefoot REQUIRED)
+foreach(library surefoot::static surefoot::shared)
+    if(TARGET ${library})
+        foreach(property IMPORTED_LOCATION IMPORTED_IMPLIB)
+            get_target_property(file ${library} ${property})
+            if(file AND NOT EXISTS "${file}")
+                message(FATAL_ERROR "${library} names ${file}, which is not there")
+            endif()
+        endforeach()
+        message(STATUS "found ${library}")
+    endif()
+endforeach()
