@@ -8,7 +8,7 @@ include_directories("${headers}" "${headers}/../share/surefoot/example")
 
 add_library(host OBJECT host.c)
 add_library(cases OBJECT main.c walking.c faults.c refusals.c defining.c controls.c actions.c posing.c
-            retargeting.c root_motion.c crowds.c threads.cpp)
+            retargeting.c root_motion.c crowds.c stack.c threads.cpp)
 
 add_executable(with_shared)
 target_link_libraries(with_shared PRIVATE host cases surefoot::shared Threads::Threads)
