@@ -40,6 +40,8 @@ export class CharacterHelper extends LineSegments<BufferGeometry, LineBasicMater
     this.geometry.setAttribute("position", this.#positions).setAttribute("color", this.#colors).setDrawRange(0, 0);
     this.frustumCulled = this.matrixAutoUpdate = false;
     this.renderOrder = 1;
+    // So that it is drawn after transparent scenery too.
+    this.material.transparent = true;
     this.character = character;
     character.drawsLines = true;
   }
