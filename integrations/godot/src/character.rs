@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use godot::classes::{RayCast3D, Skeleton3D, SkeletonModifier3D};
+use godot::classes::{Skeleton3D, SkeletonModifier3D};
 use godot::prelude::*;
 use surefoot::{Frame, Line, Report, RootMove, State, Status, Transform};
 
@@ -12,6 +12,7 @@ use crate::crowd::{Moment, Turn};
 use crate::kind::Kind;
 use crate::playing::{Animator, NO_CLIP, Playing};
 use crate::poser::SurefootPoseModifier3D;
+use crate::probe::Probe;
 
 /// A character that was not stepped for a while, and has moved by this many leg lengths since, starts afresh.
 const MOST_UNSEEN_TRAVEL: f32 = 0.1;
@@ -20,7 +21,7 @@ const MOST_UNSEEN_TRAVEL: f32 = 0.1;
 pub struct Nodes {
     pub modifier: Gd<SkeletonModifier3D>,
     pub skeleton: Gd<Skeleton3D>,
-    pub probe: Gd<RayCast3D>,
+    pub probe: Probe,
 }
 
 pub struct Character {
@@ -71,7 +72,7 @@ impl Character {
     /// Whether its bones and its probe are as it knows them, and its state fits its rig.
     pub fn is_sound(&self) -> bool {
         self.nodes.skeleton.get_version() == self.version
-            && self.nodes.probe.is_instance_valid()
+            && self.nodes.probe.is_alive()
             && self.report.status() != Status::Mismatched
     }
 
@@ -86,6 +87,7 @@ impl Character {
         self.controls.apply(&nodes.modifier, &nodes.skeleton, kind, state);
         kind.bones().read_pose(&nodes.skeleton, &mut self.animated);
         self.pose.clone_from(&self.animated);
+        self.animator.read(&self.kind.figure.clips, &self.animated, &mut self.playing);
         let frame = self.with_clips(Frame::new(root, dt));
         if let Some(in_place) = &mut self.in_place {
             self.kind.rig.take_root_motion(in_place, &mut self.pose, &frame);
@@ -96,8 +98,7 @@ impl Character {
         }
     }
 
-    fn with_clips(&mut self, frame: Frame) -> Frame {
-        self.animator.read(&mut self.playing);
+    fn with_clips(&self, frame: Frame) -> Frame {
         let posers = self.posers.iter().filter(|poser| poser.is_instance_valid());
         let animated: f32 = posers.map(|poser| 1.0 - poser.bind().share()).product();
         let frame = (self.playing.iter().filter(|_| animated > 0.0)).fold(frame, |frame, playing| {
@@ -107,13 +108,16 @@ impl Character {
     }
 
     /// Godot puts the animated pose back by itself, after it has drawn this one.
-    pub fn write(&mut self) {
-        self.kind.bones().write_pose(&mut self.nodes.skeleton, &self.animated, &self.pose);
+    pub fn write(&self) {
+        self.kind.bones().write_pose(&self.nodes.skeleton, &self.animated, &self.pose);
     }
 
     pub fn take_root_motion(&mut self, dt: f32) -> RootMove {
-        let (root, mut pose) = (self.kind.bones().root(self.nodes.skeleton.get_global_transform()), Vec::new());
+        let root = self.kind.bones().root(self.nodes.skeleton.get_global_transform());
+        // The last step's pair of poses stays as it is, as it may be written again.
+        let mut pose = Vec::new();
         self.kind.bones().read_pose(&self.nodes.skeleton, &mut pose);
+        self.animator.read(&self.kind.figure.clips, &pose, &mut self.playing);
         let frame = self.with_clips(Frame::new(root, dt));
         self.in_place.get_or_insert_with(|| Box::new(self.kind.rig.new_state()));
         self.kind.rig.take_root_motion(&mut self.state, &mut pose, &frame)

@@ -1,29 +1,19 @@
 //! Godot's physics space as the runtime's world.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::physics_server_3d::BodyState;
-use godot::classes::{CharacterBody3D, PhysicsBody3D, PhysicsServer3D, RayCast3D};
+use godot::classes::{CharacterBody3D, PhysicsBody3D, PhysicsServer3D};
 use godot::prelude::*;
 use surefoot::{Hit, Ray, Transform, Vec3, World};
 
-use crate::convert::{transform, vec3, vector3};
+use crate::convert::transform;
+use crate::probe::{Contact, Probe};
 use crate::scene::place_of;
 
 /// A ray passes through at most this many characters that it has not met before.
 const MOST_PASSED: usize = 4;
-
-/// Casts one character's rays. A node is quicker than a query, which answers with a dictionary.
-pub fn new_probe() -> Gd<RayCast3D> {
-    let mut probe = RayCast3D::new_alloc();
-    probe.set_enabled(false);
-    probe.set_as_top_level(true);
-    probe.set_visible(false);
-    probe.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-    probe
-}
 
 #[derive(Clone, Copy, Default)]
 struct Surface {
@@ -63,13 +53,13 @@ pub fn collider(surface: u64) -> Option<Gd<Node3D>> {
 
 /// The world during one step. A ray's character is the index of its probe.
 pub struct Ground {
-    probes: RefCell<Vec<Gd<RayCast3D>>>,
-    surfaces: RefCell<HashMap<u64, Surface>>,
+    probes: Vec<Probe>,
+    surfaces: RefCell<BTreeMap<u64, Surface>>,
 }
 
 impl Ground {
-    pub fn new(probes: Vec<Gd<RayCast3D>>) -> Self {
-        Self { probes: RefCell::new(probes), surfaces: RefCell::default() }
+    pub fn new(probes: Vec<Probe>) -> Self {
+        Self { probes, surfaces: RefCell::default() }
     }
 
     fn surface(&self, id: u64) -> Surface {
@@ -79,26 +69,17 @@ impl Ground {
 
 impl World for Ground {
     fn cast_ray(&self, ray: &Ray) -> Option<Hit> {
-        let mut probes = self.probes.borrow_mut();
-        let probe: &mut RayCast3D = probes.get_mut(ray.character as usize).filter(|_| ray.length > 0.0)?;
-        probe.set_transform(Transform3D::new(Basis::IDENTITY, vector3(ray.origin)));
-        probe.set_target_position(vector3(ray.direction * ray.length));
-        probe.set_collision_mask(ray.mask);
+        let probe = self.probes.get(ray.character as usize).filter(|_| ray.length > 0.0)?;
         for _ in 0..=MOST_PASSED {
-            probe.force_raycast_update();
-            if !probe.is_colliding() {
-                return None;
-            }
-            let id = probe.get_collider().map_or(0, |collider| collider.instance_id_unchecked().to_i64() as u64);
-            let surface = self.surface(id);
+            let Contact { point, normal, collider } = probe.cast(ray)?;
+            let surface = self.surface(collider);
             // A capsule is not the shape of the character in it, and so nothing to stand or lean on.
             if let Some(body) = surface.character {
-                probe.add_exception_rid(body);
+                probe.pass_stranger(body);
                 continue;
             }
-            let (point, normal) = (vec3(probe.get_collision_point()), vec3(probe.get_collision_normal()));
             let drawn = surface.lag.and_then(|lag| ray.hit_plane(lag.transform_point(point), lag.rotation * normal));
-            return Some(drawn.unwrap_or(Hit::new(point.distance(ray.origin), normal)).with_surface(id));
+            return Some(drawn.unwrap_or(Hit::new(point.distance(ray.origin), normal)).with_surface(collider));
         }
         None
     }

@@ -5,6 +5,8 @@ mod character;
 mod controls;
 mod convert;
 mod crowd;
+#[allow(unsafe_code, reason = "these are calls to Godot's C interface")]
+mod direct;
 mod editor;
 mod ground;
 mod kind;
@@ -12,6 +14,7 @@ mod lines;
 mod modifier;
 mod playing;
 mod poser;
+mod probe;
 mod properties;
 mod scene;
 
@@ -21,8 +24,8 @@ mod entry {
 
     struct Extension;
 
-    // SAFETY: Godot calls it through the C interface that the `godot` crate was generated from. Nothing else in this
-    // crate is unsafe. A node that is outside the tree, and so may be on any thread, shares only what is `Sync`.
+    // SAFETY: Godot calls it through the C interface that the `godot` crate was generated from. A node that is
+    // outside the tree, and so may be on any thread, shares only what is `Sync`.
     #[gdextension(entry_symbol = surefoot_init)]
     unsafe impl ExtensionLibrary for Extension {}
 }

@@ -125,7 +125,7 @@ impl SurefootPoseModifier3D {
 #[godot_api]
 impl ISkeletonModifier3D for SurefootPoseModifier3D {
     fn process_modification_with_delta(&mut self, delta: f64) {
-        let Some((mut node, json)) = self.base().get_skeleton().zip(self.file.clone()) else { return };
+        let Some((node, json)) = self.base().get_skeleton().zip(self.file.clone()) else { return };
         let source = (node.instance_id(), node.get_version());
         self.fitted.take_if(|fitted| fitted.as_ref().is_ok_and(|fitted| fitted.source != source));
         if self.fitted.is_none() && delta > 0.0 {
@@ -146,7 +146,7 @@ impl ISkeletonModifier3D for SurefootPoseModifier3D {
             Act::Pose(held) => puppet.apply(held, pose),
             Act::Move(motion) => motion.sample(self.time, pose),
         }
-        bones.write_pose(&mut node, animated, pose);
+        bones.write_pose(&node, animated, pose);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {

@@ -1,8 +1,11 @@
 extends "suite.gd"
-## Times three crowds, which take turns to walk over kerbs: with no IK, Godot's and ours.
+## Times crowds that take turns to walk over kerbs: with no IK, with Godot's and with ours.
 
 const Walker := preload("walker.gd")
 const PlainFeet := preload("plain_feet.gd")
+const TITLES: Array[String] = [
+	"animation alone", "TwoBoneIK3D and RayCast3D", "Surefoot", "Surefoot, with cheap feet"
+]
 const COUNT := 100
 const TURNS := 6
 const FRAMES := 40
@@ -15,22 +18,24 @@ func _ready() -> void:
 	super()
 	for kerb in 20:
 		add_box(Vector3(0, 0.12, kerb * 1.5), Vector2(40, 0.7))
-	var crowds: Array[Node3D] = [_add_crowd(), _add_crowd(), _add_crowd()]
+	var crowds: Array[Node3D] = [_add_crowd(), _add_crowd(), _add_crowd(), _add_crowd()]
 	for walker: Walker in crowds[1].get_children():
 		walker.skeleton.add_child(PlainFeet.new())
-	for walker: Walker in crowds[2].get_children():
+	for walker: Walker in crowds[2].get_children() + crowds[3].get_children():
 		walker.add_surefoot()
-	var times: Array[Array] = [[], [], []]
+	for walker: Walker in crowds[3].get_children():
+		walker.surefoot["feet/mode"] = "cheap"
+	var times: Array[Array] = [[], [], [], []]
 	for turn in TURNS:
 		for index in crowds.size():
 			times[index].append_array(await _time(crowds[index]))
 	var costs := times.map(_lowest_decile)
 	print("%d characters, in microseconds a frame for each, without their bodies:" % COUNT)
-	print("  animation alone            %6.1f" % costs[0])
-	print("  TwoBoneIK3D and RayCast3D  %6.1f, of which IK %5.1f" % [costs[1], costs[1] - costs[0]])
-	print("  Surefoot                   %6.1f, of which IK %5.1f" % [costs[2], costs[2] - costs[0]])
-	var ratios := [costs[1] / costs[2], (costs[1] - costs[0]) / (costs[2] - costs[0])]
-	print("  their time over ours: %.2f for the frame, %.2f for the IK; the aim is 1" % ratios)
+	print("  %-26s %6.1f" % [TITLES[0], costs[0]])
+	for index in range(1, costs.size()):
+		var own: float = costs[index] - costs[0]
+		var figures := [TITLES[index], costs[index], own, own / (costs[1] - costs[0])]
+		print("  %-26s %6.1f, of which IK %5.1f: %.2f of Godot's" % figures)
 	get_tree().quit()
 
 

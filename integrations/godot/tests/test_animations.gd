@@ -11,6 +11,37 @@ func test_a_player_is_followed() -> void:
 	check(surefoot.get_playing_animations().size() <= 1, "a stopped player is no error")
 
 
+func test_a_players_cross_fades_are_followed() -> void:
+	var surefoot := add_figure()
+	var player := player_of(surefoot)
+	player.get_animation("walk").loop_mode = Animation.LOOP_LINEAR
+	player.play("walk", 0.0, 1.5)
+	await wait(0.6)
+	player.play("run", 0.6)
+	await _check_pose(surefoot, 0.3, 2)
+	check_near(surefoot.get_playing_animations()[0].weight, 0.5, 0.06, "the walk's share, half way")
+	player.set_blend_time("run", "idle", 0.5)
+	player.play("idle")
+	await _check_pose(surefoot, 0.12, 3)
+	await _check_pose(surefoot, 0.5, 1)
+	player.play("walk", 0.0)
+	await _check_pose(surefoot, 0.04, 1)
+
+
+func test_a_cross_fade_is_followed_in_physics_and_at_another_speed() -> void:
+	var surefoot := add_figure()
+	var player := player_of(surefoot)
+	player.callback_mode_process = AnimationMixer.ANIMATION_CALLBACK_MODE_PROCESS_PHYSICS
+	player.speed_scale = 0.5
+	player.playback_default_blend_time = 0.3
+	player.play("walk", 0.0)
+	await wait(0.4)
+	player.play("idle")
+	await _check_pose(surefoot, 0.2, 2)
+	player.pause()
+	await _check_pose(surefoot, 0.2, 2)
+
+
 func test_a_blend_tree_with_stretched_timelines_is_followed() -> void:
 	var player := add_player()
 	player.steering = Vector3.BACK

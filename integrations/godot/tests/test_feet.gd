@@ -27,6 +27,21 @@ func test_feet_pass_through_other_layers_and_other_characters() -> void:
 	check_near(step_of(surefoot), 0.0, 0.005, "the step")
 
 
+func test_feet_pass_through_one_character_after_another() -> void:
+	add_kerb()
+	var surefoot := add_figure()
+	await wait(1.5)
+	for passer in 12:
+		var bystander := CharacterBody3D.new()
+		var box := add_box(Vector3(0.52, 0.3, 0.0), Vector2(1, 1))
+		add_child(bystander)
+		box.get_child(0).reparent(bystander)
+		surefoot.teleport()
+		await wait(0.1)
+		check_near(step_of(surefoot), 0.15, 0.01, "the step")
+		bystander.free()
+
+
 func test_footsteps_name_the_stairs_and_the_pace_drops_on_them() -> void:
 	var stairs: Array[Node3D] = []
 	for step in range(1, 9):
@@ -42,6 +57,28 @@ func test_footsteps_name_the_stairs_and_the_pace_drops_on_them() -> void:
 	await wait(5.0)
 	check(player.surefoot.get_pace_speed() < 0.8, "it is advised to slow down")
 	check(stairs.slice(1, 4).all(trodden.has), "it takes one tread at a time")
+
+
+func test_the_demo_is_walked_over_its_stairs_and_stood_on_its_slope() -> void:
+	var demo: Node3D = (load("res://demo/demo.tscn") as PackedScene).instantiate()
+	add_child(demo)
+	demo.set_physics_process(false)
+	var player: Player = demo.get_node("Player")
+	watch(player.surefoot.get_skeleton())
+	await wait(0.5)
+	var level_height := drawn(player.surefoot, "leftFoot").origin.y
+	player.steering = Vector3.BACK
+	for frame in 900:
+		await wait(0.0)
+		if player.position.z > 6.8:
+			break
+	player.steering = Vector3.ZERO
+	await wait(2.0)
+	var slope: CSGBox3D = demo.get_node("Level/Slope")
+	for foot: String in ["leftFoot", "rightFoot"]:
+		var ankle := slope.transform.affine_inverse() * drawn(player.surefoot, foot)
+		check_near(ankle.origin.y - slope.size.y / 2, level_height, 0.01, "the ankle's height")
+		check(ankle.basis.y.y > 0.995, "the sole lies on the slope")
 
 
 func test_feet_ride_a_platform() -> void:
@@ -86,6 +123,7 @@ func test_a_skeleton_may_be_turned_scaled_and_updated_in_physics() -> void:
 	add_box(Vector3(0, 0.3, -0.52), Vector2(1, 1))
 	var surefoot := add_figure()
 	model_of(surefoot).basis = Basis(Vector3.UP, PI / 2).scaled(Vector3.ONE * 2)
+	model_of(surefoot).reparent(add_marker(Vector3.ONE))
 	var callback := Skeleton3D.MODIFIER_CALLBACK_MODE_PROCESS_PHYSICS
 	surefoot.get_skeleton().modifier_callback_mode_process = callback
 	await wait(2.0)

@@ -5,6 +5,7 @@ use godot::prelude::*;
 use surefoot::{Error, Humanoid, Joint, Part, Skeleton, Transform, Vec3};
 
 use crate::convert::{quat, quaternion, transform, transform3d, vec3, vector3};
+use crate::direct::Direct;
 use crate::scene::children;
 
 #[derive(Clone, PartialEq)]
@@ -15,6 +16,8 @@ pub struct Bones {
     indices: Vec<i32>,
     /// From the node's space to model space. An exporter may leave an armature on its back, or in centimetres.
     upright: Transform,
+    /// The joints that it turns: those with no parent, unless it is no turn.
+    tilted: Vec<usize>,
 }
 
 impl Bones {
@@ -28,8 +31,10 @@ impl Bones {
             indices.push(bone);
         }
         let upright = upright(node);
-        joints.iter_mut().filter(|joint| joint.parent.is_none()).for_each(|top| top.rest = upright * top.rest);
-        Ok(Self { skeleton: Skeleton::new(joints)?, indices, upright })
+        let is_tilted = |&joint: &usize| joints[joint].parent.is_none() && upright != Transform::IDENTITY;
+        let tilted: Vec<_> = (0..joints.len()).filter(is_tilted).collect();
+        tilted.iter().for_each(|&top| joints[top].rest = upright * joints[top].rest);
+        Ok(Self { skeleton: Skeleton::new(joints)?, indices, upright, tilted })
     }
 
     /// Model space in the world, given the node's.
@@ -42,13 +47,9 @@ impl Bones {
         transform3d(self.skeleton.model_transform(&self.skeleton.rest_pose(), joint).inverse() * self.upright)
     }
 
-    fn is_tilted(&self, joint: usize) -> bool {
-        self.skeleton.joints()[joint].parent.is_none() && self.upright != Transform::IDENTITY
-    }
-
     /// A bone's transform as its joint's.
     pub fn to_joint(&self, joint: usize, bone: Transform) -> Transform {
-        if self.is_tilted(joint) { self.upright * bone } else { bone }
+        if self.tilted.contains(&joint) { self.upright * bone } else { bone }
     }
 
     pub fn joint_of(&self, bone: i32) -> Option<usize> {
@@ -71,19 +72,22 @@ impl Bones {
         Some(Humanoid::from_parts(parts)).filter(|humanoid| humanoid.parts().next().is_some())
     }
 
-    pub fn read_pose(&self, node: &Skeleton3D, pose: &mut Vec<Transform>) {
+    pub fn read_pose(&self, node: &Gd<Skeleton3D>, pose: &mut Vec<Transform>) {
         pose.clear();
-        pose.extend(self.indices.iter().enumerate().map(|(joint, &bone)| {
-            let local =
-                Transform::new(vec3(node.get_bone_pose_position(bone)), quat(node.get_bone_pose_rotation(bone)));
-            self.to_joint(joint, local.with_scale(vec3(node.get_bone_pose_scale(bone))))
+        let Some(node) = Direct::new(node) else { return };
+        pose.extend(self.indices.iter().map(|&bone| i64::from(bone)).map(|bone| {
+            Transform::new(vec3(node.get_bone_pose_position(bone)), quat(node.get_bone_pose_rotation(bone)))
+                .with_scale(vec3(node.get_bone_pose_scale(bone)))
         }));
+        self.tilted.iter().for_each(|&top| pose[top] = self.upright * pose[top]);
     }
 
     /// Writes only what differs from `before`.
-    pub fn write_pose(&self, node: &mut Skeleton3D, before: &[Transform], pose: &[Transform]) {
-        for (index, ((&bone, before), joint)) in self.indices.iter().zip(before).zip(pose).enumerate() {
-            let local = if self.is_tilted(index) { self.upright.inverse() * *joint } else { *joint };
+    pub fn write_pose(&self, node: &Gd<Skeleton3D>, before: &[Transform], pose: &[Transform]) {
+        let Some(node) = Direct::new(node) else { return };
+        for (index, (before, joint)) in before.iter().zip(pose).enumerate().filter(|(_, (from, to))| from != to) {
+            let bone = self.indices[index].into();
+            let local = if self.tilted.contains(&index) { self.upright.inverse() * *joint } else { *joint };
             if joint.translation != before.translation {
                 node.set_bone_pose_position(bone, vector3(local.translation));
             }

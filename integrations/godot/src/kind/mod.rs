@@ -38,7 +38,7 @@ pub struct Figure {
     pub source: Source,
     skeleton: Skeleton,
     skin: Vec<SkinPoint>,
-    clips: Vec<Clip>,
+    pub clips: Vec<Clip>,
 }
 
 impl Figure {

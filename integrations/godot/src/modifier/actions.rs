@@ -6,6 +6,7 @@ use godot::prelude::*;
 use surefoot::{Effector, Grip, Impulse, Interaction, Pace, Side, Transform, Warp, WarpStatus};
 
 use super::SurefootModifier3D;
+use super::shortcut::Shortcut;
 use crate::character::Character;
 use crate::controls::Handle;
 use crate::convert::{quat, transform3d, vec3};
@@ -16,15 +17,15 @@ type Outcome<T> = Result<T, Box<dyn Error>>;
 impl SurefootModifier3D {
     /// Multiply the speed that the player wants by this, to take stairs and slopes as a person does. It is 1 on the
     /// level.
-    #[func]
-    fn get_pace_speed(&self) -> f32 {
-        self.advice(Pace::speed)
+    #[func(gd_self)]
+    fn get_pace_speed(this: Gd<Self>) -> f32 {
+        Self::advice(&this, Pace::speed)
     }
 
     /// Multiply the rate of the walk and the run by this, as with an [AnimationNodeTimeScale]. It is 1 on the level.
-    #[func]
-    fn get_pace_rate(&self) -> f32 {
-        self.advice(Pace::rate)
+    #[func(gd_self)]
+    fn get_pace_rate(this: Gd<Self>) -> f32 {
+        Self::advice(&this, Pace::rate)
     }
 
     /// The speed, in world units a second, at which an animation's feet do not slide.
@@ -144,8 +145,7 @@ impl SurefootModifier3D {
 
     /// Bends an animation's root motion so that it ends at a point in world space. It acts through
     /// [method take_root_motion]. The options are the `span` of the animation as a [Vector2] of seconds, the `bone`
-    /// that
-    /// arrives, the `facing` to end with, whether to match the `height`, and the `most_stretch` of the path.
+    /// that arrives, the `facing` to end with, whether to match the `height`, and the `most_stretch` of the path.
     #[func]
     fn warp(&mut self, animation: GString, target: Vector3, options: VarDictionary) {
         self.act("warp", |Character { kind, state, .. }| {
@@ -188,7 +188,7 @@ impl SurefootModifier3D {
 
     /// Logs what goes wrong under the name of the `method`.
     fn act<T>(&mut self, method: &str, action: impl FnOnce(&mut Character) -> Outcome<T>) -> Option<T> {
-        self.is_bound &= self.ask(|character| Some(character.is_sound())).unwrap_or(true);
+        self.check_character();
         self.bind_if_needed();
         let outcome = match &self.character {
             Some(character) => action(&mut character.borrow_mut()),
@@ -198,9 +198,11 @@ impl SurefootModifier3D {
     }
 
     /// It counts for as much as the node does.
-    fn advice(&self, factor: fn(&Pace) -> f32) -> f32 {
-        let share = if self.base().is_active() { self.base().get_influence() } else { 0.0 };
-        1.0 + (factor(&self.ask(|character| character.report.feet().pace())) - 1.0) * share
+    fn advice(this: &Gd<Self>, factor: fn(&Pace) -> f32) -> f32 {
+        let share = if this.is_active() { this.get_influence() } else { 0.0 };
+        let pace = |character: &Character| character.report.feet().pace();
+        let quick = Shortcut::find(this.instance_id_unchecked()).map(|character| pace(&character.borrow()));
+        1.0 + (factor(&quick.unwrap_or_else(|| this.bind().ask(pace))) - 1.0) * share
     }
 }
 

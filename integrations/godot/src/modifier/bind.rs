@@ -6,8 +6,7 @@ use std::sync::Arc;
 use godot::classes::node::{InternalMode, ProcessThreadGroup};
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess as Callback;
 use godot::classes::{
-    AnimationMixer, CharacterBody3D, CollisionObject3D, PhysicsBody3D, ProjectSettings, RayCast3D, Skeleton3D,
-    SkeletonModifier3D,
+    AnimationMixer, CharacterBody3D, CollisionObject3D, PhysicsBody3D, ProjectSettings, Skeleton3D, SkeletonModifier3D,
 };
 use godot::prelude::*;
 use surefoot::{Parameter, Weight};
@@ -17,8 +16,9 @@ use crate::body::Body;
 use crate::character::{Character, Nodes};
 use crate::kind::{Bones, Kind};
 use crate::playing::Mixers;
+use crate::probe::Probe;
 use crate::scene::{ancestors, children, descendants, file_of, watch};
-use crate::{controls, crowd, ground};
+use crate::{controls, crowd};
 
 impl SurefootModifier3D {
     pub(super) fn bind_if_needed(&mut self) {
@@ -124,17 +124,14 @@ impl SurefootModifier3D {
     }
 
     /// It passes through the character's own colliders, such as a ragdoll's.
-    fn fresh_probe(&mut self, skeleton: &Gd<Skeleton3D>, body: Option<&Gd<Node>>) -> Gd<RayCast3D> {
-        let mut probe = self.probe.take().filter(Gd::is_instance_valid).unwrap_or_else(|| {
-            let probe = ground::new_probe();
-            self.adopt(probe.clone().upcast());
+    fn fresh_probe(&mut self, skeleton: &Gd<Skeleton3D>, body: Option<&Gd<Node>>) -> Probe {
+        let mut probe = self.probe.take().filter(Probe::is_alive).unwrap_or_else(|| {
+            let probe = Probe::new();
+            self.adopt(probe.node.clone().upcast());
             probe
         });
         let top = body.cloned().unwrap_or_else(|| skeleton.clone().upcast());
-        probe.clear_exceptions();
-        for own in descendants::<CollisionObject3D>(&top).into_iter().chain(top.try_cast().ok()) {
-            probe.add_exception(&own);
-        }
+        probe.pass_own(descendants::<CollisionObject3D>(&top).into_iter().chain(top.try_cast().ok()));
         self.probe.insert(probe).clone()
     }
 

@@ -3,6 +3,8 @@
 mod actions;
 mod bind;
 mod parameters;
+mod shortcut;
+mod turn;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -10,18 +12,18 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{BoneMap, ISkeletonModifier3D, Json, RayCast3D, SkeletonModifier3D};
+use godot::classes::{BoneMap, ISkeletonModifier3D, Json, SkeletonModifier3D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use surefoot::{Event, EventKind};
 
+use self::shortcut::Shortcut;
 use crate::character::Character;
-use crate::convert::vector3;
 use crate::kind::Kind;
 use crate::lines::Drawing;
-use crate::{crowd, ground, properties};
+use crate::probe::Probe;
+use crate::properties;
 
-#[derive(GodotConvert, Var, Export, Clone, Copy, Default, PartialEq)]
+#[derive(GodotConvert, Var, Export, Clone, Copy, Debug, Default, PartialEq)]
 #[godot(via = i64)]
 pub enum Gizmos {
     #[default]
@@ -61,15 +63,17 @@ pub struct SurefootModifier3D {
     muzzle: NodePath,
     /// When soles, footholds and targets are drawn. A character is then stepped apart from its crowd.
     #[export]
+    #[var(set = set_gizmos)]
     gizmos: Gizmos,
     /// The parameters that have been set, by the runtime's names.
     values: BTreeMap<String, Variant>,
     /// It outlasts the character, so that properties can be read outside the tree.
     kind: Option<Arc<Kind>>,
     character: Option<Rc<RefCell<Character>>>,
+    shortcut: Option<Shortcut>,
     is_bound: bool,
     warnings: Vec<String>,
-    probe: Option<Gd<RayCast3D>>,
+    probe: Option<Probe>,
     drawing: Option<Drawing>,
 }
 
@@ -141,10 +145,16 @@ impl SurefootModifier3D {
         self.refresh();
     }
 
+    /// Sets when gizmos are drawn.
+    #[func]
+    fn set_gizmos(&mut self, gizmos: Gizmos) {
+        (self.gizmos, self.shortcut) = (gizmos, None);
+    }
+
     /// Looks for the meshes, the animations and the body again. Most changes are noticed without it.
     #[func]
     fn refresh(&mut self) {
-        self.is_bound = false;
+        (self.is_bound, self.shortcut) = (false, None);
     }
 
     /// Measures the character again. Call it after editing a mesh or an animation's keys in place.
@@ -174,33 +184,19 @@ impl ISkeletonModifier3D for SurefootModifier3D {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::READY => self.bind_if_needed(),
-            Node3DNotification::EXIT_TREE => (self.character, self.is_bound) = (None, false),
+            Node3DNotification::EXIT_TREE => {
+                self.character = None;
+                self.refresh();
+            }
             _ => {}
         }
     }
 
-    fn process_modification_with_delta(&mut self, delta: f64) {
-        if !godot::init::is_main_thread() {
-            return;
+    #[func(gd_self)]
+    fn process_modification_with_delta(this: Gd<Self>, delta: f64) {
+        if godot::init::is_main_thread() {
+            turn::take(this, delta as f32);
         }
-        // Godot also updates a skeleton whenever a bone is set, with no time passed. The last step then stands.
-        let is_step = delta > 0.0;
-        let is_sound = self.character.as_ref().is_none_or(|character| character.borrow().is_sound());
-        self.is_bound &= is_sound;
-        if is_step {
-            self.bind_if_needed();
-        }
-        let Some(shared) = self.character.clone().filter(|_| is_step || is_sound) else { return };
-        if is_step {
-            self.prepare_lines(&mut shared.borrow_mut());
-            crowd::take_turn(&shared, delta as f32);
-            let character = shared.borrow();
-            character.report.events().iter().for_each(|event| self.announce(event));
-            if let Some(drawing) = &mut self.drawing {
-                drawing.show(character.lines.as_deref().unwrap_or_default());
-            }
-        }
-        shared.borrow_mut().write();
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -222,37 +218,5 @@ impl ISkeletonModifier3D for SurefootModifier3D {
 
     fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
         self.default_of(&properties::parameter_name(&property)?)
-    }
-}
-
-impl SurefootModifier3D {
-    fn prepare_lines(&mut self, character: &mut Character) {
-        let are_drawn =
-            self.gizmos == Gizmos::Always || (self.gizmos == Gizmos::InEditor && godot::init::is_editor_hint());
-        character.lines = are_drawn.then(|| character.lines.take().unwrap_or_default());
-        if are_drawn && self.drawing.is_none() {
-            let drawing = Drawing::new();
-            self.adopt(drawing.node.clone().upcast());
-            self.drawing = Some(drawing);
-        }
-    }
-
-    /// Signals are deferred, so that what they call may free or move the skeleton that is now being updated.
-    fn announce(&mut self, event: &Event) {
-        let (signal, limb, has_contact) = match event.kind {
-            EventKind::FootPlanted(leg) => ("foot_planted", leg, true),
-            EventKind::FootLifted(leg) => ("foot_lifted", leg, true),
-            EventKind::HandTouched(side) => ("hand_touched", side as usize, true),
-            EventKind::HandReleased(side) => ("hand_released", side as usize, true),
-            EventKind::HandArrived(side) => ("hand_arrived", side as usize, false),
-            EventKind::HandLetGo(side) => ("hand_let_go", side as usize, false),
-            EventKind::HandLostReach(side) => ("hand_lost_reach", side as usize, false),
-            _ => return,
-        };
-        if self.base().has_connections(signal) {
-            let (position, normal) = (vector3(event.position), vector3(event.normal));
-            let arguments = vslice![signal, limb as i32, position, normal, ground::collider(event.surface)];
-            self.base_mut().call_deferred("emit_signal", if has_contact { arguments } else { &arguments[..2] });
-        }
     }
 }

@@ -1,9 +1,9 @@
 //! The share of each animation in an `AnimationTree`. A tree tells only times, so shares come from its parameters.
 
-use godot::classes::animation::LoopMode;
 use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree};
 use godot::prelude::*;
 
+use super::timeline::Timeline;
 use super::{NO_CLIP, Playing};
 
 /// A node of a tree, as far as it bears on the legs. Each `StringName` is one of the tree's parameters.
@@ -44,27 +44,6 @@ pub enum Blend {
         states: Vec<(StringName, Blend)>,
     },
     Unknown,
-}
-
-/// From a node's time to its animation's.
-pub struct Timeline {
-    pub offset: f32,
-    pub stretch: f32,
-    pub length: f32,
-    pub looping: LoopMode,
-    pub is_backward: bool,
-}
-
-impl Timeline {
-    fn at(&self, position: f32) -> f32 {
-        let time = (position + self.offset) * self.stretch;
-        let time = match self.looping {
-            LoopMode::LINEAR => time.rem_euclid(self.length),
-            LoopMode::PINGPONG => self.length - (time.rem_euclid(2.0 * self.length) - self.length).abs(),
-            _ => time.min(self.length).max(0.0),
-        };
-        if self.is_backward { self.length - time } else { time }
-    }
 }
 
 pub struct Fade {

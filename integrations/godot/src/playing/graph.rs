@@ -12,7 +12,8 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::Known;
-use super::blend::{Blend, Fade, Timeline};
+use super::blend::{Blend, Fade};
+use super::timeline::Timeline;
 use crate::scene::watch;
 
 pub struct Reader<'a> {

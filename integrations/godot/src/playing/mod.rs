@@ -2,13 +2,16 @@
 
 mod blend;
 mod graph;
+mod player;
+mod timeline;
 
-use godot::classes::{Animation, AnimationMixer, AnimationPlayer, AnimationTree, Skeleton3D};
+use godot::classes::{Animation, AnimationMixer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
-use surefoot::Rig;
+use surefoot::{Clip, Rig, Transform};
 
 use self::blend::Blend;
 use self::graph::Reader;
+use self::player::Player;
 use crate::kind::clips::Found;
 use crate::scene::{ancestors, children, watch};
 
@@ -62,7 +65,8 @@ impl Mixers {
             };
             let clips: Vec<_> = mixer.get_animation_list().as_slice().iter().filter_map(known).collect();
             let Ok(tree) = mixer.clone().try_cast::<AnimationTree>() else {
-                return Some(Driver::Player(mixer.clone().try_cast().ok()?, clips));
+                let joints = rig.legs().flatten().copied().collect();
+                return Some(Driver::Player(Player::new(mixer.clone().try_cast().ok()?, clips, joints)));
             };
             let reader = Reader { clips: &clips, leg_track: leg_track.as_deref(), on_change };
             let blend = reader.read(tree.get_tree_root()?.upcast(), "parameters/");
@@ -92,7 +96,7 @@ type Known = (StringName, usize, Gd<Animation>);
 
 enum Driver {
     Tree(Gd<AnimationTree>, Blend),
-    Player(Gd<AnimationPlayer>, Vec<Known>),
+    Player(Player),
 }
 
 /// Follows the first of a character's mixers that is at work.
@@ -100,22 +104,20 @@ enum Driver {
 pub struct Animator(Vec<Driver>);
 
 impl Animator {
-    pub fn read(&self, playing: &mut Vec<Playing>) {
+    /// `pose` is what it has made of the rig's `clips`.
+    pub fn read(&mut self, clips: &[Clip], pose: &[Transform], playing: &mut Vec<Playing>) {
         playing.clear();
-        for driver in &self.0 {
+        for driver in &mut self.0 {
             match driver {
                 Driver::Tree(tree, blend) if tree.is_instance_valid() && tree.is_active() => {
                     return blend.gather(tree, 1.0, playing);
                 }
-                Driver::Player(player, clips)
-                    if player.is_instance_valid() && player.is_active() && player.is_animation_active() =>
-                {
-                    let (name, time) = (player.get_assigned_animation(), player.get_current_animation_position());
-                    if let Some(&(_, clip, _)) = clips.iter().find(|known| known.0 == name) {
-                        return playing.push(Playing { clip, time: time as f32, share: 1.0 });
+                Driver::Tree(..) => {}
+                Driver::Player(player) => {
+                    if player.gather(clips, pose, playing) {
+                        return;
                     }
                 }
-                _ => {}
             }
         }
     }
