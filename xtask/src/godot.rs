@@ -18,9 +18,7 @@ const BINDINGS_NOTICE: &str = "\
 The `godot` crates in this library are unchanged, and under the Mozilla Public License 2.0, which is at
 https://mozilla.org/MPL/2.0/. Their source is at https://github.com/godot-rust/gdext.";
 
-/// Each physics engine is tried with interpolation off, and with it on at half the rate of the frames.
-const PHYSICS: [(&str, bool); 4] =
-    [("GodotPhysics3D", false), ("GodotPhysics3D", true), ("Jolt Physics", false), ("Jolt Physics", true)];
+const ENGINES: [&str; 2] = ["GodotPhysics3D", "Jolt Physics"];
 
 /// Pack the Godot add-on for this machine, and a demo project that has it, into target/dist
 #[derive(clap::Args)]
@@ -60,21 +58,31 @@ impl TestGodot {
         fs::write(project.join(".godot/extension_list.cfg"), "res://addons/surefoot/surefoot.gdextension\n")?;
         run(godot(&project).args(["--import", "--quiet"]))?;
         if self.bench {
-            return run(godot(&project).args(["--fixed-fps", "60", "bench.tscn"]));
+            return ENGINES.into_iter().try_for_each(|engine| {
+                choose_physics(&project, engine, false)?;
+                run(godot(&project).args(["--fixed-fps", "60", "bench.tscn"]))
+            });
         }
-        for (engine, interpolates) in PHYSICS {
-            println!("{engine}, with interpolation {}", if interpolates { "on" } else { "off" });
-            let ticks = if interpolates { 30 } else { 60 };
-            let settings = format!(
-                "[physics]\n3d/physics_engine=\"{engine}\"\ncommon/physics_interpolation={interpolates}\n\
-                 common/physics_ticks_per_second={ticks}\n"
-            );
-            fs::write(project.join("override.cfg"), settings)?;
-            run(godot(&project).args(["--fixed-fps", "60", "--script", "run.gd"]))?;
+        for engine in ENGINES {
+            for interpolates in [false, true] {
+                choose_physics(&project, engine, interpolates)?;
+                run(godot(&project).args(["--fixed-fps", "60", "--script", "run.gd"]))?;
+            }
         }
         fs::remove_file(project.join("override.cfg"))?;
         run(godot(&project).args(["--editor", "--", "test-editor"]))
     }
+}
+
+/// With interpolation, it ticks at half the rate of the frames.
+fn choose_physics(project: &Path, engine: &str, interpolates: bool) -> Result<()> {
+    println!("{engine}, with interpolation {}", if interpolates { "on" } else { "off" });
+    let ticks = if interpolates { 30 } else { 60 };
+    let settings = format!(
+        "[physics]\n3d/physics_engine=\"{engine}\"\ncommon/physics_interpolation={interpolates}\n\
+         common/physics_ticks_per_second={ticks}\n"
+    );
+    Ok(fs::write(project.join("override.cfg"), settings)?)
 }
 
 fn godot(project: &Path) -> Command {

@@ -95,6 +95,38 @@ func test_feet_ride_a_platform() -> void:
 	check_near(slip, 0.0, 0.005, "the slip")
 
 
+func test_feet_ride_scenery_that_is_moved() -> void:
+	var deck := add_box(Vector3(0, 0.5, 0), Vector2(4, 4))
+	var surefoot := add_figure(deck.position + Vector3.RIGHT)
+	model_of(surefoot).reparent(deck)
+	await wait(1.0)
+	var tween := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	tween.tween_property(deck, "rotation:y", 4.0, 4.0)
+	var on_deck := func() -> Vector3:
+		return drawn(surefoot, "leftFoot").origin * deck.get_global_transform_interpolated()
+	await wait(2.0)
+	var before: Vector3 = on_deck.call()
+	var slip := 0.0
+	for frame in 90:
+		await wait(0.0)
+		slip = maxf(slip, before.distance_to(on_deck.call()))
+	check_near(slip, 0.0, 0.005, "the slip")
+
+
+func test_a_walk_on_the_spot_is_left_as_it_is() -> void:
+	var surefoot := add_figure()
+	player_of(surefoot).get_animation("walk").loop_mode = Animation.LOOP_LINEAR
+	player_of(surefoot).play("walk")
+	await wait(2.0)
+	var skeleton := surefoot.get_skeleton()
+	var change := 0.0
+	for frame in 70:
+		await wait(0.0)
+		var animated := skeleton.get_bone_global_pose(skeleton.find_bone("leftFoot")).origin
+		change = maxf(change, animated.distance_to(drawn(surefoot, "leftFoot").origin))
+	check_near(change, 0.0, 0.02, "the foot's distance from its animation")
+
+
 func test_feet_let_go_in_a_jump() -> void:
 	var player := add_player()
 	await wait(0.5)

@@ -11,7 +11,7 @@ use super::{Gizmos, SurefootModifier3D};
 use crate::character::Character;
 use crate::convert::vector3;
 use crate::lines::Drawing;
-use crate::{crowd, ground};
+use crate::{crowd, surface};
 
 pub fn take(mut node: Gd<SurefootModifier3D>, dt: f32) {
     // Godot also updates a skeleton whenever a bone is set, with no time passed. The last step then stands.
@@ -82,7 +82,7 @@ fn announce(node: &mut Gd<SurefootModifier3D>, event: &Event) {
     };
     if node.has_connections(signal) {
         let (position, normal) = (vector3(event.position), vector3(event.normal));
-        let arguments = vslice![signal, limb as i32, position, normal, ground::collider(event.surface)];
+        let arguments = vslice![signal, limb as i32, position, normal, surface::collider(event.surface)];
         node.call_deferred("emit_signal", if has_contact { arguments } else { &arguments[..2] });
     }
 }
