@@ -41,3 +41,4 @@ func _physics_process(delta: float) -> void:
 func jump() -> void:
 	if is_on_floor():
 		velocity.y = JUMP_SPEED
+		_tree["parameters/flying/request"] = AnimationNodeOneShot.ONE_SHOT_REQUEST_FIRE

@@ -48,6 +48,11 @@ func test_a_blend_tree_with_stretched_timelines_is_followed() -> void:
 	player.runs = true
 	await _check_pose(player.surefoot, 0.08, 2)
 	await _check_pose(player.surefoot, 0.15, 2)
+	await wait(1.0)
+	player.jump()
+	await _check_pose(player.surefoot, 0.3, 1)
+	await _check_pose(player.surefoot, 0.3, 2)
+	await _check_pose(player.surefoot, 0.3, 1)
 
 
 func test_blend_spaces_are_followed() -> void:
@@ -73,6 +78,7 @@ func test_a_state_machine_is_followed_through_a_fade() -> void:
 	machine.add_node("go", _leaf("walk"))
 	var transition := AnimationNodeStateMachineTransition.new()
 	transition.xfade_time = 0.5
+	transition.xfade_curve = _lopsided_curve()
 	machine.add_transition("stand", "go", transition)
 	var surefoot := add_figure()
 	var tree := _add_tree(surefoot, machine)
@@ -112,6 +118,38 @@ func test_shots_and_transitions_are_followed_unless_filtered_from_the_legs() -> 
 	await _check_pose(surefoot, 0.3, 3)
 
 
+func test_quick_fades_along_curves_are_followed_in_every_frame() -> void:
+	var graph := AnimationNodeBlendTree.new()
+	var switch := AnimationNodeTransition.new()
+	switch.xfade_time = 0.2
+	switch.xfade_curve = _lopsided_curve()
+	switch.add_input("stand")
+	switch.add_input("go")
+	var shot := AnimationNodeOneShot.new()
+	shot.fadein_time = 0.2
+	shot.fadeout_time = 0.2
+	shot.fadein_curve = _lopsided_curve()
+	shot.fadeout_curve = _lopsided_curve()
+	for leaf: String in ["idle", "run", "jump"]:
+		graph.add_node(leaf, _leaf(leaf))
+	_wire(graph, "switch", switch, ["idle", "run"])
+	_wire(graph, "shot", shot, ["switch", "jump"])
+	graph.connect_node("output", 0, "shot")
+	var surefoot := add_figure()
+	var tree := _add_tree(surefoot, graph)
+	for request: Array in [
+		["switch/transition_request", "stand"],
+		["switch/transition_request", "go"],
+		["shot/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_FIRE],
+		["shot/request", AnimationNodeOneShot.ONE_SHOT_REQUEST_FADE_OUT],
+	]:
+		await wait(0.1)
+		tree["parameters/" + request[0]] = request[1]
+		for frame in 18:
+			await wait(0.0)
+			_check_knees(surefoot)
+
+
 func test_a_pose_and_a_move_are_laid_over_the_animation() -> void:
 	var surefoot := add_figure()
 	var poser := SurefootPoseModifier3D.new()
@@ -137,6 +175,13 @@ func _leaf(animation: String) -> AnimationNodeAnimation:
 	return leaf
 
 
+func _lopsided_curve() -> Curve:
+	var curve := Curve.new()
+	curve.add_point(Vector2.ZERO, 0.0, 3.0)
+	curve.add_point(Vector2.ONE)
+	return curve
+
+
 func _wire(graph: AnimationNodeBlendTree, title: String, node: AnimationNode, from: Array) -> void:
 	graph.add_node(title, node)
 	for port in from.size():
@@ -156,6 +201,11 @@ func _check_pose(surefoot: SurefootModifier3D, after: float, count: int) -> void
 	await wait(after)
 	var playing := surefoot.get_playing_animations()
 	check(playing.size() == count, "%d play, in %s" % [count, playing])
+	_check_knees(surefoot)
+
+
+func _check_knees(surefoot: SurefootModifier3D) -> void:
+	var playing := surefoot.get_playing_animations()
 	var skeleton := surefoot.get_skeleton()
 	for bone: String in ["leftLowerLeg", "rightLowerLeg"]:
 		var bend := 0.0

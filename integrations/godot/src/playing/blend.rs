@@ -1,8 +1,9 @@
 //! The share of each animation in an `AnimationTree`. A tree tells only times, so shares come from its parameters.
 
-use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree};
+use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree, Curve};
 use godot::prelude::*;
 
+use super::fade::{Fade, shaped};
 use super::timeline::Timeline;
 use super::{NO_CLIP, Playing};
 
@@ -30,7 +31,7 @@ pub enum Blend {
     Shot {
         active: StringName,
         rising: StringName,
-        fades: [Fade; 2],
+        fades: Box<[Fade; 2]>,
         inputs: Box<[Blend; 2]>,
     },
     Switch {
@@ -42,27 +43,17 @@ pub enum Blend {
     Machine {
         playback: StringName,
         states: Vec<(StringName, Blend)>,
+        /// Those transitions that have one, by the states that they lead from and to.
+        curves: Vec<([StringName; 2], Gd<Curve>)>,
     },
     Unknown,
 }
 
-pub struct Fade {
-    pub remaining: StringName,
-    pub seconds: f32,
-}
-
-impl Fade {
-    /// From 1, as it starts, to 0.
-    fn left(&self, tree: &AnimationTree) -> f32 {
-        share_of(number(tree, &self.remaining), self.seconds)
-    }
-}
-
-fn share_of(part: f32, whole: f32) -> f32 {
+pub fn share_of(part: f32, whole: f32) -> f32 {
     if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 }
 }
 
-fn number(tree: &AnimationTree, parameter: &StringName) -> f32 {
+pub fn number(tree: &AnimationTree, parameter: &StringName) -> f32 {
     tree.get(parameter).try_to_relaxed().unwrap_or_default()
 }
 
@@ -102,24 +93,29 @@ impl Blend {
                 [0, 1, 2].map(|corner| Some((&inputs[corners[corner]].1, shares[corner])))
             }
             Self::Nearest { index: nearest, inputs } => mix(inputs.get(index(nearest)), None, 0.0),
-            Self::Shot { active, rising, fades: [fade_in, fade_out], inputs } => {
+            Self::Shot { active, rising, fades, inputs } => {
+                let [fade_in, fade_out] = &**fades;
                 let amount = match [active, rising].map(|flag| tree.get(flag).booleanize()) {
                     [false, _] => 0.0,
-                    [true, true] => 1.0 - fade_in.left(tree),
-                    [true, false] => fade_out.left(tree),
+                    [true, true] => fade_in.done(tree),
+                    [true, false] => 1.0 - fade_out.done(tree),
                 };
                 mix(inputs.first(), inputs.last(), amount)
             }
-            Self::Switch { current, previous, fade, inputs } => {
-                mix(inputs.get(index(current)), inputs.get(index(previous)), fade.left(tree))
-            }
-            Self::Machine { playback, states } => {
+            Self::Switch { current, previous, fade, inputs } => mix(
+                inputs.get(index(current)),
+                inputs.get(index(previous)),
+                shaped(fade.curve.as_ref(), fade.left(tree)),
+            ),
+            Self::Machine { playback, states, curves } => {
                 let Ok(now) = tree.get(playback).try_to::<Gd<AnimationNodeStateMachinePlayback>>() else {
                     return [None; 3];
                 };
-                let state = |name: StringName| states.iter().find(|state| state.0 == name).map(|state| &state.1);
+                let ends = [now.get_fading_from_node(), now.get_current_node()];
+                let [from, to] = ends.each_ref().map(|name| states.iter().find(|state| state.0 == *name));
                 let left = share_of(now.get_fading_length() - now.get_fading_position(), now.get_fading_length());
-                mix(state(now.get_current_node()), state(now.get_fading_from_node()), left)
+                let curve = curves.iter().find(|curve| curve.0 == ends).map(|curve| &curve.1);
+                mix(to.map(|state| &state.1), from.map(|state| &state.1), 1.0 - shaped(curve, 1.0 - left))
             }
             Self::Clip { .. } | Self::Unknown => [None; 3],
         }

@@ -12,7 +12,8 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::Known;
-use super::blend::{Blend, Fade};
+use super::blend::Blend;
+use super::fade::Fade;
 use super::timeline::Timeline;
 use crate::scene::watch;
 
@@ -45,7 +46,12 @@ impl Reader<'_> {
         let state =
             |name: StringName| Some((name.clone(), self.read(machine.get_node(&name)?, &format!("{path}{name}/"))));
         let states = machine.get_node_list().iter_shared().filter_map(state).collect();
-        Blend::Machine { playback: parameter(path, "playback"), states }
+        let curve = |index| {
+            let ends = [machine.get_transition_from(index), machine.get_transition_to(index)];
+            Some((ends, machine.get_transition(index)?.get_xfade_curve()?))
+        };
+        let curves = (0..machine.get_transition_count()).filter_map(curve).collect();
+        Blend::Machine { playback: parameter(path, "playback"), states, curves }
     }
 
     fn clip(&self, leaf: &Gd<AnimationNodeAnimation>, path: &str) -> Option<Blend> {
@@ -105,7 +111,6 @@ impl Reader<'_> {
         };
         let path = format!("{tree_path}{name}/");
         let own = |name: &str| parameter(&path, name);
-        let fade = |remaining: &str, seconds: f64| Fade { remaining: own(remaining), seconds: seconds as f32 };
         let line = |places: &[f32]| {
             let inputs = places.iter().zip(0..).map(|(&place, port)| (place, input(port))).collect();
             Blend::Line { position: own("blend_amount"), inputs }
@@ -123,15 +128,17 @@ impl Reader<'_> {
             shot @ AnimationNodeOneShot => if spares_legs || shot.get_mix_mode() == MixMode::ADD {
                 input(0)
             } else {
-                let fade_in = fade("fade_in_remaining", shot.get_fadein_time());
-                let fades = [fade_in, fade("fade_out_remaining", shot.get_fadeout_time())];
+                let fades = Box::new([
+                    Fade::new(own("fade_in_remaining"), shot.get_fadein_time(), shot.get_fadein_curve()),
+                    Fade::new(own("fade_out_remaining"), shot.get_fadeout_time(), shot.get_fadeout_curve()),
+                ]);
                 let inputs = Box::new([input(0), input(1)]);
                 Blend::Shot { active: own("active"), rising: own("internal_active"), fades, inputs }
             },
             switch @ AnimationNodeTransition => Blend::Switch {
                 current: own("current_index"),
                 previous: own("prev_index"),
-                fade: fade("prev_xfading", switch.get_xfade_time()),
+                fade: Fade::new(own("prev_xfading"), switch.get_xfade_time(), switch.get_xfade_curve()),
                 inputs: (0..switch.get_input_count()).map(input).collect(),
             },
             other => self.read(other, &path),

@@ -1,6 +1,7 @@
 //! Which animations made this frame's pose, and in what shares.
 
 mod blend;
+mod fade;
 mod graph;
 mod player;
 mod timeline;
