@@ -36,7 +36,7 @@ impl Dist {
             let file = format!("{program}{EXE_SUFFIX}");
             copy(&built.join(&file), &folder.join("bin").join(&file))?;
         }
-        for entry in ["README.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"] {
+        for entry in ["README.md", "CHANGELOG.md", "LICENSE-APACHE", "LICENSE-MIT", "docs"] {
             copy(&root().join(entry), &folder.join(entry))?;
         }
         let packages = [PROGRAMS[0].0, PROGRAMS[1].0, "surefoot-c"];

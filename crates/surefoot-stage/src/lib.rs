@@ -24,8 +24,3 @@ pub mod scenes;
 mod take;
 #[doc(hidden)]
 pub mod walk;
-
-/// The README's program is compiled as a test.
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;

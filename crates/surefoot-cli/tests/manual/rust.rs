@@ -36,7 +36,7 @@ fn settle(rig: &Rig, state: &mut State, pose: &mut [Transform]) -> Report {
     (0..120).map(step).last().unwrap()
 }
 
-mod readme {
+mod first_program {
     use surefoot::{Frame, Pace, Ray, Transform, Vec3, World};
     use surefoot_io::{Level, Model};
 
@@ -62,13 +62,13 @@ mod readme {
 
 /// They share a test, since they share the working directory.
 #[test]
-fn readme_and_files() -> Outcome {
+fn first_program_and_files() -> Outcome {
     let sandbox = Sandbox::new();
     for (name, bytes) in samples::all().into_iter().filter(|(name, _)| !name.contains('/')) {
         std::fs::write(sandbox.path(name), bytes)?;
     }
     std::env::set_current_dir(sandbox.path(""))?;
-    readme::MAIN()?;
+    first_program::MAIN()?;
 
     let mut model = Model::open("knight.fbx")?;
     let walk = ClipFile::open("pack.glb#Walk", &OpenOptions::new())?;
