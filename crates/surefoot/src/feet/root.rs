@@ -54,6 +54,8 @@ pub(super) struct Root {
     pub turned: f32,
     /// Level, over the surface that carries the character.
     pub velocity: Vec3,
+    /// The same, in this frame alone and whatever the host says.
+    pub travel: Vec3,
     /// The same, through any stalls.
     pub cruise: Vec3,
     /// How fast it has lately moved in any direction, and by how much this frame exceeds that.
@@ -134,6 +136,7 @@ impl Root {
             heading,
             distortion,
             velocity,
+            travel: velocity,
             cruise: velocity,
             speed: velocity.length(),
             rested,
@@ -164,7 +167,7 @@ impl Root {
             return correction;
         }
         let moved = level(own) - correction.unwrap_or_default();
-        self.seen = level(own).length() / dt;
+        (self.travel, self.seen) = (moved / dt, level(own).length() / dt);
         self.top_speed =
             (self.top_speed * (1.0 - closed_share(PERSISTENCE, dt))).settled().at_least(moved.length() / dt);
         self.watch_for_stutter(moved, dt);

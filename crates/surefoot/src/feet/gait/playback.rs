@@ -59,7 +59,9 @@ impl Playback {
         let is_take = self.moving(clips).next().is_some_and(|(_, leader)| leader.is_take());
         let mut gait = Gait { is_take, ..Gait::default() };
         for (playing, steps) in self.moving(clips) {
-            gait.velocity += steps.velocity_at(playing.time) * (playing.rate * playing.weight);
+            // Over the frame that has just passed, as the root's own move is.
+            let velocity = steps.velocity_between([playing.time - playing.rate * frame.dt, playing.time]);
+            gait.velocity += velocity * (playing.rate * playing.weight);
             gait.share += playing.weight;
             gait.own_step_time += steps.step_time() * playing.weight;
             gait.own_speed += steps.velocity.length() * playing.weight;

@@ -54,7 +54,7 @@ impl Plan<'_> {
         let climb = root.speed * slope * if slope > 0.0 { 1.0 } else { -DESCENT };
         let own = if gait.velocity == Vec3::ZERO { root.heading.inverse().yawed(root.cruise) } else { gait.velocity };
         let wanted = if gait.velocity == Vec3::ZERO { own } else { wanted };
-        let present = [gait.velocity, root.heading.inverse().yawed(root.velocity)];
+        let present = [gait.velocity, root.heading.inverse().yawed(root.travel)];
         let closed = closed_share(KEEPING_UP, self.frame.dt);
         kept_up.iter_mut().zip(present).for_each(|(kept, present)| *kept = settled(kept.lerp(present, closed)));
         let [own, wanted] = if gait.is_take { *kept_up } else { [own, wanted] };

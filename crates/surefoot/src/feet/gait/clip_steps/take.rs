@@ -53,16 +53,17 @@ impl ClipSteps {
         !self.velocities.is_empty()
     }
 
-    /// The velocity of the root that suits it at `time`.
-    pub(in crate::feet::gait) fn velocity_at(&self, time: f32) -> Vec3 {
-        let sample = (time / self.duration * self.velocities.len() as f32) as usize;
-        self.velocities.get(sample).or(self.velocities.last()).copied().unwrap_or(self.velocity)
-    }
-
-    /// The most speed that a take has within a key of `time`.
-    pub(in crate::feet) fn speed_around(&self, time: f32) -> f32 {
-        let speed = |keys: f32| self.velocity_at(time + keys / VELOCITY_RATE).length();
-        speed(-1.0).at_least(speed(0.0)).at_least(speed(1.0))
+    /// The mean velocity of the root that suits it between two times, in either order.
+    pub(in crate::feet) fn velocity_between(&self, times: [f32; 2]) -> Vec3 {
+        let Some(last) = self.velocities.len().checked_sub(1) else { return self.velocity };
+        let key = |time: f32| (time / self.duration).within(0.0, 1.0) * self.velocities.len() as f32;
+        let (from, to) = (key(times[0].at_most(times[1])), key(times[0].at_least(times[1])));
+        if to - from < 1e-3 {
+            return self.velocities[(to as usize).min(last)];
+        }
+        let share = |index: usize| (to.at_most(index as f32 + 1.0) - from.at_least(index as f32)) / (to - from);
+        (from as usize..=(to as usize).min(last))
+            .fold(Vec3::ZERO, |sum, index| sum + self.velocities[index] * share(index))
     }
 
     /// Where one leg of a take is in its steps at `time`, if that plays at `rate`.
