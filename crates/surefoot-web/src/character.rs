@@ -56,9 +56,13 @@ impl Actor {
             frame = frame.with_contacts(contacts);
         }
         let count = rig.clip_names().len();
-        let (times, weights) = (input.numbers(count), input.numbers(count));
+        let [times, weights, layers] = [(); 3].map(|()| input.numbers(count));
         self.layer.read_pose(input);
-        self.frame = with_clips(frame, times, weights, self.layer.share());
+        let posed = self.layer.share();
+        for (clip, &weight) in layers.iter().enumerate().filter(|&(_, &weight)| weight != 0.0) {
+            frame = frame.with_layer(clip, times[clip], weight * (1.0 - posed));
+        }
+        self.frame = with_clips(frame, times, weights, posed);
     }
 
     /// Starts a step from the animated pose, so that no step builds on the last one's joints.

@@ -23,7 +23,7 @@ fn send_frame(mannequin: &Mannequin, pose: &mut [Transform], time: f32) {
     wire::send(|input| {
         input.transform(&Transform::from_translation(Vec3::Z * WALK_SPEED * time)).numbers([DT]);
         input.flags([false, false]).vector(Vec3::ZERO).flags([false]).numbers([0.98, time]).flags([false; 2]);
-        for of_walk in [time, 1.0] {
+        for of_walk in [time, 1.0, 0.0] {
             input.numbers((0..mannequin.clips.len()).map(|clip| if clip == 1 { of_walk } else { 0.0 }));
         }
         let nod = surefoot::Part::Head;

@@ -37,14 +37,36 @@ impl Playing {
     }
 }
 
+/// The heaviest few of the clips that were offered.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Heaviest {
+    /// The first `count` are in use.
+    slots: [Playing; MAX_CLIPS],
+    count: u8,
+}
+
+impl Heaviest {
+    #[inline]
+    fn offer(&mut self, clip: usize, time: f32, weight: f32) {
+        let playing = Playing { clip: u32::try_from(clip).unwrap_or(u32::MAX), time, weight };
+        if let Some(free) = self.slots.get_mut(usize::from(self.count)) {
+            *free = playing;
+            self.count += 1;
+        } else if let Some(lightest) = self.slots.iter_mut().min_by(|a, b| a.weight.total_cmp(&b.weight))
+            && lightest.weight < weight
+        {
+            *lightest = playing;
+        }
+    }
+}
+
 /// What the host knows about one character in one frame. Only the root and `dt` are required.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     pub(crate) root: Transform,
     pub(crate) dt: f32,
-    /// The first `clip_count` are in use.
-    clips: [Playing; MAX_CLIPS],
-    clip_count: u8,
+    clips: Heaviest,
+    layers: Heaviest,
     pub(crate) velocity: Option<Vec3>,
     /// One bit a leg.
     pub(crate) contacts: Option<u64>,
@@ -57,8 +79,8 @@ impl Frame {
     /// `root` takes model space to world space. `dt` is the seconds since the last step; 0 is a pause.
     #[inline]
     pub fn new(root: Transform, dt: f32) -> Self {
-        let clips = Default::default();
-        Self { root, dt, clips, clip_count: 0, velocity: None, contacts: None, airborne: false, travel: None }
+        let (clips, layers) = Default::default();
+        Self { root, dt, clips, layers, velocity: None, contacts: None, airborne: false, travel: None }
     }
 
     /// The same frame, with the root where the controller has put it after taking its [root motion](crate::Rig::take_root_motion).
@@ -77,15 +99,15 @@ impl Frame {
     /// As [`with_clip`](Self::with_clip), for each clip of a blend. `weight` is its share of the pose.
     #[inline]
     pub fn with_blended_clip(mut self, clip: usize, time: f32, weight: f32) -> Self {
-        let playing = Playing { clip: u32::try_from(clip).unwrap_or(u32::MAX), time, weight };
-        if let Some(free) = self.clips.get_mut(usize::from(self.clip_count)) {
-            *free = playing;
-            self.clip_count += 1;
-        } else if let Some(lightest) = self.clips.iter_mut().min_by(|a, b| a.weight.total_cmp(&b.weight))
-            && lightest.weight < weight
-        {
-            *lightest = playing;
-        }
+        self.clips.offer(clip, time, weight);
+        self
+    }
+
+    /// A clip that plays over the blend and leaves the legs to it, such as an attack of the upper body. The feet ignore
+    /// it. Its [weights](crate::ClipWeights) apply by `weight`, from 0 to 1, and an interaction can keep time with it.
+    #[inline]
+    pub fn with_layer(mut self, clip: usize, time: f32, weight: f32) -> Self {
+        self.layers.offer(clip, time, weight);
         self
     }
 
@@ -111,12 +133,17 @@ impl Frame {
 
     #[inline]
     pub(crate) fn clips(&self) -> &[Playing] {
-        &self.clips[..usize::from(self.clip_count)]
+        &self.clips.slots[..usize::from(self.clips.count)]
+    }
+
+    #[inline]
+    pub(crate) fn layers(&self) -> &[Playing] {
+        &self.layers.slots[..usize::from(self.layers.count)]
     }
 
     #[inline]
     pub(crate) fn clips_mut(&mut self) -> &mut [Playing] {
-        &mut self.clips[..usize::from(self.clip_count)]
+        &mut self.clips.slots[..usize::from(self.clips.count)]
     }
 
     /// The share of the pose that one of its clips has.
@@ -130,6 +157,6 @@ impl Frame {
             && (scale.x * scale.y * scale.z).is_normal()
             && (0.0..f32::INFINITY).contains(&self.dt)
             && self.velocity.is_none_or(Vec3::is_finite)
-            && self.clips().iter().all(|playing| playing.time.is_finite() && playing.weight.is_finite())
+            && self.clips().iter().chain(self.layers()).all(|it| it.time.is_finite() && it.weight.is_finite())
     }
 }

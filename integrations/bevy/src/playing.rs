@@ -14,14 +14,14 @@ use crate::Character;
 
 /// Stands for a pose, a move or a clip that the rig does not know. It takes its share of a blend, and has no steps.
 const NO_CLIP: usize = usize::MAX;
-/// For a clip that has no share of the legs. It still plays, so an interaction can keep time with it.
-const NO_SAY: f32 = 1e-12;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Playing {
     clip: AssetId<AnimationClip>,
     time: f32,
+    /// Of the legs. With none, the clip is a layer.
     share: f32,
+    weight: f32,
 }
 
 struct Blend<'a> {
@@ -43,12 +43,13 @@ impl Blend<'_> {
                 let Some(active) = self.player.animation(index) else { return 0.0 };
                 let (clip, weight) = (clip.id(), active.weight() * node.weight);
                 let share = if weight > 0.0 && (self.reaches_legs)(clip, mask) { weight } else { 0.0 };
-                playing.extend((weight > 0.0).then(|| Playing { clip, time: active.seek_time(), share }));
+                playing.extend((weight > 0.0).then(|| Playing { clip, time: active.seek_time(), share, weight }));
                 return share;
             }
             AnimationNodeType::Blend => children.map(|child| self.gather(child, mask, playing)).sum(),
             AnimationNodeType::Add => self.gather_sum(children, mask, playing),
         };
+        playing[first..].iter_mut().for_each(|clip| clip.weight *= node.weight);
         if node.weight <= 0.0 {
             playing.truncate(first);
         } else if total > 0.0 {
@@ -126,14 +127,15 @@ pub(crate) fn read_clips(
 /// `total` is the sum of the shares, unless no clip has any.
 fn with_clips(mut frame: Frame, character: &Character, playing: &[Playing], total: Option<f32>) -> Frame {
     let unknown = if total.is_none() && !playing.is_empty() { 1.0 } else { character.performance.share };
-    // The feet must hear nothing of a walk that is kept from them.
-    let counts =
-        |it: &&Playing| character.performance.share < 1.0 && (it.share > 0.0 || !character.travels_in(it.clip));
-    for Playing { clip, time, share } in playing.iter().filter(counts) {
+    let animated = 1.0 - character.performance.share;
+    for Playing { clip, time, share, weight } in playing.iter().filter(|_| animated > 0.0) {
         let known = character.kind.clips.iter().enumerate().find(|(_, known)| known.id == *clip);
         let (index, time) =
             known.map_or((NO_CLIP, 0.0), |(index, known)| (index, (time - known.first_key).clamp(0.0, known.duration)));
-        frame = frame.with_blended_clip(index, time, (share / total.unwrap_or(1.0) * (1.0 - unknown)).max(NO_SAY));
+        frame = match total.filter(|_| *share > 0.0) {
+            Some(total) => frame.with_blended_clip(index, time, share / total * animated),
+            None => frame.with_layer(index, time, weight.min(1.0) * animated),
+        };
     }
     if unknown > 0.0 { frame.with_blended_clip(NO_CLIP, 0.0, unknown) } else { frame }
 }

@@ -89,6 +89,8 @@ fn a_clip_or_a_part_of_one_sets_weights() {
     let blend = Frame::new(game.root, 2.0).with_blended_clip(IDLE, 0.0, 3.0).with_blended_clip(WALK, 0.0, 1.0);
     game.actor.step(&game.rig, &blend, &game.room);
     assert_eq!(game.actor.state.faded_weight(Weight::Locks), 0.75);
+    game.actor.step(&game.rig, &blend.with_layer(WALK, 0.0, 0.5), &game.room);
+    assert_eq!(game.actor.state.faded_weight(Weight::Locks), 0.375);
 }
 
 /// Where the hands, elbows and fingers end up, and a point ahead of the head, for a mannequin with other joint axes.

@@ -103,6 +103,7 @@ export class Character {
   readonly #rootMove = new RootMove();
   #clipTimes = new Float32Array(0);
   #clipWeights = new Float32Array(0);
+  #layerWeights = new Float32Array(0);
 
   static {
     FLAT_KEYS.forEach((key, index) => {
@@ -140,6 +141,12 @@ export class Character {
   get clipWeights(): Float32Array {
     this.#clipWeights = grown(this.#clipWeights, this.rig.clips.length);
     return this.#clipWeights;
+  }
+
+  /** The same for each one's weight as a layer, which plays over the others and leaves the legs to them. */
+  get layerWeights(): Float32Array {
+    this.#layerWeights = grown(this.#layerWeights, this.rig.clips.length);
+    return this.#layerWeights;
   }
 
   /** Steps the feet, and then whatever has a target. `dt` is in seconds, and 0 is a pause. */
@@ -386,15 +393,16 @@ export class Character {
   /** In the order that `src/character.rs` reads it. */
   #sendFrame(dt: number): void {
     this.readHost();
-    const { contacts, clipTimes, clipWeights, animated } = this;
+    const { contacts, clipTimes, clipWeights, layerWeights, animated } = this;
     const legs = this.rig.legs.length;
-    wire.send(FRAME_SIZE + legs + 2 * clipTimes.length + this.#keys.length + animated.length).putTransform(this.root);
+    wire.send(FRAME_SIZE + legs + 3 * clipTimes.length + this.#keys.length + animated.length).putTransform(this.root);
     wire.heap[wire.at++] = dt;
     wire.putFlag(this.airborne).putOptionalVector(this.velocity).putFlag(Boolean(contacts));
     wire.heap[wire.at++] = this.poseWeight;
     wire.heap[wire.at++] = this.moveTime;
     for (let leg = 0; contacts && leg < legs; leg++) wire.heap[wire.at + leg] = contacts[leg];
-    wire.skip(legs).putArray(clipTimes).putArray(clipWeights).putArray(this.#keys).putArray(animated);
+    wire.skip(legs).putArray(clipTimes).putArray(clipWeights).putArray(layerWeights);
+    wire.putArray(this.#keys).putArray(animated);
     this.owned.raw.read_input(this.id, this.drawsLines);
   }
 

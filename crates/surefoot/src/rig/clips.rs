@@ -163,11 +163,18 @@ impl Rule {
 
 /// What this frame's clips multiply a weight by.
 pub(super) fn clip_factor(rules: &[Rule], weight: usize, frame: &Frame) -> f32 {
-    let (mut sum, mut total) = (0.0, 0.0);
-    for playing in frame.clips().iter().filter(|_| !rules.is_empty()) {
-        let rule = rules.iter().rfind(|rule| rule.weight == weight && rule.covers(playing));
-        let share = playing.weight.within(0.0, 1e30);
-        (sum, total) = (sum + share * rule.map_or(1.0, |rule| rule.value), total + share);
+    if rules.is_empty() {
+        return 1.0;
     }
-    if total > 0.0 { sum / total } else { 1.0 }
+    let value = |playing: &Playing| {
+        rules.iter().rfind(|rule| rule.weight == weight && rule.covers(playing)).map_or(1.0, |rule| rule.value)
+    };
+    let (mut sum, mut total) = (0.0, 0.0);
+    for playing in frame.clips() {
+        let share = playing.weight.within(0.0, 1e30);
+        (sum, total) = (sum + share * value(playing), total + share);
+    }
+    let blended = if total > 0.0 { sum / total } else { 1.0 };
+    let layers = frame.layers().iter();
+    layers.fold(blended, |factor, layer| factor * (1.0 - (1.0 - value(layer)) * layer.weight.within(0.0, 1.0)))
 }

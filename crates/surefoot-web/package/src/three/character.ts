@@ -180,7 +180,7 @@ export class Character extends CoreCharacter {
     this.#place.update(this.object);
     this.root.copy(this.#place);
     this.#bones.read(this.animated);
-    if (this.mixer) this.#playback.read(this.mixer, this.clipTimes, this.clipWeights);
+    if (this.mixer) this.#playback.read(this.mixer, this.clipTimes, this.clipWeights, this.layerWeights);
     for (let index = 0; index < this.#followers.length; index++) {
       const follower = this.#followers[index];
       if (follower) super.setTarget(this.rig.effectors[index], follower.update(this.#joints));

@@ -18,9 +18,6 @@ type Root = Object3D & { readonly _objects?: readonly Object3D[] };
 /** What an action moves of this character. A mixer may drive other things too, and other characters. */
 type Extent = "nothing" | "noLeg" | "legs";
 
-/** For a layer that has no share of the legs. It still plays, so an interaction can keep time with it. */
-const NO_SAY = 1e-12;
-
 export class Playback {
   readonly #rig: Rig;
   readonly #tracks: Tracks;
@@ -31,8 +28,8 @@ export class Playback {
     this.#tracks = tracks;
   }
 
-  /** Fills in the time of each of the rig's clips, and its share of the legs. */
-  read(mixer: AnimationMixer, times: Float32Array, weights: Float32Array): void {
+  /** Fills in the time of each of the rig's clips, and its share of the legs or its weight as a layer. */
+  read(mixer: AnimationMixer, times: Float32Array, weights: Float32Array, layers: Float32Array): void {
     const { animations, firstKeys } = this.#rig;
     const actions = (mixer as OpenMixer)._actions;
     let total = 0;
@@ -40,13 +37,14 @@ export class Playback {
       if (this.#extentOf(actions[index]) === "legs") total += actions[index].getEffectiveWeight();
     }
     weights.fill(0);
+    layers.fill(0);
     for (let index = 0; index < actions.length; index++) {
       const action = actions[index];
       const extent = this.#extentOf(action);
       const clip = extent === "nothing" ? -1 : animations.indexOf(action.getClip());
       if (clip < 0) continue;
-      weights[clip] +=
-        action.getEffectiveWeight() * (extent === "noLeg" && total > 0 ? NO_SAY : 1 / Math.max(total, 1));
+      if (extent === "noLeg" && total > 0) layers[clip] += action.getEffectiveWeight();
+      else weights[clip] += action.getEffectiveWeight() / Math.max(total, 1);
       times[clip] = Math.max(shownTime(action) - firstKeys[clip], 0);
     }
   }
