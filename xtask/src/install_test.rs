@@ -13,8 +13,8 @@ const LIBRARIES: [&str; 4] = ["surefoot", "surefoot-io", "surefoot-mannequin", "
 /// Only the renderer needs optimising for the demo to end in a minute, and nothing here tests speed.
 const QUICK_BUILD: [&str; 3] =
     ["profile.dev.opt-level=0", "profile.dev.debug=false", "profile.dev.package.surefoot-stage.opt-level=1"];
-/// Many sites refuse a larger picture.
-const LARGEST_FILM: usize = 10_000_000;
+/// A larger picture is slow to open, and some sites refuse it.
+const LARGEST_FILM: usize = 4_000_000;
 
 /// Install the command from the last commit, by Git and from packed crates, and run its demo in an empty folder
 #[derive(clap::Args)]

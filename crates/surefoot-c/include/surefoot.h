@@ -23,7 +23,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SF_VERSION "0.1.0"
+#define SF_VERSION "0.2.0"
 
 // No joint, or no clip.
 #define SF_NONE (-1)
