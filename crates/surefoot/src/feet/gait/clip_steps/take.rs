@@ -40,9 +40,15 @@ impl ClipSteps {
 
         let samples = ((clip.duration() * VELOCITY_RATE) as usize).clamp(1, MOST_VELOCITIES);
         let velocity = |sample: usize| {
-            let time = clip.duration() * (sample as f32 + 0.5) / samples as f32;
+            let [from, time, to] =
+                [0.0, 0.5, 1.0].map(|part| clip.duration() * (sample as f32 + part) / samples as f32);
             match clip.root_motion() {
-                Some(motion) => level(body.model_in_body().transform_vector(motion.velocity(time))),
+                // The mean, so that they add up to the travel however its keys fall between them.
+                Some(motion) => {
+                    let moved =
+                        motion.at(time).rotation.inverse() * (motion.at(to).translation - motion.at(from).translation);
+                    level(body.model_in_body().transform_vector(moved / (to - from).at_least(1e-6)))
+                }
                 None => -floors[0][((time / dt) as usize).min(count - 1)],
             }
         };
