@@ -7,7 +7,7 @@ use crate::Vec3;
 use crate::feet::body::{BodyGoal, LegGoal, Stretch};
 use crate::feet::ground::Ground;
 use crate::feet::place::{level, no_longer_than, pitch_down};
-use crate::math::Lane;
+use crate::math::{Lane, closed_share};
 
 /// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
 const WIDEST: f32 = 0.72;
@@ -23,6 +23,9 @@ const TIGHTEST_FOLD: [f32; 2] = [0.18, 0.17];
 const KICK: f32 = 0.35;
 /// How far a foot is held back from a riser that its leg cannot lift it over.
 const HELD_BACK: f32 = 0.096;
+/// How far out of reach a free foot may be before its offset gives way.
+const TOWED: f32 = 0.05;
+const TOWING_HALF_LIFE: f32 = 0.023;
 /// A knee that stands out further than this moves no faster than its foot.
 const BENT: f32 = 0.38;
 /// The furthest that a foot is moved to steady its knee.
@@ -71,6 +74,12 @@ impl Foot {
             [steadied, leg] = sane(self);
         }
         leg.y += self.skim_lift(hip + leg - arm, ground, now);
+        // A free foot that is left out of reach comes along, so that the ground is felt where it really is.
+        if !self.is_locked && strain > TOWED {
+            let pull = self.overruled * closed_share(TOWING_HALF_LIFE, now.dt);
+            self.offset.offset += pull;
+            self.overruled -= pull;
+        }
         self.bulge = Some(bulge(steadied.length(), stretch) - bulge(stretch.span, stretch));
         let heel_raise = pitch_down(now.pose.facing, self.shape.heel);
         LegGoal {

@@ -69,8 +69,10 @@ impl Foot {
     ) -> Vec3 {
         let (own_sink, mut push) = (now.gap.at_most(0.0), Vec3::ZERO);
         let mut still_to_go = Vec3::ZERO;
+        // Only a foot that is still may touch a face, which any other would scrape along.
+        let is_still = self.is_locked && !self.is_skimming && self.skid.length() < MOST_SKID;
         for edge in edges {
-            let inset = edge.outward * if self.is_locked { 0.0 } else { -WALL_GAP };
+            let inset = edge.outward * if is_still { 0.0 } else { -WALL_GAP };
             // A sole whose middle is over a step goes up onto it, even where the way off is shorter.
             if (edge.is_wall() || edge.depth(self.shape.print.middle + base) < 0.0)
                 && let Some(view) = edge.side_view(&self.shape.sole, base + push + inset - Vec3::Y * own_sink)

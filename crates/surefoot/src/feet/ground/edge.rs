@@ -273,6 +273,8 @@ impl Edges {
         let hit = scout.face(from, to);
         let open_to = hit.map_or(to, |(point, _)| point + (from - point).normalize_or(Vec3::ZERO) * SAME_LINE);
         self.known.retain(|edge| match edge.crossing(from, open_to).map(|share| from.lerp(open_to, share)) {
+            // A ray that starts inside a wall leaves it unseen.
+            Some(_) if edge.is_wall() && edge.depth(from) > 0.0 => true,
             Some(passed) if passed.y < edge.top.height_at(passed) => edge.end_before(passed),
             _ => true,
         });

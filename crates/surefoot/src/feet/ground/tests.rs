@@ -90,3 +90,11 @@ fn a_sole_over_an_edge_rests_on_the_top_and_is_not_felt_again() {
     assert!(cover() && !cover());
     assert!((patch.tread.point.y - 0.2).abs() < 1e-5 && patch.tread.gradient == Vec3::ZERO);
 }
+
+#[test]
+fn a_ray_from_inside_a_wall_is_no_sign_that_it_has_gone() {
+    let (world, mut rays) = (block(Vec3::Z, 0.3, 3.0), 0);
+    let mut ground = surveyed(&world);
+    ground.edges.look_for_kerb(Vec3::Z * 0.4, Vec3::ZERO, &mut scout(&|_: &Ray| None, &mut rays));
+    assert!((ground.edges.open_share(Vec3::Z * 0.6, Edge::is_wall) - 0.5).abs() < 1e-3);
+}
