@@ -2,36 +2,9 @@
 
 use surefoot::{Frame, Transform};
 
-use crate::figure::{Cycle, Figure};
-use crate::player::Player;
-use crate::walker::Walker;
-
 pub trait Actor {
     /// Moves on by a frame, and writes every joint, so there is nothing to restore. It casts no ray, which would bring
     /// the mesh into the cache outside the timing.
     fn advance(&mut self, pose: &mut [Transform]) -> Frame;
     fn root(&self) -> Transform;
-}
-
-/// What a crowd does.
-#[derive(Clone, Copy)]
-pub enum Script<'a> {
-    /// Plays this cycle round steady circles, on the hills.
-    Circles(&'a Cycle),
-    /// Is steered about the street.
-    Play,
-}
-
-impl<'a> Script<'a> {
-    /// The same crowd every time.
-    pub fn actors(self, figure: &'a Figure, count: usize) -> Vec<Box<dyn Actor + 'a>> {
-        let mut rng = fastrand::Rng::with_seed(1);
-        let actor = |_| -> Box<dyn Actor> {
-            match self {
-                Self::Circles(cycle) => Box::new(Walker::new(cycle, &mut rng)),
-                Self::Play => Box::new(Player::new(figure, rng.fork())),
-            }
-        };
-        (0..count).map(actor).collect()
-    }
 }

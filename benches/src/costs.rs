@@ -3,11 +3,11 @@
 use anyhow::Result;
 use surefoot::{Effector, MeshWorld, Part, Report, Side, State, Transform, Vec3};
 
-use crate::actor::Script;
 use crate::crowd::Cast;
 use crate::figure::Figure;
 use crate::race::{self, Contender, Plan};
 use crate::results::Results;
+use crate::script::Script;
 
 /// Six seconds, which is the whole of the idle.
 const COUNTED_FRAMES: u32 = 360;

@@ -5,9 +5,10 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use surefoot::{Effector, Frame, Member, Ray, Report, Rig, State, Status, Transform, Vec3, World};
 
-use crate::actor::{Actor, Script};
+use crate::actor::Actor;
 use crate::figure::Figure;
 use crate::race::Contender;
+use crate::script::Script;
 
 /// Frames that are stepped before any counts, so that every foot has landed once.
 pub const SETTLING_FRAMES: usize = 70;

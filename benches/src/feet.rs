@@ -3,12 +3,12 @@
 use anyhow::{Result, ensure};
 use surefoot::MeshWorld;
 
-use crate::actor::Script;
 use crate::crowd::{Cast, Stepping};
 use crate::figure::Figure;
 use crate::ozz::{Rays, Recipe};
 use crate::race::{self, Plan};
 use crate::results::Results;
+use crate::script::Script;
 use crate::{ground, street};
 
 const WITH_RAYS: &str = "the ozz recipe with three rays";

@@ -13,6 +13,7 @@ mod ozz;
 mod player;
 mod race;
 mod results;
+mod script;
 mod solving;
 mod street;
 mod walker;

@@ -2,12 +2,12 @@
 
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::shell::{cargo, root, run};
+use crate::shell::{cargo, copy, root, run};
 use crate::{c_package, godot, notices};
 
 /// Each package, and the program that it builds.
@@ -57,16 +57,4 @@ impl Dist {
         run(build.args(PROGRAMS.iter().flat_map(|(package, _)| ["--package", package])))?;
         Ok(root().join("target").join(folder))
     }
-}
-
-/// Copies a file, or a folder with all that it holds.
-pub fn copy(from: &Path, to: &Path) -> Result<()> {
-    if from.is_dir() {
-        return fs::read_dir(from)?.try_for_each(|entry| {
-            let name = entry?.file_name();
-            copy(&from.join(&name), &to.join(&name))
-        });
-    }
-    (to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::copy(from, to)).map(drop))
-        .with_context(|| format!("could not copy {} to {}", from.display(), to.display()))
 }

@@ -7,9 +7,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::dist::copy;
 use crate::notices;
-use crate::shell::{cargo, root, run};
+use crate::shell::{cargo, copy, root, run};
 
 const MANIFEST: &str = "integrations/godot/Cargo.toml";
 

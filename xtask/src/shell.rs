@@ -1,5 +1,6 @@
 //! Starting other programs.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -38,4 +39,16 @@ pub fn printed(command: &mut Command) -> Result<String> {
     let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("could not start {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed with {}", output.status);
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Copies a file, or a folder with all that it holds.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    if from.is_dir() {
+        return fs::read_dir(from)?.try_for_each(|entry| {
+            let name = entry?.file_name();
+            copy(&from.join(&name), &to.join(&name))
+        });
+    }
+    (to.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::copy(from, to)).map(drop))
+        .with_context(|| format!("could not copy {} to {}", from.display(), to.display()))
 }

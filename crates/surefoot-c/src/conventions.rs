@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use surefoot::{Quat, Transform, Vec3};
+use surefoot::{Parameter, Quat, Transform, Value, Vec3};
 
 use crate::boundary::{Growable, choice, sized};
 use crate::error::{Result, SfResult};
@@ -197,6 +197,33 @@ impl Space {
             rotation: self.rotation_out(ours.rotation),
             scale: self.scale_out(ours.scale),
         }
+    }
+}
+
+pub(crate) fn is_length(parameter: &Parameter) -> bool {
+    parameter.unit().ends_with(" units")
+}
+
+/// `value` holds the host's numbers.
+pub(crate) fn value_in(parameter: &Parameter, value: Value, space: &Space) -> Value {
+    let plain = Space::GLTF;
+    match value {
+        Value::Number(length) if is_length(parameter) => space.length_in(length).into(),
+        Value::Vector(point) if is_length(parameter) => space.point_in(plain.point_out(point)).into(),
+        Value::Vector(direction) => space.direction_in(plain.direction_out(direction)).into(),
+        Value::Rotation(rotation) => space.quaternion_in(plain.rotation_out(rotation)).into(),
+        value => value,
+    }
+}
+
+pub(crate) fn value_out(parameter: &Parameter, value: Value, space: &Space) -> Value {
+    let plain = Space::GLTF;
+    match value {
+        Value::Number(length) if is_length(parameter) => space.length_out(length).into(),
+        Value::Vector(point) if is_length(parameter) => plain.point_in(space.point_out(point)).into(),
+        Value::Vector(direction) => plain.direction_in(space.direction_out(direction)).into(),
+        Value::Rotation(rotation) => plain.quaternion_in(space.rotation_out(rotation)).into(),
+        value => value,
     }
 }
 

@@ -33,4 +33,5 @@ mod retarget;
 
 mod boundary;
 mod lease;
+mod lend;
 mod strided;

@@ -7,7 +7,7 @@ use surefoot::{Parameter, Scope, Value, ValueKind};
 
 use crate::boundary::{Growable, choice, nth, put_sized, sized, text};
 use crate::character::{Character, SfCharacter};
-use crate::conventions::{SfQuat, SfVec3, Space};
+use crate::conventions::{SfQuat, SfVec3, Space, is_length, value_in, value_out};
 use crate::error::{Result, SfResult, guard};
 use crate::rig::{Kind, SfRig};
 
@@ -87,33 +87,6 @@ pub struct SfParameter {
 
 impl Growable for SfValue {}
 impl Growable for SfParameter {}
-
-fn is_length(parameter: &Parameter) -> bool {
-    parameter.unit().ends_with(" units")
-}
-
-/// `value` holds the host's numbers.
-pub(crate) fn value_in(parameter: &Parameter, value: Value, space: &Space) -> Value {
-    let plain = Space::GLTF;
-    match value {
-        Value::Number(length) if is_length(parameter) => space.length_in(length).into(),
-        Value::Vector(point) if is_length(parameter) => space.point_in(plain.point_out(point)).into(),
-        Value::Vector(direction) => space.direction_in(plain.direction_out(direction)).into(),
-        Value::Rotation(rotation) => space.quaternion_in(plain.rotation_out(rotation)).into(),
-        value => value,
-    }
-}
-
-fn value_out(parameter: &Parameter, value: Value, space: &Space) -> Value {
-    let plain = Space::GLTF;
-    match value {
-        Value::Number(length) if is_length(parameter) => space.length_out(length).into(),
-        Value::Vector(point) if is_length(parameter) => plain.point_in(space.point_out(point)).into(),
-        Value::Vector(direction) => plain.direction_in(space.direction_out(direction)).into(),
-        Value::Rotation(rotation) => plain.quaternion_in(space.rotation_out(rotation)).into(),
-        value => value,
-    }
-}
 
 impl SfValue {
     fn of(kind: SfValueKind, number: f64) -> Self {

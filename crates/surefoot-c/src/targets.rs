@@ -10,7 +10,7 @@ use crate::character::{Character, SfCharacter};
 use crate::conventions::{SfQuat, SfVec3, Space};
 use crate::error::{Result, SfResult, guard};
 use crate::joints::{Layout, SfJoints};
-use crate::posing::edit_joints;
+use crate::lend::edit_joints;
 use crate::rig::{Kind, SfRig};
 
 /// A target for the gaze, a weapon, a hand, a chain or full-body reach.

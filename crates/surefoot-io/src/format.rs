@@ -1,7 +1,7 @@
 //! Telling formats by their content.
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::text;
+use crate::lines;
 
 pub(crate) const BINARY_FBX: &[u8] = b"Kaydara FBX Binary";
 
@@ -45,7 +45,7 @@ impl Format {
         if start.starts_with("; FBX") {
             return Some(Self::Fbx);
         }
-        text::numbered_lines(start).find_map(|(_, line)| match line.split_whitespace().next()? {
+        lines::numbered_lines(start).find_map(|(_, line)| match line.split_whitespace().next()? {
             "FBXHeaderExtension:" => Some(Self::Fbx),
             "v" | "vn" | "vt" | "mtllib" => Some(Self::Obj),
             word => word.eq_ignore_ascii_case("HIERARCHY").then_some(Self::Bvh),

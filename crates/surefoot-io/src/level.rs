@@ -9,7 +9,10 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
 use crate::linked::Links;
 use crate::math::{narrow, wide};
-use crate::{Mesh, Model, OpenOptions, disk, fbx, gltf, obj};
+use crate::mesh::{Mesh, Surface};
+use crate::model::Model;
+use crate::options::OpenOptions;
+use crate::{disk, fbx, gltf, obj};
 
 /// In its own units. Beyond this, single precision is coarser than a thousandth.
 const FAR: f32 = 8192.0;
@@ -25,13 +28,6 @@ pub struct Level {
     near: Option<(Vec3, Vec<Vec3>)>,
     warnings: Vec<String>,
     sources: Vec<PathBuf>,
-}
-
-/// What a reader finds.
-pub(crate) struct Surface {
-    pub points: Vec<Vec3>,
-    pub triangles: Vec<[u32; 3]>,
-    pub warnings: Vec<String>,
 }
 
 impl Level {

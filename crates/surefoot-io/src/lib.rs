@@ -20,6 +20,7 @@ mod format;
 mod gltf;
 mod level;
 mod limits;
+mod lines;
 mod linked;
 mod math;
 mod mesh;

@@ -6,10 +6,11 @@ use std::path::{Component, Path, PathBuf};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
+use crate::disk;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::image_type;
+use crate::options::OpenOptions;
 use crate::text::quoted;
-use crate::{OpenOptions, disk};
 
 /// The folder that a file's links start from. The default has none, and follows no link.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! The runtime's types to and from the double-precision ones that files are worked on in.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
-use surefoot::{Quat, Skeleton, Transform, Vec3};
+use surefoot::{Keys, Quat, Skeleton, Track, Transform, Vec3};
 
 pub(crate) fn wide(vector: Vec3) -> DVec3 {
     DVec3::from(vector.to_array().map(f64::from))
@@ -61,4 +61,15 @@ pub(crate) fn model_matrices(skeleton: &Skeleton, pose: &[Transform]) -> Vec<DAf
         model.push(joint.parent.map_or(DAffine3::IDENTITY, |parent| model[parent]) * matrix(local));
     }
     model
+}
+
+/// Whether any key is further from the first than `tolerance`, as a length or in radians.
+pub(crate) fn varies(track: &Track, tolerance: f64) -> bool {
+    match &track.keys {
+        Keys::Translation(keys) | Keys::Scale(keys) => {
+            keys.iter().any(|key| f64::from(key.distance(keys[0])) > tolerance)
+        }
+        Keys::Rotation(keys) => keys.iter().any(|key| f64::from(key.angle_to(keys[0])) > tolerance),
+        _ => true,
+    }
 }

@@ -96,3 +96,10 @@ pub(crate) fn skin_point(position: Vec3, influences: &mut [(usize, f32)], fallba
         std::array::from_fn(|slot| influences.get(slot).copied().filter(|it| it.1 > 0.0).unwrap_or((strongest, 0.0)));
     SkinPoint::new(position, kept.map(|(joint, _)| joint), kept.map(|(_, weight)| weight))
 }
+
+/// What a reader finds.
+pub(crate) struct Surface {
+    pub points: Vec<Vec3>,
+    pub triangles: Vec<[u32; 3]>,
+    pub warnings: Vec<String>,
+}

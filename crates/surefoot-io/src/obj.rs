@@ -5,10 +5,10 @@ use glam::DVec3;
 use surefoot::Vec3;
 
 use crate::error::{Error, Result};
-use crate::level::Surface;
 use crate::math::{narrow, wide};
+use crate::mesh::Surface;
 use crate::text::quoted;
-use crate::{limits, text};
+use crate::{limits, lines};
 
 /// A face's line in the file, and where its corners end in the list of all corners.
 struct Face {
@@ -32,7 +32,7 @@ pub(crate) fn read(bytes: &[u8], origin: Vec3) -> Result<Surface> {
     let text = surefoot::decode_text(bytes);
     let mut polygons = Polygons { origin: wide(origin), ..Polygons::default() };
     let mut statement = String::new();
-    for (line, content) in text::numbered_lines(&text) {
+    for (line, content) in lines::numbered_lines(&text) {
         let content = without_comment(content).trim_end();
         statement.extend([content.trim_end_matches('\\'), " "]);
         // Only numbers go on. A name may end in a backslash, and so do some letters in Shift-JIS.
@@ -64,7 +64,7 @@ fn is_windows_non_number(word: &str) -> bool {
 
 /// NaN for any of the ways in which exporters print a number that is not finite.
 fn coordinate(word: &str, line: usize) -> Result<f64> {
-    text::number(word, line).or_else(|error| {
+    lines::number(word, line).or_else(|error| {
         let is_non_number =
             word.split('(').next().is_some_and(|start| start.parse::<f32>().is_ok_and(|it| !it.is_finite()));
         if is_non_number || is_windows_non_number(word) { Ok(f64::NAN) } else { Err(error) }

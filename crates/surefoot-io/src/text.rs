@@ -1,10 +1,17 @@
-//! The lines and numbers of text files, and text as it is safe to print.
+//! Text as it is safe to print.
 
 use std::path::Path;
 
-/// Each line with its number from 1, whether it ends in LF, CRLF or CR.
-pub(crate) fn numbered_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r')))
+/// The first few of some names, quoted, and how many more there are.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 5;
+    let mut names = names.into_iter();
+    let show = |name: &str| if name.is_empty() { "(unnamed)".to_owned() } else { quoted(name) };
+    let list = names.by_ref().take(SHOWN).map(show).collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
 }
 
 /// A path with its control characters escaped, so that it cannot drive a terminal.
@@ -25,24 +32,4 @@ pub(crate) fn quoted(text: &str) -> String {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
     }
-}
-
-/// The first few of some names, quoted, and how many more there are.
-pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
-    const SHOWN: usize = 5;
-    let mut names = names.into_iter();
-    let show = |name: &str| if name.is_empty() { "(unnamed)".to_owned() } else { quoted(name) };
-    let list = names.by_ref().take(SHOWN).map(show).collect::<Vec<_>>().join(", ");
-    match names.count() {
-        0 => list,
-        more => format!("{list} and {more} more"),
-    }
-}
-
-/// A finite number on a line of a text file. A comma may stand for the point, as some exporters' locales have it.
-pub(crate) fn number(word: &str, line: usize) -> crate::error::Result<f64> {
-    let parsed = word.parse::<f64>().or_else(|_| word.replacen(',', ".", 1).parse());
-    let finite = parsed.ok().filter(|&value| (value as f32).is_finite());
-    finite
-        .ok_or_else(|| crate::Error::invalid(format!("line {line} has {} where a finite number belongs", quoted(word))))
 }

@@ -1,7 +1,7 @@
 //! The whole interface, with no window of its own.
 
 use anyhow::Result;
-use eframe::egui::{self, CentralPanel, Frame, Margin, Panel, Ui};
+use eframe::egui::{self, CentralPanel, Context, Frame, Margin, Panel, Ui, ViewportCommand};
 use surefoot_io::OpenOptions;
 
 use crate::files::Files;
@@ -62,7 +62,10 @@ impl Studio {
         let dt = context.input(|input| input.stable_dt).min(0.1);
         self.files.show(&context, &mut self.desk);
         let typed = if self.files.is_asking() { Vec::new() } else { Command::typed(&context) };
-        let chosen = Panel::top("menus").frame(bar(5)).show(ui, |ui| panels::menus(ui, self)).inner;
+        let chosen = Panel::top("menus")
+            .frame(bar(5))
+            .show(ui, |ui| panels::menus(ui, &self.desk, &self.files, self.mode))
+            .inner;
         typed.into_iter().chain(chosen).for_each(|command| command.run(self, &context));
         self.desk.refresh();
         self.modes.get(self.mode).update(&mut self.desk, dt);
@@ -109,4 +112,28 @@ impl Studio {
 
 fn bar(padding: i8) -> Frame {
     Frame::new().fill(theme::BAR).inner_margin(Margin::symmetric(8, padding))
+}
+
+impl Command {
+    pub fn run(self, studio: &mut Studio, context: &Context) {
+        let (desk, files, mode) = (&mut studio.desk, &mut studio.files, studio.modes.get(studio.mode));
+        match self {
+            Self::New => files.start_afresh(desk),
+            Self::Choose(errand) => files.choose(errand),
+            Self::CloseLevel => desk.set_site(None),
+            Self::Save => files.save(desk),
+            Self::Quit => context.send_viewport_cmd(ViewportCommand::Close),
+            Self::Undo if mode.undo_draft() => {}
+            Self::Undo => desk.undo(),
+            Self::Redo => desk.redo(),
+            Self::Frame => mode.frame(),
+            Self::ShowBones => desk.shows_bones ^= true,
+            Self::Keys => studio.shows_keys ^= true,
+            Self::Mode(kind) => studio.mode = kind,
+            Self::PlayOrJump if studio.mode == ModeKind::Play && mode.transport().is_playing => {}
+            Self::PlayOrPause | Self::PlayOrJump => mode.transport().toggle(),
+            Self::Step(frames) => mode.transport().step(frames),
+        }
+        context.request_repaint();
+    }
 }

@@ -4,7 +4,8 @@ use surefoot::Part;
 use surefoot::posing::OrientedBox;
 use wasm_bindgen::prelude::*;
 
-use crate::character::{Actor, RawCharacter};
+use crate::actor::Actor;
+use crate::character::RawCharacter;
 use crate::poses::RawMove;
 use crate::wire::{self, Address};
 

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use arrayvec::ArrayVec;
 use wasm_bindgen::prelude::*;
 
-use crate::character::{Actor, RawCharacter};
+use crate::actor::Actor;
+use crate::character::RawCharacter;
 use crate::rig::Kind;
 use crate::world::RawWorld;
 

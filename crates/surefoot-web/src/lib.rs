@@ -4,6 +4,7 @@
 //! Everything else passes as JSON.
 
 mod actions;
+mod actor;
 mod boxes;
 mod character;
 mod crowd;

@@ -2,7 +2,7 @@
 
 use surefoot::{Event, EventKind, LineKind, Reach, ReachStatus, Side, Status, WarpStatus};
 
-use crate::character::Actor;
+use crate::actor::Actor;
 use crate::rig::Kind;
 use crate::wire::Writer;
 

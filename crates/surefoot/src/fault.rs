@@ -1,6 +1,6 @@
 //! Errors that know which setting they are about.
 
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 /// An error, and the place in the settings that caused it, such as `gaze.joints[1].joint`.
 #[derive(Debug)]

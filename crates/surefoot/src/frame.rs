@@ -1,8 +1,7 @@
 //! What the host knows in one frame.
 
 use crate::math::scalar::nearest_whole;
-use crate::math::{Lane, all_finite};
-use crate::{Transform, Vec3};
+use crate::math::{Lane, Transform, Vec3, all_finite};
 
 /// Clips beyond the heaviest few have too little weight to decide anything.
 pub(crate) const MAX_CLIPS: usize = 4;

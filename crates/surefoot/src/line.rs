@@ -1,6 +1,6 @@
 //! Lines for the host to draw.
 
-use crate::Vec3;
+use crate::math::Vec3;
 
 /// What a [`Line`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

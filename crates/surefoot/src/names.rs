@@ -1,6 +1,6 @@
 //! Matching the names that people type.
 
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 /// A name without its namespace, punctuation and case: `mixamorig:Left_Foot` gives `leftfoot`.
 pub(crate) fn simplified(name: &str) -> String {

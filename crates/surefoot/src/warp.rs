@@ -1,10 +1,10 @@
 //! Bending a clip's path, so that it arrives at a target.
 
-use crate::clip::Place;
+use crate::clip::{Clip, Place};
 use crate::math::scalar::atan2;
-use crate::math::{Affine, Lane, angle_about};
+use crate::math::{Affine, Lane, Quat, Vec3, angle_about};
 use crate::near::Bearings;
-use crate::{Clip, Quat, Skeleton, Vec3};
+use crate::skeleton::Skeleton;
 
 // Lengths are in legs.
 /// A root turns to its target over about this much travel.

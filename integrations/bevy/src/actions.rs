@@ -4,9 +4,10 @@ use bevy_ecs::entity::Entity;
 use bevy_log::warn_once;
 use surefoot::{Effector, Error, Interaction, Side, Vec3, Weapon};
 
+use crate::character::Character;
 use crate::placement::Placement;
+use crate::target::Target;
 use crate::targets::anchored;
-use crate::{Character, Target};
 
 impl Character {
     /// Sends a hand, or both, to an entity, and follows that until the hand carries it or lets go. `plan` sets the time

@@ -14,9 +14,11 @@ use bevy_transform::components::Transform;
 use bevy_world_serialization::{WorldAsset, WorldAssetRoot, WorldInstance, WorldInstanceSpawner};
 use surefoot::Skeleton;
 
-use crate::assets::outdated;
+use crate::assets::{RigAsset, outdated};
+use crate::character::Character;
+use crate::controls::{Locomotion, Weights};
 use crate::kind::{Figure, Kind, Kinds, Recipe, Source};
-use crate::{Character, Locomotion, RigAsset, Targets, Weights};
+use crate::targets::Targets;
 
 /// Makes a character of the glTF scene that this entity, or a child of it, is the `WorldAssetRoot` of. With no scene,
 /// the entities below it are the joints. It gains a [`Character`] when the rig is ready, or else a [`RigError`].

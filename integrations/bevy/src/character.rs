@@ -10,10 +10,11 @@ use bevy_transform::components::Transform;
 use surefoot::posing::{OrientedBox, Puppet};
 use surefoot::{Effector, Error, Frame, Line, Pace, Part, Report, Rig, Scope, State};
 
-use crate::Weights;
+use crate::controls::{Locomotion, Weights};
 use crate::kind::Kind;
+use crate::performance::Performance;
 use crate::placement::Placement;
-use crate::posing::Performance;
+use crate::target::Target;
 
 /// A character whose rig is ready. The plugin adds it beside [`Surefoot`](crate::Surefoot), so `On<Add, Character>`
 /// tells when. It is replaced when the rig is, and removed with the scene.
@@ -39,7 +40,7 @@ pub struct Character {
     /// The effectors whose targets came from entities in the last frame.
     pub(crate) aimed: Vec<Effector>,
     /// What each hand was sent to, and whether the weapon came from an entity in the last frame.
-    pub(crate) objects: [Option<crate::Target>; 2],
+    pub(crate) objects: [Option<Target>; 2],
     pub(crate) is_armed: bool,
     pub(crate) performance: Performance,
     /// What the state has been given so far.
@@ -238,6 +239,18 @@ pub(crate) fn write_joints(characters: Query<&Character>, mut transforms: Query<
     {
         if let Ok(mut joint) = transforms.get_mut(entity) {
             *joint = Transform { translation: translation.into(), rotation: rotation.into(), scale: scale.into() };
+        }
+    }
+}
+
+pub(crate) fn read_controls(mut characters: Query<(&mut Character, Option<&Weights>, Option<&Locomotion>)>) {
+    for (character, weights, locomotion) in &mut characters {
+        let Character { kind, state, frame, weights: applied, .. } = character.into_inner();
+        let weights = weights.copied().unwrap_or_default();
+        weights.pass_on(applied, &kind.start, state);
+        *applied = weights;
+        if let Some(locomotion) = locomotion {
+            *frame = frame.take().map(|frame| locomotion.add_to(frame));
         }
     }
 }

@@ -5,8 +5,6 @@ use bevy_math::Vec3;
 use bevy_reflect::prelude::*;
 use surefoot::{Frame, Side, State, Weight};
 
-use crate::Character;
-
 /// How much of each behaviour is applied, from 0, the clip, to 1, the default. Each multiplies the weight that the rig
 /// file starts a character with, and fades when it is changed. [`Character::set`] has those of single limbs.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
@@ -79,7 +77,7 @@ pub struct Locomotion {
 }
 
 impl Locomotion {
-    fn add_to(&self, mut frame: Frame) -> Frame {
+    pub(crate) fn add_to(&self, mut frame: Frame) -> Frame {
         if let Some(velocity) = self.velocity {
             frame = frame.with_velocity(velocity.into());
         }
@@ -87,17 +85,5 @@ impl Locomotion {
             frame = frame.with_contacts(&self.contacts);
         }
         frame.with_airborne(self.airborne)
-    }
-}
-
-pub(crate) fn read_controls(mut characters: Query<(&mut Character, Option<&Weights>, Option<&Locomotion>)>) {
-    for (character, weights, locomotion) in &mut characters {
-        let Character { kind, state, frame, weights: applied, .. } = character.into_inner();
-        let weights = weights.copied().unwrap_or_default();
-        weights.pass_on(applied, &kind.start, state);
-        *applied = weights;
-        if let Some(locomotion) = locomotion {
-            *frame = frame.take().map(|frame| locomotion.add_to(frame));
-        }
     }
 }

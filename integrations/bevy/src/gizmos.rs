@@ -11,7 +11,9 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use surefoot::LineKind;
 
-use crate::{Character, DebugLines, SurefootSystems};
+use crate::character::Character;
+use crate::schedule::SurefootSystems;
+use crate::step::DebugLines;
 
 /// The gizmo group of [`DebugLines`]. Its `GizmoConfig` sets their width and depth bias, or hides them all.
 #[derive(GizmoConfigGroup, Reflect, Clone, Debug, Default)]

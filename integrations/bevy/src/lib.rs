@@ -26,13 +26,16 @@ mod gizmos;
 mod ground;
 mod kind;
 mod pace;
+mod performance;
 mod placement;
 mod playing;
 mod plugin;
 mod posing;
 mod retarget;
 mod root_motion;
+mod schedule;
 mod step;
+mod target;
 mod targets;
 
 pub use assets::{MoveAsset, PoseAsset, RigAsset};
@@ -43,14 +46,16 @@ pub use controls::{Locomotion, Weights};
 pub use gizmos::SurefootGizmos;
 pub use ground::Ground;
 pub use pace::Paced;
-pub use plugin::{SurefootPlugin, SurefootSystems};
+pub use plugin::SurefootPlugin;
 pub use posing::{MovePlayer, Posed};
 pub use retarget::Retargeter;
 pub use root_motion::RootMotion;
+pub use schedule::SurefootSystems;
 pub use step::{Contact, Crowd, DebugLines};
 /// The runtime. Its vectors and rotations convert to and from Bevy's with `into`.
 pub use surefoot;
-pub use targets::{Target, Targets};
+pub use target::Target;
+pub use targets::Targets;
 
 /// What most games use.
 pub mod prelude {

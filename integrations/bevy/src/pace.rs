@@ -6,7 +6,7 @@ use bevy_asset::Assets;
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
 
-use crate::Character;
+use crate::character::Character;
 
 /// Plays this character's clips that travel, such as its walk and its run, at the rate that its feet advise for stairs
 /// and slopes. The rate multiplies each clip's own speed, which stays the game's to set.

@@ -10,7 +10,7 @@ use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use surefoot::Frame;
 
-use crate::Character;
+use crate::character::Character;
 
 /// Stands for a pose, a move or a clip that the rig does not know. It takes its share of a blend, and has no steps.
 const NO_CLIP: usize = usize::MAX;

@@ -5,10 +5,16 @@ use bevy_ecs::prelude::*;
 use bevy_transform::TransformSystems;
 use surefoot::posing::HandShapes;
 
-use crate::{
-    Contact, DebugLines, Ground, Locomotion, MovePlayer, Paced, Posed, RigError, RootMotion, Surefoot, Targets,
-    Weights, assets, bind, character, controls, ground, kind, pace, playing, posing, root_motion, step, targets,
-};
+use crate::bind::{RigError, Surefoot};
+use crate::controls::{Locomotion, Weights};
+use crate::ground::Ground;
+use crate::pace::Paced;
+use crate::posing::{MovePlayer, Posed};
+use crate::root_motion::RootMotion;
+use crate::schedule::SurefootSystems;
+use crate::step::{Contact, DebugLines};
+use crate::targets::Targets;
+use crate::{assets, bind, character, ground, kind, pace, playing, posing, root_motion, step, targets};
 
 /// Adjusts the pose of every entity that has a [`Surefoot`]. Add it after `DefaultPlugins`.
 #[derive(Debug)]
@@ -27,19 +33,6 @@ impl SurefootPlugin {
     pub fn with_hand_shapes(self, hand_shapes: HandShapes) -> Self {
         Self { hand_shapes }
     }
-}
-
-/// The plugin's systems, which run in this order in `PostUpdate`.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum SurefootSystems {
-    /// Before `AnimationSystems`: sets the rate of [`Paced`] clips, takes back the last frame's adjustments, and finds a
-    /// rig for each new character.
-    Restore,
-    /// After `AnimationSystems`: reads joints, roots, clips and targets. Whatever moves them must run before this.
-    Read,
-    /// Before `TransformSystems::Propagate`: steps the characters, writes their joints and sends each [`Contact`].
-    Step,
 }
 
 impl Plugin for SurefootPlugin {
@@ -63,7 +56,7 @@ impl Plugin for SurefootPlugin {
         let restore = (character::restore_joints, bind::release_characters, bind::bind_characters);
         let read = (
             character::read_joints,
-            controls::read_controls,
+            character::read_controls,
             posing::apply_posing,
             playing::read_clips,
             root_motion::take_root_motion,

@@ -1,16 +1,14 @@
 //! Poses and moves, laid over the animation before the step.
 
-use std::sync::Arc;
-
 use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_log::warn_once;
 use bevy_reflect::prelude::*;
 use bevy_time::Time;
 use surefoot::Transform;
-use surefoot::posing::{FittedMove, Move, OrientedBox, Puppet};
 
-use crate::{Character, MoveAsset, PoseAsset};
+use crate::assets::{MoveAsset, PoseAsset};
+use crate::character::Character;
 
 /// Holds a humanoid in a pose. The feet, gaze and hands still adjust it.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -78,28 +76,6 @@ impl MovePlayer {
         let time = Some(self.time + dt * self.speed).filter(|time| time.is_finite()).unwrap_or(0.0);
         self.is_finished = !self.repeats && if self.speed < 0.0 { time <= 0.0 } else { time >= duration };
         self.time = if self.repeats && duration > 0.0 { time.rem_euclid(duration) } else { time.clamp(0.0, duration) };
-    }
-}
-
-/// What posing did to one character in this frame.
-#[derive(Debug, Default)]
-pub(crate) struct Performance {
-    /// The share of the pose that is not from clips.
-    pub share: f32,
-    fitted: Option<(Arc<Move>, FittedMove)>,
-    /// While a move has any weight.
-    move_time: Option<f32>,
-}
-
-impl Performance {
-    pub fn active_boxes<'a>(&'a self, pose: &'a [Transform]) -> impl Iterator<Item = (&'a str, OrientedBox)> {
-        let playing = self.fitted.as_ref().zip(self.move_time);
-        playing.into_iter().flat_map(|((_, fitted), time)| fitted.active_boxes(time, pose))
-    }
-
-    fn fit(&mut self, puppet: &Puppet, motion: &Arc<Move>) -> &FittedMove {
-        self.fitted.take_if(|(fitted, _)| !Arc::ptr_eq(fitted, motion));
-        &self.fitted.get_or_insert_with(|| (motion.clone(), puppet.fit(motion))).1
     }
 }
 

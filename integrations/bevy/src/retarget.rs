@@ -10,8 +10,9 @@ use bevy_world_serialization::WorldAsset;
 use surefoot::posing::Puppet;
 use surefoot::{Keys, Rig};
 
+use crate::bind::RigError;
+use crate::character::Character;
 use crate::kind::{Figure, Source, resample};
-use crate::{Character, RigError};
 
 /// Ten minutes of a capture keep every frame.
 const MOST_SAMPLES: usize = 72_000;

@@ -5,8 +5,9 @@ use bevy_math::{Quat, Vec3};
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 
+use crate::character::Character;
+use crate::pace::Paced;
 use crate::placement::{Placement, to_runtime};
-use crate::{Character, Paced};
 
 /// Takes the travel out of this character's clips, and moves its entity by that. To warp it, give the character's
 /// [state](Character::state_mut) a [`Warp`](surefoot::Warp).

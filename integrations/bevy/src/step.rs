@@ -9,7 +9,7 @@ use bevy_reflect::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPool};
 use surefoot::{EventKind, Member};
 
-use crate::Character;
+use crate::character::Character;
 
 /// The characters in one task: a multiple of every SIMD width, and worth far more than starting a task costs.
 const BATCH: usize = 32;

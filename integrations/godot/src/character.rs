@@ -8,11 +8,11 @@ use surefoot::{Frame, Line, Report, RootMove, State, Status, Transform};
 
 use crate::body::Body;
 use crate::controls::Controls;
-use crate::crowd::{Moment, Turn};
 use crate::kind::Kind;
 use crate::playing::{Animator, NO_CLIP, Playing};
 use crate::poser::SurefootPoseModifier3D;
 use crate::probe::Probe;
+use crate::turn::{Moment, Turn};
 
 /// A character that was not stepped for a while, and has moved by this many leg lengths since, starts afresh.
 const MOST_UNSEEN_TRAVEL: f32 = 0.1;

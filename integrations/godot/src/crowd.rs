@@ -5,51 +5,18 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use godot::classes::Engine;
 use godot::classes::skeleton_3d::ModifierCallbackModeProcess as Callback;
-use godot::prelude::*;
 use surefoot::Member;
 
 use crate::character::Character;
 use crate::ground::Ground;
+use crate::turn::{Moment, Turn};
 
 /// A multiple of every SIMD width, and few enough to stay in the cache between being read and being stepped.
 const BATCH: usize = 16;
 
 thread_local! {
     static CROWD: RefCell<Vec<Weak<RefCell<Character>>>> = const { RefCell::new(Vec::new()) };
-}
-
-/// One drawn frame, or one physics tick.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Moment {
-    is_physics: bool,
-    count: u64,
-    pub tick: u64,
-}
-
-impl Moment {
-    fn now() -> Self {
-        let engine = Engine::singleton();
-        let (is_physics, tick) = (engine.is_in_physics_frame(), engine.get_physics_frames());
-        Self { is_physics, count: if is_physics { tick } else { engine.get_process_frames() }, tick }
-    }
-}
-
-#[derive(Default)]
-pub struct Turn {
-    /// Whether its pose and its place are final before its skeleton is updated.
-    pub can_go_early: bool,
-    /// How many were in its last step's crowd.
-    pub company: usize,
-    stepped: Option<Moment>,
-    is_unwritten: bool,
-}
-
-impl Turn {
-    pub fn has_missed_one(&self, now: Moment) -> bool {
-        self.stepped.is_some_and(|last| last.is_physics != now.is_physics || last.count + 1 < now.count)
-    }
 }
 
 /// It leaves when it is dropped.

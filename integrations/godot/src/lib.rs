@@ -18,6 +18,7 @@ mod probe;
 mod properties;
 mod scene;
 mod surface;
+mod turn;
 
 #[allow(unsafe_code, missing_docs, reason = "this is the entry point that Godot calls")]
 mod entry {

@@ -6,18 +6,18 @@ mod skin;
 
 mod clip;
 
+pub(crate) use self::clip::{SfClip, SfInterpolation, SfProperty, SfTrack};
+
 use std::ffi::{c_char, c_void};
 
 use surefoot::{ChainSettings, Rig, RigBuilder, Skeleton, SkinPoint};
 
-pub(crate) use self::clip::{SfClip, SfInterpolation, SfProperty, SfTrack};
 use self::skeleton::SfSkeleton;
 use self::skin::SfSkin;
 use crate::boundary::{Growable, array, sized, sized_array, text};
-use crate::conventions::{SfConventions, Space};
+use crate::conventions::{SfConventions, Space, value_in};
 use crate::error::{Result, SfResult};
 use crate::joints::Layout;
-use crate::parameters::value_in;
 
 /// A line of joints that reaches for a target. Its other settings are the parameters `chains.NAME.*`.
 #[derive(Clone, Copy)]

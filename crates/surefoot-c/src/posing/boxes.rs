@@ -5,11 +5,11 @@ use std::ffi::c_char;
 use surefoot::Transform;
 use surefoot::posing::OrientedBox;
 
-use super::edit_joints;
 use crate::boundary::{fill, need, put};
 use crate::conventions::{SfQuat, SfTransform, SfVec3, Space};
 use crate::error::{SfResult, guard};
 use crate::joints::SfJoints;
+use crate::lend::edit_joints;
 use crate::rig::{Kind, SfRig};
 
 /// A box at any angle.

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use surefoot::posing::{FittedMove, Move};
 
 use super::boxes::SfBox;
+use super::finite;
 use super::pose::{SfHandShapes, or_built_in};
-use super::{edit_joints, finite};
 use crate::boundary::{Growable, array, create, fill, need, put, sized};
 use crate::conventions::SfTransform;
 use crate::error::{SfResult, guard};
 use crate::joints::SfJoints;
+use crate::lend::edit_joints;
 use crate::rig::{Kind, SfRig};
 
 /// A timed list of poses with boxes, ready to play on one rig.

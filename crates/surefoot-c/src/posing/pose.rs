@@ -5,10 +5,11 @@ use std::ffi::{c_char, c_void};
 
 use surefoot::posing::{HandShapes, Pose};
 
-use super::{edit_joints, finite};
+use super::finite;
 use crate::boundary::{array, create, fill_text, need, put, text};
 use crate::error::{SfResult, guard};
 use crate::joints::SfJoints;
+use crate::lend::edit_joints;
 use crate::rig::{Kind, SfRig};
 
 /// The built-in hand shapes, and those of a file. Wherever one is taken, null means the built-in ones alone.

@@ -3,18 +3,18 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
+use surefoot::Part;
 use surefoot::posing::{Handle, Poser};
 
-use super::edit_joints;
 use super::pose::SfPose;
 use crate::boundary::{array, create, need, offer, put, sized_array, text};
 use crate::conventions::{SfQuat, SfTransform, SfVec3};
 use crate::error::{Result, SfResult, guard};
 use crate::joints::SfJoints;
 use crate::lease::Exclusive;
+use crate::lend::edit_joints;
 use crate::rig::{Kind, SfRig};
 use crate::targets::SfGoal;
-use surefoot::Part;
 
 /// One humanoid being posed. Pinned hands and feet stay where they are through every edit. Points and turns are in
 /// model space. A part goes by its VRM name, and a limb by a name such as "leftArm" or by any of its parts.

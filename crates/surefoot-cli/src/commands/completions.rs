@@ -1,8 +1,6 @@
 //! `surefoot completions`
 
-use clap::CommandFactory;
-
-use crate::{Cli, help, terminal};
+use crate::{help, terminal};
 
 const EXAMPLES: &[&str] = &[
     "surefoot completions bash > ~/.local/share/bash-completion/completions/surefoot",
@@ -20,9 +18,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> anyhow::Result<()> {
+    pub fn run(self, mut cli: clap::Command) -> anyhow::Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "surefoot", &mut script);
+        clap_complete::generate(self.shell, &mut cli, "surefoot", &mut script);
         terminal::print(String::from_utf8_lossy(&script).trim_end())
     }
 }

@@ -26,7 +26,8 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(self) -> anyhow::Result<()> {
+    /// `cli` describes the whole command line, for completions.
+    pub fn run(self, cli: fn() -> clap::Command) -> anyhow::Result<()> {
         match self {
             Self::Demo(command) => command.run(),
             Self::Inspect(command) => command.run(),
@@ -37,7 +38,7 @@ impl Command {
             Self::Reach(command) => command.run(),
             Self::Pose(command) => command.run(),
             Self::Tween(command) => command.run(),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(cli()),
         }
     }
 }

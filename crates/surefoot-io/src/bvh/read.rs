@@ -7,7 +7,7 @@ use super::END_SUFFIX;
 use super::words::Words;
 use crate::error::{Error, Result};
 use crate::math::{narrow, narrow_rotation, wide};
-use crate::{limits, text};
+use crate::{limits, lines};
 
 /// A file as it stands, in its own units and axes.
 pub(crate) struct Capture {
@@ -119,7 +119,7 @@ fn motion(words: &mut Words, claimed: usize, columns: usize) -> Result<(Vec<f32>
             let fault = format!("does not have {columns} numbers, one for each channel");
             Err(Error::invalid(format!("the frame before or at line {line_before} {fault}")))
         } else {
-            text::number(word, words.line)
+            lines::number(word, words.line)
         };
         match number {
             Ok(number) => values.push(number as f32),

@@ -1,7 +1,8 @@
 //! The words of a BVH file, with their line numbers.
 
 use crate::error::{Error, Result};
-use crate::text::{self, quoted};
+use crate::lines;
+use crate::text::quoted;
 
 #[derive(Clone)]
 pub(super) struct Words<'a> {
@@ -32,7 +33,7 @@ impl<'a> Words<'a> {
     }
 
     pub fn number(&mut self) -> Result<f64> {
-        text::number(self.word()?, self.line)
+        lines::number(self.word()?, self.line)
     }
 
     pub fn whole(&mut self) -> Result<usize> {

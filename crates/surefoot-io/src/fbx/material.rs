@@ -10,8 +10,9 @@ use super::math::{affine, property};
 use crate::format::is_png_or_jpeg;
 use crate::gltf::Finish;
 use crate::linked::Links;
+use crate::mesh::Mesh;
 use crate::text::{listed, quoted};
-use crate::{Mesh, disk, limits};
+use crate::{disk, limits};
 
 pub(super) struct Materials<'a> {
     links: &'a Links,

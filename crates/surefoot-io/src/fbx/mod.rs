@@ -9,15 +9,16 @@ mod merge;
 mod mesh;
 mod primitive;
 mod shapes;
+mod skin;
 mod take;
 
+use self::load::{load, memory_allowed};
 use crate::error::Result;
 use crate::flaws::Flaws;
 use crate::gltf::{self, Builder, Document};
 use crate::limits;
 use crate::linked::Links;
 use joints::{bare_bones, skeleton};
-use load::{load, memory_allowed};
 use losses::left_out;
 
 /// A character with its materials and takes, and a warning for each thing that is left out.

@@ -8,14 +8,14 @@ use ufbx::{BlendShape, Node, UvSet};
 use super::material::{Materials, uv_set_of};
 use super::math::wide_vector;
 use super::merge::Merger;
-use super::mesh::Skin;
 use super::shapes;
+use super::skin::Skin;
 use crate::error::Result;
 use crate::flaws::Flaws;
 use crate::gltf::{Builder, Finish};
+use crate::limits;
 use crate::math::{narrow, transform_normal};
-use crate::mesh::skin_point;
-use crate::{Mesh, limits};
+use crate::mesh::{Mesh, skin_point};
 
 /// A mesh, as one node shows it.
 pub(super) struct Source<'a> {

@@ -12,7 +12,8 @@ use super::load::{allocator, explain};
 use super::math::{rotation, vector};
 use super::shapes;
 use crate::error::Result;
-use crate::{ClipExtras, limits};
+use crate::gltf::ClipExtras;
+use crate::limits;
 
 /// Keys a second for curves that are not already sampled.
 const RESAMPLE_RATE: f64 = 60.0;

@@ -4,10 +4,9 @@ use std::cell::{Cell, OnceCell};
 
 use serde_json::json;
 
-use super::Document;
-use super::compressed::expand_meshopt;
-use super::document::MESHOPT_EXTENSIONS;
+use super::document::{Document, MESHOPT_EXTENSIONS};
 use super::json::Object;
+use super::meshopt::expand_meshopt;
 use crate::error::Result;
 use crate::limits;
 

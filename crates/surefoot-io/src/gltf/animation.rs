@@ -5,15 +5,15 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use serde_json::{Value, json};
 use surefoot::{Clip, Interpolation, Keys, Quat, Track, Vec3};
 
-use super::accessor::Usage;
+use super::accessor::{Reader, Usage};
+use super::channel::{PATHS, increasing, interpolation_name, read_interpolation, target};
+use super::document::Document;
+use super::extras::ClipExtras;
 use super::json::Object;
-use super::nodes::unit;
-use super::{ClipExtras, Document, Nodes, Reader};
+use super::nodes::{Nodes, unit};
 use crate::error::Result;
 use crate::limits;
 use crate::text::listed;
-
-const PATHS: [&str; 3] = ["translation", "rotation", "scale"];
 
 /// A channel that moves a node.
 struct Channel<'a> {
@@ -58,30 +58,6 @@ fn channels(animation: Object) -> Result<Vec<Channel>> {
         channels.push(Channel { node, path, sampler });
     }
     Ok(channels)
-}
-
-pub(super) fn target(target: Object<'_>) -> Result<Option<(usize, &str)>> {
-    let pointer = target.extension("KHR_animation_pointer").and_then(|extension| extension.text("pointer"));
-    let pointed = pointer.and_then(|pointer| pointer.strip_prefix("/nodes/")?.split_once('/'));
-    let pointed = pointed.and_then(|(node, path)| Some((node.parse().ok()?, path)));
-    Ok(pointed.or(target.whole("node")?.zip(target.text("path"))).filter(|(_, path)| PATHS.contains(path)))
-}
-
-pub(super) fn read_interpolation(sampler: Object) -> Result<Interpolation> {
-    match sampler.text("interpolation") {
-        None | Some("LINEAR") => Ok(Interpolation::Linear),
-        Some("STEP") => Ok(Interpolation::Step),
-        Some("CUBICSPLINE") => Ok(Interpolation::Cubic),
-        Some(_) => Err(sampler.fault("has an unknown interpolation")),
-    }
-}
-
-pub(super) fn interpolation_name(interpolation: Interpolation) -> &'static str {
-    match interpolation {
-        Interpolation::Step => "STEP",
-        Interpolation::Cubic => "CUBICSPLINE",
-        _ => "LINEAR",
-    }
 }
 
 fn read_track(reader: &Reader, nodes: &Nodes, &Channel { node, path, sampler }: &Channel) -> Result<Track> {
@@ -136,16 +112,6 @@ pub(crate) fn write_clip(
             (clip.name().into(), channels.into(), samplers.into());
         animation
     })
-}
-
-/// glTF wants every time later than the one before.
-pub(super) fn increasing(times: &[f32], delay: f32) -> Vec<f32> {
-    let later = |earliest: &mut f32, &time: &f32| {
-        let time = earliest.max(time + delay);
-        *earliest = time.next_up();
-        Some(time)
-    };
-    times.iter().scan(0.0, later).collect()
 }
 
 /// The property's name, the accessor of its values and the interpolation's name.

@@ -7,10 +7,11 @@ use serde_json::{Value, json};
 use surefoot::{Skeleton, SkinPoint, Vec3};
 
 use super::accessor::{Component, Usage};
-use super::document::push;
-use super::{Document, json, write_transform};
-use crate::Mesh;
+use super::document::{Document, push};
+use super::json;
+use super::nodes::write_transform;
 use crate::math::{model_matrices, try_inverse};
+use crate::mesh::Mesh;
 
 /// Writes nodes, skins and meshes. Meshes share their equal materials and textures.
 pub(crate) struct Builder {

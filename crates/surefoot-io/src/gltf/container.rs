@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 use serde_json::Value;
 
-use super::Document;
+use super::document::Document;
 use crate::error::{Error, ErrorKind, Result};
 
 const HEADER_BYTES: usize = 12;

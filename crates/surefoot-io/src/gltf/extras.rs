@@ -3,11 +3,11 @@
 use serde_json::{Map, Value, json};
 use surefoot::{Clip, Interpolation, Keys, Track, Transform, Vec3};
 
-use super::accessor::{Component, Usage};
-use super::animation::{increasing, interpolation_name, read_interpolation, target};
+use super::accessor::{Component, Reader, Usage};
+use super::channel::{increasing, interpolation_name, read_interpolation, target};
+use super::document::Document;
 use super::json::Object;
 use super::morph::Morph;
-use super::{Document, Reader};
 use crate::error::{Error, Result};
 use crate::limits;
 

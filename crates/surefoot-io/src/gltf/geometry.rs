@@ -3,18 +3,20 @@
 use glam::{DAffine3, DMat3};
 use surefoot::{Quat, SkinPoint, Transform, Vec3};
 
+use super::accessor::Reader;
+use super::document::Document;
 use super::json::Object;
 use super::material::Materials;
 use super::morph::Morph;
+use super::nodes::Nodes;
 use super::primitive::Primitive;
-use super::{Document, Nodes, Reader, Skin, read_skins};
+use super::skins::{Skin, read_skins};
 use crate::error::Result;
 use crate::flaws::Flaws;
-use crate::level::Surface;
+use crate::limits;
 use crate::limits::Limit;
 use crate::math::{matrix, narrow, transform_normal, wide};
-use crate::mesh::skin_point;
-use crate::{Mesh, limits};
+use crate::mesh::{Mesh, Surface, skin_point};
 
 /// One primitive, and the joints that show it.
 struct Use<'a> {

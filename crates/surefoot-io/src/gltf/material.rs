@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::Reader;
+use super::accessor::Reader;
 use super::json::{Object, whole};
 use super::primitive::Primitive;
-use crate::Mesh;
 use crate::error::Result;
 use crate::format::is_png_or_jpeg;
+use crate::mesh::Mesh;
 
 pub(super) struct Materials<'a> {
     reader: &'a Reader<'a>,

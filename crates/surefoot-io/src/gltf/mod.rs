@@ -3,6 +3,7 @@
 mod accessor;
 mod animation;
 mod build;
+mod channel;
 mod compressed;
 mod container;
 mod document;
@@ -11,6 +12,7 @@ mod gather;
 mod geometry;
 mod json;
 mod material;
+mod meshopt;
 mod morph;
 mod nodes;
 mod primitive;

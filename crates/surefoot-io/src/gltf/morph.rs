@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::Document;
+use super::document::Document;
 use super::json::{Object, list, whole};
 
 /// A node whose mesh has morph targets.

@@ -6,7 +6,7 @@ use glam::{DAffine3, DMat4};
 use serde_json::{Value, json};
 use surefoot::{Quat, Transform, Vec3};
 
-use super::Document;
+use super::document::Document;
 use super::json::{self, Object};
 use crate::error::{Error, Result};
 use crate::limits::{self, Limit};

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::Reader;
+use super::accessor::Reader;
 use super::compressed::Draco;
 use super::json::Object;
 use crate::error::Result;

@@ -3,8 +3,8 @@
 use glam::{DAffine3, DMat4};
 use surefoot::SkinBinding;
 
-use super::nodes::affine;
-use super::{Nodes, Reader};
+use super::accessor::Reader;
+use super::nodes::{Nodes, affine};
 use crate::error::Result;
 use crate::limits;
 

@@ -8,8 +8,7 @@ use std::ops::Range;
 
 use serde_json::{Value, json};
 
-use super::Document;
-use super::document::MESHOPT_EXTENSIONS;
+use super::document::{Document, MESHOPT_EXTENSIONS};
 use super::json::{list, whole};
 
 /// The starts of the names of extensions whose references are all in the tables below.

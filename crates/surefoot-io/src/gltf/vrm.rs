@@ -3,8 +3,9 @@
 use serde_json::Value;
 use surefoot::{Humanoid, Part, Vec3};
 
+use super::document::Document;
 use super::json::{list, whole};
-use super::{Document, Nodes};
+use super::nodes::Nodes;
 
 #[derive(Clone)]
 pub(crate) struct Avatar {

@@ -3,7 +3,7 @@
 use surefoot::{Clip, FeetSettings, Humanoid, Joint, Rig, RigBuilder, Skeleton, SkinPoint};
 
 use super::Model;
-use crate::transfer::varies;
+use crate::math::varies;
 
 /// Hips and two legs of two joints.
 const FEWEST_JOINTS: usize = 5;

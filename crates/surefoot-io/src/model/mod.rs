@@ -13,8 +13,9 @@ use std::sync::Arc;
 use surefoot::{Clip, Humanoid, Joint, Rig, RigBuilder, Skeleton, SkinPoint, Transform, Vec3};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::gltf::{self, Avatar, Document};
-use crate::{ClipExtras, Mesh, limits};
+use crate::gltf::{self, Avatar, ClipExtras, Document};
+use crate::limits;
+use crate::mesh::Mesh;
 
 /// A character, or any other file with a skeleton or clips. It remembers the rest of its file, and saves that too.
 #[derive(Clone)]

@@ -13,7 +13,8 @@ use crate::format::Format;
 use crate::gltf::{self, Document, Nodes, Reader};
 use crate::linked::Links;
 use crate::math::model_matrices;
-use crate::{OpenOptions, bvh, disk, fbx, limits};
+use crate::options::OpenOptions;
+use crate::{bvh, disk, fbx, limits};
 
 impl Model {
     /// Reads a glTF, VRM, FBX or BVH file, whatever it is named. FBX becomes metres and Y up.

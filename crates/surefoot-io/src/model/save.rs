@@ -6,10 +6,11 @@ use serde_json::Value;
 use surefoot::{Clip, Keys, Track};
 
 use super::{Model, Origin};
+use crate::bvh;
+use crate::disk::write_atomically;
 use crate::error::{Error, ErrorKind, Result};
 use crate::gltf::{self, Document};
 use crate::text::listed;
-use crate::{bvh, write_atomically};
 
 #[derive(PartialEq)]
 enum Output {

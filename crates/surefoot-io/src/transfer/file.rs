@@ -5,7 +5,8 @@ use std::path::Path;
 use surefoot::Clip;
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::{Model, OpenOptions};
+use crate::model::Model;
+use crate::options::OpenOptions;
 
 /// The clips that `FILE` or `FILE#NAME_OR_INDEX` stands for, and the model that they were made on.
 #[derive(Clone, Debug)]

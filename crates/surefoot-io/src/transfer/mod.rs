@@ -2,18 +2,18 @@
 
 mod file;
 mod pairing;
-mod roll;
+mod side;
 mod tracks;
 
 pub use file::ClipFile;
-pub(crate) use pairing::varies;
 
 use surefoot::posing::Puppet;
 use surefoot::{Clip, Humanoid};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::gltf::ClipExtras;
+use crate::model::Model;
 use crate::text::{listed, quoted};
-use crate::{ClipExtras, Model};
 use pairing::{Likeness, Pairing};
 
 /// A clip from another file, ready for a character.

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DVec3};
-use surefoot::{Clip, Keys, Track};
+use glam::{DQuat, DVec3};
+use surefoot::{Clip, Keys, Track, Transform};
 
-use super::roll::rolled_joint;
-use crate::Model;
-use crate::math::{model_matrices, try_inverse, wide};
-use crate::text::{listed, quoted};
+use super::side::{Side, Twins};
+use crate::math::{decompose, varies, wide, wide_rotation};
+use crate::model::Model;
+use crate::text::listed;
 
 /// Skeletons are the same if their bones differ by less than this share of their lengths, taken together.
 const SAME_LENGTHS: f64 = 0.02;
@@ -21,20 +21,15 @@ const SAME_AXES: f64 = 0.7;
 /// Bones shorter than this share of the longest have no telling direction.
 const SHORT_BONE: f64 = 0.3;
 
+/// In radians: bind poses twist a bone by less than this, and conventions for its axes by more.
+const SAME_ROLL: f64 = 0.6;
+/// In radians: bones that point within this of each other are in one pose, and children within it are in one line.
+const SAME_WAY: f64 = 0.17;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Likeness {
     Same,
     AnyProportions,
-}
-
-/// One skeleton of the two.
-pub(super) struct Side<'a> {
-    pub model: &'a Model,
-    pub rest: Vec<DAffine3>,
-    /// Each joint's match on the other side.
-    pub twins: Vec<Option<usize>>,
-    /// Each joint's nearest ancestor that has a match.
-    pub anchors: Vec<Option<usize>>,
 }
 
 pub(super) struct Pairing<'a> {
@@ -131,44 +126,6 @@ impl<'a> Pairing<'a> {
     }
 }
 
-impl<'a> Side<'a> {
-    fn new(model: &'a Model, twins: Vec<Option<usize>>) -> Self {
-        let mut anchors: Vec<Option<usize>> = Vec::with_capacity(twins.len());
-        for joint in model.skeleton().joints() {
-            anchors.push(joint.parent.and_then(|parent| twins[parent].map(|_| parent).or(anchors[parent])));
-        }
-        Self { model, rest: model_matrices(model.skeleton(), &model.skeleton().rest_pose()), twins, anchors }
-    }
-
-    fn name(&self, joint: usize) -> String {
-        quoted(&self.model.skeleton().joints()[joint].name)
-    }
-
-    /// World units in one of a joint's own, or 1 for the world itself.
-    pub fn unit(&self, joint: Option<usize>) -> f64 {
-        joint.map_or(1.0, |joint| self.rest[joint].matrix3.determinant().abs().cbrt())
-    }
-
-    /// From a joint's anchor to the joint at rest, along the anchor's axes but in world units.
-    pub fn bone(&self, joint: usize) -> Option<DVec3> {
-        let anchor = self.anchors[joint]?;
-        Some(try_inverse(&self.rest[anchor])?.transform_point3(self.rest[joint].translation) * self.unit(Some(anchor)))
-    }
-}
-
-/// Whether any key is further from the first than `tolerance`, as a length or in radians.
-pub(crate) fn varies(track: &Track, tolerance: f64) -> bool {
-    match &track.keys {
-        Keys::Translation(keys) | Keys::Scale(keys) => {
-            keys.iter().any(|key| f64::from(key.distance(keys[0])) > tolerance)
-        }
-        Keys::Rotation(keys) => keys.iter().any(|key| f64::from(key.angle_to(keys[0])) > tolerance),
-        _ => true,
-    }
-}
-
-type Twins = Vec<Option<usize>>;
-
 /// Matches for our joints and for theirs. The nodes around our skeleton get none, whatever their names, since two
 /// exporters mean different things by `Armature`.
 fn match_names(target: &Model, source: &Model, clip: &Clip) -> Result<(Twins, Twins), String> {
@@ -208,4 +165,39 @@ fn match_names(target: &Model, source: &Model, clip: &Clip) -> Result<(Twins, Tw
         return Err(format!("only {matched} of {possible} joints match by name, and not {names}"));
     }
     Ok((our_twins, their_twins))
+}
+
+/// One of our joints that the clip's rotations would twist.
+///
+/// A file with no mesh may rest on a frame of its clip, where a twist is only a pose. There, a bone counts only if it
+/// points as ours does.
+pub(super) fn rolled_joint(pairing: &Pairing) -> Option<usize> {
+    let Pairing { ours, theirs, tracks, .. } = pairing;
+    let is_bound = !theirs.model.meshes().is_empty();
+    let mut children = vec![Vec::new(); ours.twins.len()];
+    for (child, _) in pairing.pairs() {
+        let bone = ours.bone(child).and_then(DVec3::try_normalize);
+        ours.anchors[child].into_iter().for_each(|anchor| children[anchor].extend(bone));
+    }
+    let is_rolled = |&(our_joint, their_joint): &(usize, usize)| {
+        let Some((our_turn, their_turn)) = turn(ours, our_joint).zip(turn(theirs, their_joint)) else { return false };
+        let difference = our_turn.inverse() * their_turn;
+        let Some((&bone, others)) = children[our_joint].split_first() else {
+            let mut turns = tracks[their_joint].iter().filter(|track| matches!(track.keys, Keys::Rotation(_)));
+            return is_bound && our_turn.angle_between(their_turn) > SAME_ROLL && turns.any(|it| varies(it, 1e-3));
+        };
+        let twist = 2.0 * difference.xyz().dot(bone).abs().atan2(difference.w.abs());
+        let [our_way, their_way] = [ours.rest[our_joint], theirs.rest[their_joint]].map(|it| it.matrix3 * bone);
+        // Children off the bone's line, which match, have already fixed its roll.
+        others.iter().all(|other| other.cross(bone).length() < SAME_WAY)
+            && twist > SAME_ROLL
+            && (is_bound || our_way.angle_between(their_way) < SAME_WAY && !pairing.slides(their_joint))
+    };
+    pairing.pairs().find(is_rolled).map(|(ours, _)| ours)
+}
+
+/// A joint's rotation at rest, relative to its anchor.
+fn turn(side: &Side, joint: usize) -> Option<DQuat> {
+    let in_model = |joint: usize| wide_rotation(decompose(&side.rest[joint], &Transform::IDENTITY).rotation);
+    Some(in_model(side.anchors[joint]?).inverse() * in_model(joint))
 }

@@ -3,11 +3,12 @@
 use glam::DAffine3;
 use surefoot::{Clip, Interpolation, Keys, Track, Transform};
 
-use super::pairing::{Likeness, Pairing, Side, varies};
+use super::pairing::{Likeness, Pairing};
+use super::side::Side;
 use crate::error::Result;
 use crate::gltf::first_key;
 use crate::limits;
-use crate::math::{decompose, matrix, narrow, try_inverse, wide};
+use crate::math::{decompose, matrix, narrow, try_inverse, varies, wide};
 
 pub(super) fn transfer(pairing: &Pairing) -> Result<Vec<Track>> {
     let start = first_key(pairing.clip);

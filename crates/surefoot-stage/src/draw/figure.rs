@@ -8,7 +8,9 @@ use glam::{Mat4, Quat, Vec2, Vec3};
 use surefoot::{SkinPoint, Transform};
 use surefoot_io::{Mesh, Model};
 
-use super::{Color, Mark, Shape, Texture, vector};
+use super::shape::{Color, Shape};
+use super::texture::Texture;
+use super::{Mark, vector};
 
 const BONE: Color = [0.95, 0.42, 0.08, 1.0];
 const JOINT: Color = [0.02, 0.03, 0.06, 1.0];

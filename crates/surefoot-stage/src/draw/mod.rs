@@ -9,13 +9,10 @@ mod texture;
 pub use camera::Camera;
 pub use figure::Figure;
 pub use scenery::Scenery;
-pub use shape::Shape;
+pub use shape::{Color, Shape};
 pub use texture::{Texels, Texture};
 
 use glam::Vec3;
-
-/// Linear red, green, blue and alpha.
-pub type Color = [f32; 4];
 
 /// One picture's contents.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::shape::crossing;
-use super::{Shape, vector};
+use super::shape::{Shape, crossing};
+use super::vector;
 use crate::levels::Terrain;
 
 /// The shapes of a level. Make it once, from a [`Terrain`] or a [`Level`](surefoot_io::Level).

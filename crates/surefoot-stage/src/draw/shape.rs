@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Color, Texture};
+use super::texture::Texture;
 
 /// Two-sided, opaque triangles of one material. Its buffers are shared, so a clone is cheap, and a renderer can tell
 /// by their addresses which it has seen before.
@@ -71,3 +71,6 @@ pub(super) fn crossing(corners: [Vec3; 3], from: Vec3, line: Vec3) -> Option<f32
     let along = normal.dot(a) / normal.dot(line);
     (sides.iter().all(|&side| side >= 0.0) && (0.0..f32::INFINITY).contains(&along)).then_some(along)
 }
+
+/// Linear red, green, blue and alpha.
+pub type Color = [f32; 4];

@@ -3,7 +3,7 @@
 use surefoot::{Clip, Frame, Transform};
 use surefoot_io::{Error, Model};
 
-use super::Motor;
+use super::motor::Motor;
 use crate::mannequin::{JUMP_LANDING, JUMP_TAKE_OFF};
 
 /// Seconds to fade into the jump, and out of it.

@@ -4,7 +4,8 @@ use surefoot::{Clip, Error, Frame, Line, Quat, Report, Rig, Transform, Vec3};
 use surefoot_io::Model;
 
 use super::animator::Animator;
-use super::{Input, Motor, Yard};
+use super::motor::{Input, Motor};
+use super::yard::Yard;
 use crate::walk::{Actor, Setup, in_place};
 
 /// In metres a second: what a clip that goes nowhere is taken to walk at.

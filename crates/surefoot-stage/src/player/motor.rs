@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use surefoot::{Pace, Quat, Ray, Transform, Vec3, World};
 
-use super::Yard;
+use super::yard::Yard;
 use crate::mannequin::{JUMP_LANDING, JUMP_TAKE_OFF};
 
 const GRAVITY: f32 = 9.81;

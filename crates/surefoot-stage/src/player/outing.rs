@@ -4,7 +4,8 @@ use surefoot::{FeetMode, Frame, Vec3};
 use surefoot_io::{Error, Model};
 
 use super::animator::Animator;
-use super::{Controller, Input, Motor, Yard};
+use super::motor::{Controller, Input, Motor};
+use super::yard::Yard;
 use crate::quality::{Body, Meter};
 use crate::render::Extras;
 use crate::take::{FPS, Take};

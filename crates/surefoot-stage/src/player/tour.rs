@@ -2,7 +2,8 @@
 
 use surefoot::Vec3;
 
-use super::{Input, Motor, Yard};
+use super::motor::{Input, Motor};
+use super::yard::Yard;
 use crate::mannequin::{RUN_SPEED, WALK_SPEED};
 
 /// World X and Z: over the stairs, up the ramp, along the ledge, off the end of the deck and across the platform.

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use surefoot::{Goal, Grip, Quat, Transform, Vec3};
 
-use super::block;
+use super::block::block;
 use crate::draw::{Color, Shape};
 
 const WIDTH: f32 = 0.74;

@@ -1,5 +1,6 @@
 //! Things for a character to handle, and a game's logic for them. They are in metres.
 
+mod block;
 mod door;
 mod rifle;
 
@@ -27,15 +28,6 @@ pub fn palm_on_ball(centre: Vec3, radius: f32, ahead: Vec3) -> Goal {
 pub fn palm(rig: &Rig, side: Side, root: Transform, pose: &[Transform]) -> Option<Transform> {
     let (hand, palm) = rig.palm(side)?;
     Some(root * rig.skeleton().model_transform(pose, hand) * palm)
-}
-
-/// A box between two corners in the space of `place`.
-fn block(place: &Transform, [low, high]: [[f32; 3]; 2], color: Color) -> Shape {
-    let corner = |index: usize| std::array::from_fn(|axis| if index >> axis & 1 == 0 { low[axis] } else { high[axis] });
-    let points: Vec<_> =
-        (0..8).map(|index| place.transform_point(Vec3::from(corner(index))).to_array().into()).collect();
-    let faces = [[0, 2, 3, 1], [4, 5, 7, 6], [0, 1, 5, 4], [2, 6, 7, 3], [0, 4, 6, 2], [1, 3, 7, 5]];
-    Shape::new(points, faces.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect::<Vec<_>>(), color)
 }
 
 /// A door for the right hand, a ball for the left, and a rifle for both.

@@ -2,7 +2,7 @@
 
 use surefoot::{Error, Goal, Grip, Interaction, Part, Quat, Rig, Side, State, Transform, Vec3, Weapon};
 
-use super::block;
+use super::block::block;
 use crate::draw::{Color, Shape};
 
 const GRIP_RADIUS: f32 = 0.017;

@@ -1,7 +1,7 @@
-use surefoot::{Hit, Joint, Quat, Ray, Skeleton, SkinPoint, Transform, Vec3};
+use surefoot::{Hit, Joint, Quat, Ray, Skeleton, SkinPoint, Transform, Vec3, World};
 
 use super::*;
-use crate::walk::floor;
+use crate::walk::{Recording, Sample, floor};
 
 /// Three legs, each a hip, a knee and a foot that are placed freely; the feet are boxes 0.2 m long.
 fn tripod() -> Body {

@@ -4,7 +4,7 @@ use core::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
 
-use super::{Options, View};
+use super::shot::{Options, View};
 use crate::draw::Camera;
 
 /// Seconds over which the camera's position is averaged: enough to hide the sway of a stride.

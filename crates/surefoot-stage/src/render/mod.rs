@@ -2,6 +2,7 @@
 //!
 //! [`film`], [`still`] and [`contact_sheet`] take posed characters and do the rest. [`Renderer`] draws any draw list.
 
+mod error;
 mod follow;
 mod lens;
 mod palette;
@@ -16,35 +17,13 @@ mod shot;
 #[cfg(test)]
 mod tests;
 
+pub use error::Error;
 pub use picture::Picture;
 pub use renderer::Renderer;
 pub use shot::{Extras, Frame, Options, Shot, View};
 
-use reel::Reel;
-use set::Set;
-
-/// Why a picture could not be made.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// There is no shot, or one has no frames.
-    #[error("there is nothing to draw\n  give at least one shot with at least one frame")]
-    Empty,
-    /// A frame was asked for that no shot has.
-    #[error("there is no frame {frame}\n  choose one from 0 to {last}")]
-    NoSuchFrame {
-        /// The frame asked for.
-        frame: usize,
-        /// The last one there is.
-        last: usize,
-    },
-    /// An option is out of range.
-    #[error("{0}")]
-    Options(String),
-    /// The encoder refused the picture.
-    #[error("the picture could not be encoded: {0}")]
-    Encoding(String),
-}
+use self::reel::Reel;
+use self::set::Set;
 
 /// A looping GIF of `shots` side by side, seen through one camera that follows them.
 /// `progress` is told how many frames are done, and how many there are.

@@ -2,7 +2,7 @@
 
 use color_quant::NeuQuant;
 
-use super::Picture;
+use super::picture::Picture;
 
 /// The index that leaves a pixel as it was in the frame before.
 pub(super) const UNCHANGED: u8 = 0;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontRef, Point, ScaleFont, point};
 use glam::Vec3;
 
-use super::Error;
+use super::error::Error;
 
 /// Pixels between the tiles of a sheet.
 pub(super) const GUTTER: usize = 2;

@@ -1,7 +1,8 @@
 //! Writes pictures to an animated GIF, storing only what changes.
 
+use super::error::Error;
 use super::palette::{Palette, UNCHANGED};
-use super::{Error, Picture};
+use super::picture::Picture;
 
 pub(super) struct Reel {
     encoder: gif::Encoder<Vec<u8>>,

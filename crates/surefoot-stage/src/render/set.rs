@@ -2,8 +2,11 @@
 
 use glam::Vec3;
 
+use super::error::Error;
 use super::follow::{Subject, follow};
-use super::{Error, Extras, Frame, Options, Picture, Renderer, Shot};
+use super::picture::Picture;
+use super::renderer::Renderer;
+use super::shot::{Extras, Frame, Options, Shot};
 use crate::draw::{Camera, DrawList, Figure, Scenery};
 
 pub(super) struct Set<'a> {

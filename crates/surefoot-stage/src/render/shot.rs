@@ -3,7 +3,7 @@
 use surefoot::Transform;
 use surefoot_io::Model;
 
-use super::Error;
+use super::error::Error;
 use super::picture::GUTTER;
 use crate::draw::{Mark, Scenery, Shape};
 

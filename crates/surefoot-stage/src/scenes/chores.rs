@@ -3,12 +3,14 @@
 use surefoot::{Effector, Side, Transform, Vec3};
 use surefoot_io::Model;
 
-use super::{FPS, SceneError, Script, Take};
+use super::error::SceneError;
+use super::script::Script;
 use crate::levels::Terrain;
 use crate::player::{Avatar, Controller, Input, Motor, Yard};
 use crate::props::{self, Door, Props, Rifle};
 use crate::quality::{Body, Quality};
 use crate::render::Extras;
+use crate::take::{FPS, Take};
 use crate::walk::{Mode, Recording, Setup};
 
 const SECONDS: f64 = 13.5;

@@ -3,11 +3,13 @@
 use surefoot::{Clip, Effector, Ray, Vec3, World};
 use surefoot_io::Model;
 
-use super::{FPS, SceneError, Script, Take};
+use super::error::SceneError;
+use super::script::Script;
 use crate::draw::{Color, Shape};
 use crate::levels::demo_course;
 use crate::quality::{Body, Quality};
 use crate::render::Extras;
+use crate::take::{FPS, Take};
 use crate::walk::{Actor, Cue, Mode, Performer, Plan, Recording, Setup, Walk, WalkError};
 
 /// In metres: where the character's origin stops, short of the wall.

@@ -3,11 +3,13 @@
 use surefoot::{Effector, Frame, Goal, Part, Side, Transform, Vec3, Warp};
 use surefoot_io::Model;
 
-use super::{FPS, SceneError, Script, Take};
+use super::error::SceneError;
+use super::script::Script;
 use crate::levels::Terrain;
 use crate::mannequin::{LUNGE_STRIKE, MANTLE_EDGE, MANTLE_FLIGHT, MANTLE_GRIP};
 use crate::quality::{Body, Quality};
 use crate::render::Extras;
+use crate::take::{FPS, Take};
 use crate::walk::{Actor, Mode, Recording, Setup};
 
 /// Further off than the lunge reaches, and to one side.

@@ -2,16 +2,18 @@
 
 mod chores;
 mod course;
+mod error;
 mod mantle;
 mod outings;
 mod script;
 
 pub use crate::take::{FPS, Take};
+pub use error::SceneError;
 pub use script::{Beat, Script};
 
 use surefoot_io::Model;
 
-use crate::walk::{Mode, Setup, WalkError};
+use crate::walk::{Mode, Setup};
 
 /// Every scene. The first is the default.
 pub const ALL: &[Scene] = &[
@@ -58,29 +60,11 @@ pub struct Scene {
     script: fn(&Model, &Setup, Mode) -> Result<Take, SceneError>,
 }
 
-/// Why a scene could not be played.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum SceneError {
-    /// No scene has this name.
-    #[error("there is no scene {0:?}\n  the scenes are: {names}", names = names())]
-    Unknown(String),
-    /// The character lacks a clip, or the level is unsound.
-    #[error(transparent)]
-    Asset(#[from] surefoot_io::Error),
-    /// The rig could not be built.
-    #[error(transparent)]
-    Rig(#[from] surefoot::Error),
-    /// The walk could not be made.
-    #[error(transparent)]
-    Walk(#[from] WalkError),
-}
-
 impl Scene {
     /// The scene of this name, in any case.
     pub fn find(name: &str) -> Result<Self, SceneError> {
         let found = ALL.iter().find(|scene| scene.name.eq_ignore_ascii_case(name));
-        found.copied().ok_or_else(|| SceneError::Unknown(name.to_owned()))
+        found.copied().ok_or_else(|| SceneError::Unknown(name.to_owned(), names()))
     }
 
     /// Plays it with a character of about a person's size in metres, whose clips are named as the mannequin's are.

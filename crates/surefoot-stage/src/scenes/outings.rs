@@ -5,9 +5,10 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use surefoot::Vec3;
 use surefoot_io::Model;
 
-use super::{SceneError, Take};
+use super::error::SceneError;
 use crate::mannequin::{RUN_SPEED, WALK_SPEED};
 use crate::player::{Controller, Input, Outing, Tour, Yard};
+use crate::take::Take;
 use crate::walk::{Mode, Setup};
 
 type Played = Result<Take, SceneError>;

@@ -2,7 +2,7 @@
 
 use surefoot::{Clip, Frame, Transform, Vec3};
 
-use super::FPS;
+use crate::take::FPS;
 use crate::walk::{Cue, Mode, Plan};
 
 /// A [`Plan`] with its clips. The rig knows the main clip as number 0.

@@ -2,7 +2,7 @@
 
 use surefoot::{Effector, Frame, Pace, Part, Report, Rig, RootMove, Side, State, Transform, Vec3, World};
 
-use super::{Rays, Sample};
+use super::recording::{Rays, Sample};
 
 /// One character's state and pose. Each frame, call [`animate`](Self::animate) and then [`step`](Self::step).
 /// It borrows nothing, so a scene or an editor can keep it beside its rig.

@@ -5,8 +5,10 @@ use std::collections::BTreeSet;
 use surefoot::{Clip, Transform, Vec3};
 use surefoot_io::{ClipExtras, Model};
 
-use super::recording::tracks_of;
-use super::{Performer, ROOT_NAME, Sample, WalkError, family, own_joints};
+use super::error::WalkError;
+use super::family;
+use super::performer::{Performer, own_joints};
+use super::recording::{ROOT_NAME, Sample, tracks_of};
 
 /// The name of the joint that holds a walk in a level that is far out, so that the root's own keys stay precise.
 const ORIGIN_NAME: &str = "surefoot_origin";

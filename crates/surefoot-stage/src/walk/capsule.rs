@@ -3,7 +3,7 @@
 use glam::DVec2;
 use surefoot::{Hit, Ray, Vec3, World};
 
-use super::WalkError;
+use super::error::WalkError;
 use super::place::{level, raised};
 
 // Lengths are in legs.

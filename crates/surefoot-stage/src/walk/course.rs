@@ -3,7 +3,7 @@
 use glam::DVec2;
 use surefoot::{Frame, Quat, RootMotion, Transform, Vec3, Warp, WarpStatus};
 
-use super::Performer;
+use super::performer::Performer;
 use super::place::{Place, level, turned};
 use super::route::Route;
 

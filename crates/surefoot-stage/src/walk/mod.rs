@@ -23,10 +23,10 @@ pub use bake::{Bake, check_size};
 pub use capsule::{Capsule, floor};
 pub use course::Arrival;
 pub use error::WalkError;
-pub use performer::{Performer, leg_joints, own_joints, own_velocity};
+pub use performer::{Performer, own_joints, own_velocity};
 pub use plan::{Cue, Mode, Plan, Walk};
 pub use recording::{ROOT_NAME, Rays, Recording, Sample};
-pub use setup::{Setup, in_place};
+pub use setup::{Setup, in_place, leg_joints};
 
 /// For each joint, whether it is one of `ancestors` or hangs from one.
 pub(crate) fn family(skeleton: &surefoot::Skeleton, ancestors: &[usize]) -> Vec<bool> {

@@ -3,8 +3,8 @@
 use surefoot::{Clip, Error, Rig, RootMotion, Transform, Vec3};
 use surefoot_io::Model;
 
-use super::Setup;
 use super::place::{bearing, level, wrapped};
+use super::setup::{Setup, leg_joints};
 
 /// A clip that travels further than this from the way that the character faces goes sideways or backwards on purpose.
 const STRAIGHT_AHEAD: f64 = 20.0_f64.to_radians();
@@ -96,9 +96,4 @@ pub fn own_joints(rig: &Rig) -> Vec<usize> {
     let parts = rig.humanoid().into_iter().flat_map(|humanoid| humanoid.parts()).map(|(_, joint)| joint);
     let chains = rig.chains().flat_map(|(_, chain)| chain.joints());
     rig.legs().flatten().chain(chains).copied().chain(parts).collect()
-}
-
-/// Each leg's joints, from hip to foot.
-pub fn leg_joints(rig: &Rig) -> Vec<Vec<usize>> {
-    rig.legs().map(|leg| leg.to_vec()).collect()
 }

@@ -2,12 +2,15 @@
 
 use surefoot::{Frame, Pace, Transform, Vec3, World};
 
+use super::actor::Actor;
+use super::capsule::Capsule;
 use super::clock::Clock;
 use super::course::{Arrival, Course, Own};
-use super::error::point;
+use super::error::{WalkError, point};
+use super::performer::Performer;
 use super::place::{level, raised};
+use super::recording::Sample;
 use super::route::Route;
-use super::{Actor, Capsule, Performer, Sample, WalkError};
 
 /// Over half an hour at 60 frames a second, so that a slip of a digit does not fill memory.
 const MOST_FRAMES: usize = 120_000;

@@ -3,8 +3,6 @@
 use surefoot::{Clip, Error, Rig, RigBuilder, RigSettings};
 use surefoot_io::Model;
 
-use super::leg_joints;
-
 /// A rig file and named parameters, to be applied to a model.
 #[derive(Clone, Debug, Default)]
 pub struct Setup {
@@ -71,4 +69,9 @@ impl Setup {
 /// One of a model's clips, without any travel.
 pub fn in_place(model: &Model, clip: &Clip) -> Result<Clip, Error> {
     Ok(Setup::default().in_place(model, std::slice::from_ref(clip))?.remove(0))
+}
+
+/// Each leg's joints, from hip to foot.
+pub fn leg_joints(rig: &Rig) -> Vec<Vec<usize>> {
+    rig.legs().map(|leg| leg.to_vec()).collect()
 }

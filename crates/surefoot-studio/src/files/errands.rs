@@ -3,16 +3,11 @@
 use std::path::PathBuf;
 
 use super::dialog::{NOTHING_CHOSEN, Request};
-use super::{Export, Files, Role, file_name, project};
+use super::errand::Errand;
+use super::export::Export;
+use super::load::file_name;
+use super::{Files, project};
 use crate::work::{Desk, Document};
-
-/// What a file is being chosen for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Errand {
-    Open(Role),
-    SaveProject,
-    Export(Export),
-}
 
 impl Files {
     /// Writes the project. Someone who opened a rig file, and has changed only the rig, means that file.
@@ -64,16 +59,5 @@ impl Files {
             _ => {}
         }
         self.finish_leaving(desk);
-    }
-}
-
-impl Errand {
-    fn request(self, folder: PathBuf, desk: &Desk) -> Request {
-        let (title, extensions, stem) = match self {
-            Self::Open(role) => (role.title(), role.extensions(), None),
-            Self::SaveProject => ("Save the project", &[project::EXTENSION][..], Some(desk.character.name())),
-            Self::Export(export) => (export.title(), export.extensions(), Some(export.stem(desk))),
-        };
-        Request { title, folder, extensions, new_name: stem.map(|stem| format!("{stem}.{}", extensions[0])) }
     }
 }

@@ -155,3 +155,7 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     ensure!(length as u64 <= LARGEST_TEXT, "cannot read {}: it is over {} MiB", path.display(), LARGEST_TEXT >> 20);
     Ok(bytes)
 }
+
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}

@@ -2,11 +2,18 @@
 //! loaded, and only with leave if it is unsaved.
 
 mod dialog;
+mod drop_target;
+mod errand;
 mod errands;
 mod export;
 mod load;
 mod project;
 mod prompts;
+
+pub use dialog::Request;
+pub use errand::Errand;
+pub use export::Export;
+pub use load::Role;
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -17,13 +24,9 @@ use eframe::egui::{Context, ViewportCommand};
 use surefoot_io::OpenOptions;
 use surefoot_stage::walk::Setup;
 
+use self::load::{Loaded, file_name};
 use crate::job::Job;
 use crate::work::{Desk, Document};
-pub use dialog::Request;
-pub use errands::Errand;
-pub use export::Export;
-use load::Loaded;
-pub use load::Role;
 
 pub struct Files {
     options: OpenOptions,
@@ -115,7 +118,7 @@ impl Files {
         if !self.is_asking() {
             self.carry_on_loading(desk).unwrap_or_else(|error| self.show_failure(&error));
         }
-        prompts::drop_target(context);
+        drop_target::show(context);
         self.ask(context, desk);
         if self.may_close {
             context.send_viewport_cmd(ViewportCommand::Close);
@@ -222,8 +225,4 @@ impl Files {
             None => {}
         }
     }
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }

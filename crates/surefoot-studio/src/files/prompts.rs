@@ -1,10 +1,11 @@
 //! The questions that opening and saving put to the user.
 
-use eframe::egui::{self, Align2, Button, Context, FontId, Id, LayerId, Modal, Order, Ui};
+use eframe::egui::{self, Button, Context, Id, Modal, Ui};
 
-use super::{Files, Question, Role, file_name};
+use super::load::{Role, file_name};
+use super::{Files, Question};
+use crate::widgets;
 use crate::work::Desk;
-use crate::{theme, widgets};
 
 impl Files {
     pub(super) fn ask(&mut self, context: &Context, desk: &mut Desk) {
@@ -72,15 +73,4 @@ fn buttons(ui: &mut Ui, answers: &[&str]) -> Option<usize> {
         }
     });
     chosen
-}
-
-/// Covers the window while a file is held over it.
-pub fn drop_target(context: &Context) {
-    if context.input(|input| !input.raw.hovered_files.is_empty()) {
-        let (painter, rect) =
-            (context.layer_painter(LayerId::new(Order::Foreground, Id::unique("drop"))), context.content_rect());
-        let text = "Drop a character, clips, a level, a rig, a pose, a move or a project";
-        painter.rect_filled(rect, 0.0, theme::SCRIM);
-        painter.text(rect.center(), Align2::CENTER_CENTER, text, FontId::proportional(22.0), theme::TEXT);
-    }
 }

@@ -1,8 +1,7 @@
 //! What menus and shortcuts do.
 
-use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers, ViewportCommand};
+use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
-use crate::app::Studio;
 use crate::files::{Errand, Role};
 use crate::modes::ModeKind;
 use crate::work::Desk;
@@ -103,27 +102,5 @@ impl Command {
             Self::Choose(Errand::Export(export)) => export.is_possible(desk),
             _ => true,
         }
-    }
-
-    pub fn run(self, studio: &mut Studio, context: &Context) {
-        let (desk, files, mode) = (&mut studio.desk, &mut studio.files, studio.modes.get(studio.mode));
-        match self {
-            Self::New => files.start_afresh(desk),
-            Self::Choose(errand) => files.choose(errand),
-            Self::CloseLevel => desk.set_site(None),
-            Self::Save => files.save(desk),
-            Self::Quit => context.send_viewport_cmd(ViewportCommand::Close),
-            Self::Undo if mode.undo_draft() => {}
-            Self::Undo => desk.undo(),
-            Self::Redo => desk.redo(),
-            Self::Frame => mode.frame(),
-            Self::ShowBones => desk.shows_bones ^= true,
-            Self::Keys => studio.shows_keys ^= true,
-            Self::Mode(kind) => studio.mode = kind,
-            Self::PlayOrJump if studio.mode == ModeKind::Play && mode.transport().is_playing => {}
-            Self::PlayOrPause | Self::PlayOrJump => mode.transport().toggle(),
-            Self::Step(frames) => mode.transport().step(frames),
-        }
-        context.request_repaint();
     }
 }

@@ -5,7 +5,6 @@ mod commands;
 
 use eframe::egui::{self, Align, Button, Context, Label, Layout, RichText, ScrollArea, Ui};
 
-use crate::app::Studio;
 use crate::files::{Errand, Export, Files, Role};
 use crate::modes::ModeKind;
 use crate::theme;
@@ -33,7 +32,7 @@ const KEYS: [(&str, &str); 12] = [
     ("Escape", "Cancel a drag or a tool, or select nothing"),
 ];
 
-pub fn menus(ui: &mut Ui, studio: &mut Studio) -> Option<Command> {
+pub fn menus(ui: &mut Ui, desk: &Desk, files: &Files, mode: ModeKind) -> Option<Command> {
     use Command::{Choose, CloseLevel, Frame, Keys, New, Quit, Redo, Save, ShowBones, Undo};
     let exports = Export::ALL.map(|export| Choose(Errand::Export(export)));
     let [open, add_clips, open_level] = [Role::Any, Role::Clips, Role::Level].map(|role| Choose(Errand::Open(role)));
@@ -57,15 +56,15 @@ pub fn menus(ui: &mut Ui, studio: &mut Studio) -> Option<Command> {
     egui::MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 7.0;
         for (name, groups) in menus {
-            ui.menu_button(name, |ui| chosen = chosen.or(menu(ui, groups, &studio.desk)));
+            ui.menu_button(name, |ui| chosen = chosen.or(menu(ui, groups, desk)));
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.set_max_width(0.5 * bar.width() - 245.0);
-            ui.add(Label::new(RichText::new(studio.files.caption(&studio.desk)).weak()).truncate());
+            ui.add(Label::new(RichText::new(files.caption(desk)).weak()).truncate());
         });
     });
     let middle = egui::Rect::from_center_size(bar.center(), egui::vec2(450.0, bar.height()));
-    let current = ModeKind::ALL.iter().position(|&mode| mode == studio.mode);
+    let current = ModeKind::ALL.iter().position(|&kind| kind == mode);
     let tabs = &mut ui.new_child(egui::UiBuilder::new().max_rect(middle));
     chosen.or(widgets::segments(tabs, &ModeKind::ALL.map(ModeKind::name), current)
         .map(|tab| Command::Mode(ModeKind::ALL[tab])))

@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 use eframe::egui::{self, Color32, CursorIcon, PointerButton, Pos2, Rect, Role, Sense, Ui, WidgetInfo};
 use surefoot::{Quat, Vec3};
 
-use super::{Lens, View};
+use super::View;
+use super::lens::Lens;
 use crate::theme;
 
 // Sizes on the screen, in points.

@@ -7,16 +7,18 @@ mod orbit;
 pub mod overlays;
 mod posed;
 
+pub use gizmo::{Action, Control, Form, Gizmo};
+pub use gpu::Gpu;
+pub use lens::Lens;
+pub use orbit::Orbit;
+pub(crate) use orbit::drawn;
+pub use posed::Posed;
+
 use eframe::egui::{self, Color32, Painter, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use surefoot::Vec3;
 use surefoot_stage::draw::{DrawList, Scenery};
 
 use crate::theme;
-pub use gizmo::{Action, Control, Form, Gizmo};
-pub use gpu::Gpu;
-pub use lens::Lens;
-pub use orbit::Orbit;
-pub use posed::Posed;
 
 /// Towards the sun, which stays put as the camera goes round.
 const SUN: glam::Vec3 = glam::Vec3::new(-0.45, 0.85, 0.35);
@@ -129,9 +131,4 @@ pub fn toolbar(ui: &mut Ui, over: Rect, buttons: impl FnOnce(&mut Ui)) {
         ui.spacing_mut().item_spacing.x = 3.0;
         buttons(ui);
     });
-}
-
-/// The runtime's vector as the draw list's.
-pub fn drawn(vector: Vec3) -> glam::Vec3 {
-    vector.to_array().into()
 }

@@ -4,8 +4,6 @@ use eframe::egui::Vec2;
 use surefoot::Vec3;
 use surefoot_stage::draw::Camera;
 
-use super::drawn;
-
 const FIELD_OF_VIEW: f32 = 30_f32.to_radians();
 const RADIANS_PER_POINT: f32 = 0.008;
 /// Short of straight up or down, where a level camera has no sides.
@@ -73,4 +71,9 @@ impl Orbit {
     pub fn zoom(&mut self, factor: f32) {
         self.distance = (self.distance / factor).clamp(0.1 * self.size, 100.0 * self.size);
     }
+}
+
+/// The runtime's vector as the draw list's.
+pub fn drawn(vector: Vec3) -> glam::Vec3 {
+    vector.to_array().into()
 }

@@ -4,7 +4,9 @@ use eframe::egui::{Align2, Color32, Pos2, vec2};
 use surefoot::{Transform, Vec3};
 use surefoot_stage::draw::{DrawList, Mark, Shape};
 
-use super::{Lens, View, drawn};
+use super::View;
+use super::lens::Lens;
+use super::orbit::drawn;
 use crate::theme;
 use crate::work::{Character, Desk};
 

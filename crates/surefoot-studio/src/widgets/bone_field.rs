@@ -4,7 +4,7 @@ use eframe::egui::{
     Button, Key, Popup, PopupCloseBehavior, Response, RichText, ScrollArea, StrokeKind, TextEdit, Ui, vec2,
 };
 
-use super::Icon;
+use super::icon::Icon;
 use crate::theme;
 use crate::work::Desk;
 

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Align2, Rect, Response, Role, Sense, Shape, Ui, WidgetInfo, pos2, vec2};
 
-use super::Icon;
+use super::icon::Icon;
 use crate::theme;
 
 const SPEEDS: [(f32, &str); 4] = [(0.1, "0.1×"), (0.25, "0.25×"), (0.5, "0.5×"), (1.0, "1×")];

@@ -8,7 +8,7 @@ use surefoot_io::{ClipFile, Model, OpenOptions};
 use surefoot_stage::draw::Figure;
 use surefoot_stage::mannequin::{self, DEFAULT_HEIGHT};
 
-use super::unused_name;
+use super::names::unused_name;
 
 /// A clip no longer than this, in seconds, is a single pose.
 const STILL: f32 = 0.1;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use surefoot::posing::{CleanSettings, Cleaned, Contact, Puppet};
 use surefoot::{Humanoid, Part};
 
-use super::Character;
+use super::character::Character;
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]

@@ -10,7 +10,13 @@ use surefoot::{Clip, Rig, RigSettings, Scope, Value};
 use surefoot_io::OpenOptions;
 use surefoot_stage::walk::{Setup, in_place};
 
-use super::{Character, Cleaning, Document, Ground, History, Selection, Site, Snapshot, Staging};
+use super::character::Character;
+use super::cleaning::Cleaning;
+use super::document::Document;
+use super::history::{History, Snapshot};
+use super::selection::Selection;
+use super::site::Site;
+use super::trials::{Ground, Staging};
 
 /// The legs that the built-in levels suit, in metres, and the one that any other is scaled to.
 const HUMAN_LEGS: std::ops::Range<f32> = 0.65..1.05;

@@ -6,7 +6,9 @@ use surefoot::RigSettings;
 use surefoot::posing::{HandShapes, Move, MoveBox, MoveKey, Pose};
 use surefoot_stage::mannequin::DEFAULT_HEIGHT;
 
-use super::{Cleaning, Trials};
+use super::cleaning::Cleaning;
+use super::names::unused_name;
+use super::trials::Trials;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
@@ -71,10 +73,4 @@ impl Document {
         let name = unused_name(name, |name| self.library.iter().any(|kept| kept.name == name));
         self.library.push(NamedPose { name, pose });
     }
-}
-
-/// `name`, or else `name 2`, `name 3` and so on.
-pub fn unused_name(name: &str, is_used: impl Fn(&str) -> bool) -> String {
-    let numbered = (2..).map(|number| format!("{name} {number}"));
-    std::iter::once(name.to_owned()).chain(numbered).find(|name| !is_used(name)).unwrap_or_default()
 }

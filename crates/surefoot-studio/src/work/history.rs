@@ -3,7 +3,9 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::{Character, Document, Site};
+use super::character::Character;
+use super::document::Document;
+use super::site::Site;
 
 const MOST_STEPS: usize = 500;
 

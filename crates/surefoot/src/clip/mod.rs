@@ -3,17 +3,20 @@
 mod path;
 mod root_motion;
 mod split;
+mod standing;
+mod take;
 mod track;
-
-use std::sync::Arc;
 
 pub(crate) use root_motion::Place;
 pub use root_motion::RootMotion;
-pub(crate) use split::Figure;
+pub(crate) use take::Figure;
 pub use track::{Interpolation, Keys, Track};
 
-use crate::math::Lane;
-use crate::{Error, ErrorKind, Skeleton, Transform, Vec3};
+use std::sync::Arc;
+
+use crate::error::{Error, ErrorKind};
+use crate::math::{Lane, Transform, Vec3};
+use crate::skeleton::Skeleton;
 
 /// An animation. Its times count from its first key, wherever that is on the keys' own clock.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,10 +1,9 @@
 //! Laying a root's path under the joint that carries a body.
 
 use super::root_motion::{Key, Place, Progress, RootMotion};
-use super::split::{TRAVEL, Take};
+use super::take::{TRAVEL, Take, Trail};
 use crate::math::scalar::remaining_after;
-use crate::math::{Lane, twist, wrapped};
-use crate::{Transform, Vec3};
+use crate::math::{Lane, Transform, Vec3, twist, wrapped};
 
 /// A clip that begins further than this from the origin, as a share of its body's size, was cut from a longer take.
 const OFF_CENTRE: f32 = 0.3;
@@ -14,24 +13,6 @@ const SMOOTHING: f32 = 0.45;
 const EASING: f32 = 0.04;
 /// A turn of one radian counts as this much travel, as a share of the body's size.
 const TURNING: f32 = 0.1;
-
-/// One joint at each of a take's times.
-#[derive(Default)]
-pub(super) struct Trail {
-    pub joint: usize,
-    pub parent_in_model: Vec<Transform>,
-    pub local: Vec<Transform>,
-}
-
-impl Trail {
-    pub fn in_model(&self) -> impl Iterator<Item = Transform> {
-        self.parent_in_model.iter().zip(&self.local).map(|(&above, &local)| above * local)
-    }
-
-    pub fn ends(&self) -> [Transform; 2] {
-        [0, self.local.len() - 1].map(|key| self.parent_in_model[key] * self.local[key])
-    }
-}
 
 /// A root bone's path is as it was authored. Under hips it is smooth, and under a cycle's it is a straight line.
 pub(super) fn path_of(take: &Take<'_>, body: &Trail, feet: &[Trail]) -> RootMotion {

@@ -1,7 +1,7 @@
 //! The path of a clip's root.
 
-use crate::math::{Lane, twist, wrapped};
-use crate::{Quat, Skeleton, Transform, Vec3};
+use crate::math::{Lane, Quat, Transform, Vec3, twist, wrapped};
+use crate::skeleton::Skeleton;
 
 /// The travel that was taken out of a clip: a path of positions and headings in the clip's model space.
 /// The clip in place, carried along that path, is the clip as it came.

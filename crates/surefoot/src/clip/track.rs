@@ -1,6 +1,6 @@
 //! The keys of one property of one joint.
 
-use crate::{Quat, Transform, Vec3};
+use crate::math::{Quat, Transform, Vec3};
 
 /// How a [`Track`] passes from one key to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

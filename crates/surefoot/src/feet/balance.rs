@@ -1,8 +1,7 @@
 //! The plane that a body follows, fitted to its feet's supports.
 
 use super::body::LegPose;
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// Feet that are spread less than this along an axis, in leg lengths, say nothing of the slope along it.
 const NARROWEST: f32 = 0.08;

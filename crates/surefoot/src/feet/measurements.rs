@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Feet;
 use super::body::{Body, BodyMeasurements};
 use super::gait::ClipSteps;
-use super::{Feet, FeetSettings};
-use crate::{Error, ErrorKind, Skeleton};
+use super::settings::FeetSettings;
+use crate::error::{Error, ErrorKind};
+use crate::skeleton::Skeleton;
 
 /// Enough to build the same feet with no mesh, no clips and no detection.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]

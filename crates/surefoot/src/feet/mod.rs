@@ -5,7 +5,9 @@
 //! spaces that `body` and `root` describe.
 
 mod balance;
+mod bend;
 mod body;
+mod fold;
 mod foot;
 mod gait;
 mod glide;
@@ -16,11 +18,13 @@ mod measurements;
 mod pace;
 mod place;
 mod plan;
+mod read;
 mod report;
 mod root;
 mod settings;
 mod stage;
 mod state;
+mod step;
 mod strafe;
 mod walker;
 mod watch;
@@ -34,17 +38,15 @@ pub(crate) use state::FeetState;
 pub(crate) use walker::Walker;
 pub(crate) use watch::Footstep;
 
-use arrayvec::ArrayVec;
-
 use self::balance::Balance;
-use self::body::{BendLegs, Body, LegPose, ReadLegs};
+use self::body::{Body, LegPose};
 use self::gait::ClipSteps;
 use self::ground::Footprint;
-use self::plan::Plan;
-use self::stage::Stage;
 use self::state::LegState;
-use crate::math::{Affine, MAX_LANES, Width};
-use crate::{Clip, Error, Humanoid, Quat, Skeleton, SkinPoint, Vec3, World};
+use crate::clip::Clip;
+use crate::error::Error;
+use crate::math::{Quat, Vec3};
+use crate::skeleton::{Humanoid, Skeleton, SkinPoint};
 
 /// Everything measured about one kind of character's legs and steps.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,24 +105,6 @@ impl Feet {
     /// The settings that steer measuring, which are the facing, the floor offset and the legs, are not applied again.
     pub fn set_settings(&mut self, settings: FeetSettings) {
         (self.ground_to_world, self.settings) = (ground_to_world(&self.body, &settings), settings);
-    }
-
-    /// There are no more `walkers` than the widest lanes hold.
-    pub fn step(&self, skeleton: &Skeleton, width: Width, walkers: &mut [Walker<'_>], world: &dyn World) {
-        for walker in walkers.iter_mut() {
-            // The root that the feet follow is under the legs, and faces as they do.
-            let (placed, Walker { state, frame, .. }) = (self.turn_legs(skeleton, walker), walker);
-            let root = placed.map_or(frame.root, |placed| frame.root * placed);
-            let from_root = state.root.follow(&root, &self.body.to_model, self.ground_to_world);
-            state.body_from_model =
-                placed.map_or(from_root, |placed| from_root * Affine::from_transform(&placed.inverse()));
-        }
-        ReadLegs(&self.body).run_all(width, walkers);
-        let mut plans = ArrayVec::<_, MAX_LANES>::new();
-        plans.extend(walkers.iter_mut().map(|walker| Plan::new(self, walker, world)));
-        Plan::run(&mut plans);
-        drop(plans);
-        BendLegs { body: &self.body, soft_reach: self.settings.soft_reach }.run_all(width, walkers);
     }
 
     pub fn new_state(&self) -> FeetState {

@@ -4,9 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::gait::Gait;
 use super::ground::Ground;
-use crate::Vec3;
 use crate::math::scalar::nearest_whole;
-use crate::math::{Lane, closed_share};
+use crate::math::{Lane, Vec3, closed_share};
 
 const SPEEDS: [f32; 2] = [0.4, 1.0];
 const RATES: [f32; 2] = [0.75, 2.0];

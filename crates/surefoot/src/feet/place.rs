@@ -1,7 +1,6 @@
 //! Level directions, slopes, and how a surface carries what is on it.
 
-use crate::math::{Bounded, Lane, Vec3s};
-use crate::{Quat, Vec3};
+use crate::math::{Bounded, Lane, Quat, Vec3, Vec3s};
 
 /// How a surface has moved since the last frame, in ground space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

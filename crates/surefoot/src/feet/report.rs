@@ -1,6 +1,6 @@
 //! What the feet did in one step, and what they found ahead.
 
-use super::Pace;
+use super::pace::Pace;
 
 /// What the feet did in one step, and advice for the host. Legs are in the order of [`Rig::legs`](crate::Rig::legs).
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -4,8 +4,7 @@
 //! leg as its unit. It follows the character, so precision is the same anywhere in the world.
 
 use super::place::{Carry, left_of, level, no_longer_than, settled, yaw, yaw_between};
-use crate::math::{Affine, Bounded, Lane, closed_share};
-use crate::{Quat, Transform, Vec3};
+use crate::math::{Affine, Bounded, Lane, Quat, Transform, Vec3, closed_share};
 
 /// A root that moves further than this in one frame, in leg lengths, beyond what the fastest speed explains, has
 /// been teleported.

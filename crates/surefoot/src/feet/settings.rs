@@ -1,6 +1,6 @@
 //! How the feet behave.
 
-use crate::Vec3;
+use crate::math::Vec3;
 
 /// How much work a character's feet do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,6 +1,6 @@
 //! Running a part of the step in SIMD lanes, one character in each.
 
-use super::Walker;
+use super::walker::Walker;
 use crate::math::{Batch, Lane, Width};
 
 /// Arithmetic that every character needs in every frame.

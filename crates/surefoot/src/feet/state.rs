@@ -4,12 +4,11 @@ use super::body::{BodyGoal, LegGoal, LegPose};
 use super::foot::Foot;
 use super::gait::{Beat, Cadence, Gait, Playback, StrideFit};
 use super::ground::Ground;
-use super::pace::Terrain;
+use super::pace::{Pace, Terrain};
 use super::root::Root;
-use super::{FeetMode, Pace};
-use crate::math::{Affine, Lane, Spring};
+use super::settings::FeetMode;
+use crate::math::{Affine, Lane, Quat, Spring, Vec3};
 use crate::prefetch::prefetch;
-use crate::{Quat, Vec3};
 
 /// How much of a foot's adjustment, and of its lock, is applied. Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,10 +2,12 @@
 
 use core::f32::consts::FRAC_PI_2;
 
+use super::Feet;
 use super::place::level;
-use super::{Feet, FeetState, Walker};
-use crate::math::{Lane, angle_about, wrapped};
-use crate::{Quat, Skeleton, Transform, Vec3};
+use super::state::FeetState;
+use super::walker::Walker;
+use crate::math::{Lane, Quat, Transform, Vec3, angle_about, wrapped};
+use crate::skeleton::Skeleton;
 
 /// The legs start to turn when the root is this many radians off the cycle's way, and follow it from this many.
 /// A smaller difference only skews the stride.

@@ -1,7 +1,10 @@
 //! What the feet are given, and what they give back.
 
-use super::{FeetReport, FeetState};
-use crate::{Frame, Transform};
+use super::body::Poses;
+use super::report::FeetReport;
+use super::state::FeetState;
+use crate::frame::Frame;
+use crate::math::{Lane, Transform, Transforms, load};
 
 /// One character in one frame.
 pub(crate) struct Walker<'a> {
@@ -15,4 +18,11 @@ pub(crate) struct Walker<'a> {
     /// The count to which its rays are added.
     pub rays: &'a mut u32,
     pub report: &'a mut FeetReport,
+}
+
+impl<L: Lane> Poses<L> for [Walker<'_>] {
+    #[inline(always)]
+    fn local(&self, like: L, joint: usize) -> Transforms<L> {
+        load(like, self, |walker| &walker.pose[joint])
+    }
 }

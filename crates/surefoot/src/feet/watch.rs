@@ -1,9 +1,11 @@
 //! What the feet show to the rest of the rig, in world space.
 
+use super::Feet;
 use super::ground::Footprint;
 use super::place::tilt_to;
-use super::{Feet, FeetState};
-use crate::{LineKind, Quat, Vec3};
+use super::state::FeetState;
+use crate::line::LineKind;
+use crate::math::{Quat, Vec3};
 
 /// A turn of fewer radians is only rounding. Skipping it leaves every bit alone on a level floor.
 const NO_TURN: f32 = 2e-6;

@@ -1,8 +1,8 @@
 //! Directions as a yaw and a pitch. A pair is kept in a vector's `x` and `y`, so that it can be smoothed like one.
 
 use crate::math::scalar::{atan2, sin_cos};
+use crate::math::{Quat, Vec3};
 use crate::near::Space;
-use crate::{Quat, Vec3};
 
 /// The yaw about the character's up from its facing, and the pitch above the level, of a direction in near space.
 pub(super) fn angles_of(direction: Vec3, space: &Space<'_>) -> Vec3 {

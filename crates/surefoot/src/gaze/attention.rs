@@ -5,12 +5,11 @@
 
 use core::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use super::GazeSettings;
 use super::angles::{angles_of, direction_of, wrapped};
+use super::settings::GazeSettings;
 use crate::math::scalar::soft_excess;
-use crate::math::{Ease, Lane, TOP_SPEED, angle_about, closed_share};
+use crate::math::{Ease, Lane, TOP_SPEED, Transform, Vec3, angle_about, closed_share};
 use crate::near::{Goal, Space};
-use crate::{Transform, Vec3};
 
 /// An angle this near to π stands for all the way round.
 const ALL_ROUND: f32 = PI - 0.01;

@@ -1,11 +1,14 @@
 //! Finding the joints that look, and their axes.
 
-use super::{Eye, Gaze, GazeJoint, GazeSettings, Link, Weapon};
+use super::settings::{GazeJoint, GazeSettings};
+use super::weapon::Weapon;
+use super::{Eye, Gaze, Link};
+use crate::error::ErrorKind;
 use crate::fault::{Fault, Locate};
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 use crate::names::simplified;
 use crate::near::Bearings;
-use crate::{ErrorKind, Humanoid, Part, Skeleton, Vec3};
+use crate::skeleton::{Humanoid, Part, Skeleton};
 
 /// The share of a turn that the spine takes between its joints, and the greatest angle that they add up to.
 const SPINE: [f32; 2] = [0.27, 0.6];

@@ -12,9 +12,8 @@ pub use weapon::Weapon;
 
 use self::angles::{angles_of, direction_of, turn_by, wrapped};
 use self::attention::{Sight, View};
-use crate::math::{Affine, Lane, angle_about, limited};
+use crate::math::{Affine, Lane, Quat, Transform, Vec3, angle_about, limited};
 use crate::near::{Goal, Space};
-use crate::{Quat, Transform, Vec3};
 
 /// The last joints, such as a neck and a head, keep up with the target. Those before them trail.
 const QUICK_JOINTS: usize = 2;

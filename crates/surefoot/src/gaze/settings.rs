@@ -1,6 +1,6 @@
 //! How the gaze behaves.
 
-use crate::Vec3;
+use crate::math::Vec3;
 
 /// One joint that shares the turn towards a target.
 #[derive(Clone, Debug, PartialEq)]

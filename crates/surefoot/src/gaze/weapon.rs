@@ -1,7 +1,7 @@
 //! What is aimed.
 
+use crate::math::{Transform, Vec3};
 use crate::near::Space;
-use crate::{Transform, Vec3};
 
 /// Something that a character carries and aims. Give it to [`State::set_weapon`](crate::State::set_weapon).
 /// It need not be a joint of the skeleton, only fixed to one.

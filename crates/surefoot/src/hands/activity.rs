@@ -1,8 +1,7 @@
 //! Telling whether the clip has a use for the arms, so that they leave walls alone.
 
-use super::Arm;
-use crate::Transform;
-use crate::math::Lane;
+use super::arm::Arm;
+use crate::math::{Lane, Transform};
 use crate::near::Space;
 
 /// A wrist that hangs less than this many arm lengths under its shoulder is raised. An arm swings higher the faster

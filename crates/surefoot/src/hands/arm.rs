@@ -2,12 +2,11 @@
 
 use core::f32::consts::PI;
 
-use super::fingers::Finger;
+use super::finger::Finger;
 use crate::math::scalar::{atan2, soft_excess};
-use crate::math::{Affine, Lane, limited, pointing, reoriented};
+use crate::math::{Affine, Lane, Quat, Transform, Vec3, limited, pointing, reoriented};
 use crate::near::{Sought, Space};
 use crate::solvers::TwoBone;
-use crate::{Quat, Transform, Vec3};
 
 /// An arm never locks: it stops at the first share of its length, and eases into that over the second on each side.
 const FULL_STRETCH: [f32; 2] = [0.995, 0.02];

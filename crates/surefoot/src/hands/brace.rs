@@ -2,9 +2,9 @@
 //! Points are in near space, and the constants' lengths are in arm lengths.
 
 use super::search::{Search, Spot};
-use crate::math::{Ease, Lane, angle_about, closed_share, pointing, smoothed_rate};
+use crate::math::{Ease, Lane, Quat, Transform, Vec3, angle_about, closed_share, pointing, smoothed_rate};
 use crate::near::{Sought, Space};
-use crate::{Quat, Transform, Vec3, World};
+use crate::world::World;
 
 /// A hand is all but there after this many half-lives, so that is how early it sets out.
 const LEAD: f32 = 2.8;

@@ -3,7 +3,9 @@
 mod activity;
 mod arm;
 mod brace;
+mod finger;
 mod fingers;
+mod flank;
 mod interaction;
 mod measure;
 mod pads;
@@ -14,9 +16,9 @@ mod settings;
 
 pub(crate) use activity::Activity;
 pub(crate) use arm::Arm;
+pub(crate) use flank::Flank;
 pub use interaction::Interaction;
 pub(crate) use interaction::Outcome;
-pub(crate) use measure::Flank;
 pub(crate) use plan::Rehearsal;
 pub(crate) use search::{MAX_RAYS, Spot};
 pub use settings::{HandSettings, HandsSettings};
@@ -25,10 +27,10 @@ use self::brace::Brace;
 use self::fingers::{Fingers, Grasp};
 use self::interaction::Journey;
 use self::search::Search;
-use crate::math::turn_of;
+use crate::math::{Quat, Transform, Vec3, turn_of};
 use crate::near::{Follower, Goal, Sought, Space};
 use crate::offsets::Offset;
-use crate::{Quat, Transform, Vec3, World};
+use crate::world::World;
 
 /// A hand with an ordinary target closes its fingers once it is this share of the way there.
 const NEARLY_THERE: f32 = 0.9;

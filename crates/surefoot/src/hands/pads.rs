@@ -1,8 +1,7 @@
 //! Fitting a capsule to each bone of a finger.
 
 use super::settings::Pad;
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 impl Pad {
     /// For a bone that runs from `joint` along `bone`, in a flat hand whose back faces `up`. With too little `skin`, it

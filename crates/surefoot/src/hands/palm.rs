@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::HandSettings;
-use super::measure::Flank;
-use super::settings::Pad;
+use super::flank::Flank;
+use super::settings::{HandSettings, Pad};
 use crate::math::scalar::atan2;
-use crate::math::{Affine, Lane};
-use crate::{Quat, SkinPoint, Transform, Vec3};
+use crate::math::{Affine, Lane, Quat, Transform, Vec3};
+use crate::skeleton::SkinPoint;
 
 /// Where no skin shows it, a finger's radius as a share of the distance from the wrist to the knuckles.
 const USUAL_FINGER: f32 = 0.1;

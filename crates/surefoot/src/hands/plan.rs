@@ -1,10 +1,10 @@
 //! What the body needs to know of a hand before the arm is solved.
 
-use super::{Arm, Errand, Hand};
-use crate::math::{Lane, reoriented};
+use super::arm::Arm;
+use super::{Errand, Hand};
+use crate::math::{Lane, Quat, Transform, Vec3, reoriented};
 use crate::near::{Sought, Space};
 use crate::offsets::Need;
-use crate::{Quat, Transform, Vec3};
 
 /// The rotations of an arm's joints before a rehearsal, and after it.
 pub(crate) struct Rehearsal([[Quat; 4]; 2]);

@@ -1,11 +1,11 @@
 //! Looking for a wall with an arc of rays, in near space.
 
-use super::HandsSettings;
 use super::arm::Stance;
-use crate::math::Lane;
+use super::settings::HandsSettings;
 use crate::math::scalar::sin_cos;
-use crate::near::Space;
-use crate::{Goal, Hit, Purpose, Ray, Vec3, World};
+use crate::math::{Lane, Vec3};
+use crate::near::{Goal, Space};
+use crate::world::{Hit, Purpose, Ray, World};
 
 pub(crate) const MAX_RAYS: usize = 16;
 /// A surface whose normal has more than this along the up axis is a floor or a ceiling.

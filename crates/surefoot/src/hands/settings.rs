@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Quat, Side, Vec3};
+use crate::math::{Quat, Vec3};
+use crate::skeleton::Side;
 
 /// One hand's joints and axes. Whatever is not given is measured.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -15,7 +15,8 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use self::node::Node;
-use crate::{Error, ErrorKind, decode_text};
+use crate::error::{Error, ErrorKind};
+use crate::text::decode_text;
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug)]

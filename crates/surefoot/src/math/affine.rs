@@ -2,7 +2,10 @@
 
 use core::ops::Mul;
 
-use super::{Lane, Quat, Quats, Transform, Transforms, Vec3, Vec3s};
+use super::lane::Lane;
+use super::quat::{Quat, Quats};
+use super::transform::{Transform, Transforms};
+use super::vector::{Vec3, Vec3s};
 
 /// Where the three axes and the origin of a space are in another.
 #[derive(Clone, Copy, Debug, PartialEq)]

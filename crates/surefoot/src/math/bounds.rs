@@ -1,6 +1,6 @@
 //! Comparing lanes with constants.
 
-use super::{Lane, Vec3s};
+use super::lane::Lane;
 
 /// What has died away to less than this is 0. Left alone it would become subnormal, which some processors are slow at.
 const NEGLIGIBLE: f32 = 1e-9;
@@ -47,15 +47,3 @@ pub(crate) trait Bounded: Lane {
 }
 
 impl<L: Lane> Bounded for L {}
-
-impl<L: Lane> Vec3s<L> {
-    #[inline(always)]
-    pub fn has_length(self) -> L::Mask {
-        (self.x.magnitude() + self.y.magnitude() + self.z.magnitude()).over(0.0)
-    }
-
-    #[inline(always)]
-    pub fn lerp(self, other: Self, amount: L) -> Self {
-        self + (other - self) * amount
-    }
-}

@@ -3,7 +3,8 @@
 
 #![cfg(any(feature = "glam-0_32", feature = "glam-0_33", feature = "glam-0_34", feature = "mint-0_5"))]
 
-use super::{Quat, Vec3};
+use super::quat::Quat;
+use super::vector::Vec3;
 
 /// `From` both ways, bit for bit, between two types that are made from the same array.
 macro_rules! through_array {

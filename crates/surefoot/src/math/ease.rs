@@ -2,8 +2,8 @@
 
 use core::ops::{Add, Mul, Sub};
 
-use super::Vec3;
 use super::scalar::remaining_after;
+use super::vector::Vec3;
 
 /// Three lags in a row are half way home after this many time constants.
 const HALF_WAY: f32 = 2.674_06;

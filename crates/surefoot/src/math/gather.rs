@@ -4,18 +4,8 @@
 use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
-use super::{Lane, MAX_LANES, Quats};
-
-/// A row for each lane. Those past the lane type's width mean nothing.
-pub(crate) type Rows = [[f32; 4]; MAX_LANES];
-
-impl<L: Lane> Quats<L> {
-    /// Each lane's rotation, for `Quat::from`.
-    #[inline(always)]
-    pub fn rows(&self) -> Rows {
-        L::rows([self.x, self.y, self.z, self.w])
-    }
-}
+/// The most lanes that any instruction set has.
+pub(crate) const MAX_LANES: usize = 16;
 
 /// The rows' first numbers, their second, their third and their fourth.
 #[inline(always)]
@@ -99,3 +89,6 @@ mod avx2 {
         }
     );
 }
+
+/// A row for each lane. Those past the lane type's width mean nothing.
+pub(crate) type Rows = [[f32; 4]; MAX_LANES];

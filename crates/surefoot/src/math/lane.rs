@@ -6,10 +6,7 @@ use core::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 use fearless_simd::prelude::*;
 
-use super::gather::{Rows, columns_of, rows_of};
-
-/// The most lanes that any instruction set has.
-pub(crate) const MAX_LANES: usize = 16;
+use super::gather::{MAX_LANES, Rows, columns_of, rows_of};
 
 /// One truth value in each lane.
 pub(crate) trait Mask: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self> {

@@ -2,7 +2,10 @@
 
 use core::ops::Mul;
 
-use super::{Lane, Mask, Vec3, Vec3s, scalar};
+use super::gather::Rows;
+use super::lane::{Lane, Mask};
+use super::scalar;
+use super::vector::{Vec3, Vec3s};
 
 /// Two directions whose dot product is within this of -1 have no single shortest arc.
 const OPPOSITE: f32 = 1e-6;
@@ -244,6 +247,14 @@ impl From<Quat> for [f32; 4] {
     #[inline]
     fn from(rotation: Quat) -> Self {
         rotation.to_array()
+    }
+}
+
+impl<L: Lane> Quats<L> {
+    /// Each lane's rotation, for `Quat::from`.
+    #[inline(always)]
+    pub fn rows(&self) -> Rows {
+        L::rows([self.x, self.y, self.z, self.w])
     }
 }
 

@@ -2,7 +2,8 @@
 
 use core::f32::consts::{FRAC_PI_2, FRAC_PI_4, LN_2, PI};
 
-use super::{Bounded, Lane, Mask};
+use super::bounds::Bounded;
+use super::lane::{Lane, Mask};
 
 /// The sine and cosine of an angle in radians.
 pub(crate) fn sin_cos(angle: f32) -> (f32, f32) {

@@ -2,9 +2,11 @@
 
 use core::ops::{Add, Mul, Sub};
 
+use super::bounds::Bounded;
 use super::ease::Smooth;
+use super::lane::Lane;
 use super::scalar::remaining_after;
-use super::{Bounded, Lane, Vec3};
+use super::vector::Vec3;
 
 /// A critically damped spring that starts at rest is half way home after this many time constants.
 const HALF_WAY: f32 = 1.678_347;

@@ -2,7 +2,9 @@
 
 use core::ops::Mul;
 
-use super::{Lane, Quat, Quats, Vec3, Vec3s};
+use super::lane::Lane;
+use super::quat::{Quat, Quats};
+use super::vector::{Vec3, Vec3s};
 
 /// A scale, then a rotation, then a translation. A pose is a slice of these, one for each joint, each relative to
 /// the joint's parent.

@@ -1,7 +1,9 @@
 //! Making rotations from directions, and measuring them.
 
+use super::affine::Affine;
+use super::quat::Quat;
 use super::scalar::{atan2, nearest_whole};
-use super::{Affine, Quat, Vec3};
+use super::vector::Vec3;
 
 /// The rotation that takes Z to `ahead`, and Y as near to `above` as it can.
 pub(crate) fn pointing(ahead: Vec3, above: Vec3) -> Quat {

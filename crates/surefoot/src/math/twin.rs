@@ -6,7 +6,13 @@
 
 use core::mem::MaybeUninit;
 
-use super::{Affine, Affines, Lane, MAX_LANES, Quat, Quats, Spring, Transform, Transforms, Vec3, Vec3s};
+use super::affine::{Affine, Affines};
+use super::gather::MAX_LANES;
+use super::lane::Lane;
+use super::quat::{Quat, Quats};
+use super::spring::Spring;
+use super::transform::{Transform, Transforms};
+use super::vector::{Vec3, Vec3s};
 
 /// # Safety
 ///

@@ -2,7 +2,8 @@
 
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Sub, SubAssign};
 
-use super::Lane;
+use super::bounds::Bounded;
+use super::lane::Lane;
 
 /// Squared lengths below this have no usable direction.
 const NO_LENGTH_SQUARED: f32 = 1e-30;
@@ -228,5 +229,21 @@ impl From<Vec3> for [f32; 3] {
     #[inline]
     fn from(vector: Vec3) -> Self {
         vector.to_array()
+    }
+}
+
+pub(crate) fn direction(vector: Vec3) -> Vec3 {
+    vector.normalize_or(Vec3::ZERO)
+}
+
+impl<L: Lane> Vec3s<L> {
+    #[inline(always)]
+    pub fn has_length(self) -> L::Mask {
+        (self.x.magnitude() + self.y.magnitude() + self.z.magnitude()).over(0.0)
+    }
+
+    #[inline(always)]
+    pub fn lerp(self, other: Self, amount: L) -> Self {
+        self + (other - self) * amount
     }
 }

@@ -1,8 +1,8 @@
 //! Following a goal exactly while it moves, and smoothly when it appears, leaps or goes.
 
-use super::{Goal, Space};
-use crate::math::{Ease, Lane, closed_share, reoriented, rotation_vector, turn_of};
-use crate::{Quat, Transform, Vec3};
+use super::goal::Goal;
+use super::space::Space;
+use crate::math::{Ease, Lane, Quat, Transform, Vec3, closed_share, reoriented, rotation_vector, turn_of};
 
 /// A goal that moves further in a frame than the first, and the second a second, has leapt. In sizes, and in radians.
 const LEAP: [f32; 2] = [0.05, 5.0];

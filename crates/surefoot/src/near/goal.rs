@@ -1,8 +1,7 @@
 //! What a character looks at or reaches for.
 
-use super::Space;
-use crate::math::{Affine, pointing, reoriented};
-use crate::{Quat, Transform, Vec3};
+use super::space::Space;
+use crate::math::{Affine, Quat, Transform, Vec3, pointing, reoriented};
 
 /// A target for the gaze, a weapon, a hand, a chain or full-body reach. It is in world space, unless it is
 /// [relative to a joint](Self::relative_to).

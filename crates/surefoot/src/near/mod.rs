@@ -3,12 +3,14 @@
 //! *Near space* has the world's axes and units, and its origin at the present root. It follows the character, so
 //! precision is the same anywhere in the world.
 
+mod bearings;
 mod follower;
 mod goal;
 mod motion;
 mod space;
 
+pub(crate) use bearings::Bearings;
 pub(crate) use follower::{Follower, Sought};
 pub use goal::{Goal, Grip};
 pub(crate) use motion::Motion;
-pub(crate) use space::{Bearings, Space};
+pub(crate) use space::Space;

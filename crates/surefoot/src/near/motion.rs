@@ -1,8 +1,8 @@
 //! How the root moves from one frame to the next.
 
-use super::Bearings;
-use crate::math::smoothed_rate;
-use crate::{Frame, Quat, Transform, Vec3};
+use super::bearings::Bearings;
+use crate::frame::Frame;
+use crate::math::{Quat, Transform, Vec3, smoothed_rate};
 
 /// A root that moves further in a frame than one size, and this many sizes a second, has been teleported.
 const FASTEST: f32 = 12.0;

@@ -1,16 +1,10 @@
 //! One character's axes and joints in near space.
 
-use super::Motion;
-use crate::math::Affine;
-use crate::{Frame, Skeleton, Transform, Vec3};
-
-/// A character's axes at rest in model space, and the length that its defaults are shares of.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bearings {
-    pub up: Vec3,
-    pub facing: Vec3,
-    pub size: f32,
-}
+use super::bearings::Bearings;
+use super::motion::Motion;
+use crate::frame::Frame;
+use crate::math::{Affine, Transform, Vec3};
+use crate::skeleton::Skeleton;
 
 /// One character in one frame.
 #[derive(Clone, Copy)]

@@ -1,10 +1,11 @@
 //! Hits and recoil.
 
 use super::{Offset, Offsets};
-use crate::math::{Smooth, rotation_vector};
+use crate::error::{Error, ErrorKind};
+use crate::math::{Quat, Smooth, Transform, Vec3, rotation_vector};
 use crate::near::Space;
 use crate::posing::Limb;
-use crate::{Error, ErrorKind, Humanoid, Part, Quat, Transform, Vec3};
+use crate::skeleton::{Humanoid, Part};
 
 /// How many play at once. That is 20 shots a second, at the default duration of a recoil.
 const ROOM: usize = 6;

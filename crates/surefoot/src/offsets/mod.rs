@@ -12,8 +12,7 @@ pub(crate) use trunk::Trunk;
 
 use core::ops::{Add, Mul, Sub};
 
-use crate::Vec3;
-use crate::math::{Ease, Smooth};
+use crate::math::{Ease, Smooth, Vec3};
 use crate::near::Space;
 
 /// A shift, and a turn as an axis times an angle.

@@ -2,11 +2,11 @@
 //!
 //! A single measure keeps the motion smooth while the legs walk under it, and is found without touching the pose.
 
-use super::{Offset, Offsets, Trunk};
+use super::trunk::Trunk;
+use super::{Offset, Offsets};
 use crate::math::scalar::soft_excess;
-use crate::math::{Lane, rotation_vector, turn_of};
+use crate::math::{Lane, Quat, Transform, Vec3, rotation_vector, turn_of};
 use crate::near::Space;
-use crate::{Quat, Transform, Vec3};
 
 /// What an effort of 1 does for a goal that is straight down, and for one that is level. The bow is in radians, and the
 /// hips' drop and their travel towards the goal are in sizes. They go back as the body bows, to keep its balance.

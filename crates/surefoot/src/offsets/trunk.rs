@@ -1,10 +1,10 @@
 //! Bending a humanoid's spine and neck by an offset.
 
 use super::{Offset, Offsets};
-use crate::math::turn_of;
+use crate::math::{Transform, Vec3, turn_of};
 use crate::near::Space;
 use crate::posing::BodyReach;
-use crate::{Humanoid, Part, Skeleton, Transform, Vec3};
+use crate::skeleton::{Humanoid, Part, Skeleton};
 
 /// In sizes: the levers by which the spine moves the shoulders, and the neck the face.
 const LEVERS: [f32; 2] = [0.42, 0.2];

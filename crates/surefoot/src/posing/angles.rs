@@ -1,7 +1,7 @@
 //! Rotations as three angles: about Y, then about the turned X, then about the twice-turned Z.
 
 use crate::math::scalar::atan2;
-use crate::{Quat, Vec3};
+use crate::math::{Quat, Vec3};
 
 /// The length of the turned Z axis's shadow on the floor below which Y and Z are one axis, and Z does their work.
 const GIMBAL_LOCK: f32 = 4e-6;

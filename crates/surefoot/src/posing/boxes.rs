@@ -1,10 +1,9 @@
 //! A box round each part, for hits and hurts.
 
-use super::Limb;
 use super::anatomy::Anatomy;
-use super::parts::{PARTS, finger};
-use crate::math::Lane;
-use crate::{Part, Quat, SkinPoint, Transform, Vec3};
+use super::parts::{Limb, PARTS, finger};
+use crate::math::{Lane, Quat, Transform, Vec3};
+use crate::skeleton::{Part, SkinPoint};
 
 /// A box at any angle. Whatever gives one says which space it is in.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,7 @@
 
 use super::anatomy::{Anatomy, LimbJoints};
 use super::angles::{about, angle_about, angle_between, twist};
-use crate::math::{Lane, scalar};
-use crate::{Quat, Transform, Vec3};
+use crate::math::{Lane, Quat, Transform, Vec3, scalar};
 
 /// A limb bent by less than this, in radians, is straight, and takes its swivel from its upper bone.
 const STRAIGHT: f32 = 1e-5;

@@ -1,6 +1,6 @@
 //! Which of a character's mesh is its body, and not a sword, a shield or a plinth.
 
-use crate::{Humanoid, Part, Skeleton, SkinPoint};
+use crate::skeleton::{Humanoid, Part, Skeleton, SkinPoint};
 
 /// What hangs from one of these is worn, as a shoe or a helmet is.
 const CLOTHED: [Part; 5] = [Part::LeftFoot, Part::RightFoot, Part::LeftToes, Part::RightToes, Part::Head];

@@ -4,10 +4,9 @@ use core::f32::consts::FRAC_1_SQRT_2;
 
 use super::anatomy::{Anatomy, Bones, LimbJoints};
 use super::angles::{about, angle_about, twist};
-use super::{Limb, Pins};
-use crate::math::{Lane, scalar};
+use super::parts::{Limb, Pins};
+use crate::math::{Lane, Quat, Transform, Vec3, scalar};
 use crate::solvers::{SAME_REACH, TwoBone};
-use crate::{Quat, Transform, Vec3};
 
 /// How far a knee goes with its foot, rather than with the hips, when the two turn apart.
 const KNEE_FOLLOWS_FOOT: f32 = 0.7;

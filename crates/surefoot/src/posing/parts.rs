@@ -2,12 +2,17 @@
 
 use core::str::FromStr;
 
+use crate::error::Error;
+use crate::math::Vec3;
 use crate::names::named;
-use crate::{Error, Part, Side, Vec3};
+use crate::skeleton::{Part, Side};
 
 pub(super) const PARTS: usize = Part::ALL.len();
 /// Five fingers of three joints, thumb first.
 pub(super) const FINGER_JOINTS: usize = 15;
+
+/// Where the bones of a neutral thumb point: in the plane of the palm, forward of the fingers.
+pub(super) const NEUTRAL_THUMB: Vec3 = Vec3::new(0.0, -0.8, 0.6);
 
 impl Side {
     pub(super) fn outward(self) -> Vec3 {

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use super::anatomy::Anatomy;
-use super::boxes::Boxes;
+use super::boxes::{Boxes, OrientedBox};
 use super::flesh::flesh;
-use super::{BodyReach, OrientedBox, Pose};
-use crate::math::{Affine, Lane};
-use crate::{Error, Humanoid, Part, Skeleton, SkinPoint, Transform, Vec3};
+use super::pose::Pose;
+use super::reach::BodyReach;
+use crate::error::Error;
+use crate::math::{Affine, Lane, Transform, Vec3};
+use crate::skeleton::{Humanoid, Part, Skeleton, SkinPoint};
 
 /// One kind of humanoid, measured for posing. It never changes, and its clones share their data.
 ///

@@ -1,7 +1,9 @@
 //! Turns poses into the tracks of a clip.
 
 use super::anatomy::{Anatomy, in_order};
-use crate::{Clip, Error, Keys, Quat, Track, Transform, Vec3};
+use crate::clip::{Clip, Keys, Track};
+use crate::error::Error;
+use crate::math::{Quat, Transform, Vec3};
 
 /// Gathers the joints that posing writes, frame by frame.
 pub(super) struct Recorder<'a> {

@@ -2,9 +2,10 @@
 //!
 //! A fingerprint is a few points and no hash, since every engine rounds, reorders and resamples its copy of a file.
 
+use crate::clip::Clip;
 use crate::feet::Feet;
-use crate::math::Lane;
-use crate::{Clip, Skeleton, SkinPoint, Vec3};
+use crate::math::{Lane, Vec3};
+use crate::skeleton::{Skeleton, SkinPoint};
 
 /// Shares of a clip. They are unevenly spaced, so that no number of strides puts them all at one phase.
 const MOMENTS: [f32; 5] = [0.09, 0.236, 0.472, 0.618, 0.854];
@@ -51,5 +52,38 @@ impl Fingerprint {
     pub fn is_like(&self, other: &Self, tolerance: f32) -> bool {
         let gaps: f32 = self.0.iter().zip(&other.0).map(|(ours, &theirs)| ours.distance(theirs)).sum();
         self.0.len() == other.0.len() && gaps <= tolerance * self.0.len() as f32
+    }
+}
+
+/// A clip that was measured.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    feature = "json",
+    derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
+    serde(deny_unknown_fields)
+)]
+pub(crate) struct ClipLabel {
+    pub name: String,
+    /// In seconds.
+    pub duration: f32,
+    /// Where the feet are at a few moments. If they are now elsewhere, the saved steps are not used.
+    #[cfg_attr(feature = "json", serde(default, skip_serializing_if = "Option::is_none"))]
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl ClipLabel {
+    pub fn of(clip: &Clip, skeleton: &Skeleton, feet: Option<&Feet>) -> Self {
+        let fingerprint = feet.map(|feet| Fingerprint::of_clip(skeleton, feet, clip));
+        Self { name: clip.name().to_owned(), duration: clip.duration(), fingerprint }
+    }
+
+    /// Engines round the times of keys differently, and some sample a clip at a rate of their own.
+    pub fn is_like(&self, other: &Self, leg_length: f32) -> bool {
+        /// In legs. A walk that is one frame late differs by several times as much.
+        const RESAMPLING: f32 = 0.01;
+        let mut fingerprints = self.fingerprint.iter().zip(&other.fingerprint);
+        self.name == other.name
+            && (self.duration - other.duration).abs() < 2e-3
+            && fingerprints.all(|(ours, theirs)| ours.is_like(theirs, RESAMPLING * leg_length))
     }
 }

@@ -3,34 +3,44 @@
 //! `settings` go through `build` to make a [`Rig`], which takes each character's `state` through a `step`.
 
 mod build;
+#[cfg(feature = "json")]
+mod chain_entry;
+mod clip_weights;
 mod clips;
 #[cfg(feature = "json")]
 mod file;
 mod fingerprint;
+#[cfg(feature = "json")]
+mod measurements;
 mod parameters;
 mod settings;
 mod state;
 mod steady;
 mod step;
+mod survey;
 mod travel;
 
 pub use build::RigBuilder;
-pub use clips::ClipWeights;
+pub use clip_weights::ClipWeights;
 pub use parameters::{Parameter, Scope, Value, ValueKind};
 pub use settings::RigSettings;
 pub use state::{Effector, State, Weight};
 pub use step::{Event, EventKind, Member, Report, Status};
 pub use travel::RootMove;
 
-use self::build::{Reads, Survey};
-use self::clips::Rule;
-use self::state::Controls;
+use self::clip_weights::Rule;
+use self::state::{Controls, Journal};
 use self::steady::Steadier;
+use self::survey::Survey;
+use crate::error::{Error, ErrorKind};
 use crate::feet::Feet;
 use crate::gaze::Gaze;
 use crate::hands::Arm;
+use crate::math::{Ease, Transform, Vec3};
+use crate::near::Follower;
 use crate::offsets::Trunk;
-use crate::{Chain, Error, Humanoid, Side, Skeleton, Transform, Vec3};
+use crate::skeleton::{Humanoid, Side, Skeleton};
+use crate::solvers::Chain;
 
 /// Everything measured and chosen for one kind of character. Stepping never changes it, so all of that kind can
 /// share it.
@@ -64,11 +74,6 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// Starts a rig for this skeleton.
-    pub fn builder(skeleton: &Skeleton) -> RigBuilder<'_> {
-        RigBuilder::new(skeleton)
-    }
-
     /// The skeleton that it was built for.
     pub fn skeleton(&self) -> &Skeleton {
         &self.skeleton
@@ -142,7 +147,7 @@ impl Rig {
                 0 => "the rig was given no clips, and no rig file that has any".to_owned(),
                 _ => format!("the closest names are: {}", crate::names::closest_names(name, self.clip_names())),
             };
-            Error::new(crate::ErrorKind::Clip, format!("there is no clip {name:?}\n  {advice}"))
+            Error::new(ErrorKind::Clip, format!("there is no clip {name:?}\n  {advice}"))
         })
     }
 
@@ -151,5 +156,42 @@ impl Rig {
     pub fn clip_velocity(&self, clip: usize) -> Option<Vec3> {
         let steps = self.survey.clips.get(clip)?.steps;
         Some(self.feet().and_then(|feet| feet.clip_velocity(steps)).unwrap_or_default())
+    }
+}
+
+/// The joints that a step reads, which are checked before it starts. Each list holds the one before.
+#[derive(Clone, Debug, Default)]
+struct Reads {
+    pub feet: Vec<usize>,
+    /// While the hands only look for walls.
+    pub looking: Vec<usize>,
+    pub all: Vec<usize>,
+}
+
+impl Rig {
+    /// The state of a character that has not been stepped yet.
+    pub fn new_state(&self) -> State {
+        let mut state = State {
+            id: 0,
+            controls: self.start.clone(),
+            fades: self.start.weights.iter().map(|&weight| Ease::at(weight)).collect(),
+            feet: self.feet().map(Feet::new_state).unwrap_or_default(),
+            journal: Journal::new(self.journal_size),
+            motion: Default::default(),
+            travel: Default::default(),
+            upper: Default::default(),
+            chains: vec![Follower::default(); self.chains.len()],
+        };
+        state.feet.mode = self.given.feet_mode;
+        state.notice_faded_weights();
+        state
+    }
+
+    /// Whether the state has the shape of one that this rig made.
+    fn fits(&self, state: &State) -> bool {
+        state.journal.capacity() == self.journal_size
+            && state.controls.fits(&self.start)
+            && (state.fades.len(), state.chains.len()) == (self.start.weights.len(), self.chains.len())
+            && self.feet().is_none_or(|feet| feet.fits(&state.feet))
     }
 }

@@ -1,9 +1,17 @@
 //! Everything about a rig that can be chosen, as plain data.
 
+#[cfg(feature = "json")]
+use super::{chain_entry::ChainEntry, measurements::Measurements};
+
 use std::collections::BTreeMap;
 
-use super::ClipWeights;
-use crate::{ChainSettings, FeetMode, FeetSettings, GazeSettings, HandsSettings, Part, Quat, Vec3};
+use super::clip_weights::ClipWeights;
+use crate::feet::{FeetMode, FeetSettings};
+use crate::gaze::GazeSettings;
+use crate::hands::HandsSettings;
+use crate::math::{Quat, Vec3};
+use crate::skeleton::Part;
+use crate::solvers::ChainSettings;
 
 /// Everything about a rig that can be chosen. Whatever is not given is measured from the character.
 /// Joints go by the names that [`Skeleton::find`](crate::Skeleton::find) takes.
@@ -34,18 +42,33 @@ pub struct RigSettings {
     pub(crate) hands: HandsSettings,
     /// What `surefoot rig` measured. With it, nothing is detected, and `humanoid` is the whole map.
     #[cfg(feature = "json")]
-    pub(crate) measured: Option<super::file::Measurements>,
+    pub(crate) measured: Option<Measurements>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "json",
     derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
-    serde(from = "super::file::ChainEntry", into = "super::file::ChainEntry")
+    serde(from = "ChainEntry", into = "ChainEntry")
 )]
 pub(crate) struct NamedChain {
     pub name: String,
     pub settings: ChainSettings,
+}
+
+#[cfg(feature = "json")]
+impl From<ChainEntry> for NamedChain {
+    fn from(entry: ChainEntry) -> Self {
+        let (name, settings) = entry.into_parts();
+        Self { name, settings }
+    }
+}
+
+#[cfg(feature = "json")]
+impl From<NamedChain> for ChainEntry {
+    fn from(NamedChain { name, settings }: NamedChain) -> Self {
+        Self::new(name, settings)
+    }
 }
 
 /// A target, in world space or in that of a joint.

@@ -2,7 +2,8 @@
 
 use super::state::Journal;
 use crate::feet::Feet;
-use crate::{Humanoid, Part, Quat, Skeleton, Transform};
+use crate::math::{Quat, Transform};
+use crate::skeleton::{Humanoid, Part, Skeleton};
 
 /// The joints that take the feet's [counter turns](Feet::counter_turns).
 #[derive(Clone, Debug, Default)]

@@ -1,13 +1,12 @@
 //! Root motion: taking it out of a pose, and giving it to the host.
 
-use std::sync::Arc;
-
-use super::{Rig, State};
+use super::Rig;
+use super::state::{Playhead, State, Travel};
+use super::survey::Traveller;
 use crate::clip::{Place, RootMotion};
-use crate::frame::{MAX_CLIPS, Playing};
-use crate::math::{Affine, Lane};
-use crate::warp::{ARRIVED, Passage};
-use crate::{Clip, Frame, Quat, Transform, Vec3, Warp, WarpStatus};
+use crate::frame::{Frame, Playing};
+use crate::math::{Affine, Lane, Quat, Transform, Vec3};
+use crate::warp::{ARRIVED, Passage, WarpStatus};
 
 /// What one frame of root motion asks of a controller, in world space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,60 +23,6 @@ impl RootMove {
     pub fn applied_to(&self, root: &Transform) -> Transform {
         let rotation = (self.rotation * root.rotation).normalize();
         Transform { translation: root.translation + self.translation, rotation, ..*root }
-    }
-}
-
-/// A clip of the rig's that travels.
-#[derive(Clone, Debug)]
-pub(super) struct Traveller {
-    pub in_place: Arc<Clip>,
-    /// The host gave it with its travel, so the host's poses of it may hold that too.
-    pub is_whole: bool,
-}
-
-/// What one character remembers of its root motion.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Travel {
-    playheads: [Option<Playhead>; MAX_CLIPS],
-    warp: Option<Warp>,
-    pub(super) status: Option<WarpStatus>,
-    /// Where the root should be in the coming step, if a warp's span has just ended.
-    due: Option<Vec3>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-struct Playhead {
-    clip: u32,
-    time: f32,
-    is_backwards: bool,
-}
-
-impl Playhead {
-    /// Also returns how far it has played. One that has just started, or skipped, has played for one frame.
-    fn follow(earlier: Option<Self>, now: &Playing, duration: f32, dt: f32) -> (Self, f32) {
-        let follow =
-            |earlier: Self| now.advance(earlier.time, duration, if earlier.is_backwards { -dt } else { dt }, dt);
-        let advance = earlier.and_then(follow).unwrap_or(dt.at_most(now.time));
-        (Self { clip: now.clip, time: now.time, is_backwards: advance < 0.0 }, advance)
-    }
-}
-
-impl State {
-    /// Bends a clip's root motion whenever its span plays, until this is changed or cleared. Call it every frame for
-    /// a target that moves. It acts through [`Rig::take_root_motion`], and [`Report::warp`](crate::Report::warp)
-    /// tells how it goes.
-    pub fn set_warp(&mut self, warp: Warp) {
-        if self.travel.warp.is_none_or(|old| (old.clip, old.span) != (warp.clip, warp.span)) {
-            self.clear_warp();
-        }
-        self.travel.warp = Some(warp);
-    }
-
-    /// Lets every clip follow its own path.
-    pub fn clear_warp(&mut self) {
-        self.travel = Travel { playheads: self.travel.playheads, ..Travel::default() };
     }
 }
 

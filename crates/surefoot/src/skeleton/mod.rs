@@ -10,9 +10,9 @@ pub use humanoid::{Humanoid, Part, Side};
 pub(crate) use shoe::Shoe;
 pub use skin::SkinPoint;
 
-use crate::math::{Affine, Lane};
+use crate::error::{Error, ErrorKind};
+use crate::math::{Affine, Lane, Transform, Vec3};
 use crate::names::{closest_names, differs_by_lost_letters, simplified};
-use crate::{Error, ErrorKind, Transform, Vec3};
 
 /// One joint of a [`Skeleton`].
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,6 @@
 //! Which of the skin that follows a person's foot is the foot, and not the hem of a robe.
 
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// Skin within this of the lowest is the underside.
 const UNDERSIDE: f32 = 0.01;

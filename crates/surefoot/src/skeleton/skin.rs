@@ -1,6 +1,6 @@
 //! The vertices that soles, palms and boxes are measured from.
 
-use crate::Vec3;
+use crate::math::Vec3;
 
 /// One vertex of a character's mesh.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -6,8 +6,7 @@ use super::pole::turn_to_pole;
 use super::scratch::with_scratch;
 use super::search::SpanSearch;
 use super::shape::{Shape, chord_of, turn_all};
-use crate::math::{Lane, Quats, Vec3s, scalar};
-use crate::{Quat, Vec3};
+use crate::math::{Lane, Quat, Quats, Vec3, Vec3s, scalar};
 
 /// Bends that add up to less than this, in radians, are noise and not a shape.
 const NO_SHAPE: f32 = 0.03;

@@ -5,8 +5,7 @@
 use super::arc;
 use super::link::{Goal, Link, rarely, unit_turn};
 use super::shape::{Effort, Shape, chord_of};
-use crate::math::{Lane, Mask, Quats, Vec3s};
-use crate::{Quat, Vec3};
+use crate::math::{Lane, Mask, Quat, Quats, Vec3, Vec3s};
 
 /// Finds the bones' directions. Returns a swing that they have all still to take, and how many iterations ran.
 /// Swinging the target the other way spares turning every bone.

@@ -1,11 +1,12 @@
 //! FABRIK on plain points in a plane.
 
+use super::fabrik;
 use super::link::{Goal, Link};
+use super::reach::Reach;
 use super::scratch::{MAX_JOINTS, with_scratch};
+use super::settings::ChainSettings;
 use super::shape::{Effort, Shape};
-use super::{ChainSettings, Reach, fabrik};
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// FABRIK on a list of points in a plane, with no skeleton.
 ///

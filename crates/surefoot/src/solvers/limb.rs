@@ -6,8 +6,7 @@
 use super::link::{Goal, Link, Outcome, per_root, unit_or, unit_or_else, unit_turn};
 use super::pole::swing_to_pole;
 use super::two_bone::{NEARLY_STRAIGHT, SAME_REACH, soft_reach};
-use crate::Vec3;
-use crate::math::{Lane, Mask, Quats, Vec3s};
+use crate::math::{Lane, Mask, Quats, Vec3, Vec3s};
 
 /// A bone's turn with a smaller scalar part is nearly half a turn, or else the bone has hardly any length.
 const DOUBTFUL_TURN: f32 = 1e-6;

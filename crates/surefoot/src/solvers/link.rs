@@ -2,8 +2,7 @@
 //!
 //! There the bones are rigid however the character is scaled. Points are relative to the root joint.
 
-use crate::math::{Affines, Lane, Mask, Quats, Transforms, Vec3s};
-use crate::{Quat, Vec3};
+use crate::math::{Affines, Lane, Mask, Quat, Quats, Transforms, Vec3, Vec3s};
 
 /// One joint, and the bone from it to the next. The tip has no bone.
 #[derive(Clone, Copy)]

@@ -23,7 +23,7 @@ mod two_bone;
 
 pub use chain::Chain;
 pub use flat::Fabrik2d;
-pub(crate) use limit::{Freedom, Interior};
+pub(crate) use limit::Interior;
 pub use limit::{JointLimit, LimitShape};
 pub use reach::{Reach, ReachStatus};
 pub use settings::{ChainSettings, Solver, Tip};

@@ -1,7 +1,7 @@
 //! How one joint of a chain may turn.
 
-use super::{Freedom, JointLimit};
-use crate::Quat;
+use super::limit::{Freedom, JointLimit};
+use crate::math::Quat;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Rule {

@@ -2,10 +2,11 @@
 
 use core::str::FromStr;
 
-use super::JointLimit;
+use super::limit::JointLimit;
 use super::shape::Effort;
+use crate::error::{Error, ErrorKind};
+use crate::math::Vec3;
 use crate::names::named;
-use crate::{Error, ErrorKind, Vec3};
 
 /// How a chain finds its pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

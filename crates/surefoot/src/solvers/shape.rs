@@ -5,8 +5,7 @@ use super::link::{Goal, Link, Outcome, per_root, rarely, rough_arc, unit_or, uni
 use super::pole::turn_to_pole;
 use super::symmetric::Symmetric;
 use super::two_bone::{SAME_REACH, soft_reach};
-use crate::Vec3;
-use crate::math::{Lane, Mask, Quats, Vec3s};
+use crate::math::{Lane, Mask, Quats, Vec3, Vec3s};
 
 /// A bone shorter than this share of the chain has no direction of its own.
 const NO_LENGTH: f32 = 1e-5;

@@ -1,6 +1,6 @@
 //! Where a chain should reach.
 
-use crate::{Quat, Vec3};
+use crate::math::{Quat, Vec3};
 
 /// Where a [`Chain`](crate::Chain) should put its tip, in model space.
 #[derive(Clone, Copy, Debug, PartialEq)]

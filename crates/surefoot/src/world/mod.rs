@@ -6,7 +6,7 @@ mod mesh;
 #[cfg(feature = "mesh-world")]
 pub use mesh::MeshWorld;
 
-use crate::{Transform, Vec3};
+use crate::math::{Transform, Vec3};
 
 /// The host's level. Only [`cast_ray`](Self::cast_ray) is required; a closure from `&Ray` to `Option<Hit>` is one too.
 pub trait World {

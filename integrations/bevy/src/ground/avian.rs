@@ -9,9 +9,10 @@ use bevy_ecs::system::SystemParam;
 use bevy_math::{Dir3, Quat, Vec3};
 use surefoot::{Hit, Ray};
 
-use super::nearer;
+use super::nearer::nearer;
+use crate::bind::Surefoot;
+use crate::character::Character;
 use crate::placement::Placement;
-use crate::{Character, Surefoot};
 
 type Body = AnyOf<(&'static RigidBody, &'static Collider, &'static RigidBodyColliders)>;
 

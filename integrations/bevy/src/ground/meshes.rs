@@ -13,9 +13,9 @@ use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
 use surefoot::{Hit, MeshWorld, Ray, World as _};
 
-use super::nearer;
-use crate::Surefoot;
+use super::nearer::nearer;
 use crate::assets::outdated;
+use crate::bind::Surefoot;
 use crate::placement::Placement;
 
 /// Lets characters stand on and touch this entity's mesh, and every mesh below it, such as those of a glTF scene.

@@ -3,14 +3,17 @@
 #[cfg(feature = "avian3d")]
 mod avian;
 mod meshes;
+mod nearer;
+
+pub use self::meshes::Ground;
+pub(crate) use self::meshes::{Meshes, place_meshes};
 
 use bevy_ecs::prelude::*;
 use surefoot::{Hit, Ray, Transform};
 
-pub use self::meshes::Ground;
-pub(crate) use self::meshes::{Meshes, place_meshes};
-use crate::Crowd;
+use self::nearer::nearer;
 use crate::placement::Placement;
+use crate::step::Crowd;
 
 struct Level<'a, 'w, 's, Colliders> {
     meshes: &'a Meshes,
@@ -26,10 +29,6 @@ impl<Colliders: Fn(&Ray) -> Option<Hit>> surefoot::World for Level<'_, '_, '_, C
     fn surface_transform(&self, surface: u64) -> Option<Transform> {
         self.placement.world(Entity::try_from_bits(surface)?)
     }
-}
-
-fn nearer(a: Option<Hit>, b: Option<Hit>) -> Option<Hit> {
-    a.into_iter().chain(b).min_by(|a, b| a.distance.total_cmp(&b.distance))
 }
 
 pub(crate) fn step_on_ground(

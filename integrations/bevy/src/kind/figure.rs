@@ -1,15 +1,15 @@
 //! A tree of entities as a skeleton and its skinned points.
 
-use bevy_asset::Assets;
+use bevy_asset::{AssetId, Assets};
 use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use bevy_math::{Affine3A, Mat4, Vec3};
 use bevy_mesh::skinning::{SkinnedMesh, SkinnedMeshInverseBindposes};
 use bevy_mesh::{Mesh, Mesh3d, VertexAttributeValues};
 use bevy_transform::components::Transform;
+use bevy_world_serialization::WorldAsset;
 use surefoot::{Error, Joint, Skeleton, SkinBinding, SkinPoint};
 
-use super::Source;
 use crate::placement::to_runtime;
 
 /// What a rig is measured from. A glTF scene gives the joints and the model space that its file has in every other
@@ -129,4 +129,12 @@ impl Part<'_> {
         };
         binding.points(skeleton, weighted.map(vertex))
     }
+}
+
+/// Where a character's joints and meshes come from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Source {
+    Scene(AssetId<WorldAsset>),
+    /// The entities below this one, which were spawned by hand.
+    Entities(Entity),
 }

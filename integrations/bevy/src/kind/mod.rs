@@ -3,27 +3,19 @@
 mod clips;
 mod figure;
 
+pub(crate) use self::clips::resample;
+pub(crate) use figure::{Figure, Source};
+
 use std::sync::Arc;
 
 use bevy_animation::{AnimationClip, AnimationTargetId};
 use bevy_app::App;
 use bevy_asset::{AssetId, Assets};
 use bevy_ecs::prelude::*;
-use bevy_world_serialization::WorldAsset;
 use surefoot::posing::Puppet;
 use surefoot::{Clip, Error, Rig, State};
 
-pub(crate) use self::clips::resample;
-pub(crate) use self::figure::Figure;
-use crate::RigAsset;
-
-/// Where a character's joints and meshes come from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Source {
-    Scene(AssetId<WorldAsset>),
-    /// The entities below this one, which were spawned by hand.
-    Entities(Entity),
-}
+use crate::assets::RigAsset;
 
 /// Everything that a rig is built from. Characters with equal recipes share one.
 #[derive(Clone, Debug, PartialEq)]

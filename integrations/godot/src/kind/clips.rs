@@ -5,7 +5,7 @@ use godot::classes::animation::{InterpolationType, LoopMode, TrackType};
 use godot::prelude::*;
 use surefoot::{Clip, Error, Interpolation, Keys, Track, Transform, Vec3};
 
-use super::Bones;
+use super::bones::Bones;
 use crate::convert::{quat, vec3};
 
 /// An animation that moves a skeleton.

@@ -5,7 +5,7 @@ use godot::classes::{Mesh, MeshInstance3D, Skeleton3D, Skin};
 use godot::prelude::*;
 use surefoot::{Error, Skeleton, SkinBinding, SkinPoint};
 
-use super::Bones;
+use super::bones::Bones;
 use crate::convert::{from_matrix, matrix, vec3};
 use crate::scene::{carrier, descendants};
 

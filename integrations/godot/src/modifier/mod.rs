@@ -195,7 +195,7 @@ impl ISkeletonModifier3D for SurefootModifier3D {
     #[func(gd_self)]
     fn process_modification_with_delta(this: Gd<Self>, delta: f64) {
         if godot::init::is_main_thread() {
-            turn::take(this, delta as f32);
+            Self::take_turn(this, delta as f32);
         }
     }
 

@@ -13,23 +13,23 @@ use crate::convert::vector3;
 use crate::lines::Drawing;
 use crate::{crowd, surface};
 
-pub fn take(mut node: Gd<SurefootModifier3D>, dt: f32) {
-    // Godot also updates a skeleton whenever a bone is set, with no time passed. The last step then stands.
-    let is_step = dt > 0.0;
-    let ready = Shortcut::find(node.instance_id_unchecked()).filter(|character| character.borrow().is_sound());
-    let Some(shared) = ready.or_else(|| node.bind_mut().prepare(is_step)) else { return };
-    if is_step {
-        crowd::take_turn(&shared, dt);
-        let character = shared.borrow();
-        character.report.events().iter().for_each(|event| announce(&mut node, event));
-        if let Some(lines) = &character.lines {
-            node.bind_mut().drawing.iter_mut().for_each(|drawing| drawing.show(lines));
-        }
-    }
-    shared.borrow().write();
-}
-
 impl SurefootModifier3D {
+    pub(super) fn take_turn(mut node: Gd<Self>, dt: f32) {
+        // Godot also updates a skeleton whenever a bone is set, with no time passed. The last step then stands.
+        let is_step = dt > 0.0;
+        let ready = Shortcut::find(node.instance_id_unchecked()).filter(|character| character.borrow().is_sound());
+        let Some(shared) = ready.or_else(|| node.bind_mut().prepare(is_step)) else { return };
+        if is_step {
+            crowd::take_turn(&shared, dt);
+            let character = shared.borrow();
+            character.report.events().iter().for_each(|event| announce(&mut node, event));
+            if let Some(lines) = &character.lines {
+                node.bind_mut().drawing.iter_mut().for_each(|drawing| drawing.show(lines));
+            }
+        }
+        shared.borrow().write();
+    }
+
     /// Gives the character, if it can be stepped or written.
     fn prepare(&mut self, is_step: bool) -> Option<Rc<RefCell<Character>>> {
         let is_sound = self.check_character();

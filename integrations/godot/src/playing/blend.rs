@@ -3,9 +3,9 @@
 use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree, Curve};
 use godot::prelude::*;
 
-use super::fade::{Fade, shaped};
+use super::clip::{NO_CLIP, Playing};
+use super::fade::{Fade, number, shaped, share_of};
 use super::timeline::Timeline;
-use super::{NO_CLIP, Playing};
 
 /// A node of a tree, as far as it bears on the legs. Each `StringName` is one of the tree's parameters.
 pub enum Blend {
@@ -47,14 +47,6 @@ pub enum Blend {
         curves: Vec<([StringName; 2], Gd<Curve>)>,
     },
     Unknown,
-}
-
-pub fn share_of(part: f32, whole: f32) -> f32 {
-    if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 }
-}
-
-pub fn number(tree: &AnimationTree, parameter: &StringName) -> f32 {
-    tree.get(parameter).try_to_relaxed().unwrap_or_default()
 }
 
 impl Blend {

@@ -5,8 +5,6 @@ use std::cell::Cell;
 use godot::classes::{AnimationTree, Curve};
 use godot::prelude::*;
 
-use super::blend::{number, share_of};
-
 pub struct Fade {
     remaining: StringName,
     seconds: f32,
@@ -42,4 +40,12 @@ impl Fade {
 
 pub fn shaped(curve: Option<&Gd<Curve>>, amount: f32) -> f32 {
     curve.map_or(amount, |curve| curve.sample(amount).clamp(0.0, 1.0))
+}
+
+pub fn share_of(part: f32, whole: f32) -> f32 {
+    if whole > 0.0 { (part / whole).clamp(0.0, 1.0) } else { 0.0 }
+}
+
+pub fn number(tree: &AnimationTree, parameter: &StringName) -> f32 {
+    tree.get(parameter).try_to_relaxed().unwrap_or_default()
 }

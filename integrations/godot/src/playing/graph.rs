@@ -11,8 +11,8 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::Known;
 use super::blend::Blend;
+use super::clip::Known;
 use super::fade::Fade;
 use super::timeline::Timeline;
 use crate::scene::watch;

@@ -1,12 +1,15 @@
 //! Which animations made this frame's pose, and in what shares.
 
 mod blend;
+mod clip;
 mod fade;
 mod graph;
 mod player;
 mod timeline;
 
-use godot::classes::{Animation, AnimationMixer, AnimationTree, Skeleton3D};
+pub(crate) use clip::{NO_CLIP, Playing};
+
+use godot::classes::{AnimationMixer, AnimationTree, Skeleton3D};
 use godot::prelude::*;
 use surefoot::{Clip, Rig, Transform};
 
@@ -15,16 +18,6 @@ use self::graph::Reader;
 use self::player::Player;
 use crate::kind::clips::Found;
 use crate::scene::{ancestors, children, watch};
-
-/// Stands for whatever the rig does not know. It takes its share of a blend, and has no steps.
-pub const NO_CLIP: usize = usize::MAX;
-
-#[derive(Clone, Copy)]
-pub struct Playing {
-    pub clip: usize,
-    pub time: f32,
-    pub share: f32,
-}
 
 /// The mixers that move a skeleton, with trees first, and their animations in the order of the rig's clips.
 pub struct Mixers {
@@ -91,9 +84,6 @@ fn animations_of(mixer: &Gd<AnimationMixer>, skeleton: &Gd<Skeleton3D>) -> Vec<F
     };
     mixer.get_animation_list().as_slice().iter().filter_map(found).collect()
 }
-
-/// An animation's name in one mixer, and its index in the rig.
-type Known = (StringName, usize, Gd<Animation>);
 
 enum Driver {
     Tree(Gd<AnimationTree>, Blend),

@@ -7,8 +7,8 @@ use godot::classes::{AnimationPlayer, Engine};
 use godot::prelude::*;
 use surefoot::{Clip, Quat, Transform, Vec3};
 
+use super::clip::{Known, Playing};
 use super::timeline::wrap;
-use super::{Known, Playing};
 
 /// With less of the pose than this, an animation has faded out.
 const LEAST_SHARE: f32 = 0.005;

@@ -5,7 +5,7 @@ use eframe::egui::{
 };
 use surefoot::posing::Contact;
 
-use super::FRAME;
+use crate::modes::input::is_deleting;
 use crate::theme;
 use crate::widgets::{Ruler, Transport};
 use crate::work::Spell;
@@ -19,6 +19,8 @@ const NAMES: [&str; 7] = ["Left foot", "Right foot", "Left hand", "Right hand", 
 /// Seconds.
 const NEW_CONTACT: f32 = 0.2;
 
+pub(super) const FRAME: f32 = 1.0 / 60.0;
+
 #[derive(Default)]
 pub struct Lanes {
     selected: Option<usize>,
@@ -31,7 +33,7 @@ impl Lanes {
             transport.buttons(ui, &transport.clock());
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let delete = ui.add_enabled(self.selected.is_some(), Button::new("Delete contact"));
-                if let Some(index) = self.selected.take_if(|_| delete.clicked() || crate::modes::is_deleting(ui)) {
+                if let Some(index) = self.selected.take_if(|_| delete.clicked() || is_deleting(ui)) {
                     spells.remove(index);
                 }
             });

@@ -10,14 +10,14 @@ use surefoot::Transform;
 use surefoot::posing::{Cleaned, Flaws};
 use surefoot_stage::draw::Scenery;
 
-use super::{Aim, Framing, Mode};
+use self::lanes::{FRAME, Lanes};
+use super::framing::{Aim, Framing};
+use super::mode::Mode;
 use crate::job::Job;
 use crate::viewport::{self, Gpu, Posed, View, drawn};
 use crate::widgets::{self, Number, Transport};
 use crate::work::{Cleaning, Desk, Spell};
-use lanes::Lanes;
 
-const FRAME: f32 = 1.0 / 60.0;
 /// Figures are scaled to a person's leg, as the command's are.
 const LEG_IN_MM: f32 = 850.0;
 

@@ -10,14 +10,16 @@ use surefoot::{Value, Vec3};
 use surefoot_stage::player::Controller;
 use surefoot_stage::scenes::Script;
 
-use super::{Aim, Framing, Mode};
+use self::deeds::DEEDS;
+use self::session::{SPOTS, Session, Steering};
+use super::framing::{Aim, Framing};
+use super::input::{has_keys, is_pressed, pick_bone};
+use super::mode::Mode;
 use crate::theme;
 use crate::viewport::overlays::Overlays;
 use crate::viewport::{self, Action, Control, Form, Gizmo, Gpu, Posed, View};
 use crate::widgets::{self, Number, Row, Transport};
 use crate::work::{Choices, Desk, Gait, Game, Revision};
-use deeds::DEEDS;
-use session::{SPOTS, Session, Steering};
 
 const CONTROLLERS: [(Controller, &str); 3] =
     [(Controller::Stepping, "Steps"), (Controller::Floating, "Floats"), (Controller::Ramped, "Ramps")];
@@ -157,7 +159,7 @@ impl Mode for PlayMode {
         list.bodies.extend(moment.props.shapes());
         posed.draw(&mut list, desk.shows_bones);
         self.overlays.draw(&moment.lines, &mut list);
-        let pointed = (!self.gizmo.is_hot()).then(|| super::pick_bone(&view, &posed, desk)).flatten();
+        let pointed = (!self.gizmo.is_hot()).then(|| pick_bone(&view, &posed, desk)).flatten();
         posed.mark_selection(&view, &mut list, desk, pointed);
         self.gizmo.paint(ui, &view, &ball_controls(session.ball(), is_live));
         view.show(&list, gpu);
@@ -210,16 +212,15 @@ impl PlayMode {
     }
 
     fn read_keys(&mut self, ui: &Ui) {
-        let is_down =
-            |keys: &[Key; 2]| super::has_keys(ui) && keys.iter().any(|&key| ui.input(|input| input.key_down(key)));
+        let is_down = |keys: &[Key; 2]| has_keys(ui) && keys.iter().any(|&key| ui.input(|input| input.key_down(key)));
         let held = WAYS.iter().filter(|(_, keys)| is_down(keys));
         let [right, ahead] = held.fold([0.0, 0.0], |[x, y], ([right, ahead], _)| [x + right, y + ahead]);
         // Levels are built square, so the keys go along whichever of the world's axes are nearest to the camera's.
         let away = (self.framing.orbit.yaw / FRAC_PI_2).round() * FRAC_PI_2 + PI;
         self.steering.heading = (right != 0.0 || ahead != 0.0).then(|| away - f32::atan2(right, ahead));
         self.steering.is_running = ui.input(|input| input.modifiers.shift);
-        self.steering.jumps |= self.transport.is_playing && super::is_pressed(ui, Key::Space);
-        let deed = DEEDS.into_iter().find(|&(_, _, key)| super::is_pressed(ui, key));
+        self.steering.jumps |= self.transport.is_playing && is_pressed(ui, Key::Space);
+        let deed = DEEDS.into_iter().find(|&(_, _, key)| is_pressed(ui, key));
         self.steering.deed = deed.map(|(deed, ..)| deed).or(self.steering.deed);
         if (self.steering.heading.is_some() || deed.is_some()) && !self.transport.is_playing {
             (self.transport.time, self.transport.is_playing) = (self.transport.end, true);

@@ -4,11 +4,12 @@ use anyhow::Context;
 use surefoot::posing::{FittedMove, MoveBox, MoveKey, OrientedBox, Pose, Poser, Puppet};
 use surefoot_stage::draw::{DrawList, Mark, Scenery};
 
-use super::{FRAME, keys};
 use crate::theme;
 use crate::viewport::drawn;
 use crate::widgets::Transport;
 use crate::work::{Desk, Document};
+
+pub(super) const FRAME: f32 = 1.0 / 60.0;
 
 pub struct Board {
     pub poser: Poser,
@@ -38,7 +39,7 @@ impl Board {
     /// the playhead, so the poser must never show anything else there.
     pub fn catch_up(&mut self, desk: &Desk, transport: &mut Transport) {
         let (document, has_moved) = (&desk.document, transport.take_jump() || transport.is_playing);
-        self.key = keys::at(&document.keys, transport.time).filter(|_| !transport.is_playing);
+        self.key = at(&document.keys, transport.time).filter(|_| !transport.is_playing);
         let (is_new_move, is_new_pose) = (self.fit(document), self.pose != document.pose);
         if is_new_pose {
             self.pose = document.pose.clone();
@@ -123,4 +124,9 @@ impl Board {
 
 fn is_unkeyed(document: &Document) -> bool {
     document.pose != Pose::new() && document.keys.iter().all(|key| key.pose != document.pose)
+}
+
+/// The key that a time is on.
+pub fn at(keys: &[MoveKey], time: f32) -> Option<usize> {
+    keys.iter().position(|key| (key.time - time).abs() <= 0.5 * FRAME)
 }

@@ -5,7 +5,7 @@ use surefoot::posing::{Handle, Limb, Poser};
 use surefoot::{Part, Target, Vec3};
 use surefoot_stage::draw::DrawList;
 
-use super::Board;
+use super::board::Board;
 use crate::viewport::{Action, Control, Form, Gizmo, Posed, View};
 use crate::work::Desk;
 use crate::{theme, widgets};

@@ -5,7 +5,7 @@ use surefoot::posing::{Handle, Limb, Pose, Poser};
 use surefoot::{Part, Side};
 use surefoot_stage::mannequin::DEFAULT_HEIGHT;
 
-use super::Board;
+use super::board::Board;
 use super::handles::{self, Handles};
 use crate::theme;
 use crate::widgets::{self, Number, Row};

@@ -3,8 +3,9 @@
 use eframe::egui::{self, Align, Button, Key, Layout, Rect, Role, Sense, Shape, TextEdit, Ui, WidgetInfo, pos2, vec2};
 use surefoot::posing::{Easing, MoveKey, Pose};
 
+use super::board::{Board, FRAME, at};
 use super::library::DraggedPose;
-use super::{Board, FRAME};
+use crate::modes::input::{is_deleting, is_pressed};
 use crate::theme;
 use crate::widgets::{self, Row, Ruler, Transport};
 use crate::work::Desk;
@@ -13,11 +14,6 @@ use crate::work::Desk;
 const NEXT_KEY: f32 = 0.4;
 /// In leg lengths: a pin that holds a hand or foot further than this from its pose was probably left on.
 const STRAINED: f32 = 0.2;
-
-/// The key that a time is on.
-pub fn at(keys: &[MoveKey], time: f32) -> Option<usize> {
-    keys.iter().position(|key| (key.time - time).abs() <= 0.5 * FRAME)
-}
 
 /// The seconds that the ruler needs for a move of this length.
 pub fn span(end: f32) -> f32 {
@@ -63,11 +59,11 @@ pub fn show(ui: &mut Ui, desk: &mut Desk, board: &mut Board, transport: &mut Tra
 fn buttons(ui: &mut Ui, desk: &mut Desk, board: &mut Board, transport: &mut Transport) {
     let keys = &mut desk.document.keys;
     let delete = ui.add_enabled(board.key.is_some(), Button::new("Delete key"));
-    if let Some(key) = board.key.take_if(|_| delete.clicked() || crate::modes::is_deleting(ui)) {
+    if let Some(key) = board.key.take_if(|_| delete.clicked() || is_deleting(ui)) {
         keys.remove(key);
     }
     let add = ui.button("Add key").on_hover_text("Put the pose on the timeline, at the playhead (K)");
-    if add.clicked() || crate::modes::is_pressed(ui, Key::K) {
+    if add.clicked() || is_pressed(ui, Key::K) {
         let time = transport.snapped(transport.time);
         put(keys, time, board.poser.pose());
         transport.is_playing = false;

@@ -9,11 +9,10 @@ use surefoot::posing::{Pose, Poser};
 use surefoot_stage::draw::{Camera, DrawList};
 use surefoot_stage::render::Renderer;
 
-use super::Board;
-use crate::theme;
+use super::board::Board;
 use crate::viewport::{Posed, drawn};
-use crate::widgets;
 use crate::work::Desk;
+use crate::{theme, widgets};
 
 /// In points. The picture has twice as many pixels.
 const THUMBNAIL: egui::Vec2 = vec2(60.0, 58.0);

@@ -11,15 +11,15 @@ use std::sync::Arc;
 use eframe::egui::{Key, Ui};
 use surefoot::{Humanoid, Transform};
 
-use super::{Aim, Framing, Mode};
+use self::board::{Board, FRAME};
+use self::handles::Handles;
+use self::library::Library;
+use super::framing::{Aim, Framing};
+use super::input::is_pressed;
+use super::mode::Mode;
 use crate::viewport::{self, Gpu, Posed, View};
 use crate::widgets::{self, Transport};
 use crate::work::{Character, Desk};
-use board::Board;
-use handles::Handles;
-use library::Library;
-
-const FRAME: f32 = 1.0 / 60.0;
 
 pub struct PoseMode {
     /// Or why the character cannot be posed.
@@ -87,7 +87,7 @@ impl Mode for PoseMode {
         if self.framing.wanted.is_some() {
             self.framing.aim(&Posed::new(&character, Transform::IDENTITY, board.poser.joints()), desk);
         }
-        if super::is_pressed(ui, Key::Escape) && !self.handles.is_dragging() {
+        if is_pressed(ui, Key::Escape) && !self.handles.is_dragging() {
             desk.selection.bone = None;
         }
         let (mut view, is_editing) = (View::new(ui, "Viewport", rect, &self.framing.orbit), !self.transport.is_playing);

@@ -4,8 +4,10 @@ use eframe::egui::{Button, Key, TextEdit, Ui};
 use surefoot::{ChainSettings, RigSettings, Solver, Value};
 use surefoot_stage::draw::{DrawList, Mark};
 
+use super::refusal::show_refusal;
 use super::rehearsal::Rehearsal;
-use super::{Tool, limits, targets};
+use super::tool::Tool;
+use super::{limits, targets};
 use crate::theme;
 use crate::viewport::{Posed, View};
 use crate::widgets::{self, Icon, Row};
@@ -38,7 +40,7 @@ pub fn list(ui: &mut Ui, desk: &mut Desk, current: &mut usize, tool: &mut Tool) 
         }
     });
     if is_picking {
-        super::fields::show_refusal(ui, desk, NEW_CHAIN);
+        show_refusal(ui, desk, NEW_CHAIN);
     }
     if names.is_empty() {
         widgets::note(
@@ -76,7 +78,7 @@ fn name_row(ui: &mut Ui, desk: &mut Desk, name: &str) {
             settings.inspect(|settings| _ = desk.set_settings(&field, Value::None, settings));
         }
     });
-    super::fields::show_refusal(ui, desk, &field);
+    show_refusal(ui, desk, &field);
 }
 
 /// Weights and targets go by a chain's name all through the settings, so this is done on them as a file.

@@ -4,6 +4,7 @@ use eframe::egui::{Button, DragValue, Ui};
 use glam::EulerRot;
 use surefoot::{Parameter, Part, ReachStatus, Transform, Value, ValueKind, Vec3};
 
+use super::refusal::show_refusal;
 use super::rehearsal::Rehearsal;
 use super::targets::{self, Target};
 use crate::theme;
@@ -195,12 +196,6 @@ impl Field<'_> {
                 target.place(frame.transform_point(point.into()), desk);
             });
         }
-    }
-}
-
-pub fn show_refusal(ui: &mut Ui, desk: &Desk, field: &str) {
-    if let Some(refusal) = desk.refusals.get(field) {
-        widgets::warning(ui, &refusal.reason);
     }
 }
 

@@ -5,7 +5,8 @@ use surefoot::{Parameter, Side, Value};
 
 use super::fields::Field;
 use super::rehearsal::Rehearsal;
-use super::{Tool, chains, limits, parts};
+use super::tool::Tool;
+use super::{chains, limits, parts};
 use crate::widgets::{self, fold};
 use crate::work::Desk;
 

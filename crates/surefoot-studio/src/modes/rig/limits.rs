@@ -6,7 +6,7 @@ use eframe::egui::Ui;
 use surefoot::{Chain, JointLimit, LimitShape, Quat, Value, Vec3};
 use surefoot_stage::draw::{DrawList, Mark};
 
-use super::fields::show_refusal;
+use super::refusal::show_refusal;
 use super::rehearsal::Rehearsal;
 use crate::theme;
 use crate::widgets::{self, Number, Row};

@@ -6,24 +6,29 @@ mod inspector;
 mod limits;
 mod parts;
 mod plot;
+mod refusal;
 mod rehearsal;
 mod staging;
 mod targets;
+mod tool;
 
 use eframe::egui::{Align2, Key, Rect, Ui, vec2};
-use surefoot::{Vec3, World};
+use surefoot::World;
 use surefoot_stage::draw::{DrawList, Mark};
 use surefoot_stage::scenes::{FPS, Script};
 
-use super::{Aim, Framing, Mode};
+use self::inspector::{Inspector, Tab};
+use self::plot::Plot;
+use self::rehearsal::Rehearsal;
+use self::tool::Tool;
+use super::framing::{Aim, Framing};
+use super::input::{is_pressed, pick_bone};
+use super::mode::Mode;
 use crate::theme;
 use crate::viewport::overlays::Overlays;
 use crate::viewport::{self, Action, Control, Form, Gizmo, Gpu, Posed, View};
 use crate::widgets::{self, Transport};
 use crate::work::{Desk, Ground, Revision, Staging};
-use inspector::{Inspector, Tab};
-use plot::Plot;
-use rehearsal::Rehearsal;
 
 pub struct RigMode {
     pub rehearsal: Option<Rehearsal>,
@@ -43,15 +48,6 @@ pub struct RigMode {
     tool: Tool,
     is_comparing: bool,
     dt: f32,
-}
-
-/// What a click in the viewport does.
-#[derive(Clone, Debug, PartialEq)]
-enum Tool {
-    Select,
-    /// With its first joint, once that has been clicked.
-    Chain(Option<usize>),
-    Path(Vec<Vec3>),
 }
 
 impl Default for RigMode {
@@ -113,7 +109,7 @@ impl Mode for RigMode {
         if !self.gizmo.is_dragging() || rehearsal.stage.goal.is_none() {
             self.framing.orbit.follow(rehearsal.root().translation, is_smooth.then_some(self.dt));
         }
-        if super::is_pressed(ui, Key::Escape) && !self.gizmo.is_dragging() {
+        if is_pressed(ui, Key::Escape) && !self.gizmo.is_dragging() {
             desk.selection.bone = desk.selection.bone.filter(|_| self.tool != Tool::Select);
             self.tool = Tool::Select;
         }
@@ -232,7 +228,8 @@ impl RigMode {
         let posed = Posed::new(&character, rehearsal.root(), &rehearsal.actor.pose);
         self.framing.aim(&posed, desk);
         let mut view = View::new(ui, "Viewport", rect, &self.framing.orbit);
-        let shown = if self.is_picking() { Vec::new() } else { targets::list(desk, rehearsal, &self.inspector) };
+        let shown =
+            if self.is_picking() { Vec::new() } else { targets::list(desk, rehearsal, &self.inspector.prefix(desk)) };
         let mut controls = targets::controls(&shown);
         let goal = rehearsal.stage.goal.filter(|_| !self.is_picking());
         controls.extend(goal.into_iter().flat_map(|at| {
@@ -299,7 +296,7 @@ impl RigMode {
     ) -> Option<usize> {
         match &mut self.tool {
             Tool::Select if self.gizmo.is_hot() => None,
-            Tool::Select => super::pick_bone(view, posed, desk),
+            Tool::Select => pick_bone(view, posed, desk),
             Tool::Chain(first) => {
                 let (pointed, made) = chains::pick(first, view, posed, desk, rehearsal, list);
                 if let Some(chain) = made {
@@ -316,7 +313,7 @@ impl RigMode {
                 let lines = path.windows(2).map(|ends| Mark::line(ends[0], ends[1], color));
                 list.marks.extend(lines.chain(path.iter().map(|&point| Mark::dot(point, color))).map(Mark::through));
                 view.banner("Click points on the ground, then press Enter. Escape cancels.", theme::TEXT);
-                if super::is_pressed(ui, Key::Enter) {
+                if is_pressed(ui, Key::Enter) {
                     self.toggle_path_tool(&mut desk.document.trials.staging);
                 }
                 None

@@ -3,7 +3,7 @@
 use eframe::egui::Ui;
 use surefoot::{Part, Value};
 
-use super::fields::show_refusal;
+use super::refusal::show_refusal;
 use crate::widgets::{self, BoneField, Row, fold};
 use crate::work::Desk;
 

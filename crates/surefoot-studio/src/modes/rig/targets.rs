@@ -2,7 +2,6 @@
 
 use surefoot::{Effector, Part, Side, Transform, Value, Vec3};
 
-use super::inspector::Inspector;
 use super::rehearsal::Rehearsal;
 use crate::viewport::{Action, Control, Form};
 use crate::work::Desk;
@@ -114,10 +113,9 @@ fn moved_joints(owner: &str, desk: &Desk) -> Vec<usize> {
     limb.into_iter().rev().collect()
 }
 
-/// Those that have a value, among the parameters that the inspector shows.
-pub fn list(desk: &Desk, rehearsal: &Rehearsal, inspector: &Inspector) -> Vec<Target> {
-    let prefix = inspector.prefix(desk);
-    let names = desk.rig.parameters().iter().map(|parameter| parameter.name()).filter(|name| name.starts_with(&prefix));
+/// Those that have a value, among the parameters whose names start with `prefix`.
+pub fn list(desk: &Desk, rehearsal: &Rehearsal, prefix: &str) -> Vec<Target> {
+    let names = desk.rig.parameters().iter().map(|parameter| parameter.name()).filter(|name| name.starts_with(prefix));
     names.filter_map(|name| Target::find(name, desk, rehearsal)).filter(|target| target.value.is_some()).collect()
 }
 

@@ -6,7 +6,7 @@ mod pane;
 use eframe::egui::{self, Color32, Rect, Ui, pos2, vec2};
 use surefoot::Solver;
 
-use super::Mode;
+use super::mode::Mode;
 use crate::theme;
 use crate::viewport::Gpu;
 use crate::widgets::{self, Number, Row, Transport};

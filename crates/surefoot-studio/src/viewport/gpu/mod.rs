@@ -1,20 +1,23 @@
 //! Draws a [`DrawList`] with wgpu, into a texture that egui shows.
 
+mod device;
 mod pipelines;
 mod scene;
 mod store;
+
+pub use device::describe;
 
 use std::ops::Range;
 
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
 use surefoot_stage::draw::{DrawList, Mark};
-use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureUsages, TextureView};
 
-use pipelines::{COLOR, DEPTH, Pipelines, SAMPLES};
-use scene::{Globals, Material, Stroke};
-use store::{Mesh, Store};
+use self::device::buffer;
+use self::pipelines::{COLOR, DEPTH, Pipelines, SAMPLES};
+use self::scene::{Globals, Material, Stroke};
+use self::store::{Mesh, Store};
 
 pub struct Gpu {
     state: RenderState,
@@ -139,14 +142,6 @@ impl Batch {
     }
 }
 
-fn buffer<T: bytemuck::Pod>(device: &wgpu::Device, items: &[T], usage: BufferUsages) -> wgpu::Buffer {
-    device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-        label: None,
-        contents: bytemuck::cast_slice(items),
-        usage,
-    })
-}
-
 /// Depths run from 1, the nearest, to 0.
 fn depth(view: &TextureView) -> Option<wgpu::RenderPassDepthStencilAttachment<'_>> {
     let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store });
@@ -159,23 +154,6 @@ pub fn cleared<'a>(
 ) -> Option<wgpu::RenderPassColorAttachment<'a>> {
     let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store };
     Some(wgpu::RenderPassColorAttachment { view, resolve_target, ops, depth_slice: None })
-}
-
-pub fn describe(
-    [width, height]: [u32; 2],
-    format: wgpu::TextureFormat,
-    usage: TextureUsages,
-) -> wgpu::TextureDescriptor<'static> {
-    wgpu::TextureDescriptor {
-        label: None,
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    }
 }
 
 /// What to tell someone whose machine cannot draw.

@@ -7,14 +7,13 @@ use wgpu::{
     VertexStepMode, vertex_attr_array,
 };
 
-use super::describe;
-use super::scene::Globals;
+use super::device::describe;
+use super::scene::{Globals, SHADOW_SIZE};
 
 /// egui takes a texture's values as they are, so the shader encodes them as sRGB itself.
 pub const COLOR: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 pub const SAMPLES: u32 = 4;
-pub const SHADOW_SIZE: u32 = 2048;
 
 const MESH: &[Option<VertexBufferLayout>] = &[
     packed(VertexStepMode::Vertex, &vertex_attr_array![0 => Float32x3]),

@@ -4,8 +4,9 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use surefoot_stage::draw::{Color, DrawList, Mark, Shape};
 
-use super::pipelines::SHADOW_SIZE;
 use crate::viewport::lens::NEAREST;
+
+pub const SHADOW_SIZE: u32 = 2048;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -8,8 +8,8 @@ use eframe::egui_wgpu::RenderState;
 use surefoot_stage::draw::{Shape, Texels};
 use wgpu::{BindGroup, BindingResource, Buffer, BufferUsages};
 
+use super::device::{buffer, describe};
 use super::pipelines::{Pipelines, group};
-use super::{buffer, describe};
 
 pub struct Mesh {
     /// Points, normals and places on the texture. The points stand in for whichever are missing.

@@ -2,8 +2,11 @@
 
 use super::creature::{Creature, loose_feet, straying};
 use super::leg::LegJoints;
-use crate::feet::FeetSettings;
-use crate::{Clip, Error, ErrorKind, Humanoid, Part, Skeleton, SkinPoint, Vec3};
+use crate::clip::Clip;
+use crate::error::{Error, ErrorKind};
+use crate::feet::settings::FeetSettings;
+use crate::math::Vec3;
+use crate::skeleton::{Humanoid, Part, Skeleton, SkinPoint};
 
 /// Reports and contact curves have one bit a leg.
 const MAX_LEGS: usize = 64;

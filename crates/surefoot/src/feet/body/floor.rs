@@ -2,12 +2,10 @@
 
 use super::Body;
 use super::read::LegPose;
-use crate::math::{Lane, quantile};
-use crate::{Clip, Skeleton, Transform};
+use crate::clip::Clip;
+use crate::math::{Lane, Transform, quantile};
+use crate::skeleton::Skeleton;
 
-/// Soles at rest that are further than this from the origin's height, in leg lengths, show that the origin is not on
-/// the floor.
-pub(super) const OFF_THE_FLOOR: f32 = 0.3;
 /// Animators let soles dip this far into the floor. Soles that stand deeper were added to later, as high heels are.
 const CARELESS: f32 = 0.025;
 const SAMPLES: usize = 8;

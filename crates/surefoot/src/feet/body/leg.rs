@@ -1,10 +1,9 @@
 //! One leg's joints and measurements.
 
-use super::fold::MOST_BENDS;
-use super::sole::Sole;
-use crate::math::{Affine, Lane};
+use super::sole::{AtRest, Sole};
+use crate::math::{Affine, Lane, Vec3};
+use crate::skeleton::{Skeleton, SkinPoint};
 use crate::solvers::room_to_bend;
-use crate::{Clip, Skeleton, SkinPoint, Vec3};
 
 /// A knee at least this far from the hip-to-ankle line, in leg lengths, shows which way it bends.
 const CLEARLY_BENT: f32 = 0.08;
@@ -15,6 +14,9 @@ const SHIN_END: f32 = 0.1;
 /// How many poses of each clip are searched for a bent knee.
 const POSES_SEARCHED: usize = 8;
 
+/// The most joints of one leg that fold. Any more ride along.
+pub(in crate::feet) const MOST_BENDS: usize = 6;
+
 /// The joints of a leg as they were found or given.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct LegJoints {
@@ -23,40 +25,28 @@ pub(super) struct LegJoints {
     pub toes: Option<usize>,
 }
 
-/// A character in its rest pose.
-pub(super) struct AtRest<'a> {
-    pub skeleton: &'a Skeleton,
-    pub skin: &'a [SkinPoint],
-    pub clips: &'a [Clip],
-    pub from_model: Affine,
-    /// Every joint, in body space.
-    pub joints: Vec<Affine>,
-    /// Those of a person, who may wear a robe. A creature has none here.
-    pub ankles: Vec<Vec3>,
-}
-
 /// Each list of joints runs from below the joint before it down to the joint that it is named for.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::feet) struct Leg {
     /// From hip to foot, without twist joints.
     pub joints: Vec<usize>,
     /// Starts below the trunk.
-    pub(super) to_hip: Vec<usize>,
+    pub to_hip: Vec<usize>,
     /// Empty for a leg with no knee.
-    pub(super) to_knee: Vec<usize>,
+    pub to_knee: Vec<usize>,
     /// To each joint between the hip and the foot in turn, if there is more than one.
-    pub(super) to_bends: Vec<Vec<usize>>,
+    pub to_bends: Vec<Vec<usize>>,
     /// Starts at the top of the skeleton if the foot is `detached`. Empty for a leg with no foot joint.
-    pub(super) to_foot: Vec<usize>,
-    pub(super) to_toes: Vec<usize>,
+    pub to_foot: Vec<usize>,
+    pub to_toes: Vec<usize>,
     /// The foot does not hang from the shin, so it must be moved as well as turned.
-    pub(super) detached: bool,
+    pub detached: bool,
     /// The foot moves with the trunk.
-    pub(super) carried: bool,
+    pub carried: bool,
     /// The directions in the foot joint's space that are ahead and up at rest.
     pub(super) ahead: Vec3,
     pub(super) up: Vec3,
-    pub(super) shape: LegShape,
+    pub shape: LegShape,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -65,7 +55,7 @@ pub(in crate::feet) struct Leg {
     derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
     serde(deny_unknown_fields)
 )]
-pub(super) struct LegShape {
+pub(in crate::feet) struct LegShape {
     /// Where the knee goes as it bends, in the hip joint's space.
     pub knee_side: Vec3,
     /// In the foot joint's space. It is that joint, unless the leg has no foot joint: then it is the leg's bottom.

@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::leg::{LegJoints, LegShape};
-use super::{Body, Leg, find_legs};
-use crate::math::Affine;
-use crate::{Error, ErrorKind, Skeleton, Transform, Vec3};
+use super::leg::{Leg, LegJoints, LegShape};
+use super::{Body, find_legs};
+use crate::error::{Error, ErrorKind};
+use crate::math::{Affine, Transform, Vec3};
+use crate::skeleton::Skeleton;
 
 /// The square of a rotation's length, with room for a file whose numbers were rounded.
 const UNIT_SQUARED: core::ops::Range<f32> = 0.98..1.02;

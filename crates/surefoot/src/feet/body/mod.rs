@@ -3,11 +3,10 @@
 //! *Body space* is model space turned upright: Y is up, the character faces +Z, the clips' floor is at y = 0 and a
 //! leg is 1 long.
 
-mod bend;
 mod creature;
 mod find_legs;
 mod floor;
-mod fold;
+mod goal;
 mod leg;
 #[cfg(feature = "json")]
 mod measurements;
@@ -15,19 +14,25 @@ mod read;
 mod sole;
 mod stretch;
 
-pub(super) use bend::{BendLegs, BodyGoal, LegGoal};
-use find_legs::Found;
 pub(super) use find_legs::stray_warning;
-use leg::Leg;
+pub(super) use goal::{BodyGoal, BodyGoals, LegGoal, LegGoals};
+pub(super) use leg::{Leg, MOST_BENDS};
 #[cfg(feature = "json")]
 pub(super) use measurements::BodyMeasurements;
-pub(super) use read::{LegPose, ReadLegs};
+pub(super) use read::{LegPose, Poses, descend};
 pub(super) use sole::{PerPoint, SOLE_POINTS, SolePoints};
 pub(super) use stretch::Stretch;
 
-use super::FeetSettings;
-use crate::math::{Affine, Lane};
-use crate::{Clip, Error, ErrorKind, Humanoid, Quat, Skeleton, SkinPoint, Transform, Vec3};
+use self::find_legs::Found;
+use super::settings::FeetSettings;
+use crate::clip::Clip;
+use crate::error::{Error, ErrorKind};
+use crate::math::{Affine, Lane, Quat, Transform, Vec3};
+use crate::skeleton::{Humanoid, Skeleton, SkinPoint};
+
+/// Soles at rest that are further than this from the origin's height, in leg lengths, show that the origin is not on
+/// the floor.
+const OFF_THE_FLOOR: f32 = 0.3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Body {
@@ -67,7 +72,7 @@ impl Body {
 
         let lowest =
             found.legs.iter().map(|leg| leg.lowest(skeleton, &rest, skin, found.up)).fold(f32::MAX, f32::at_most);
-        let measured_floor = if lowest.abs() > floor::OFF_THE_FLOOR * length { lowest } else { 0.0 };
+        let measured_floor = if lowest.abs() > OFF_THE_FLOOR * length { lowest } else { 0.0 };
         to_model.translation = found.up * settings.floor_offset.unwrap_or(measured_floor);
 
         let mut body = Self::in_space(to_model, &found, skeleton, skin, clips);
@@ -82,7 +87,7 @@ impl Body {
         let joints: Vec<Affine> = rest.iter().map(|&joint| from_model * joint).collect();
         let ankles = found.legs.iter().filter_map(|leg| leg.joints.get(2)).map(|&ankle| joints[ankle].origin);
         let ankles = ankles.filter(|_| found.is_humanoid).collect();
-        let at_rest = leg::AtRest { skeleton, skin, clips, from_model, joints, ankles };
+        let at_rest = sole::AtRest { skeleton, skin, clips, from_model, joints, ankles };
         Self {
             to_model,
             trunk: skeleton.chain_to(found.trunk),

@@ -1,11 +1,10 @@
 //! Where a pose puts the legs.
 
-use super::stretch::Stretches;
-use super::{Body, Leg, SOLE_POINTS, SolePoints, Stretch};
-use crate::feet::Walker;
-use crate::feet::stage::Stage;
-use crate::math::{Affines, Bounded, Lane, Transforms, Twin, Vec3s, load, store, twins};
-use crate::{Transform, Vec3};
+use super::Body;
+use super::leg::Leg;
+use super::sole::{SOLE_POINTS, SolePoints};
+use super::stretch::{Stretch, Stretches};
+use crate::math::{Affines, Bounded, Lane, Transform, Transforms, Twin, Vec3, Vec3s, twins};
 
 /// Points within this of the lowest, in leg lengths, share the weight.
 const BEARING: f32 = 0.012;
@@ -35,7 +34,7 @@ twins! {
 }
 
 /// A pose in each lane.
-pub(super) trait Poses<L> {
+pub(in crate::feet) trait Poses<L> {
     fn local(&self, like: L, joint: usize) -> Transforms<L>;
 }
 
@@ -46,16 +45,13 @@ impl Poses<f32> for [Transform] {
     }
 }
 
-impl<L: Lane> Poses<L> for [Walker<'_>] {
-    #[inline(always)]
-    fn local(&self, like: L, joint: usize) -> Transforms<L> {
-        load(like, self, |walker| &walker.pose[joint])
-    }
-}
-
 /// `above`, carried down through these joints.
 #[inline(always)]
-pub(super) fn descend<L: Lane>(above: Affines<L>, joints: &[usize], poses: &(impl Poses<L> + ?Sized)) -> Affines<L> {
+pub(in crate::feet) fn descend<L: Lane>(
+    above: Affines<L>,
+    joints: &[usize],
+    poses: &(impl Poses<L> + ?Sized),
+) -> Affines<L> {
     let mut frame = above;
     for &joint in joints {
         frame = frame * Affines::from_transform(&poses.local(above.x.x, joint));
@@ -66,7 +62,13 @@ pub(super) fn descend<L: Lane>(above: Affines<L>, joints: &[usize], poses: &(imp
 impl<L: Lane> LegPoses<L> {
     /// Moves on to `poses`. The model and the trunk are in body space.
     #[inline(always)]
-    fn follow(&mut self, leg: &Leg, model: &Affines<L>, trunk: &Affines<L>, poses: &(impl Poses<L> + ?Sized)) {
+    pub(in crate::feet) fn follow(
+        &mut self,
+        leg: &Leg,
+        model: &Affines<L>,
+        trunk: &Affines<L>,
+        poses: &(impl Poses<L> + ?Sized),
+    ) {
         let like = self.gap;
         let hip = descend(*trunk, &leg.to_hip, poses);
         let knee = descend(hip, &leg.to_knee, poses);
@@ -125,28 +127,6 @@ impl Body {
             let mut lanes = leg_pose.alone();
             lanes.follow(leg, &model, &trunk, pose);
             *leg_pose = LegPose::from_lane(&lanes, 0);
-        }
-    }
-}
-
-/// Moves every walker's record of its legs on to its new pose.
-pub(in crate::feet) struct ReadLegs<'a>(pub &'a Body);
-
-impl Stage for ReadLegs<'_> {
-    #[inline(always)]
-    fn run<L: Lane>(&self, zero: L, walkers: &mut [Walker<'_>]) {
-        let model = load(zero, walkers, |walker| &walker.state.body_from_model);
-        let trunk = descend(model, &self.0.trunk, walkers);
-        let upright = trunk.transform_vector(self.0.trunk_up.splat(zero)).y;
-        let [x, y, z] = [trunk.x.length(), trunk.y.length(), trunk.z.length()];
-        let evenness = x.at_most(y).at_most(z) / x.at_least(y).at_least(z).no_less_than(1e-30);
-        for (lane, walker) in walkers.iter_mut().enumerate() {
-            (walker.state.upright, walker.state.evenness) = (upright.lane(lane), evenness.lane(lane));
-        }
-        for (index, leg) in self.0.legs.iter().enumerate() {
-            let mut pose = load(zero, walkers, |walker| &walker.state.legs[index].pose);
-            pose.follow(leg, &model, &trunk, walkers);
-            store(&pose, walkers, |walker| &mut walker.state.legs[index].pose);
         }
     }
 }

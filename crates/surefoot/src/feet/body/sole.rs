@@ -1,9 +1,8 @@
 //! The few points that stand for a foot's shape.
 
-use super::leg::AtRest;
-use crate::math::{Affines, Lane, Vec3s, twins};
-use crate::skeleton::Shoe;
-use crate::{Quat, Vec3};
+use crate::clip::Clip;
+use crate::math::{Affine, Affines, Lane, Quat, Vec3, Vec3s, twins};
+use crate::skeleton::{Shoe, Skeleton, SkinPoint};
 
 /// Enough for heel, ball and toe tip on both sides, and the instep, to within a few millimetres.
 pub(in crate::feet) const SOLE_POINTS: usize = 12;
@@ -101,7 +100,7 @@ impl PerPoint {
     derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
     serde(deny_unknown_fields)
 )]
-pub(super) struct Sole {
+pub(in crate::feet) struct Sole {
     in_foot: SolePoints,
     in_toes: SolePoints,
     toes_share: [f32; SOLE_POINTS],
@@ -119,7 +118,7 @@ struct Vertex {
 }
 
 impl Sole {
-    pub fn measure(foot: usize, toes: Option<usize>, rest: &AtRest<'_>) -> Self {
+    pub(super) fn measure(foot: usize, toes: Option<usize>, rest: &AtRest<'_>) -> Self {
         let mut vertices = skinned(foot, toes, rest);
         let ankle = rest.joints[foot].origin;
         if let Some(&other_ankle) = rest.ankles.iter().find(|&&other| other != ankle) {
@@ -241,4 +240,16 @@ fn most_telling(vertices: &[Vertex], ball: Vec3) -> [Vertex; SOLE_POINTS] {
         }
         best
     })
+}
+
+/// A character in its rest pose.
+pub(super) struct AtRest<'a> {
+    pub skeleton: &'a Skeleton,
+    pub skin: &'a [SkinPoint],
+    pub clips: &'a [Clip],
+    pub from_model: Affine,
+    /// Every joint, in body space.
+    pub joints: Vec<Affine>,
+    /// Those of a person, who may wear a robe. A creature has none here.
+    pub ankles: Vec<Vec3>,
 }

@@ -1,7 +1,6 @@
 //! How far a leg is extended.
 
-use crate::Vec3;
-use crate::math::{Lane, twins};
+use crate::math::{Lane, Vec3, twins};
 
 twins! {
     /// How far a leg is extended, as it is animated.

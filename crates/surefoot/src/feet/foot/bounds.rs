@@ -2,12 +2,12 @@
 //!
 //! When they conflict, a sane pose comes first, then no sink, and then no slide.
 
-use super::{Foot, Moment, NEARBY};
-use crate::Vec3;
+use super::moment::Moment;
+use super::{Foot, NEARBY};
 use crate::feet::body::{BodyGoal, LegGoal, Stretch};
 use crate::feet::ground::Ground;
 use crate::feet::place::{level, no_longer_than, pitch_down};
-use crate::math::{Lane, closed_share};
+use crate::math::{Lane, Vec3, closed_share};
 
 /// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
 const WIDEST: f32 = 0.72;

@@ -1,11 +1,11 @@
 //! Keeping a sole out of the ground and of walls, and clear of the ground while it is moved.
 
-use super::{CLEAR, Foot, Moment, NEARBY};
-use crate::Vec3;
+use super::moment::Moment;
+use super::{CLEAR, Foot, NEARBY};
 use crate::feet::body::PerPoint;
 use crate::feet::ground::{Edge, Ground};
 use crate::feet::place::level;
-use crate::math::{Lane, Spring};
+use crate::math::{Lane, Spring, Vec3};
 
 /// How hard a foot brakes before a wall, in leg lengths a second squared, and the gap that it leaves.
 const BRAKING: f32 = 24.0;

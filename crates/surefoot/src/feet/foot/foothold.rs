@@ -1,10 +1,10 @@
 //! Choosing where a sole lands among edges.
 
-use super::{Foot, Moment};
-use crate::Vec3;
+use super::Foot;
+use super::moment::Moment;
 use crate::feet::ground::{Edge, Footprint, Ground};
 use crate::feet::place::{left_of, no_longer_than};
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// The share of its length that may hang over an edge: of the toes, which must still push, and of the heel.
 const OVERHANG: [f32; 2] = [0.29, 0.18];

@@ -1,10 +1,10 @@
 //! Raising a heel, to reach the hip or to land on the ball.
 
-use super::{Foot, Moment};
-use crate::Vec3;
+use super::Foot;
+use super::moment::Moment;
 use crate::feet::place::left_of;
-use crate::math::Lane;
 use crate::math::scalar::atan2;
+use crate::math::{Lane, Vec3};
 
 /// A heel rises only once its foot is behind the hip, and freely when it is this far behind.
 const TRAILING: f32 = 0.2;

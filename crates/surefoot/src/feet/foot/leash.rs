@@ -1,13 +1,13 @@
 //! Holding a foot still, and letting go before that looks worse than a step.
 
+use super::moment::Moment;
 use super::shape::MOST_TWIST;
-use super::{CLEAR, Foot, Moment};
-use crate::Vec3;
+use super::{CLEAR, Foot};
 use crate::feet::gait::Beat;
 use crate::feet::glide::{at_rest, glide, no_harder_than};
 use crate::feet::ground::Ground;
 use crate::feet::place::no_longer_than;
-use crate::math::{Lane, Spring, closed_share};
+use crate::math::{Lane, Spring, Vec3, closed_share};
 
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
 const LEASH: f32 = 0.33;

@@ -1,10 +1,10 @@
 //! What a leg asks of the hips, now and soon.
 
-use super::{Foot, Moment};
-use crate::Vec3;
+use super::Foot;
+use super::moment::Moment;
 use crate::feet::body::{BodyGoal, Stretch};
 use crate::feet::place::level;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// How far the hips may come down for a foot on their own level, in leg lengths.
 const MOST_SAG: f32 = 0.047;

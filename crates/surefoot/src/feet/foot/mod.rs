@@ -7,33 +7,29 @@ mod bounds;
 mod clearance;
 mod foothold;
 mod heel;
+mod landing;
 mod leash;
 mod limits;
+mod moment;
 mod passing;
 mod shape;
 mod swing;
+mod turn;
 
 pub(super) use limits::Limit;
-pub(super) use passing::Whereabouts;
+pub(super) use moment::Moment;
 
+use self::landing::Landing;
 use self::shape::Shape;
-use self::swing::Landing;
-use super::FeetSettings;
-use super::body::LegPose;
-use super::gait::{Beat, StrideFit};
 use super::glide::at_rest;
 use super::ground::{Edge, Footprint, Ground, Need, Patch, Scout, Surface, Touch};
 use super::place::{Carry, level, no_longer_than};
-use super::root::Root;
-use crate::Vec3;
-use crate::math::{Lane, Spring};
+use crate::math::{Lane, Spring, Vec3};
 
 /// Edges within this of a foot's middle, in leg lengths, can meet it.
 const NEARBY: f32 = 0.35;
 /// A foot that is this far off the ground is stepping, not sliding.
 const CLEAR: f32 = 0.022;
-/// How far a foot points down as it lands on a lower stair, in radians.
-const BALL_FIRST: f32 = 0.45;
 /// One that points down by this much has its weight on its toes.
 const ON_TOES: f32 = 0.25;
 /// An animated foot that accelerates harder than this, in leg lengths a second squared, has jumped.
@@ -43,43 +39,6 @@ const WALL_RANGE: f32 = 0.46;
 const WALL_FORESIGHT: f32 = 0.1;
 /// And again once that place has moved by this much, or after this many seconds.
 const WALL_REUSE: [f32; 2] = [0.14, 1.1];
-
-/// All that one foot is told in one frame.
-pub(super) struct Moment<'a> {
-    pub settings: &'a FeetSettings,
-    pub root: &'a Root,
-    pub pose: &'a LegPose,
-    pub beat: &'a Beat,
-    /// The flat sole in body space, relative to its base and facing +Z.
-    pub print: &'a Footprint,
-    /// The leg hangs under the body, rather than sprawling beside it.
-    pub hangs: bool,
-    /// The share of any change to its pitch that it may take.
-    pub freedom: f32,
-    /// The clips say when it bears weight. If not, any foot that is low may.
-    pub follows_clip: bool,
-    /// The leading clip is no cycle, and may turn a foot that bears weight on purpose.
-    pub is_take: bool,
-    pub fit: &'a StrideFit,
-    /// The share of the pose that is of clips with steps.
-    pub stepping_share: f32,
-    /// How high its lowest point should be over its floor: as animated, but no deeper than a clip has it.
-    pub gap: f32,
-    /// The height of the body's floor.
-    pub hips: f32,
-    /// The weight of its lock.
-    pub lock: f32,
-    /// How far the other feet's footholds are from where the animation would land, on average.
-    pub others_shift: Vec3,
-    /// On a flight of stairs, the height of the tread that the other foot has.
-    pub taken_tread: Option<f32>,
-    /// For a body on two legs, this foot and the other as the frame began.
-    pub pair: Option<[Whereabouts; 2]>,
-    pub is_airborne: bool,
-    /// It is this foot's turn to take a step of its own.
-    pub may_step: bool,
-    pub dt: f32,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -303,22 +262,5 @@ impl Foot {
             );
             self.wall_check = (going, 0.0);
         }
-    }
-}
-
-impl Moment<'_> {
-    /// Where a base that is at `base` in the animation goes, in body space.
-    #[inline]
-    fn fitted(&self, base: Vec3) -> Vec3 {
-        base + self.fit.shift(base - self.beat.stride.anchor) * self.lock
-    }
-
-    fn ball_first(&self) -> f32 {
-        BALL_FIRST * self.settings.ball_first * self.freedom
-    }
-
-    #[inline]
-    fn fitted_base(&self) -> Vec3 {
-        self.root.lag + self.root.heading.yawed(self.fitted(self.pose.base))
     }
 }

@@ -1,9 +1,9 @@
 //! Keeping each foot of a pair to its own side, so that the legs do not pass through each other.
 
-use super::{Foot, Moment};
-use crate::Vec3;
+use super::Foot;
+use super::moment::{Moment, Place, Whereabouts};
 use crate::feet::place::left_of;
-use crate::math::{Lane, Spring};
+use crate::math::{Lane, Spring, Vec3};
 
 /// Feet keep this far to their own sides, in leg lengths, unless the animation has them nearer; and less so until one
 /// is this far ahead.
@@ -13,20 +13,6 @@ const ABREAST: f32 = 0.7;
 const FORESIGHT: f32 = 0.05;
 /// The fastest that a foot is moved aside for it, in leg lengths a second.
 const SWERVE: f32 = 2.0;
-
-/// A foot on the level: where the animation has it, and its offset from there.
-#[derive(Clone, Copy)]
-struct Place {
-    animated: Vec3,
-    offset: Vec3,
-}
-
-/// Where a foot will be in a moment, and where it stands or will land.
-#[derive(Clone, Copy)]
-pub(in crate::feet) struct Whereabouts {
-    soon: Place,
-    standing: Place,
-}
 
 impl Foot {
     pub(in crate::feet) fn whereabouts(&self) -> Whereabouts {

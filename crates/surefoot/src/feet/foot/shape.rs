@@ -1,30 +1,18 @@
 //! How a foot is turned from the animation's, and where that puts its sole.
 
-use super::{Foot, Moment};
+use super::moment::Moment;
 use crate::feet::body::{PerPoint, SOLE_POINTS, SolePoints};
 use crate::feet::glide::at_rest;
 use crate::feet::ground::Footprint;
 use crate::feet::place::{Carry, level, no_longer_than, pitch_down, tilt_to, yaw};
-use crate::math::{Affine, Decay, Lane, Spring};
-use crate::{Quat, Transform, Vec3};
+use crate::math::{Affine, Lane, Quat, Spring, Transform, Vec3};
 
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
 pub(super) const MOST_TWIST: f32 = 0.7;
-/// How far a sole skids for each radian that it pivots.
-const PIVOT: f32 = 0.019;
 /// The steepest gradient that a sole lies on.
-const MOST_TILT: f32 = 0.75;
-/// A leg is cramped as its floor goes from the first height over the body's to the second.
-const CRAMPED: [f32; 2] = [0.057, 0.17];
-/// The most of its toe-off that a cramped leg gives up.
-const MOST_LEVELLED: f32 = 0.52;
-/// A foot that is animated higher than this, in leg lengths, lies less and less on the slope.
-const OFF_THE_GROUND: f32 = 0.12;
-/// How much more of it a locked foot takes out for each leg length by which its leg is shortened.
-const UNBEND: f32 = 65.0;
+pub(super) const MOST_TILT: f32 = 0.75;
 /// Over this length behind the ball, the sole passes from following the toes to following the heel.
 const CREASE: f32 = 0.02;
-const HALF_LIFE: f32 = 0.055;
 /// Points within this of the lowest, in leg lengths, share the weight.
 const BEARING: f32 = 0.013;
 
@@ -34,11 +22,11 @@ pub(super) struct Shape {
     /// About Y, in radians.
     pub twist: Spring<f32>,
     /// The gradient that it lies on.
-    tilt: Spring<Vec3>,
+    pub tilt: Spring<Vec3>,
     /// The share of the animation's heel strike that is taken out, from 0 to 1.
-    flatten: Spring<f32>,
+    pub flatten: Spring<f32>,
     /// The same for its toe-off, for a leg that is cramped.
-    level_out: Spring<f32>,
+    pub level_out: Spring<f32>,
     /// How far the heel is raised about the ball, in radians.
     pub heel: f32,
     // The rest is in ground space's axes, relative to the foot's base.
@@ -135,45 +123,5 @@ impl Shape {
         let way = slip.normalize_or(Vec3::ZERO);
         let spared = PerPoint::of(|index| (mean - travel.get(index)).dot(way) * (2.0 * shares.0[index]).at_most(1.0));
         way * (slip.length() - spared.most().at_least(0.0)).at_least(0.0)
-    }
-}
-
-impl Foot {
-    pub(in crate::feet) fn twist_by(&mut self, angle: f32) {
-        self.shape.twist.offset += angle;
-    }
-
-    /// How cramped its leg is by hips that are near, from 0 to 1.
-    pub(super) fn cramp(&self, now: &Moment<'_>) -> f32 {
-        ((self.floor.offset - now.hips - CRAMPED[0]) / (CRAMPED[1] - CRAMPED[0])).within(0.0, 1.0)
-    }
-
-    /// Turns it to keep its heading while it is locked, and to meet its ground.
-    pub(super) fn turn(&mut self, now: &Moment<'_>, is_free: bool) {
-        let (is_landing, gradient) = (is_free && self.landing.seconds < 0.2, self.under.tread.gradient);
-        let gradient = match () {
-            () if now.is_airborne => Vec3::ZERO,
-            () if is_landing => self.support().gradient,
-            () => gradient,
-        } * (2.0 - now.gap / OFF_THE_GROUND).within(0.0, 1.0);
-        let unbent = (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED);
-        // On a higher tread, its ankle could not bend so far.
-        let unbent = unbent * f32::from(now.beat.has_rhythm) * (1.0 - self.cramp(now));
-        let cramp = now.freedom * if self.is_locked { unbent } else { MOST_LEVELLED * self.cramp(now) };
-        let facing = self.shape.print.facing;
-        let Shape { twist, tilt, flatten, level_out, .. } = &mut self.shape;
-        let decay = Decay::new(HALF_LIFE, now.dt);
-        *level_out = decay.towards(*level_out, cramp).settled();
-        *tilt = decay.towards(*tilt, no_longer_than(gradient, MOST_TILT)).settled();
-        let is_on_stairs = self.landing.is_on_stairs && (is_free || now.pose.pitch > 0.0) && now.beat.has_rhythm;
-        *flatten = decay.towards(*flatten, f32::from(is_on_stairs) * now.freedom).settled();
-        if !self.is_locked || now.is_take {
-            *twist = decay.of(*twist).settled();
-        } else if now.dt > 0.0 {
-            let held = (twist.offset - now.root.turned * now.lock).within(-MOST_TWIST, MOST_TWIST);
-            // A sole that pivots scrubs the ground.
-            self.skid += facing * (PIVOT * (held - twist.offset + now.root.turned * now.lock));
-            *twist = Spring { offset: held, velocity: (held - twist.offset) / now.dt };
-        }
     }
 }

@@ -2,15 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::{CLEAR, Foot, Moment};
-use crate::Vec3;
+use super::landing::{Landing, UNFORESEEN};
+use super::moment::Moment;
+use super::{CLEAR, Foot};
 use crate::feet::glide::{at_rest, glide, no_harder_than};
 use crate::feet::ground::{Edge, Footprint, Ground, Need, Scout};
 use crate::feet::place::{left_of, level};
-use crate::math::{Lane, Spring};
+use crate::math::{Lane, Spring, Vec3};
 
-/// How many seconds ahead a foot is followed when nothing is known of its landing.
-const UNFORESEEN: f32 = 0.092;
 /// How exactly a foothold must be known, in leg lengths for each second until the landing.
 const PLANNING_SLACK: f32 = 0.33;
 /// Nothing is planned to take fewer seconds than this.
@@ -40,24 +39,6 @@ const BRUSHED: f32 = 0.038;
 /// How far past a foothold a kerb is looked for.
 const TOE_ROOM: f32 = 0.077;
 const WAYPOINTS: usize = 7;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Landing {
-    pub seconds: f32,
-    /// Where the base will be, and how fast it will be going.
-    pub base: Spring<Vec3>,
-    pub print: Footprint,
-    pub is_foreseen: bool,
-    pub is_on_stairs: bool,
-    pub is_going_down: bool,
-}
-
-impl Landing {
-    pub fn unforeseen() -> Self {
-        Self { seconds: UNFORESEEN, ..Self::default() }
-    }
-}
 
 impl Foot {
     /// Predicts where the animation will put the foot down, and sets the offset's goal to a foothold near there.

@@ -1,12 +1,10 @@
 //! Steps that are found in the poses as they arrive. The next is expected to be like the last.
 
-use super::stride::{Stance, Timing};
-use super::{Beat, Stride};
-use crate::Vec3;
+use super::stride::{Beat, Stance, Stride, Timing};
 use crate::feet::body::LegPose;
 use crate::feet::place::no_longer_than;
 use crate::feet::root::Root;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// A foot within this of the floor, in leg lengths, may be on it.
 const LOW: f32 = 0.059;

@@ -1,8 +1,7 @@
 //! Scaling a stride, so that a cycle covers the ground that the root does.
 
-use crate::Vec3;
 use crate::feet::place::left_of;
-use crate::math::{Lane, closed_share};
+use crate::math::{Lane, Vec3, closed_share};
 
 /// The shares by which a stride may be shortened and lengthened, and skewed to one side.
 const LENGTHENING: [f32; 2] = [-0.68, 0.088];

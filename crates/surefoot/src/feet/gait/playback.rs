@@ -1,10 +1,9 @@
 //! The steps that the host's clips foretell.
 
+use super::clip_steps::ClipSteps;
 use super::stride::{Stride, Timing};
-use super::{ClipSteps, Gait};
-use crate::Frame;
-use crate::frame::{self, MAX_CLIPS};
-use crate::math::{Bounded, Lane, closed_share};
+use crate::frame::{self, Frame, MAX_CLIPS};
+use crate::math::{Bounded, Lane, Vec3, closed_share};
 
 /// A clip that plays slower than this share of its own rate, either way, is only a source of poses.
 const SLOWEST_RATE: f32 = 0.1;
@@ -107,4 +106,19 @@ impl Playing {
         let follow = |advance: f32| self.rate.mix(advance / dt, closed_share(RATE_HALF_LIFE, dt)).settled();
         now.advance(self.time, duration, 0.0, dt).map_or(self.rate, follow)
     }
+}
+
+/// How the animation as a whole travels.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(in crate::feet) struct Gait {
+    /// The velocity of the root that it suits, in body space.
+    pub velocity: Vec3,
+    /// The share of the pose that is of clips with steps.
+    pub share: f32,
+    /// The seconds from one foot's landing to the next foot's, and the speed, with the clips at their own rate.
+    pub own_step_time: f32,
+    pub own_speed: f32,
+    /// The leading clip is no cycle, so its pace may change at any moment.
+    pub is_take: bool,
 }

@@ -5,13 +5,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::GAP;
-use super::scout::{FAR, Scout, Touch};
+use super::scout::{FAR, GAP, Scout, Touch};
 use super::side_view::SideView;
-use crate::Vec3;
 use crate::feet::body::{PerPoint, SOLE_POINTS, SolePoints};
 use crate::feet::place::{Carry, left_of, level};
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 const MOST_EDGES: usize = 14;
 /// A smaller step than this, in leg lengths, is only uneven ground.

@@ -20,11 +20,6 @@ pub(super) use trail::Trail;
 
 use super::place::Carry;
 
-/// Ground that nothing has moved over is felt again after this many seconds, in case it has changed.
-const RECHECK: f32 = 0.1;
-/// A drop that has ended after this far, in leg lengths, is a gap between boards.
-const GAP: f32 = 0.06;
-
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Ground {

@@ -2,15 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::relief::Relief;
-use super::scout::{Scout, Touch};
-use super::{Edge, Edges, RECHECK};
-use crate::Vec3;
+use super::edge::{Edge, Edges};
+use super::relief::{MOST_TOUCHES, Relief};
+use super::scout::{RECHECK, Scout, Touch};
 use crate::feet::body::{PerPoint, SolePoints};
 use crate::feet::place::{Carry, left_of, level};
-use crate::math::{Lane, with_newest_instructions};
+use crate::math::{Lane, Vec3, with_newest_instructions};
 
-pub(super) const MOST_TOUCHES: usize = 5;
 /// Touches within this of each other's planes, in leg lengths, are of one plane.
 const FLAT: f32 = 0.002;
 /// How far a sole may move before the ground is felt again: on one plane with no edge near, and anywhere else.

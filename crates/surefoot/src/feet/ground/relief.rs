@@ -1,13 +1,13 @@
 //! The height of uneven ground between the few places where it was felt.
 
-use super::Edge;
-use super::patch::MOST_TOUCHES;
+use super::edge::Edge;
 use super::scout::{FAR, Touch};
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// A touch that is this far over the tread is of a wall beside it, even where no edge is known to part them.
 const TOWERING: f32 = 0.25;
+
+pub(super) const MOST_TOUCHES: usize = 5;
 
 /// How the planes of a patch's touches meet. Each byte has a bit for each touch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

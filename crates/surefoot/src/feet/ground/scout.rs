@@ -1,8 +1,8 @@
 //! Asking the host's world, in ground space.
 
 use crate::feet::place::{Carry, level, no_longer_than};
-use crate::math::Lane;
-use crate::{Hit, Purpose, Quat, Ray, Transform, Vec3, World};
+use crate::math::{Lane, Quat, Transform, Vec3};
+use crate::world::{Hit, Purpose, Ray, World};
 
 /// Where there is no ground, it is taken to be this far down, in leg lengths. A wall is as high.
 pub(super) const FAR: f32 = 9.0;
@@ -12,6 +12,11 @@ const STEEPEST: f32 = 1.2;
 const UPRIGHT: f32 = 0.6;
 /// How far behind such a face its top is looked for.
 const LEAN: f32 = 0.08;
+
+/// Ground that nothing has moved over is felt again after this many seconds, in case it has changed.
+pub(super) const RECHECK: f32 = 0.1;
+/// A drop that has ended after this far, in leg lengths, is a gap between boards.
+pub(super) const GAP: f32 = 0.06;
 
 /// Where a ray met the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

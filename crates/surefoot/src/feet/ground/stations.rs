@@ -4,9 +4,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
 
 use super::scout::Touch;
-use crate::Vec3;
 use crate::feet::place::Carry;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 pub(super) const MOST_STATIONS: usize = 24;
 const LANES: usize = 4;

@@ -4,12 +4,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::scout::{Scout, Surface, Touch};
+use super::edge::Edges;
+use super::scout::{GAP, RECHECK, Scout, Surface, Touch};
 use super::stations::{Grade, MOST_STATIONS, Stations};
-use super::{Edges, GAP, RECHECK};
-use crate::Vec3;
 use crate::feet::place::{Carry, left_of, level};
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// In leg lengths: close enough to find a kerb at a walk, and every tread at a run.
 const SPACING: [f32; 2] = [0.15, 0.21];

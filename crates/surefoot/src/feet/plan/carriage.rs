@@ -3,14 +3,13 @@
 use arrayvec::ArrayVec;
 
 use super::{Plan, UNDER_WAY};
-use crate::Vec3;
 use crate::feet::body::{BodyGoal, LegPose};
 use crate::feet::foot::Limit;
 use crate::feet::glide::at_rest;
 use crate::feet::place::{level, no_longer_than, tilt_to};
 use crate::feet::state::{FeetState, LegState};
 use crate::feet::{Feet, hips};
-use crate::math::{Lane, Spring};
+use crate::math::{Lane, Spring, Vec3};
 
 /// How far under their line the hips go for a leg, standing and under way. One that needs more lets go instead.
 const MOST_DROP: [f32; 2] = [0.25, 0.14];

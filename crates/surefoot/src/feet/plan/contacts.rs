@@ -4,8 +4,8 @@ use super::{Plan, UNDER_WAY};
 use crate::feet::gait::{Beat, Gait, Stride, seems_to_bear};
 use crate::feet::place::no_longer_than;
 use crate::feet::state::{FeetState, LegState};
-use crate::math::{Lane, closed_share};
-use crate::{Frame, Vec3};
+use crate::frame::Frame;
+use crate::math::{Lane, Vec3, closed_share};
 
 /// A body that leans further than this cosine is not on its feet.
 const UPRIGHT: f32 = 0.5;

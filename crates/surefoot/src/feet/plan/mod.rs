@@ -7,12 +7,16 @@ mod riding;
 
 use arrayvec::ArrayVec;
 
+use super::Feet;
 use super::foot::{Foot, Moment};
 use super::ground::{Ground, Scout};
+use super::report::FeetReport;
+use super::settings::FeetMode;
 use super::state::{FeetState, LegState};
-use super::{Feet, FeetMode, FeetReport, Walker};
-use crate::math::Lane;
-use crate::{Frame, Vec3, World};
+use super::walker::Walker;
+use crate::frame::Frame;
+use crate::math::{Lane, Vec3};
+use crate::world::World;
 
 /// The share of the highest step that a foot takes before the root has shown that it will.
 const FORESEEN_STEP: f32 = 0.66;

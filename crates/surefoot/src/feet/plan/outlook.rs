@@ -1,13 +1,12 @@
 //! The ground ahead, and the stride that suits it.
 
 use super::{Plan, UNDER_WAY};
-use crate::Vec3;
 use crate::feet::gait::StrideFit;
 use crate::feet::ground::Ground;
 use crate::feet::pace::Terrain;
 use crate::feet::place::{no_longer_than, settled};
 use crate::feet::state::{Carriage, FeetState};
-use crate::math::{Lane, closed_share};
+use crate::math::{Lane, Vec3, closed_share};
 
 /// The trail is laid for this many seconds of travel, and this much further.
 const FORESIGHT: [f32; 2] = [0.27, 0.76];

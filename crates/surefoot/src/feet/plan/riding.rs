@@ -3,7 +3,8 @@
 use super::Plan;
 use crate::feet::place::{Carry, level};
 use crate::feet::state::{FeetState, LegState};
-use crate::{Frame, Vec3};
+use crate::frame::Frame;
+use crate::math::Vec3;
 
 /// A take may be played faster, or warped further, by about this much.
 const HURRIED: f32 = 2.0;

@@ -1,14 +1,10 @@
 //! Fingers that close round a bar or a ball. Everything is in the hand joint's space.
 
-mod finger;
-
-pub(super) use finger::Finger;
-
-use self::finger::{Curls, Solid};
-use super::{Arm, Spot};
-use crate::math::{Affine, Ease, Lane, closed_share};
+use super::arm::Arm;
+use super::finger::{Curls, Solid};
+use super::search::Spot;
+use crate::math::{Affine, Ease, Lane, Transform, Vec3, closed_share};
 use crate::near::{Grip, Space};
-use crate::{Transform, Vec3};
 
 /// In seconds: how quickly the fingers close, open, and take over from the clip.
 const CLOSING: f32 = 0.035;

@@ -1,6 +1,6 @@
 //! How long a hand has until it must arrive.
 
-use crate::Frame;
+use crate::frame::Frame;
 use crate::math::Lane;
 
 /// A countdown in seconds, or in the time of a clip.

@@ -1,12 +1,13 @@
 //! One hand's part in an interaction, frame by frame. Points are in near space, and the constants' lengths in sizes.
 
-use super::{Clock, Interaction};
+use super::Interaction;
+use super::clock::Clock;
+use crate::frame::Frame;
 use crate::hands::arm::Stance;
 use crate::math::scalar::soft_excess;
-use crate::math::{Ease, Lane, half_life_to_arrive, reoriented};
-use crate::near::{Follower, Sought, Space};
+use crate::math::{Ease, Lane, Quat, Transform, Vec3, half_life_to_arrive, reoriented};
+use crate::near::{Follower, Goal, Sought, Space};
 use crate::offsets::Need;
-use crate::{Frame, Goal, Quat, Transform, Vec3};
 
 /// In seconds. A slower reach looks like sleepwalking, so the hand waits.
 const LONGEST_TRAVEL: f32 = 1.5;

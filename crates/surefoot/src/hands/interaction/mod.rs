@@ -6,7 +6,9 @@ mod journey;
 pub(crate) use journey::{Journey, Outcome};
 
 use self::clock::Clock;
-use crate::{Error, ErrorKind, Goal, Side};
+use crate::error::{Error, ErrorKind};
+use crate::near::Goal;
+use crate::skeleton::Side;
 
 /// Sends a hand, or both, to an object. Start it with [`State::interact`](crate::State::interact).
 ///

@@ -4,23 +4,16 @@
 //! the origin, and a leg is 1 long. A part's *attitude* is its whole turn from the neutral stance.
 
 mod limb;
+mod measure;
 mod neutral;
 mod transfer;
 
 pub(super) use limb::{Bones, LimbJoints};
-pub(super) use neutral::NEUTRAL_THUMB;
 
-use super::Limb;
-use super::parts::{PARTS, parent};
-use crate::math::{Lane, all_finite};
-use crate::{Error, ErrorKind, Humanoid, Part, Quat, Skeleton, SkinPoint, Transform, Vec3};
-
-/// Soles within this of the origin's level, in leg lengths, are meant to be on it.
-const NEARLY_ON_THE_FLOOR: f32 = 0.1;
-/// Hips further than this from over the origin, in leg lengths, have a pivot of their own.
-const FAR_FROM_THE_ORIGIN: f32 = 0.5;
-/// In leg lengths, for a skeleton that has no mesh and does not rest on the floor.
-const USUAL_ANKLE_HEIGHT: f32 = 0.09;
+use super::parts::{Limb, PARTS, parent};
+use crate::error::{Error, ErrorKind};
+use crate::math::{Quat, Transform, Vec3, all_finite};
+use crate::skeleton::{Humanoid, Part, Skeleton};
 
 #[derive(Clone, Debug)]
 pub(super) struct Anatomy {
@@ -47,73 +40,6 @@ pub(super) struct Anatomy {
 }
 
 impl Anatomy {
-    pub fn new(skeleton: &Skeleton, humanoid: &Humanoid, skin: &[SkinPoint]) -> Result<Self, Error> {
-        humanoid.check(skeleton)?;
-        let hips = needed(humanoid, Part::Hips)?;
-        for limb in [Limb::LeftLeg, Limb::RightLeg] {
-            limb.parts()[..2].iter().try_for_each(|&part| needed(humanoid, part).map(drop))?;
-        }
-        let mut order: Vec<(Part, usize)> = humanoid.parts().collect();
-        order.sort_by_key(|&(_, joint)| joint);
-        let to_model = Transform::new(Vec3::ZERO, facing(skeleton, humanoid));
-        let mut anatomy = Self {
-            skeleton: skeleton.clone(),
-            humanoid: humanoid.clone(),
-            to_model,
-            from_model: to_model.inverse(),
-            root: skeleton.lineage(hips).skip(1).find(|&top| order.iter().all(|part| skeleton.is_under(part.1, top))),
-            hips,
-            at_rest: [Quat::IDENTITY; PARTS],
-            unneutral: [Quat::IDENTITY; PARTS],
-            limbs: [const { None }; 4],
-            seat: Vec3::ZERO,
-            hips_to_seat: Vec3::ZERO,
-            driven: in_order(order.iter().flat_map(|&(_, joint)| skeleton.lineage(joint))),
-            order,
-        };
-        anatomy.measure_limbs(skin);
-        anatomy.find_character_space(skin)?;
-        anatomy.measure_limbs(skin);
-        anatomy.at_rest = neutral::attitudes_at_rest(&anatomy);
-        for (part, joint) in humanoid.parts() {
-            anatomy.unneutral[part as usize] =
-                anatomy.place(&[], joint).rotation.inverse() * anatomy.at_rest[part as usize];
-        }
-        Ok(anatomy)
-    }
-
-    fn measure_limbs(&mut self, skin: &[SkinPoint]) {
-        self.limbs = Limb::ALL.map(|limb| LimbJoints::measure(self, limb, skin));
-    }
-
-    /// Scales, mirrors and shifts a space that so far only has the right axes.
-    fn find_character_space(&mut self, skin: &[SkinPoint]) -> Result<(), Error> {
-        let [Some(left), Some(right), ..] = &self.limbs else {
-            let message = "a leg has a bone of no length\n  check which joints are the upper legs, lower legs and feet";
-            return Err(Error::new(ErrorKind::Chain, message));
-        };
-        let length = (left.length() + right.length()) / 2.0;
-        let (seat, ankles) = (left.rest[0].lerp(right.rest[0], 0.5), left.rest[2].y.at_most(right.rest[2].y));
-        let heights = skin.iter().filter(|point| point.position.is_finite());
-        let lowest = heights.map(|point| self.from_model.transform_point(point.position).y).reduce(f32::at_most);
-        // A prop or a shadow far below the feet is not a sole.
-        let is_sole = |height: &f32| (-0.02..0.6).contains(&((ankles - height) / length));
-        let bare_sole = if (0.0..0.25 * length).contains(&ankles) { 0.0 } else { ankles - USUAL_ANKLE_HEIGHT * length };
-        let soles = lowest.filter(is_sole).unwrap_or(bare_sole);
-        // Motion capture rests with its hips at the origin, and then walks on the origin's level.
-        let floor = if lowest.is_none() || soles.abs() < NEARLY_ON_THE_FLOOR * length { 0.0 } else { soles };
-        let under_hips = seat.across(Vec3::Y);
-        let home = if under_hips.length() > FAR_FROM_THE_ORIGIN * length { under_hips } else { Vec3::ZERO };
-        let scale = Vec3::new(if left.rest[0].x < right.rest[0].x { -length } else { length }, length, length);
-        let space = Transform::from_translation(home + Vec3::Y * floor).with_scale(scale);
-
-        self.seat = space.inverse().transform_point(Vec3 { y: floor + ankles - soles + length, ..seat });
-        self.hips_to_seat = space.inverse().transform_vector(seat - self.place(&[], self.hips).translation);
-        self.to_model = self.to_model * space;
-        self.from_model = self.to_model.inverse();
-        Ok(())
-    }
-
     /// In model units.
     pub fn leg_length(&self) -> f32 {
         self.to_model.scale.y
@@ -238,19 +164,10 @@ impl Anatomy {
     }
 }
 
-fn needed(humanoid: &Humanoid, part: Part) -> Result<usize, Error> {
-    humanoid.joint(part).ok_or_else(|| missing(part))
-}
-
 pub(super) fn missing(part: Part) -> Error {
     let message =
         format!("the character has no {}\n  if it has such a joint, name it in the humanoid map", part.name());
     Error::new(ErrorKind::MissingPart, message)
-}
-
-fn facing(skeleton: &Skeleton, humanoid: &Humanoid) -> Quat {
-    let (up, forward) = (humanoid.up(skeleton), humanoid.facing(skeleton));
-    Quat::from_axes(up.cross(forward), up, forward)
 }
 
 pub(super) fn in_order(joints: impl IntoIterator<Item = usize>) -> Vec<usize> {
@@ -258,4 +175,35 @@ pub(super) fn in_order(joints: impl IntoIterator<Item = usize>) -> Vec<usize> {
     joints.sort_unstable();
     joints.dedup();
     joints
+}
+
+impl LimbJoints {
+    pub fn bones(&self, anatomy: &Anatomy, pose: &[Transform]) -> Bones {
+        let [upper, lower, _] = self.limb.parts();
+        let (top, skeleton) = (anatomy.place(pose, self.upper), &anatomy.skeleton);
+        // Unless there is shear, the joints above the limb need be gone through only once.
+        let is_rigid = skeleton.is_evenly_scaled(pose, self.upper);
+        let place = |joint: usize| match skeleton.relative(pose, self.upper, joint) {
+            Some(relative) if is_rigid => top * relative,
+            _ => anatomy.place(pose, joint),
+        };
+        let bottom = place(self.lower);
+        let (upper, lower) = (anatomy.attitude_of(upper, &top), anatomy.attitude_of(lower, &bottom));
+        let (root, middle) = (top.translation, bottom.translation);
+        let tip = match self.end.filter(|_| self.is_attached) {
+            Some(end) => place(end).translation,
+            None => {
+                let [upper_length, lower_length] = self.lengths();
+                middle + lower * Vec3::Y * (-lower_length * root.distance(middle) / upper_length)
+            }
+        };
+        Bones { root, middle, tip, upper, lower }
+    }
+
+    /// Puts an end that hangs from elsewhere at the tip of the lower bone.
+    pub fn attach_end(&self, anatomy: &Anatomy, pose: &mut [Transform]) {
+        if let Some(end) = self.end.filter(|_| !self.is_attached) {
+            anatomy.set_position(pose, end, self.bones(anatomy, pose).tip);
+        }
+    }
 }

@@ -1,13 +1,12 @@
 //! How a rest pose, be it a T, an A or a crouch, differs from the neutral stance.
 
-use super::{Anatomy, LimbJoints};
-use crate::math::Lane;
+use super::Anatomy;
+use super::limb::LimbJoints;
+use crate::math::{Lane, Quat, Vec3};
 use crate::posing::angles::along;
-use crate::posing::parts::PARTS;
-use crate::{Part, Quat, Side, Vec3};
+use crate::posing::parts::{NEUTRAL_THUMB, PARTS};
+use crate::skeleton::{Part, Side};
 
-/// Where the bones of a neutral thumb point: in the plane of the palm, forward of the fingers.
-pub(in crate::posing) const NEUTRAL_THUMB: Vec3 = Vec3::new(0.0, -0.8, 0.6);
 /// A knee or elbow nearer than this to its limb's line, in limb lengths, does not show which way it bends.
 const NEARLY_STRAIGHT: f32 = 0.06;
 

@@ -1,10 +1,11 @@
 //! Between a skeleton's joints and a portable pose.
 
-use super::{Anatomy, LimbJoints};
-use crate::math::Lane;
+use super::Anatomy;
+use super::limb::LimbJoints;
+use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::parts::PARTS;
 use crate::posing::pose::{Posture, tidy};
-use crate::{Part, Quat, Transform, Vec3};
+use crate::skeleton::Part;
 
 /// The least share of its length that a negative stretch leaves a limb.
 const SHORTEST_LIMB: f32 = 0.1;

@@ -8,7 +8,8 @@ mod shapes;
 mod tests;
 
 use super::pose::LARGEST_VALUE;
-use crate::{Error, ErrorKind, Vec3};
+use crate::error::{Error, ErrorKind};
+use crate::math::Vec3;
 
 /// Six decimals: a millionth of a radian or of a leg.
 fn rounded(value: f32) -> f32 {

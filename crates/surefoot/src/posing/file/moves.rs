@@ -6,10 +6,14 @@ use serde::{Deserialize, Serialize};
 use super::names::Name;
 use super::pose::PoseFile;
 use super::{fault, in_range, is_default, rounded, written};
+use crate::error::Error;
 use crate::json::{self, Format};
+use crate::math::Vec3;
 use crate::posing::angles::{angles, rotation};
-use crate::posing::{Easing, HandShapes, Move, MoveBox, MoveKey, OrientedBox};
-use crate::{Error, Part, Vec3};
+use crate::posing::boxes::OrientedBox;
+use crate::posing::moves::{Easing, Move, MoveBox, MoveKey};
+use crate::posing::pose::HandShapes;
+use crate::skeleton::Part;
 
 const FORMAT: Format = Format { name: "move", version: 1 };
 

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::Part;
 use crate::names::named;
-use crate::posing::{Easing, Limb};
+use crate::posing::moves::Easing;
+use crate::posing::parts::Limb;
+use crate::skeleton::Part;
 
 pub(super) trait Choice: Copy + PartialEq + 'static {
     /// As errors and schemas call it.

@@ -8,11 +8,13 @@ use serde_json::{Value, json};
 
 use super::names::{End, Name};
 use super::{fault, in_range, is_default, rounded, written};
+use crate::error::Error;
 use crate::json::{self, Format};
+use crate::math::Vec3;
 use crate::names::closest_names;
-use crate::posing::parts::finger;
-use crate::posing::{FlatKey, HandShapes, Limb, Pose};
-use crate::{Error, Part, Side, Vec3};
+use crate::posing::parts::{Limb, finger};
+use crate::posing::pose::{FlatKey, HandShapes, Pose};
+use crate::skeleton::{Part, Side};
 
 const FORMAT: Format = Format { name: "pose", version: 1 };
 const FIELDS: [&str; 7] = ["version", "offset", "pivot", "parts", "hands", "pins", "stretch"];

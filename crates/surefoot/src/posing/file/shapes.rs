@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::names::Name;
 use super::{fault, in_range, written};
+use crate::error::Error;
 use crate::json::{self, Format};
 use crate::posing::parts::finger;
-use crate::posing::{HandShape, HandShapes, Pose};
-use crate::{Error, Part, Side};
+use crate::posing::pose::{HandShape, HandShapes, Pose};
+use crate::skeleton::{Part, Side};
 
 const FORMAT: Format = Format { name: "hand shapes", version: 1 };
 

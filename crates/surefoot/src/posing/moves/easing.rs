@@ -3,7 +3,7 @@
 use core::f32::consts::{FRAC_PI_2, TAU};
 use core::str::FromStr;
 
-use crate::Error;
+use crate::error::Error;
 use crate::math::{Lane, scalar};
 use crate::names::named;
 

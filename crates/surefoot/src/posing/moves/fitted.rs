@@ -1,12 +1,16 @@
 //! A move on one kind of character.
 
-use super::{Easing, Move, MoveBox};
-use crate::math::Lane;
+use super::easing::Easing;
+use super::{Move, MoveBox};
+use crate::clip::Clip;
+use crate::error::{Error, ErrorKind};
+use crate::math::{Lane, Transform, Vec3};
+use crate::posing::boxes::OrientedBox;
 use crate::posing::grip::Anchors;
-use crate::posing::pose::Posture;
+use crate::posing::parts::{Limb, Pins};
+use crate::posing::pose::{Pose, Posture};
+use crate::posing::puppet::Puppet;
 use crate::posing::record::Recorder;
-use crate::posing::{Limb, OrientedBox, Pins, Pose, Puppet};
-use crate::{Clip, Error, ErrorKind, Transform, Vec3};
 
 /// Between the keys of a baked clip, a pin strays by at most this many leg lengths, or this many radians.
 const BAKED_SLIP: [f32; 2] = [1.5e-5, 1e-4];

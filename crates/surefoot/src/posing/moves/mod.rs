@@ -6,8 +6,11 @@ mod fitted;
 pub use easing::Easing;
 pub use fitted::FittedMove;
 
-use super::{OrientedBox, Pose};
-use crate::{Error, ErrorKind, Part};
+use super::boxes::OrientedBox;
+use super::pose::Pose;
+use crate::error::{Error, ErrorKind};
+use crate::math::{Transform, Vec3};
+use crate::skeleton::Part;
 
 /// No move is longer, in seconds. It bounds the work of baking one.
 const LONGEST: f32 = 3600.0;
@@ -123,7 +126,7 @@ impl Move {
     /// The same move with left and right exchanged.
     pub fn mirrored(&self) -> Self {
         let keys = self.keys.iter().map(|key| MoveKey { pose: key.pose.mirrored(), ..*key }).collect();
-        let mirror = crate::Transform::IDENTITY.with_scale(crate::Vec3::new(-1.0, 1.0, 1.0));
+        let mirror = Transform::IDENTITY.with_scale(Vec3::new(-1.0, 1.0, 1.0));
         let boxes = self.boxes.iter().map(|timed| MoveBox {
             part: super::parts::opposite(timed.part),
             shape: timed.shape.map(|shape| shape.transformed(&mirror)),

@@ -2,30 +2,23 @@
 
 use std::sync::Arc;
 
-use super::{Pose, tidy};
+use super::posture::tidy;
+use crate::error::Error;
+use crate::math::{Quat, Vec3};
 use crate::names::named;
-use crate::posing::anatomy::NEUTRAL_THUMB;
 use crate::posing::angles::{angles, mirrored};
-use crate::posing::parts::FINGER_JOINTS;
-use crate::{Error, Quat, Side, Vec3};
+use crate::posing::parts::{FINGER_JOINTS, NEUTRAL_THUMB};
+use crate::skeleton::Side;
 
 /// The fingers of one hand, under a name. It fits either hand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct HandShape {
-    name: Arc<str>,
+    pub(super) name: Arc<str>,
     /// As the left hand has them.
-    angles: [Vec3; FINGER_JOINTS],
+    pub(super) angles: [Vec3; FINGER_JOINTS],
 }
 
 impl HandShape {
-    /// The shape that one hand of `pose` has.
-    pub fn from_pose(name: &str, pose: &Pose, side: Side) -> Self {
-        let given = core::array::from_fn(|index| pose.angles(side.fingers()[index]));
-        // Mirroring undoes itself, so this gives the left hand's angles from either.
-        let shape = Self { name: name.into(), angles: given };
-        Self { angles: shape.angles(side), ..shape }
-    }
-
     /// What poses call it.
     pub fn name(&self) -> &str {
         &self.name

@@ -3,10 +3,11 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::Posture;
+use super::posture::Posture;
+use crate::error::Error;
 use crate::names::unknown;
-use crate::posing::Limb;
-use crate::{Error, Part};
+use crate::posing::parts::Limb;
+use crate::skeleton::Part;
 
 /// One number of a [`Pose`](super::Pose), such as `Hx`: capitals for the part, and a small letter for the axis.
 ///

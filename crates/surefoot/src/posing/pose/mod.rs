@@ -8,9 +8,9 @@ pub use hand_shape::{HandShape, HandShapes};
 pub use key::FlatKey;
 pub(super) use posture::{Posture, tidy};
 
-use super::Pins;
-use crate::math::Lane;
-use crate::{Part, Side, Vec3};
+use super::parts::Pins;
+use crate::math::{Lane, Vec3};
+use crate::skeleton::{Part, Side};
 
 /// No angle or distance in a pose is larger. Beyond it a number has too few digits left to place a joint.
 pub(super) const LARGEST_VALUE: f32 = 1e4;
@@ -138,4 +138,14 @@ impl FromIterator<(FlatKey, f32)> for Pose {
 
 fn usable(value: f32) -> f32 {
     if value.is_finite() { value.within(-LARGEST_VALUE, LARGEST_VALUE) } else { 0.0 }
+}
+
+impl HandShape {
+    /// The shape that one hand of `pose` has.
+    pub fn from_pose(name: &str, pose: &Pose, side: Side) -> Self {
+        let given = core::array::from_fn(|index| pose.angles(side.fingers()[index]));
+        // Mirroring undoes itself, so this gives the left hand's angles from either.
+        let shape = Self { name: name.into(), angles: given };
+        Self { angles: shape.angles(side), ..shape }
+    }
 }

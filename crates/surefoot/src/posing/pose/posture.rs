@@ -1,10 +1,9 @@
 //! The numbers of a pose.
 
-use crate::math::Lane;
-use crate::posing::Limb;
+use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::angles::{about, angles, mirrored, rotation, twist};
-use crate::posing::parts::{PARTS, opposite, parent};
-use crate::{Part, Quat, Side, Transform, Vec3};
+use crate::posing::parts::{Limb, PARTS, opposite, parent};
+use crate::skeleton::{Part, Side};
 
 /// Smaller values are rounding, in radians or leg lengths. Leaving them out keeps a pose sparse.
 const NOISE: f32 = 2e-6;

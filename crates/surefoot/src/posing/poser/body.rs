@@ -1,12 +1,14 @@
 //! Moves and turns, which go as far as the pins allow.
 
 use super::{Handle, Miss, Poser, check, is_near};
-use crate::math::Lane;
-use crate::posing::Limb;
+use crate::error::{Error, ErrorKind};
+use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::anatomy::{Anatomy, LimbJoints};
 use crate::posing::angles::{about, rotation, twist};
 use crate::posing::grip::Grip;
-use crate::{Error, ErrorKind, Part, Quat, Target, Transform, Vec3};
+use crate::posing::parts::Limb;
+use crate::skeleton::Part;
+use crate::solvers::Target;
 
 /// A pin this far out of reach, in leg lengths, is in reach. It covers rounding in a straight limb.
 const ROUNDING: f32 = 3e-6;

@@ -1,10 +1,9 @@
 //! Meeting the floor.
 
 use super::Poser;
-use crate::math::Lane;
-use crate::posing::Limb;
+use crate::math::{Lane, Quat, Vec3};
 use crate::posing::angles::along;
-use crate::{Quat, Vec3};
+use crate::posing::parts::Limb;
 
 /// From the wrist to the fingertips, in leg lengths.
 const HAND: f32 = 0.23;

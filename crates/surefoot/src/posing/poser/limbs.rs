@@ -2,11 +2,15 @@
 
 use super::body::TIGHTEST_FOLD;
 use super::{Poser, check, is_near};
-use crate::math::Lane;
+use crate::error::{Error, ErrorKind};
+use crate::math::{Lane, Vec3};
 use crate::posing::anatomy::{Anatomy, LimbJoints, missing};
+use crate::posing::controls::LimbControls;
 use crate::posing::grip::Grip;
-use crate::posing::{BodyReachReport, Limb, LimbControls};
-use crate::{Error, ErrorKind, Part, Target, Vec3};
+use crate::posing::parts::Limb;
+use crate::posing::reach::BodyReachReport;
+use crate::skeleton::Part;
+use crate::solvers::Target;
 
 impl Poser {
     /// A limb's direction, swivel and extension, if the character has that limb.

@@ -8,10 +8,13 @@ use core::str::FromStr;
 
 use super::anatomy::Anatomy;
 use super::grip::Anchors;
-use super::parts::part_names;
-use super::{HandShape, Limb, Pins, Pose, Puppet};
+use super::parts::{Limb, Pins, part_names};
+use super::pose::{HandShape, Pose};
+use super::puppet::Puppet;
+use crate::error::{Error, ErrorKind};
+use crate::math::{Transform, Vec3};
 use crate::names::named;
-use crate::{Error, ErrorKind, Part, Side, Transform, Vec3};
+use crate::skeleton::{Part, Side};
 
 /// One character being posed. Edits apply in order, and pinned hands and feet stay where they are through all of them.
 /// Points, offsets and turns are in model space. Keep a clone to undo an edit.

@@ -1,10 +1,12 @@
 //! What a rig asks of the body besides reaching: help for an arm that it solves itself, and hips that move.
 
-use super::{BodyReach, Goal};
-use crate::math::Lane;
+use super::BodyReach;
+use super::task::Goal;
+use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::grip::Grip;
-use crate::posing::{Limb, Pins};
-use crate::{Quat, Side, Target, Transform, Vec3};
+use crate::posing::parts::{Limb, Pins};
+use crate::skeleton::Side;
+use crate::solvers::Target;
 
 /// Moving the hips straightens a leg no further than this share of its length, or than it was. A knee would snap.
 const STRAIGHTEST: f32 = 0.97;

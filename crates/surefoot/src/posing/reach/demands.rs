@@ -2,17 +2,15 @@
 
 use arrayvec::ArrayVec;
 
-use super::linear::{Linear, Numbers, Row};
-use super::trunk::Places;
-use super::{BodyReach, GOALS, Goal, Task};
-use crate::math::Lane;
+use super::BodyReach;
+use super::linear::{Linear, MOST_ROWS, Row};
+use super::task::{GOALS, Goal, Task};
+use super::trunk::{Numbers, Places};
+use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::anatomy::LimbJoints;
 use crate::posing::angles::angle_between;
 use crate::posing::grip::Grip;
-use crate::{Quat, Transform, Vec3};
 
-/// Three for each limb and for the trunk's target, and two for balance.
-pub(super) const MOST_ROWS: usize = 3 * GOALS + 2;
 const PULLED_SLOT: usize = 3 * (GOALS - 1);
 const BALANCE_SLOT: usize = 3 * GOALS;
 

@@ -2,14 +2,15 @@
 
 use arrayvec::ArrayVec;
 
+use super::BodyReach;
 use super::demands::Demands;
 use super::lean::Leaning;
 use super::limits::Slack;
-use super::{BodyReach, GOALS, Goal, Task};
-use crate::math::Lane;
+use super::task::{GOALS, Goal, Task};
+use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::anatomy::LimbJoints;
 use crate::posing::grip::Grip;
-use crate::{Part, Quat, Transform, Vec3};
+use crate::skeleton::Part;
 
 /// A pin that is this near, in leg lengths, is held.
 const HELD: f32 = 4e-6;

@@ -1,9 +1,8 @@
 //! What full-body reach remembers, so that a frame can carry on from the last one's answer.
 
-use super::demands::MOST_ROWS;
+use super::linear::MOST_ROWS;
 use super::trunk::{MOST_HINGES, Trunk};
-use crate::math::Lane;
-use crate::{Quat, Transform, Vec3};
+use crate::math::{Lane, Quat, Transform, Vec3};
 
 /// A trunk that is this near to the animated pose, in radians or leg lengths, is back in it.
 const UPRIGHT: f32 = 1e-5;

@@ -1,10 +1,10 @@
 //! The humanoid's joint limits, by part.
 
-use crate::math::Lane;
-use crate::posing::Limb;
+use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::anatomy::Anatomy;
-use crate::solvers::{Interior, LimitShape};
-use crate::{JointLimit, Part, Quat, Transform, Vec3};
+use crate::posing::parts::Limb;
+use crate::skeleton::Part;
+use crate::solvers::{Interior, JointLimit, LimitShape};
 
 /// Reach turns no finger.
 const BODY_PARTS: usize = Part::RightHand as usize + 1;

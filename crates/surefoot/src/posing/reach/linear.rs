@@ -3,20 +3,16 @@
 
 use arrayvec::ArrayVec;
 
-use super::demands::MOST_ROWS;
-use super::trunk::{Give, MOST_HINGES};
-use crate::math::{Affine, Lane};
-use crate::{Transform, Vec3};
+use super::task::GOALS;
+use super::trunk::{Give, MOST_HINGES, MOTORS, Numbers, TRAVEL_MOTOR};
+use crate::math::{Affine, Lane, Transform, Vec3};
 
 const SWEEPS: usize = 4;
 /// Hinges in a row each turn the others' levers too. Below 2, the trunk swings between rounds under a hard pull.
 const DAMPING: f32 = 2.5;
-/// The hinges are motors, and so is the hips' position, which is last. Each has three ways of moving.
-pub(super) const TRAVEL_MOTOR: usize = MOST_HINGES;
-pub(super) const MOTORS: usize = MOST_HINGES + 1;
 
-/// A number for each motor.
-pub(super) type Numbers = [f32; MOTORS];
+/// Three for each limb and for the trunk's target, and two for balance.
+pub(super) const MOST_ROWS: usize = 3 * GOALS + 2;
 
 /// A vector for each motor.
 #[derive(Clone, Copy, Default)]

@@ -7,20 +7,25 @@ mod lean;
 mod limits;
 mod linear;
 mod relax;
+mod task;
 mod trunk;
+
+pub(crate) use lean::Leaning;
 
 use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
+use self::limits::{Limits, Slack};
+use self::task::{GOALS, Goal, Task};
+use self::trunk::Trunk;
 use super::anatomy::{Anatomy, in_order};
 use super::grip::{Anchors, Grip};
-use super::{Limb, Pins};
-use crate::math::{Lane, all_finite};
-use crate::{Error, ErrorKind, Humanoid, Part, Quat, Side, Skeleton, Target, Transform, Vec3};
-pub(crate) use lean::Leaning;
-use limits::{Limits, Slack};
-use trunk::Trunk;
+use super::parts::{Limb, Pins};
+use crate::error::{Error, ErrorKind};
+use crate::math::{Lane, Quat, Transform, Vec3, all_finite};
+use crate::skeleton::{Humanoid, Part, Side, Skeleton};
+use crate::solvers::Target;
 
 /// The most joints that a solve writes: the trunk's, the head, and three of each limb.
 const MOST_WRITTEN: usize = trunk::MOST_HINGES + 13;
@@ -28,8 +33,6 @@ const MOST_WRITTEN: usize = trunk::MOST_HINGES + 13;
 const FURTHEST: f32 = 1e3;
 /// A target nearer than this, in leg lengths, is reached.
 const REACHED: f32 = 1e-3;
-/// The hands, the feet and one point of the trunk.
-const GOALS: usize = 5;
 
 /// Pulls hands, feet and the head to targets with the whole body, within a person's joint limits and holding every pin.
 /// It keeps no state, so one serves every character with that skeleton.
@@ -64,36 +67,6 @@ impl BodyReachReport {
     pub fn is_bad_input(&self) -> bool {
         self.is_bad_input
     }
-}
-
-/// A target or a pin, in character space.
-#[derive(Clone, Copy)]
-struct Goal {
-    part: Part,
-    /// Already blended by the target's weight, as is `attitude`.
-    position: Vec3,
-    attitude: Option<Quat>,
-    pole: Option<Vec3>,
-    /// `None` for a pin.
-    weight: Option<f32>,
-    /// Where the part was.
-    start: Vec3,
-    /// If not, only the trunk moves for it, and its limb goes along as a free one does.
-    moves_limb: bool,
-}
-
-impl Goal {
-    /// A part with hardly any weight goes with the body, as one with none does.
-    fn say(&self) -> f32 {
-        self.weight.map_or(1.0, |weight| (weight * 4.0).eased())
-    }
-}
-
-/// One solve's input.
-struct Task {
-    /// By limb, and then the trunk's.
-    goals: [Option<Goal>; GOALS],
-    grips: [Option<Grip>; 4],
 }
 
 impl BodyReach {

@@ -7,11 +7,10 @@ use super::BodyReach;
 use super::demands::Demands;
 use super::lean::{Lean, Leaning};
 use super::limits::{CLEAR_OF_LIMIT, Slack};
-use super::linear::{Linear, Row, TRAVEL_MOTOR};
-use super::trunk::{Places, TRAVEL};
-use crate::math::{Lane, rotation_vector};
+use super::linear::{Linear, Row};
+use super::trunk::{Places, TRAVEL, TRAVEL_MOTOR};
+use crate::math::{Lane, Quat, Transform, Vec3, rotation_vector};
 use crate::posing::angles::{about, twist};
-use crate::{Quat, Transform, Vec3};
 
 const ROUNDS: usize = 20;
 /// In radians or leg lengths, as the next two are. The linear model is not trusted further in one round.

@@ -2,13 +2,17 @@
 
 use arrayvec::ArrayVec;
 
-use super::linear::Numbers;
+use crate::math::{Transform, Vec3};
 use crate::posing::anatomy::{Anatomy, in_order};
-use crate::{Part, Transform, Vec3};
+use crate::skeleton::Part;
 
 /// The hips, three joints of the spine, the neck and two shoulders.
 pub(super) const MOST_HINGES: usize = 7;
 pub(super) const MOST_NODES: usize = 48;
+
+/// The hinges are motors, and so is the hips' position, which is last. Each has three ways of moving.
+pub(super) const TRAVEL_MOTOR: usize = MOST_HINGES;
+pub(super) const MOTORS: usize = MOST_HINGES + 1;
 
 /// How a joint, or the hips' position, resists. X bows forward, Y twists and Z leans sideways.
 #[derive(Clone, Copy, Debug)]
@@ -140,3 +144,6 @@ impl Places<'_> {
         self.trunk.nodes[node].parent.map_or(&self.above, |parent| &self.nodes[parent])
     }
 }
+
+/// A number for each motor.
+pub(super) type Numbers = [f32; MOTORS];

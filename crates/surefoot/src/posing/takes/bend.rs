@@ -1,9 +1,8 @@
 //! Moves the end of one limb, and keeps its attitude.
 
 use crate::math::scalar::atan2;
-use crate::math::{Lane, angle_about};
+use crate::math::{Lane, Quat, Transform, Vec3, angle_about};
 use crate::posing::anatomy::{Anatomy, Bones, LimbJoints};
-use crate::{Quat, Transform, Vec3};
 
 /// A limb is made no straighter and no shorter than these shares of its length, unless the take has it so.
 pub(super) const STRAIGHTEST: f32 = 0.996;

@@ -5,10 +5,10 @@ use super::curve::{HELD, fit};
 use super::figure::Figure;
 use super::pad::HANDS;
 use super::reel::Reel;
-use crate::math::Lane;
-use crate::posing::Limb;
+use crate::math::{Lane, Transform, Vec3};
 use crate::posing::anatomy::Bones;
-use crate::{Part, Transform, Vec3};
+use crate::posing::parts::Limb;
+use crate::skeleton::Part;
 
 /// Wrists within the first of these of each other, beyond the hands' thickness, meet. Beyond the second they are free.
 const MEETING: [f32; 2] = [0.2, 0.4];

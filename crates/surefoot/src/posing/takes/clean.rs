@@ -13,10 +13,12 @@ use super::plant::plant;
 use super::reel::{Reel, time_of};
 use super::roll::lift_toes;
 use super::trace::trace;
+use crate::clip::Clip;
+use crate::error::{Error, ErrorKind};
 use crate::math::Lane;
 use crate::math::scalar::atan2;
-use crate::posing::Puppet;
-use crate::{Clip, Error, ErrorKind, Part, Skeleton};
+use crate::posing::puppet::Puppet;
+use crate::skeleton::{Part, Skeleton};
 
 /// A spell for which a part of the body rests on the floor.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -2,8 +2,7 @@
 
 use core::ops::Range;
 
-use crate::math::Lane;
-use crate::{Quat, Vec3};
+use crate::math::{Lane, Quat, Vec3};
 
 /// The weight of a value that a curve must pass through, beside a weight of 1 for one that it may ease towards.
 pub(super) const HELD: f32 = 2000.0;

@@ -5,8 +5,7 @@ use core::ops::Range;
 use super::curve::Sample;
 use super::figure::Figure;
 use super::reel::{Channel, Reel};
-use crate::math::Lane;
-use crate::{Quat, Vec3};
+use crate::math::{Lane, Quat, Vec3};
 
 /// A take loops if its ends are this alike, in radians at each joint and in legs of the hips' height.
 const SAME_TURN: f32 = 0.02;

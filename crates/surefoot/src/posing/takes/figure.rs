@@ -1,10 +1,11 @@
 //! A character, measured for one take.
 
 use super::pad::{PADS, Pad};
-use crate::math::Affine;
-use crate::posing::Puppet;
+use crate::clip::Clip;
+use crate::error::Error;
+use crate::math::{Affine, Transform, Vec3};
 use crate::posing::anatomy::Anatomy;
-use crate::{Clip, Error, Transform, Vec3};
+use crate::posing::puppet::Puppet;
 
 pub(super) struct Figure {
     pub anatomy: Anatomy,

@@ -2,12 +2,10 @@
 
 use super::curve::runs;
 use super::figure::Figure;
-use super::footing::STILL;
 use super::pad::FEET;
 use super::reel::Reel;
-use super::trace::{Touch, Traces};
-use crate::math::{Lane, quantile};
-use crate::{Quat, Transform, Vec3};
+use super::trace::{STILL, Touch, Traces};
+use crate::math::{Lane, Quat, Transform, Vec3, quantile};
 
 /// A foot within this of the usual lowest is on the ground, for telling the ground's speed.
 const LOW: f32 = 0.03;

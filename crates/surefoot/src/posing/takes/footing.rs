@@ -5,12 +5,9 @@ use super::figure::Figure;
 use super::floor::{Floor, bearing_height, drift, ground_velocity};
 use super::pad::{FEET, PADS};
 use super::reel::Reel;
-use super::trace::{Touch, Traces, slipped, trace};
-use crate::Vec3;
-use crate::math::{Lane, quantile};
+use super::trace::{STILL, Touch, Traces, slipped, trace};
+use crate::math::{Lane, Vec3, quantile};
 
-/// In legs a second. A pad that is slower than this is still.
-pub(super) const STILL: f32 = 0.27;
 /// The speed under which a pad is planted, and the shortest move between two contacts that is a step. A contact that
 /// creeps is found again by the next of these.
 const STRICTNESS: [(f32, f32); 3] = [(STILL, 0.035), (0.19, 0.015), (0.18, 0.0)];

@@ -1,10 +1,10 @@
 //! The parts of a body that may rest on the floor, each as a few points.
 
-use crate::math::{Lane, scalar::sin_cos};
-use crate::posing::Limb;
+use crate::math::scalar::sin_cos;
+use crate::math::{Lane, Vec3};
 use crate::posing::anatomy::{Anatomy, LimbJoints};
-use crate::skeleton::Shoe;
-use crate::{Part, SkinPoint, Vec3};
+use crate::posing::parts::Limb;
+use crate::skeleton::{Part, Shoe, SkinPoint};
 
 /// The feet and the hands, in the order of `Limb::ALL`, then the knees, and the seat with the back.
 pub(super) const PADS: [Part; 7] = {

@@ -8,10 +8,10 @@ use super::pad::{FEET, HANDS, KNEES, PADS, SEAT};
 use super::reel::Reel;
 use super::trace::trace;
 use super::wish::Wish;
-use crate::math::Lane;
-use crate::posing::Limb;
+use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::anatomy::{Anatomy, Bones};
-use crate::{Part, Quat, Transform, Vec3};
+use crate::posing::parts::Limb;
+use crate::skeleton::Part;
 
 /// How much say each pad has in where the body goes. A knee or a seat has no limb to make up the difference.
 const SAY: [f32; PADS.len()] = [1.0, 1.0, 0.1, 0.1, 6.0, 6.0, 20.0];

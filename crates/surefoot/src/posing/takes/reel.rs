@@ -2,8 +2,10 @@
 
 use core::ops::Range;
 
-use crate::math::{Lane, quantile};
-use crate::{Clip, Error, Keys, Quat, Skeleton, Track, Transform, Vec3};
+use crate::clip::{Clip, Keys, Track};
+use crate::error::Error;
+use crate::math::{Lane, Quat, Transform, Vec3, quantile};
+use crate::skeleton::Skeleton;
 
 /// Keys further apart than this, in seconds, get more between them: joints that blend evenly on one skeleton do not on
 /// another. It is a little over the gap at 24 frames a second, so that clips with a key on every frame keep just those.

@@ -9,9 +9,12 @@ use super::plant::plant;
 use super::reel::Reel;
 use super::roll::{fit_roll, lift_toes};
 use super::trace::{Traces, trace};
-use crate::math::Lane;
-use crate::posing::{HandShapes, Puppet};
-use crate::{Clip, Error, Keys, Side, Transform, Vec3};
+use crate::clip::{Clip, Keys};
+use crate::error::Error;
+use crate::math::{Lane, Transform, Vec3};
+use crate::posing::pose::HandShapes;
+use crate::posing::puppet::Puppet;
+use crate::skeleton::Side;
 
 /// In legs a second. A body that travels slower than this shows little of its stride.
 const SLOW_TRAVEL: f32 = 0.15;

@@ -4,10 +4,9 @@ use super::figure::Figure;
 use super::footing::{Footing, out_of_floor};
 use super::pad::{FEET, toes_of, toes_part};
 use super::reel::Reel;
-use crate::math::{Lane, limited};
-use crate::posing::Limb;
+use crate::math::{Lane, Quat, Transform, Vec3, limited};
 use crate::posing::anatomy::{Anatomy, LimbJoints};
-use crate::{Quat, Transform, Vec3};
+use crate::posing::parts::Limb;
 
 /// From a person's ankle to the tips of the toes, with room to spare. A longer foot rolls less than the source's.
 const USUAL_FOOT: f32 = 0.36;

@@ -5,8 +5,7 @@ use std::collections::VecDeque;
 use super::figure::Figure;
 use super::pad::{PADS, Pad, Point};
 use super::reel::Reel;
-use crate::Vec3;
-use crate::math::{Affine, Lane};
+use crate::math::{Affine, Lane, Vec3};
 
 /// Any point within this of the lowest may be the one that bears the weight.
 const BEARING: f32 = 0.014;
@@ -16,6 +15,9 @@ const STEADY: f32 = 1.0 / 30.0;
 const SWEEP: f32 = 2.0;
 /// The height of a part that the character lacks.
 const OUT_OF_REACH: f32 = 10.0;
+
+/// In legs a second. A pad that is slower than this is still.
+pub(super) const STILL: f32 = 0.27;
 
 #[derive(Clone, Copy)]
 pub(super) struct Touch {

@@ -6,8 +6,7 @@ use super::footing::{Course, lowest, out_of_floor};
 use super::pad::FEET;
 use super::reel::Reel;
 use super::trace::{Touch, slipped};
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// Seconds in which a free limb lets go, and in which a pad is lifted over the floor.
 const RELEASE: f32 = 0.07;

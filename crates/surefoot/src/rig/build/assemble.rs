@@ -2,25 +2,20 @@
 
 use std::collections::BTreeSet;
 
-use super::Survey;
+use crate::error::ErrorKind;
 use crate::fault::{Fault, Locate};
 use crate::gaze::Gaze;
 use crate::hands::{Arm, Flank};
 use crate::offsets::Trunk;
 use crate::posing::BodyReach;
-use crate::rig::clips::Rule;
+use crate::rig::clip_weights::Rule;
+use crate::rig::settings::RigSettings;
 use crate::rig::state::Controls;
 use crate::rig::steady::Steadier;
-use crate::{Chain, ErrorKind, Rig, RigSettings, Skeleton};
-
-/// The joints that a step reads, which are checked before it starts. Each list holds the one before.
-#[derive(Clone, Debug, Default)]
-pub(in crate::rig) struct Reads {
-    pub feet: Vec<usize>,
-    /// While the hands only look for walls.
-    pub looking: Vec<usize>,
-    pub all: Vec<usize>,
-}
+use crate::rig::survey::Survey;
+use crate::rig::{Reads, Rig};
+use crate::skeleton::Skeleton;
+use crate::solvers::Chain;
 
 impl Rig {
     /// The settings must have been checked against the table of parameters.

@@ -1,17 +1,20 @@
-//! Building a rig. The builder gathers what is known, `survey` measures the rest, and `assemble` puts them together.
+//! Building a rig. The builder gathers what is known, `measure` finds the rest, and `assemble` puts them together.
 
 mod assemble;
-mod survey;
+mod measure;
 mod warnings;
 
-pub(super) use assemble::Reads;
-#[cfg(feature = "json")]
-pub(super) use survey::SavedFeet;
-pub(super) use survey::Survey;
-
-use super::{Rig, RigSettings, Scope};
+use super::Rig;
+use super::parameters::Scope;
+use super::settings::RigSettings;
+use crate::clip::Clip;
+use crate::error::Error;
 use crate::fault::Fault;
-use crate::{ChainSettings, Clip, Error, FeetSettings, GazeSettings, HandsSettings, Humanoid, Skeleton, SkinPoint};
+use crate::feet::FeetSettings;
+use crate::gaze::GazeSettings;
+use crate::hands::HandsSettings;
+use crate::skeleton::{Humanoid, Skeleton, SkinPoint};
+use crate::solvers::ChainSettings;
 
 /// Gathers what is known about a character. Whatever is not given is measured.
 #[derive(Clone, Debug)]
@@ -114,5 +117,12 @@ impl<'a> RigBuilder<'a> {
         return crate::json::at(&self.file, &fault.place, fault.error);
         #[cfg(not(feature = "json"))]
         fault.into()
+    }
+}
+
+impl Rig {
+    /// Starts a rig for this skeleton.
+    pub fn builder(skeleton: &Skeleton) -> RigBuilder<'_> {
+        RigBuilder::new(skeleton)
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::gaze::Gaze;
 use crate::names::unknown;
-use crate::{Rig, Side};
+use crate::rig::Rig;
+use crate::skeleton::Side;
 
 /// Leg lengths that differ by less than this share are taken to be one character's.
 const SAME_LEGS: f32 = 0.01;

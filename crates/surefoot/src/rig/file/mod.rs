@@ -1,63 +1,19 @@
 //! A rig as the text of a JSON file, and a state as bytes.
 
-mod chain;
 mod state;
 
-use serde::{Deserialize, Serialize};
-
-pub(crate) use chain::ChainEntry;
-
-use super::build::SavedFeet;
-use super::clips::ClipLabel;
-use super::fingerprint::Fingerprint;
-use super::{Rig, RigSettings};
+use super::Rig;
+use super::measurements::{Measurements, Steering};
+use super::settings::RigSettings;
+use super::survey::SavedFeet;
+use crate::clip::Clip;
+use crate::error::{Error, ErrorKind};
 use crate::fault::{Fault, Locate};
-use crate::feet::{Feet, FeetMeasurements};
+use crate::feet::Feet;
 use crate::json::Format;
-use crate::{Clip, Error, FeetSettings, Skeleton, SkinPoint, Vec3};
+use crate::skeleton::{Skeleton, SkinPoint};
 
 const FORMAT: Format = Format { name: "rig", version: 1 };
-
-/// What only the mesh and the clips can tell of the feet.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub(crate) struct Measurements {
-    /// The feet's settings at the time. If they no longer agree, the feet are measured again.
-    under: Steering,
-    /// The legs' joints, and the box round each foot's skin. If they no longer agree, the feet are measured again.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fingerprint: Option<Fingerprint>,
-    /// The clips whose steps are in `feet`, in the same order.
-    clips: Vec<ClipLabel>,
-    /// Left out for a character with no legs.
-    feet: Option<FeetMeasurements>,
-}
-
-/// The settings that steer how the feet are measured.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-struct Steering {
-    facing: Option<Vec3>,
-    floor_offset: Option<f32>,
-    legs: Vec<Vec<String>>,
-}
-
-impl Steering {
-    fn of(settings: &FeetSettings) -> Self {
-        Self { facing: settings.facing, floor_offset: settings.floor_offset, legs: settings.legs.clone() }
-    }
-}
-
-impl Measurements {
-    /// Whether they were taken from this body. With no fingerprint, they are trusted only where there are no clips to
-    /// measure.
-    fn is_of(&self, skeleton: &Skeleton, feet: &Feet, has_clips: bool, skin: &[SkinPoint]) -> bool {
-        /// In legs: what an engine's own reading of a mesh may differ by.
-        const ROUNDING: f32 = 5e-4;
-        let Some(saved) = &self.fingerprint else { return !has_clips };
-        saved.is_like(&Fingerprint::of_body(skeleton, feet, skin), ROUNDING * feet.leg_length())
-    }
-}
 
 impl RigSettings {
     /// Reads a rig file, in UTF-8 or in UTF-16 with a byte-order mark. An error gives its line and key.
@@ -94,7 +50,7 @@ impl RigSettings {
         let feet = match measured.feet.clone() {
             Some(feet) => Ok(Feet::from_measurements(skeleton, feet, self.feet.clone()).at("measured.feet")?),
             None => Err(Error::new(
-                crate::ErrorKind::MissingPart,
+                ErrorKind::MissingPart,
                 format!("the rig file has no legs\n  {}", Error::HOW_TO_NAME_LEGS),
             )),
         };

@@ -2,7 +2,9 @@
 //!
 //! The mark, the release and the checksum keep their places for good, so that any release can name another's bytes.
 
-use crate::{Error, ErrorKind, Rig, State};
+use crate::error::{Error, ErrorKind};
+use crate::rig::Rig;
+use crate::rig::state::State;
 
 const MARK: &[u8; 4] = b"SFst";
 const RELEASE: &str = env!("CARGO_PKG_VERSION");

@@ -1,23 +1,17 @@
 //! The parameters that each character has for itself: its weights and its targets.
 
-use super::table::{FLAG, JOINT, SHARE, Shape, plain};
-use super::value::{Choice, Field};
-use super::{Key, Parameter, Scope, Value, ValueKind};
+use super::table::{FLAG, JOINT, SHARE, Scope, Shape, plain};
+use super::value::{Choice, Field, Value, ValueKind};
+use super::{Aspect, Key, Parameter};
+use crate::error::Error;
 use crate::fault::{Fault, Locate};
+use crate::feet::FeetMode;
 use crate::names::unknown;
-use crate::rig::settings::NamedGoal;
-use crate::rig::state::{Controls, REACHERS, Slot};
-use crate::{Effector, Error, FeetMode, Goal, Rig, RigSettings, Side, State, Weight};
-
-/// One field of a target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Aspect {
-    Position,
-    Joint,
-    Orientation,
-    Pole,
-    OpenHand,
-}
+use crate::near::Goal;
+use crate::rig::Rig;
+use crate::rig::settings::{NamedGoal, RigSettings};
+use crate::rig::state::{Controls, Effector, REACHERS, Slot, State, Weight};
+use crate::skeleton::Side;
 
 const POINT: Shape = plain(ValueKind::Point, "world units").optional();
 

@@ -1,9 +1,13 @@
 //! The table's settings, as one rig has them.
 
 use super::table::{SETTINGS, Setting};
-use super::{Key, Parameter, Value};
+use super::value::Value;
+use super::{Key, Parameter};
 use crate::fault::{Fault, Locate};
-use crate::{ChainSettings, Rig, RigSettings, Side};
+use crate::rig::Rig;
+use crate::rig::settings::RigSettings;
+use crate::skeleton::Side;
+use crate::solvers::ChainSettings;
 
 /// One setting of one hand, joint or chain, or of the rig itself.
 struct Entry {

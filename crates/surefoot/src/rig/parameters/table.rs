@@ -2,10 +2,10 @@
 
 use core::f32::consts::{FRAC_PI_2, PI};
 
-use super::value::{Choice, Field};
-use super::{Scope, ValueKind};
+use super::value::{Choice, Field, ValueKind};
 use crate::hands::MAX_RAYS;
-use crate::{RigSettings, Solver, Tip};
+use crate::rig::settings::RigSettings;
+use crate::solvers::{Solver, Tip};
 
 /// Finds a field. The index is that of the hand, joint or chain that a `*` in the name stands for.
 type Finder = fn(&mut RigSettings, usize) -> Option<&mut dyn Field>;
@@ -160,3 +160,15 @@ pub(super) const SETTINGS: &[Setting] = table! { |s, i|
         "Where the middle of the straight chain goes as it bends, in model space at rest.";
     "chains.*.textbook", s.chains.get_mut(i)?.settings.textbook, FLAG, "Runs FABRIK or CCD as textbooks give them, for study.";
 };
+
+/// Whose a [`Parameter`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scope {
+    /// Each character has its own, in its [`State`]. The rig has the value that a new one starts with.
+    Character,
+    /// All of a rig's characters share it.
+    Rig,
+    /// It steers how the character is measured, so only [`RigBuilder::with_parameter`](crate::RigBuilder::with_parameter) sets it.
+    Build,
+}

@@ -2,7 +2,9 @@
 
 use core::fmt;
 
-use crate::{FeetMode, Quat, Solver, Tip, Vec3};
+use crate::feet::FeetMode;
+use crate::math::{Quat, Vec3};
+use crate::solvers::{Solver, Tip};
 
 /// The type of a [`Parameter`](crate::Parameter).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

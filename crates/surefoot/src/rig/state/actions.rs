@@ -1,9 +1,16 @@
 //! What a game has a character do: interactions, weapons, hits and leans.
 
-use super::{Slot, State};
-use crate::math::rotation_vector;
-use crate::offsets::Offset;
-use crate::{Effector, Error, ErrorKind, Goal, Impulse, Interaction, Part, Quat, Side, Vec3, Weapon};
+use super::State;
+use super::controls::{Effector, Slot};
+use super::travel::Travel;
+use crate::error::{Error, ErrorKind};
+use crate::gaze::Weapon;
+use crate::hands::Interaction;
+use crate::math::{Quat, Vec3, rotation_vector};
+use crate::near::Goal;
+use crate::offsets::{Impulse, Offset};
+use crate::skeleton::{Part, Side};
+use crate::warp::Warp;
 
 impl State {
     /// Sends a hand, or both, to an object. Each goal becomes that hand's target, until it is
@@ -76,5 +83,22 @@ impl State {
         self.upper.posture.wanted[index] = Offset { shift, turn: rotation_vector(turn.normalize()) };
         self.upper.is_awake |= self.upper.posture.is_awake();
         Ok(())
+    }
+}
+
+impl State {
+    /// Bends a clip's root motion whenever its span plays, until this is changed or cleared. Call it every frame for
+    /// a target that moves. It acts through [`Rig::take_root_motion`], and [`Report::warp`](crate::Report::warp)
+    /// tells how it goes.
+    pub fn set_warp(&mut self, warp: Warp) {
+        if self.travel.warp.is_none_or(|old| (old.clip, old.span) != (warp.clip, warp.span)) {
+            self.clear_warp();
+        }
+        self.travel.warp = Some(warp);
+    }
+
+    /// Lets every clip follow its own path.
+    pub fn clear_warp(&mut self) {
+        self.travel = Travel { playheads: self.travel.playheads, ..Travel::default() };
     }
 }

@@ -1,7 +1,9 @@
 //! One character's weights and targets, as the host has set them.
 
+use crate::gaze::Weapon;
 use crate::math::Lane;
-use crate::{Goal, Part, Side, Weapon};
+use crate::near::Goal;
+use crate::skeleton::{Part, Side};
 
 /// The parts that full-body reach can pull.
 pub(crate) const REACHERS: [Part; 5] = [Part::LeftHand, Part::RightHand, Part::LeftFoot, Part::RightFoot, Part::Head];

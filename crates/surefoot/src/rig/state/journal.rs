@@ -1,8 +1,7 @@
 //! What a step wrote over.
 
-use crate::math::all_finite;
+use crate::math::{Quat, Transform, Vec3, all_finite};
 use crate::prefetch::prefetch;
-use crate::{Quat, Transform, Vec3};
 
 /// No behaviour changes a scale.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

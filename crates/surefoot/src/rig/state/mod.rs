@@ -3,15 +3,14 @@
 mod actions;
 mod controls;
 mod journal;
+mod travel;
 
 pub(super) use controls::{Controls, REACHERS, Slot};
 pub use controls::{Effector, Weight};
 pub(super) use journal::Journal;
+pub(super) use travel::{Playhead, Travel};
 
-use super::Rig;
-use super::travel::Travel;
-use crate::Side;
-use crate::feet::{Feet, FeetMode, FeetState};
+use crate::feet::{FeetMode, FeetState};
 use crate::gaze::{Attention, Weapon};
 use crate::hands::{Activity, Hand};
 use crate::math::Ease;
@@ -19,6 +18,7 @@ use crate::near::{Follower, Goal, Motion};
 use crate::offsets::{Impulses, Posture};
 use crate::posing::Leaning;
 use crate::prefetch::prefetch_front;
+use crate::skeleton::Side;
 
 /// What one character remembers between frames. Make one with [`Rig::new_state`](crate::Rig::new_state).
 /// A clone that is given the same frames gives the same bits.
@@ -58,34 +58,6 @@ pub(crate) struct Upper {
     pub posture: Posture,
     pub impulses: Impulses,
     pub hands: [Hand; 2],
-}
-
-impl Rig {
-    /// The state of a character that has not been stepped yet.
-    pub fn new_state(&self) -> State {
-        let mut state = State {
-            id: 0,
-            controls: self.start.clone(),
-            fades: self.start.weights.iter().map(|&weight| Ease::at(weight)).collect(),
-            feet: self.feet().map(Feet::new_state).unwrap_or_default(),
-            journal: Journal::new(self.journal_size),
-            motion: Default::default(),
-            travel: Default::default(),
-            upper: Default::default(),
-            chains: vec![Follower::default(); self.chains.len()],
-        };
-        state.feet.mode = self.given.feet_mode;
-        state.notice_faded_weights();
-        state
-    }
-
-    /// Whether the state has the shape of one that this rig made.
-    pub(super) fn fits(&self, state: &State) -> bool {
-        state.journal.capacity() == self.journal_size
-            && state.controls.fits(&self.start)
-            && (state.fades.len(), state.chains.len()) == (self.start.weights.len(), self.chains.len())
-            && self.feet().is_none_or(|feet| feet.fits(&state.feet))
-    }
 }
 
 impl State {

@@ -2,10 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::Report;
+use super::report::Report;
 use crate::feet::Walker;
-use crate::math::{MAX_LANES, Width};
-use crate::{Frame, Rig, State, Transform, World};
+use crate::frame::Frame;
+use crate::math::{MAX_LANES, Transform, Width};
+use crate::rig::Rig;
+use crate::rig::state::State;
+use crate::world::World;
 
 /// One character's part in [`Rig::step_crowd`].
 #[derive(Debug)]

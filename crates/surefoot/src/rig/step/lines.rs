@@ -2,10 +2,15 @@
 
 use core::cell::RefCell;
 
-use super::{Report, Status};
+use super::report::{Report, Status};
+use crate::frame::Frame;
 use crate::gaze::Gaze;
+use crate::line::{Line, LineKind};
+use crate::math::{Transform, Vec3};
 use crate::near::Space;
-use crate::{Effector, Frame, Hit, Line, LineKind, Ray, Rig, State, Transform, Vec3, World};
+use crate::rig::Rig;
+use crate::rig::state::{Effector, State};
+use crate::world::{Hit, Ray, World};
 
 /// The length of a normal, and of each arm of a cross, in sizes.
 const MARK: f32 = 0.06;

@@ -12,13 +12,16 @@ pub use report::{Event, EventKind, Report, Status};
 
 use arrayvec::ArrayVec;
 
-use super::clips::clip_factor;
-use super::{Rig, State};
+use super::Rig;
+use super::clip_weights::clip_factor;
+use super::state::State;
 use crate::feet::Footstep;
+use crate::frame::Frame;
+use crate::gaze::Weapon;
 use crate::hands::Hand;
-use crate::math::{MAX_LANES, Width, all_finite};
+use crate::math::{MAX_LANES, Transform, Width, all_finite};
 use crate::prefetch::prefetch;
-use crate::{Frame, Transform, Weapon, World};
+use crate::world::World;
 
 impl Rig {
     /// Puts back the joints that the last step wrote. Call it before animating: an engine does not rewrite joints

@@ -4,9 +4,10 @@ use std::sync::Mutex;
 
 use arrayvec::ArrayVec;
 
-use super::Member;
+use super::crowd::Member;
 use crate::math::MAX_LANES;
-use crate::{Rig, World};
+use crate::rig::Rig;
+use crate::world::World;
 
 /// How many characters a thread takes at a time: few enough that the threads finish together.
 const SHARE: usize = 2 * MAX_LANES;

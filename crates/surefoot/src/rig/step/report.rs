@@ -3,8 +3,12 @@
 use arrayvec::ArrayVec;
 
 use crate::feet::FeetReport;
+use crate::math::Vec3;
 use crate::prefetch::prefetch_front;
-use crate::{Effector, Reach, Side, Vec3, WarpStatus};
+use crate::rig::state::Effector;
+use crate::skeleton::Side;
+use crate::solvers::Reach;
+use crate::warp::WarpStatus;
 
 /// A report has room for this many targets.
 const ROOM: usize = 16;

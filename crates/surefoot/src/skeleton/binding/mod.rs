@@ -7,8 +7,9 @@ mod tests;
 use std::collections::HashSet;
 
 use super::Skeleton;
-use crate::math::{Affine, quantile};
-use crate::{Error, ErrorKind, SkinPoint, Transform, Vec3};
+use super::skin::SkinPoint;
+use crate::error::{Error, ErrorKind};
+use crate::math::{Affine, Transform, Vec3, quantile};
 
 /// Differences below this, as a share of a length or in radians, are an exporter's rounding.
 const ROUNDING: f32 = 1e-4;

@@ -3,8 +3,8 @@
 //! An inverse bind matrix places a joint relative to the vertices, but nothing says where those were. Exporters differ,
 //! and quantisation adds a scale and an offset of its own, so that space is inferred.
 
-use crate::math::Affine;
-use crate::{Skeleton, Transform, Vec3};
+use crate::math::{Affine, Transform, Vec3};
+use crate::skeleton::Skeleton;
 
 /// Two spaces whose axes agree to this share are turned and scaled alike.
 const ALIKE: f32 = 0.01;

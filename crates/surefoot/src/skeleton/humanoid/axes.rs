@@ -1,8 +1,9 @@
 //! Which way a humanoid stands and faces.
 
-use super::survey::{best, direction};
-use super::{Humanoid, Part};
-use crate::{Skeleton, Vec3};
+use super::Humanoid;
+use super::part::Part;
+use crate::math::{Vec3, best, direction};
+use crate::skeleton::Skeleton;
 
 /// The cosine of 15°. Bodies lean and stride at rest, but files are hardly ever tilted.
 const NEARLY_UPRIGHT: f32 = 0.9659;

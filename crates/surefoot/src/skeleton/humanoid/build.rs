@@ -1,9 +1,8 @@
 //! How a pair of legs and a pair of arms are set on a trunk: as a person's, or as a beast's.
 
-use super::body::Pair;
-use super::survey::{Survey, direction, fading};
-use crate::Vec3;
-use crate::math::Lane;
+use super::pair::Pair;
+use super::survey::{Survey, fading};
+use crate::math::{Lane, Vec3, direction};
 
 /// The cosine of the widest angle between a standing body's trunk and its legs.
 const UPRIGHT: f32 = 0.6;

@@ -1,11 +1,15 @@
 //! From a skeleton to a map of its parts.
 
-use super::body::{Body, Pair};
+use super::body::Body;
 use super::label::{Duty, Word};
 use super::limb::Limb;
-use super::survey::{Survey, best, direction};
-use super::{Humanoid, Part, fingers, trunk};
-use crate::{Skeleton, SkinPoint, Vec3};
+use super::pair::Pair;
+use super::part::Part;
+use super::survey::{Bearings, Survey};
+use super::{Humanoid, fingers, trunk};
+use crate::math::{Vec3, best, direction};
+use crate::skeleton::Skeleton;
+use crate::skeleton::skin::SkinPoint;
 
 const LEGS: [[Part; 4]; 2] = [
     [Part::LeftUpperLeg, Part::LeftLowerLeg, Part::LeftFoot, Part::LeftToes],
@@ -15,14 +19,6 @@ const ARMS: [[Part; 4]; 2] = [
     [Part::LeftShoulder, Part::LeftUpperArm, Part::LeftLowerArm, Part::LeftHand],
     [Part::RightShoulder, Part::RightUpperArm, Part::RightLowerArm, Part::RightHand],
 ];
-
-/// The body's own directions in model space.
-#[derive(Clone, Copy)]
-pub(super) struct Bearings {
-    pub up: Vec3,
-    pub left: Vec3,
-    pub forward: Vec3,
-}
 
 impl Humanoid {
     /// Finds the parts of a person from the joints' names and from the skeleton's shape at rest, in any unit and

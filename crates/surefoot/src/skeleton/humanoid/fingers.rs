@@ -1,11 +1,10 @@
 //! The fingers of a hand.
 
-use super::Part;
-use super::detect::Bearings;
 use super::label::{Duty, Word};
 use super::limb::Limb;
-use super::survey::{Survey, best, direction, keep_best};
-use crate::Vec3;
+use super::part::Part;
+use super::survey::{Bearings, Survey, keep_best};
+use crate::math::{Vec3, best, direction};
 
 const FINGERS: usize = 5;
 const KNUCKLES: usize = 3;

@@ -3,9 +3,8 @@
 //! A score is the limb's length times a factor for each piece of evidence, so the longest plausible run wins.
 
 use super::label::{Duty, Word};
-use super::survey::{Survey, best, direction, fading, keep_best, mismatch};
-use crate::Vec3;
-use crate::math::Lane;
+use super::survey::{Survey, fading, keep_best, mismatch};
+use crate::math::{Lane, Vec3, best, direction};
 
 /// The most joints from a limb's top to its end, with twist joints and exporters' pivots.
 const LONGEST_RUN: usize = 16;

@@ -2,7 +2,7 @@
 
 use core::str::FromStr;
 
-use crate::Error;
+use crate::error::Error;
 use crate::names::named;
 
 /// The character's own left or right.

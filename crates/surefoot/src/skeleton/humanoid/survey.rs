@@ -3,8 +3,9 @@
 use core::ops::Index;
 
 use super::label::{Duty, Label, Word};
-use crate::math::Lane;
-use crate::{Skeleton, SkinPoint, Vec3};
+use crate::math::{Lane, Vec3};
+use crate::skeleton::Skeleton;
+use crate::skeleton::skin::SkinPoint;
 
 /// Joints closer than this share of the branch that they are in are at one place.
 const SAME_PLACE: f32 = 1e-3;
@@ -243,12 +244,6 @@ impl Survey {
     }
 }
 
-/// The first of the items with the highest score.
-pub(super) fn best<T>(items: impl IntoIterator<Item = T>, score: impl Fn(&T) -> f32) -> Option<T> {
-    let scored = items.into_iter().map(|item| (score(&item), item)).filter(|(score, _)| !score.is_nan());
-    scored.reduce(|best, next| if next.0 > best.0 { next } else { best }).map(|(_, item)| item)
-}
-
 /// Keeps the `count` items with the highest scores, best first.
 pub(super) fn keep_best<T>(items: &mut Vec<T>, count: usize, score: impl Fn(&T) -> f32) {
     items.retain(|item| score(item) > 0.0);
@@ -266,6 +261,10 @@ pub(super) fn mismatch(a: f32, b: f32) -> f32 {
     if a + b > 0.0 { (a - b).abs() / (a + b) } else { 0.0 }
 }
 
-pub(super) fn direction(vector: Vec3) -> Vec3 {
-    vector.normalize_or(Vec3::ZERO)
+/// The body's own directions in model space.
+#[derive(Clone, Copy)]
+pub(super) struct Bearings {
+    pub up: Vec3,
+    pub left: Vec3,
+    pub forward: Vec3,
 }

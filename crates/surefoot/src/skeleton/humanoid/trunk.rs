@@ -1,11 +1,11 @@
 //! The hips, spine, neck, head and face of a body whose limbs are known.
 
-use super::Part;
-use super::body::{Body, Pair};
-use super::detect::Bearings;
+use super::body::Body;
 use super::label::{Duty, Word};
-use super::survey::{Survey, best};
-use crate::math::Lane;
+use super::pair::Pair;
+use super::part::Part;
+use super::survey::{Bearings, Survey};
+use crate::math::{Lane, best};
 
 /// The most joints from the chest to the top of the head.
 const LONGEST_NECK: usize = 24;

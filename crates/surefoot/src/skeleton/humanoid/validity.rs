@@ -1,7 +1,9 @@
 //! Whether a map that a user gave fits a skeleton.
 
-use super::{Humanoid, Part};
-use crate::{Error, ErrorKind, Skeleton};
+use super::Humanoid;
+use super::part::Part;
+use crate::error::{Error, ErrorKind};
+use crate::skeleton::Skeleton;
 
 impl Humanoid {
     /// Checks that every joint exists, plays one part, and hangs from the part above it. Any part may be missing.

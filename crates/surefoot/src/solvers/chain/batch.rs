@@ -2,13 +2,15 @@
 
 use arrayvec::ArrayVec;
 
+use super::Chain;
 use super::read::Source;
-use super::{BARE_JOINTS, Chain};
-use crate::math::{Batch, Lane, MAX_LANES, Mask, Width};
+use super::solve::BARE_JOINTS;
+use crate::math::{Batch, Lane, MAX_LANES, Mask, Transform, Width};
 use crate::prefetch::prefetch_item;
 use crate::solvers::limb;
 use crate::solvers::link::Link;
-use crate::{Reach, Target, Transform};
+use crate::solvers::reach::Reach;
+use crate::solvers::target::Target;
 
 /// The most joints that a chain can have and still be solved in lanes. Their links take 80 kB of stack.
 const MAX_JOINTS_IN_LANES: usize = 32;

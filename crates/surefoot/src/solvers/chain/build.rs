@@ -1,12 +1,14 @@
 //! Checks a chain's settings against a skeleton, and measures what they leave out.
 
 use super::Chain;
-use crate::math::Affine;
+use crate::error::{Error, ErrorKind};
+use crate::math::{Affine, Vec3};
+use crate::skeleton::{Humanoid, Skeleton};
 use crate::solvers::limit::Anatomy;
-use crate::solvers::room_to_bend;
 use crate::solvers::rule::Rule;
 use crate::solvers::scratch::{MAX_JOINTS, Scratch};
-use crate::{ChainSettings, Error, ErrorKind, Humanoid, Skeleton, Solver, Vec3};
+use crate::solvers::settings::{ChainSettings, Solver};
+use crate::solvers::two_bone::room_to_bend;
 
 /// A resting chain whose joints are this far from its line, in chain lengths, is bent on purpose.
 const BENT_AT_REST: f32 = 1e-3;

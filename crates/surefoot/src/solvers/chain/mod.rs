@@ -6,19 +6,15 @@ mod read;
 mod solve;
 mod write;
 
-use core::ops::Range;
-
 use super::jointed::Node;
+use super::limit::JointLimit;
 use super::link::Link;
 use super::rule::Rule;
 use super::scratch::Scratch;
-use super::{ChainSettings, JointLimit, Reach, Target};
-use crate::math::with_newest_instructions;
-use crate::{Error, Humanoid, Skeleton, Transform, Vec3};
-use read::{Source, Space};
-
-/// The joints of a limb that has no twist joints.
-const BARE_JOINTS: usize = 3;
+use super::settings::ChainSettings;
+use crate::error::Error;
+use crate::math::Vec3;
+use crate::skeleton::{Humanoid, Skeleton};
 
 /// A run of joints from a root down to a tip, with the solver that moves it. It keeps no state, so one chain serves
 /// every character with that skeleton.
@@ -98,87 +94,5 @@ impl Chain {
 
     fn tip(&self) -> usize {
         self.joints[self.joints.len() - 1]
-    }
-
-    /// Turns the chain's joints in `pose` so that its tip is on the target, or as near as it can get.
-    /// The bones have the lengths that `pose` gives them. It never allocates and never panics.
-    pub fn solve(&self, pose: &mut [Transform], target: &Target) -> Reach {
-        if pose.len() <= self.tip() {
-            return Reach::BAD_INPUT;
-        }
-        if !self.is_bare() {
-            return if self.fits_lanes() { self.solve_long(pose, target) } else { self.solve_alone(pose, target) };
-        }
-        with_newest_instructions(
-            #[inline(always)]
-            || {
-                let (links, mut reach) = (&mut [Link::empty(0.0); BARE_JOINTS], [Reach::BAD_INPUT]);
-                let targets = core::slice::from_ref(target);
-                let is_sheared = self.solve_lanes::<f32, true>(links, &mut [&mut *pose], targets, &mut reach, 0.0);
-                if is_sheared { self.solve_alone(pose, target) } else { reach[0] }
-            },
-        )
-    }
-
-    /// A chain that fits lanes, in one lane.
-    #[inline(never)]
-    fn solve_long(&self, pose: &mut [Transform], target: &Target) -> Reach {
-        let (mut poses, mut reach) = ([pose], [Reach::BAD_INPUT]);
-        let mut solve = |links: &mut [Link<f32>]| {
-            with_newest_instructions(
-                #[inline(always)]
-                || self.solve_lanes::<f32, false>(links, &mut poses, core::slice::from_ref(target), &mut reach, 0.0),
-            )
-        };
-        let is_sheared = self.links.lend(Link::empty(0.0), &mut solve as &mut dyn FnMut(&mut [Link<f32>]) -> bool);
-        if is_sheared { self.solve_alone(poses[0], target) } else { reach[0] }
-    }
-
-    /// Any solve, with limits and shear too.
-    #[inline(never)]
-    fn solve_alone(&self, pose: &mut [Transform], target: &Target) -> Reach {
-        self.links.lend(Link::empty(0.0), |links| self.solve_in(links, pose, target))
-    }
-
-    #[inline(never)]
-    fn solve_in(&self, links: &mut [Link<f32>], pose: &mut [Transform], target: &Target) -> Reach {
-        let (mut poses, mut reach) = ([pose], [Reach::BAD_INPUT]);
-        let source = Source::new::<f32>(self, &poses, core::slice::from_ref(target));
-        let space: Space<f32> = self.read::<f32, false>(links, 0.0, &source);
-        if !space.is_sound {
-            return Reach::BAD_INPUT;
-        }
-        let outcome = self.solve_fully(links, &space);
-        self.blend::<f32, false>(links, &space);
-        let limit = |links: &mut [Link<f32>], range| self.hold_limits(links, range, space.weight);
-        let tip = links.len() - 1;
-        limit(links, 0..tip);
-        self.turn_tip(links, &space);
-        if space.turns_tip {
-            limit(links, tip..tip + 1);
-        }
-        let settled = self.settle(links, &space, &outcome, &source);
-        settled.write::<false>(self, links, &mut poses, true);
-        settled.report(&mut reach);
-        reach[0]
-    }
-}
-
-/// Visits places on a chain. For a bare limb it is no loop, so that every index is a constant.
-/// `visit` must be `#[inline(always)]`.
-#[inline(always)]
-fn each_place<const IS_BARE: bool>(places: Range<usize>, mut visit: impl FnMut(usize)) {
-    if IS_BARE {
-        if places.contains(&0) {
-            visit(0);
-        }
-        visit(1);
-        if places.contains(&2) {
-            visit(2);
-        }
-    } else {
-        for place in places {
-            visit(place);
-        }
     }
 }

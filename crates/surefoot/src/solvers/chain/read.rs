@@ -1,9 +1,12 @@
 //! Brings a pose and a target into the space of the chain root's parent.
 
-use super::{Chain, each_place};
-use crate::math::{Affine, Affines, Lane, MAX_LANES, Mask, Quats, Transforms, Vec3s, load_each};
+use core::ops::Range;
+
+use super::Chain;
+use crate::math::{Affine, Affines, Lane, MAX_LANES, Mask, Quat, Quats, Transform, Transforms, Vec3, Vec3s, load_each};
 use crate::solvers::link::{Goal, Link};
-use crate::{Quat, Target, Tip, Transform, Vec3};
+use crate::solvers::settings::Tip;
+use crate::solvers::target::Target;
 
 /// Scales whose sizes differ by less than this share are even. Exporters leave such noise in most files.
 const EVEN_SCALE: f32 = 2e-4;
@@ -192,4 +195,23 @@ fn is_even<L: Lane>(Vec3s { x, y, z }: Vec3s<L>) -> L::Mask {
 #[inline(always)]
 pub(super) fn is_finite<L: Lane>(value: L) -> L::Mask {
     value.magnitude().below(value.splat(f32::INFINITY))
+}
+
+/// Visits places on a chain. For a bare limb it is no loop, so that every index is a constant.
+/// `visit` must be `#[inline(always)]`.
+#[inline(always)]
+pub(super) fn each_place<const IS_BARE: bool>(places: Range<usize>, mut visit: impl FnMut(usize)) {
+    if IS_BARE {
+        if places.contains(&0) {
+            visit(0);
+        }
+        visit(1);
+        if places.contains(&2) {
+            visit(2);
+        }
+    } else {
+        for place in places {
+            visit(place);
+        }
+    }
 }

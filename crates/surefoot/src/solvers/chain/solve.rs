@@ -1,16 +1,21 @@
 //! Runs the chain's own solver on its links.
 
-use super::read::Space;
-use super::{BARE_JOINTS, Chain};
-use crate::math::{Lane, Quats};
+use super::Chain;
+use super::read::{Source, Space};
+use crate::math::{Lane, Quat, Quats, Transform, with_newest_instructions};
 use crate::solvers::jointed::Task;
 use crate::solvers::link::{Goal, Link, Outcome};
+use crate::solvers::reach::Reach;
+use crate::solvers::settings::Solver;
 use crate::solvers::shape::{Shape, directions_to_rotations};
+use crate::solvers::target::Target;
 use crate::solvers::{bend, ccd, fabrik, limb};
-use crate::{Quat, Solver};
 
 /// A target further than this, in chain lengths, gives the pose that it would give from here, and less rounding.
 const FAR: f32 = 4.0;
+
+/// The joints of a limb that has no twist joints.
+pub(super) const BARE_JOINTS: usize = 3;
 
 impl Chain {
     /// Whether [`solve_freely`](Self::solve_freely) is the whole solve, for a pose that has no shear.
@@ -76,5 +81,70 @@ impl Chain {
     #[inline(always)]
     fn carried<L: Lane>(&self, shape: &Shape<L>, goal: &Goal<L>) -> Quats<L> {
         if self.has_hinges { shape.swing(goal.pole) } else { Quat::IDENTITY.splat(shape.length) }
+    }
+}
+
+impl Chain {
+    /// Turns the chain's joints in `pose` so that its tip is on the target, or as near as it can get.
+    /// The bones have the lengths that `pose` gives them. It never allocates and never panics.
+    pub fn solve(&self, pose: &mut [Transform], target: &Target) -> Reach {
+        if pose.len() <= self.tip() {
+            return Reach::BAD_INPUT;
+        }
+        if !self.is_bare() {
+            return if self.fits_lanes() { self.solve_long(pose, target) } else { self.solve_alone(pose, target) };
+        }
+        with_newest_instructions(
+            #[inline(always)]
+            || {
+                let (links, mut reach) = (&mut [Link::empty(0.0); BARE_JOINTS], [Reach::BAD_INPUT]);
+                let targets = core::slice::from_ref(target);
+                let is_sheared = self.solve_lanes::<f32, true>(links, &mut [&mut *pose], targets, &mut reach, 0.0);
+                if is_sheared { self.solve_alone(pose, target) } else { reach[0] }
+            },
+        )
+    }
+
+    /// A chain that fits lanes, in one lane.
+    #[inline(never)]
+    fn solve_long(&self, pose: &mut [Transform], target: &Target) -> Reach {
+        let (mut poses, mut reach) = ([pose], [Reach::BAD_INPUT]);
+        let mut solve = |links: &mut [Link<f32>]| {
+            with_newest_instructions(
+                #[inline(always)]
+                || self.solve_lanes::<f32, false>(links, &mut poses, core::slice::from_ref(target), &mut reach, 0.0),
+            )
+        };
+        let is_sheared = self.links.lend(Link::empty(0.0), &mut solve as &mut dyn FnMut(&mut [Link<f32>]) -> bool);
+        if is_sheared { self.solve_alone(poses[0], target) } else { reach[0] }
+    }
+
+    /// Any solve, with limits and shear too.
+    #[inline(never)]
+    pub(super) fn solve_alone(&self, pose: &mut [Transform], target: &Target) -> Reach {
+        self.links.lend(Link::empty(0.0), |links| self.solve_in(links, pose, target))
+    }
+
+    #[inline(never)]
+    fn solve_in(&self, links: &mut [Link<f32>], pose: &mut [Transform], target: &Target) -> Reach {
+        let (mut poses, mut reach) = ([pose], [Reach::BAD_INPUT]);
+        let source = Source::new::<f32>(self, &poses, core::slice::from_ref(target));
+        let space: Space<f32> = self.read::<f32, false>(links, 0.0, &source);
+        if !space.is_sound {
+            return Reach::BAD_INPUT;
+        }
+        let outcome = self.solve_fully(links, &space);
+        self.blend::<f32, false>(links, &space);
+        let limit = |links: &mut [Link<f32>], range| self.hold_limits(links, range, space.weight);
+        let tip = links.len() - 1;
+        limit(links, 0..tip);
+        self.turn_tip(links, &space);
+        if space.turns_tip {
+            limit(links, tip..tip + 1);
+        }
+        let settled = self.settle(links, &space, &outcome, &source);
+        settled.write::<false>(self, links, &mut poses, true);
+        settled.report(&mut reach);
+        reach[0]
     }
 }

@@ -2,11 +2,12 @@
 
 use core::ops::Range;
 
-use super::read::{Source, Space, is_finite};
-use super::{Chain, each_place};
-use crate::math::{Lane, Mask, Quats, Vec3s};
+use super::Chain;
+use super::read::{Source, Space, each_place, is_finite};
+use crate::math::{Lane, Mask, Quats, Transform, Vec3, Vec3s};
 use crate::solvers::link::{Link, Outcome, rarely, tip_of};
-use crate::{Reach, ReachStatus, Tip, Transform, Vec3};
+use crate::solvers::reach::{Reach, ReachStatus};
+use crate::solvers::settings::Tip;
 
 /// The end of a solve. Lengths are in model units.
 pub(super) struct Settled<L: Lane> {

@@ -1,13 +1,10 @@
 //! Moves every joint at once by damped least squares, inside the limits.
 
-use super::Jointed;
-use crate::Vec3;
-use crate::math::{Affine, Lane};
+use super::{Jointed, PRECISION};
+use crate::math::{Affine, Lane, Vec3};
 use crate::solvers::link::turn_by;
 use crate::solvers::symmetric::Symmetric;
 
-/// The finish works to this share of the chain's length however loose the tolerance.
-pub(super) const PRECISION: f32 = 1e-5;
 /// The most steps in one finish. Three or four are usual.
 const STEPS: usize = 12;
 /// The most times that a step is planned again, to share out what joints at their limits cannot do.

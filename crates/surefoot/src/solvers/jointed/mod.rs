@@ -4,19 +4,22 @@
 mod finish;
 mod passes;
 
+use super::limit::Freedom;
 use super::link::Link;
 use super::rule::Rule;
 use super::scratch::Scratch;
+use super::settings::Solver;
 use super::shape::Effort;
-use super::{Freedom, Solver};
-use crate::math::Lane;
-use crate::{Quat, Transform, Vec3};
+use crate::math::{Lane, Quat, Transform, Vec3};
 
 /// An iteration that leaves more than this share of the distance is stuck against the limits.
 const STUCK: f32 = 0.7;
 /// A fresh start that does not reach replaces the first only if it gets this much nearer, in chain lengths.
 /// Otherwise a target that cannot be reached would flick the chain between poses that are about as good.
 const CLEARLY_NEARER: f32 = 0.1;
+
+/// The finish works to this share of the chain's length however loose the tolerance.
+const PRECISION: f32 = 1e-5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -105,13 +108,13 @@ impl Jointed<'_> {
     /// could be dragged to is also reached in one jump.
     fn iterate(&mut self, links: &mut [Link<f32>]) -> u32 {
         let Effort { tolerance, max_iterations, .. } = self.task.effort;
-        let near_enough = (tolerance * 0.5).at_least(finish::PRECISION * 0.1);
+        let near_enough = (tolerance * 0.5).at_least(PRECISION * 0.1);
         let beyond_reach = (self.task.target.length() / self.task.length - 1.0).at_least(0.0);
         let (mut miss, mut fresh_starts) = (self.miss(), 0);
         let (mut best, mut is_best) = (miss, true);
         for iteration in 1..=max_iterations {
             let before = miss;
-            if miss > near_enough.at_most(finish::PRECISION) {
+            if miss > near_enough.at_most(PRECISION) {
                 self.pass(links);
                 miss = self.finish(near_enough);
             }

@@ -1,12 +1,11 @@
 //! One iteration of CCD, and one of FABRIK with limits.
 
 use super::Jointed;
-use crate::math::Affine;
+use crate::math::{Affine, Quat, Transform, Vec3};
 use crate::solvers::fabrik::pull_by_tip;
 use crate::solvers::link::Link;
 use crate::solvers::rule::Rule;
 use crate::solvers::shape::chord_of;
-use crate::{Quat, Transform, Vec3};
 
 /// A joint nearer than this to the tip or the target, in chain lengths, has no direction to turn to.
 const NO_LEVER: f32 = 1e-5;

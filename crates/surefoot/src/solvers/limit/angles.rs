@@ -2,8 +2,7 @@
 
 use core::f32::consts::{FRAC_PI_2, PI, TAU};
 
-use crate::math::{Lane, scalar};
-use crate::{Quat, Vec3};
+use crate::math::{Lane, Quat, Vec3, scalar};
 
 /// An arc of a circle, in radians.
 #[derive(Clone, Copy)]

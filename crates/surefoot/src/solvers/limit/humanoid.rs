@@ -4,8 +4,8 @@
 
 use super::JointLimit;
 use super::angles::angle_about;
-use crate::math::{Affine, Lane, scalar};
-use crate::{Humanoid, Part, Quat, Skeleton, Vec3};
+use crate::math::{Affine, Lane, Quat, Vec3, scalar};
+use crate::skeleton::{Humanoid, Part, Skeleton};
 
 /// The sine of the bend from which a resting elbow or knee shows its own hinge: 15°.
 const CLEARLY_BENT: f32 = 0.26;

@@ -3,8 +3,7 @@
 use core::f32::consts::PI;
 
 use super::{JointLimit, LimitShape};
-use crate::math::{Lane, scalar};
-use crate::{Quat, Vec3};
+use crate::math::{Lane, Quat, Vec3, scalar};
 
 /// The local rotations that are at least some margin inside a limit.
 #[derive(Clone, Copy, Debug)]

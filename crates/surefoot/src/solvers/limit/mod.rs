@@ -6,8 +6,7 @@ mod interior;
 
 use core::f32::consts::{PI, TAU};
 
-use crate::math::{Lane, scalar};
-use crate::{Quat, Vec3};
+use crate::math::{Lane, Quat, Vec3, scalar};
 use angles::{Euler, Range, SwingTwist, angle_about};
 pub(super) use humanoid::Anatomy;
 pub(crate) use interior::Interior;

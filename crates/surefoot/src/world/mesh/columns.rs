@@ -7,8 +7,7 @@ use core::ops::Range;
 
 use super::triangle::{Bounds, Nearest, Triangle, depth_at_origin};
 use super::wedge::extent;
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// A cell is cut into this many parts each way.
 const PARTS: usize = 4;

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use self::shape::Shape;
 use super::{Hit, Ray, World};
-use crate::math::Affine;
-use crate::{Error, ErrorKind, Transform, Vec3};
+use crate::error::{Error, ErrorKind};
+use crate::math::{Affine, Transform, Vec3};
 
 /// A [`World`] of triangle meshes, for hosts with no physics engine.
 ///

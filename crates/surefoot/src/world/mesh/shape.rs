@@ -3,8 +3,9 @@
 use super::columns::Columns;
 use super::tree::Tree;
 use super::triangle::{Nearest, Triangle};
-use crate::math::Lane;
-use crate::{Error, ErrorKind, Hit, Vec3};
+use crate::error::{Error, ErrorKind};
+use crate::math::{Lane, Vec3};
+use crate::world::Hit;
 
 /// Stands for an infinite length, and stays finite under the tree's slack, so that an empty box is never entered.
 const LONGEST_RAY: f32 = f32::MAX / 2.0;

@@ -4,8 +4,7 @@ use core::ops::Range;
 
 use super::triangle::{Bounds, Nearest, RaySpace, Triangle};
 use super::wedge::Wedge;
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 const WIDTH: usize = 4;
 const LEAF_SIZE: usize = 4;

@@ -1,7 +1,6 @@
 //! Triangles, their boxes, and the test of one against a ray.
 
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// A box along the axes.
 #[derive(Clone, Copy)]

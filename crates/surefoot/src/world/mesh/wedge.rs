@@ -1,7 +1,7 @@
 //! A closer fit than a box for long, thin triangles that lie side by side, as in a fan.
 
 use super::triangle::Triangle;
-use crate::Vec3;
+use crate::math::Vec3;
 
 type Vector = [f64; 3];
 

@@ -1,8 +1,8 @@
 //! Which way a creature faces: along its plane of symmetry, towards the end that looks like a head.
 
-use super::{Creature, MOST_LIMBS, mean};
-use crate::Vec3;
-use crate::math::Lane;
+use super::limb::MOST_LIMBS;
+use super::{Creature, mean};
+use crate::math::{Lane, Vec3};
 
 /// A coordinate axis is kept unless another mirror fits twice as well, and by this many leg lengths a point more.
 const BETTER_MIRROR: f32 = 0.002;

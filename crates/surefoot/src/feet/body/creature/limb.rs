@@ -1,9 +1,7 @@
 //! The chains that run from a body to the floor, and which of their joints are the hip and the foot.
 
-use super::MOST_LIMBS;
 use super::posture::{Anatomy, Posture};
-use crate::Vec3;
-use crate::math::Lane;
+use crate::math::{Lane, Vec3};
 
 /// A branch is on the floor if it ends within this share of its height. An ankle with no skin is higher than a sole.
 const GROUNDED_SKIN: f32 = 0.12;
@@ -30,6 +28,9 @@ const STEEP: f32 = 0.7;
 const GIRDLE: f32 = 0.65;
 /// Twins' bones differ by less than this share of their length, all told.
 const ALIKE: f32 = 0.1;
+
+/// With more limbs than this it is a plant or a mop, and comparing them all would take too long.
+pub(super) const MOST_LIMBS: usize = 256;
 
 #[derive(Clone)]
 pub(super) struct Limb {

@@ -1,8 +1,9 @@
 //! Feet that hang from the root or from a control, as they do in rigs that were animated with IK.
 
 use super::posture::Anatomy;
+use crate::clip::Clip;
 use crate::math::{Lane, quantile};
-use crate::{Clip, Skeleton};
+use crate::skeleton::Skeleton;
 
 /// A foot rests within this share of a shin's length from that shin's end.
 const NEAR: f32 = 0.6;

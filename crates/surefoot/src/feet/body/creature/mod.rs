@@ -8,12 +8,14 @@ mod limb;
 mod loose_feet;
 mod posture;
 
-use self::limb::Limb;
 pub(super) use self::loose_feet::straying;
+
+use self::limb::Limb;
 use self::posture::{Anatomy, Posture};
 use super::leg::LegJoints;
-use crate::math::Lane;
-use crate::{Clip, Skeleton, SkinPoint, Vec3};
+use crate::clip::Clip;
+use crate::math::{Lane, Vec3};
+use crate::skeleton::{Skeleton, SkinPoint};
 
 /// The shortest leg, as a share of the longest: one that is seen to step, one of which no walk is known, and one that
 /// stays still while others walk.
@@ -22,8 +24,6 @@ const SHORTEST_STANDING: f32 = 0.4;
 const SHORTEST_IDLE: f32 = 0.7;
 /// A joint lower than this share of the trunk's height is the rig's root, and no part of the body.
 const ROOT_HEIGHT: f32 = 0.3;
-/// With more limbs than this it is a plant or a mop, and comparing them all would take too long.
-const MOST_LIMBS: usize = 256;
 
 pub(super) struct Creature<'a> {
     anatomy: Anatomy<'a>,

@@ -1,7 +1,8 @@
 //! How high each joint of a creature is, at rest or through a clip.
 
-use crate::math::{Lane, quantile};
-use crate::{Clip, Skeleton, SkinPoint, Vec3};
+use crate::clip::Clip;
+use crate::math::{Lane, Vec3, quantile};
+use crate::skeleton::{Skeleton, SkinPoint};
 
 /// Enough to see the loop that a foot makes, in a clip of several cycles.
 const SAMPLES_A_SECOND: f32 = 24.0;

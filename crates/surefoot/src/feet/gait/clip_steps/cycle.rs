@@ -2,10 +2,10 @@
 
 use super::track::{LOW, Track};
 use super::{ClipSteps, SHORTEST_SWING, Step};
+use crate::clip::Clip;
 use crate::feet::body::{Body, LegPose};
 use crate::feet::gait::stride::Stance;
-use crate::math::{Lane, quantile};
-use crate::{Clip, Vec3};
+use crate::math::{Lane, Vec3, quantile};
 
 const TOUCHING: f32 = 0.012;
 /// Some clips carry the body on a foot that floats. It still counts, up to this height, if it does not rise quickly.

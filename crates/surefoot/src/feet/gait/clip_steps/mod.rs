@@ -5,9 +5,11 @@ mod take;
 mod track;
 
 use super::stride::{Stride, Timing};
+use crate::clip::Clip;
 use crate::feet::body::Body;
+use crate::math::Vec3;
 use crate::math::scalar::nearest_whole;
-use crate::{Clip, Skeleton, Vec3};
+use crate::skeleton::Skeleton;
 
 /// A shorter break in a contact than this, in seconds, is a stumble in the keys.
 const SHORTEST_SWING: f32 = 0.09;

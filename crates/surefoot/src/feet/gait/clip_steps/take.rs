@@ -4,12 +4,11 @@ use core::ops::Range;
 
 use super::track::{LOW, Track};
 use super::{ClipSteps, SHORTEST_SWING, Step};
+use crate::clip::Clip;
 use crate::feet::body::{Body, LegPose};
-use crate::feet::gait::Beat;
-use crate::feet::gait::stride::{Stance, Stride};
+use crate::feet::gait::stride::{Beat, Stance, Stride};
 use crate::feet::place::level;
-use crate::math::Lane;
-use crate::{Clip, Vec3};
+use crate::math::{Lane, Vec3};
 
 /// A low foot bears weight while it moves over the floor slower than this, in leg lengths a second: standing, and more
 /// for each unit of the body's speed.

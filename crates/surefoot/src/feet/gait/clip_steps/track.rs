@@ -1,8 +1,9 @@
 //! The legs as a clip moves them.
 
+use crate::clip::Clip;
 use crate::feet::body::{Body, LegPose};
-use crate::math::Lane;
-use crate::{Clip, Skeleton, Vec3};
+use crate::math::{Lane, Vec3};
+use crate::skeleton::Skeleton;
 
 const SAMPLES_A_SECOND: f32 = 120.0;
 /// Longer clips are sampled less often, so that the work stays bounded.

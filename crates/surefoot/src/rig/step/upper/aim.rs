@@ -1,9 +1,11 @@
 //! The weapon and the gaze, which share the spine with each other and with whatever has been placed already.
 
 use super::Turn;
-use crate::gaze::{Attention, Effort, Gaze};
-use crate::math::{Lane, limited};
-use crate::{Effector, Goal, Quat, Side, Vec3, Weapon, Weight};
+use crate::gaze::{Attention, Effort, Gaze, Weapon};
+use crate::math::{Lane, Quat, Vec3, limited};
+use crate::near::Goal;
+use crate::rig::state::{Effector, Weight};
+use crate::skeleton::Side;
 
 /// The furthest that a wrist turns to finish what the spine could not, in radians.
 const WRIST_RANGE: f32 = 1.5;

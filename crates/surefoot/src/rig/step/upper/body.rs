@@ -3,11 +3,12 @@
 use arrayvec::ArrayVec;
 
 use super::Turn;
-use crate::math::{Lane, turn_of};
+use crate::math::{Lane, Vec3, turn_of};
 use crate::offsets::{Need, Offset, Offsets};
 use crate::posing::{BodyReach, Leaning};
-use crate::rig::state::REACHERS;
-use crate::{Effector, Part, Side, Target, Vec3, Weight};
+use crate::rig::state::{Effector, REACHERS, Weight};
+use crate::skeleton::{Part, Side};
+use crate::solvers::Target;
 
 /// The share of a recoil's turn that the spine takes from the wrist.
 const RECOIL_IN_SPINE: f32 = 0.25;

@@ -1,16 +1,8 @@
 //! The rig's chains, each at the point in the step where nothing will undo it.
 
-use super::Turn;
-use crate::{Chain, Effector, Weight};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Slot {
-    /// It carries the head or the weapon.
-    BeforeAim,
-    BeforeHands,
-    /// It, or its goal, hangs from a hand.
-    AfterHands,
-}
+use super::{Slot, Turn};
+use crate::rig::state::{Effector, Weight};
+use crate::solvers::Chain;
 
 impl Turn<'_> {
     fn slot(&self, index: usize, chain: &Chain) -> Slot {

@@ -1,10 +1,14 @@
 //! Both arms.
 
 use super::Turn;
+use crate::feet::FeetMode;
 use crate::hands::{Arm, Errand, Rehearsal, Spot};
 use crate::near::Follower;
-use crate::rig::state::REACHERS;
-use crate::{Chain, Effector, Event, EventKind, FeetMode, Rig, Side, Weight};
+use crate::rig::Rig;
+use crate::rig::state::{Effector, REACHERS, Weight};
+use crate::rig::step::report::{Event, EventKind};
+use crate::skeleton::Side;
+use crate::solvers::Chain;
 
 impl Rig {
     /// The arm whose hand is this joint, or carries it.

@@ -4,8 +4,8 @@ use arrayvec::ArrayVec;
 
 use super::Turn;
 use crate::near::Follower;
-use crate::rig::state::REACHERS;
-use crate::{Effector, Side, Skeleton, Weight};
+use crate::rig::state::{Effector, REACHERS, Weight};
+use crate::skeleton::{Side, Skeleton};
 
 /// A rig may have any number of chains. The first few that are in use are enough to tie the spine.
 const ROOM: usize = 16;

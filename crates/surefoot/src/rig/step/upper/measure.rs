@@ -1,11 +1,14 @@
 //! The report, measured on the pose that the host gets.
 
 use super::Turn;
+use crate::gaze::Weapon;
 use crate::hands::Outcome;
-use crate::math::Lane;
 use crate::math::scalar::atan2;
-use crate::rig::state::REACHERS;
-use crate::{Effector, Event, EventKind, Reach, ReachStatus, Side, Transform, Vec3, Weapon};
+use crate::math::{Lane, Transform, Vec3};
+use crate::rig::state::{Effector, REACHERS};
+use crate::rig::step::report::{Event, EventKind};
+use crate::skeleton::Side;
+use crate::solvers::{Reach, ReachStatus};
 
 /// A part within this many sizes of its target has reached it.
 const TOLERANCE: f32 = 2e-3;

@@ -10,15 +10,18 @@ mod hands;
 mod holds;
 mod measure;
 
-use super::{Member, Report};
+use super::crowd::Member;
+use super::report::Report;
+use crate::feet::FeetMode;
 use crate::hands::Hand;
-use crate::math::reoriented;
+use crate::math::{Quat, Transform, Vec3, reoriented};
 use crate::near::{Follower, Sought, Space};
 use crate::offsets::Offset;
 use crate::posing::Pins;
-use crate::rig::state::REACHERS;
-use crate::{FeetMode, Quat, Rig, State, Target, Transform, Vec3, World};
-use chains::Slot;
+use crate::rig::Rig;
+use crate::rig::state::{REACHERS, State};
+use crate::solvers::Target;
+use crate::world::World;
 
 /// One character in one frame.
 struct Turn<'a> {
@@ -130,4 +133,13 @@ impl Turn<'_> {
         }
         target
     }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Slot {
+    /// It carries the head or the weapon.
+    BeforeAim,
+    BeforeHands,
+    /// It, or its goal, hangs from a hand.
+    AfterHands,
 }

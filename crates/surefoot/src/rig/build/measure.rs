@@ -1,38 +1,22 @@
 //! Measuring a character.
 
+#[cfg(not(feature = "json"))]
+use crate::rig::survey::SavedFeet;
+
 use super::RigBuilder;
+use crate::error::{Error, ErrorKind};
 use crate::fault::{Fault, Locate};
 use crate::feet::{Feet, FeetSettings};
 use crate::hands::Flank;
+use crate::math::Vec3;
 use crate::names::unknown;
 use crate::near::Bearings;
 use crate::posing::BodyReach;
-use crate::rig::clips::{ClipLabel, KnownClip};
 use crate::rig::fingerprint::Fingerprint;
-use crate::rig::parameters;
-use crate::{Error, ErrorKind, HandsSettings, Humanoid, Part, Rig, RigSettings, Skeleton, Vec3};
-
-/// What only the mesh, the clips or detection can tell. A rig keeps it, so that its settings can change later.
-#[derive(Clone, Debug)]
-pub(in crate::rig) struct Survey {
-    pub humanoid: Option<Humanoid>,
-    /// Or why there are none.
-    pub feet: Result<Feet, Error>,
-    /// The clips in the host's order, and in the order of the feet's steps. A rig file may have another than the host.
-    pub clips: Vec<KnownClip>,
-    pub stepped_clips: Vec<ClipLabel>,
-    /// Of the legs and the skin that the feet were measured on, unless their rig file has none.
-    #[cfg_attr(not(feature = "json"), allow(dead_code))]
-    pub fingerprint: Option<Fingerprint>,
-    pub bearings: Bearings,
-    /// For a humanoid with hips and two legs.
-    pub reach: Option<BodyReach>,
-    /// Only each hand's own settings count.
-    pub hands: HandsSettings,
-}
-
-/// The feet or why there are none, the clips that their steps are of, and the fingerprint of their body.
-pub(in crate::rig) type SavedFeet = (Result<Feet, Error>, Vec<ClipLabel>, Option<Fingerprint>);
+use crate::rig::settings::RigSettings;
+use crate::rig::survey::{KnownClip, Survey};
+use crate::rig::{Rig, parameters};
+use crate::skeleton::{Humanoid, Part, Skeleton};
 
 impl RigBuilder<'_> {
     pub(super) fn measure(&self, settings: RigSettings) -> Result<Rig, Fault> {
@@ -111,7 +95,12 @@ impl RigSettings {
         false
     }
 
-    fn saved_feet(&self, _: &Skeleton, _: &[crate::Clip], _: &[crate::SkinPoint]) -> Result<Option<SavedFeet>, Fault> {
+    fn saved_feet(
+        &self,
+        _: &Skeleton,
+        _: &[crate::clip::Clip],
+        _: &[crate::skeleton::SkinPoint],
+    ) -> Result<Option<SavedFeet>, Fault> {
         Ok(None)
     }
 }

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::rig::settings::NamedChain;
-use crate::solvers::LimitShape;
-use crate::{ChainSettings, JointLimit, Quat, Solver, Tip, Vec3};
+use crate::math::{Quat, Vec3};
+use crate::solvers::{ChainSettings, JointLimit, LimitShape, Solver, Tip};
 
 /// A line of joints that reaches for a target.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -146,14 +145,12 @@ impl From<JointLimit> for LimitEntry {
     }
 }
 
-impl From<ChainEntry> for NamedChain {
-    fn from(entry: ChainEntry) -> Self {
-        Self { name: entry.name.clone(), settings: with_shared_fields!(entry, ChainSettings {}) }
-    }
-}
-
-impl From<NamedChain> for ChainEntry {
-    fn from(NamedChain { name, settings }: NamedChain) -> Self {
+impl ChainEntry {
+    pub fn new(name: String, settings: ChainSettings) -> Self {
         with_shared_fields!(settings, ChainEntry { name })
+    }
+
+    pub fn into_parts(self) -> (String, ChainSettings) {
+        (self.name.clone(), with_shared_fields!(self, ChainSettings {}))
     }
 }

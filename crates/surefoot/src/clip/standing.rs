@@ -5,11 +5,10 @@
 
 use core::f32::consts::FRAC_PI_2;
 
-use super::survey::{best, direction};
-use super::{Humanoid, Part};
+use super::Clip;
 use crate::math::scalar::atan2;
-use crate::math::{Lane, angle_about, quantile};
-use crate::{Clip, Joint, Quat, Skeleton, Transform, Vec3};
+use crate::math::{Lane, Quat, Transform, Vec3, angle_about, best, direction, quantile};
+use crate::skeleton::{Humanoid, Joint, Part, Skeleton};
 
 const SAMPLES: usize = 180;
 /// In a stance, each leg spans this share of its length, and the trunk is within this cosine of the legs' line.

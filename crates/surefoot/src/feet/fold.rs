@@ -3,11 +3,10 @@
 //! Each joint keeps its animated plane and direction, and the tangents of half their angles are all scaled by one
 //! factor. So a hind leg closes like a pantograph, a spider's leg keeps its arch, and both can become straight.
 
-use crate::math::{Lane, Quats, Vec3s};
+use super::body::MOST_BENDS;
+use crate::math::{Lane, Quat, Quats, Vec3, Vec3s};
 use crate::solvers::soft_reach;
 
-/// The most joints of one leg that fold. Any more ride along.
-pub(super) const MOST_BENDS: usize = 6;
 /// The range of one over the factor's square. What a nearly straight leg cannot fold within it is left to its knee.
 const OPENNESS: [f32; 2] = [1.0 / 9.0, 1e6];
 /// One over the slack is nearly linear in the openness, so the chord method needs few rounds.
@@ -38,8 +37,8 @@ impl<L: Lane> Chain<L> {
     #[inline(always)]
     pub fn new(bones: [Vec3s<L>; MOST_BENDS + 1], count: usize) -> Self {
         let mut length = bones[0].length();
-        let mut bends = [crate::Quat::IDENTITY.splat(length); MOST_BENDS];
-        let mut above = bones[0].normalize_or(crate::Vec3::Y.splat(length));
+        let mut bends = [Quat::IDENTITY.splat(length); MOST_BENDS];
+        let mut above = bones[0].normalize_or(Vec3::Y.splat(length));
         for (bend, bone) in bends.iter_mut().zip(&bones[1..=count]) {
             let below = bone.normalize_or(above);
             (*bend, above, length) = (Quats::from_arc(above, below), below, length + bone.length());
@@ -75,7 +74,7 @@ impl<L: Lane> Chain<L> {
 
     #[inline(always)]
     fn folded(&self, openness: L) -> Fold<L> {
-        let (weight, none) = (openness.root(), crate::Quat::IDENTITY.splat(openness));
+        let (weight, none) = (openness.root(), Quat::IDENTITY.splat(openness));
         let mut fold = Fold { turns: [none; MOST_BENDS], last: none, tip: self.bones[0] };
         for joint in 0..self.count {
             let bend = self.bends[joint];

@@ -1,67 +1,21 @@
 //! Moves the hips and bends the legs onto their goals.
 
-use super::fold::{Chain, Fold, MOST_BENDS};
-use super::read::{Poses, descend};
-use super::{Body, Leg, SOLE_POINTS};
-use crate::feet::Walker;
-use crate::feet::stage::Stage;
-use crate::math::{Affine, Affines, Bounded, Lane, Mask, Quats, Transforms, Vec3s, load, load_made, store, twins};
+use super::body::{Body, BodyGoals, Leg, LegGoals, MOST_BENDS, Poses, SOLE_POINTS, descend};
+use super::fold::{Chain, Fold};
+use super::stage::Stage;
+use super::walker::Walker;
+use crate::math::{
+    Affine, Affines, Bounded, Lane, Mask, Quats, Transform, Transforms, Vec3, Vec3s, load, load_made, store,
+};
 use crate::solvers::TwoBone;
-use crate::{Quat, Transform, Vec3};
 
 /// Scales whose coordinates differ by less than this share are even.
 const EVEN_SCALE: f32 = 1e-3;
 /// How far a leg with no knee may slide in its socket, in leg lengths.
 const MOST_SLIDE: f32 = 0.5;
 
-twins! {
-    /// How the whole body moves, in body space: a turn about that space's origin, then a shift.
-    pub(in crate::feet) struct BodyGoal, BodyGoals {
-        pub turn: Quat,
-        pub shift: Vec3,
-    }
-
-    /// Where a foot goes, in body space.
-    pub(in crate::feet) struct LegGoal, LegGoals {
-        pub ankle: Vec3,
-        /// From the foot's animated orientation.
-        pub turn: Quat,
-        /// The part of that turn, applied first, which the toes do not share.
-        pub heel_raise: Quat,
-        /// The tangent of the angle by which the knee turns to the left of where the clip has it.
-        pub splay: f32,
-    }
-}
-
-impl BodyGoal {
-    #[inline]
-    pub fn moved(&self, point: Vec3) -> Vec3 {
-        self.turn * point + self.shift
-    }
-
-    /// Only `weight` of it.
-    pub fn weakened(self, weight: f32) -> Self {
-        if weight < 1.0 {
-            Self { turn: Quat::IDENTITY.nlerp(self.turn, weight), shift: self.shift * weight }
-        } else {
-            self
-        }
-    }
-}
-
-impl LegGoal {
-    /// Only `weight` of the way from an ankle that is otherwise at `unadjusted`.
-    pub fn weakened(self, unadjusted: Vec3, weight: f32) -> Self {
-        if weight >= 1.0 {
-            return self;
-        }
-        let [turn, heel_raise] = [self.turn, self.heel_raise].map(|turn| Quat::IDENTITY.nlerp(turn, weight));
-        Self { ankle: unadjusted.lerp(self.ankle, weight), turn, heel_raise, splay: self.splay * weight }
-    }
-}
-
 /// Writes every walker's goals into its pose.
-pub(in crate::feet) struct BendLegs<'a> {
+pub(super) struct BendLegs<'a> {
     pub body: &'a Body,
     pub soft_reach: f32,
 }

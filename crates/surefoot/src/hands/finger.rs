@@ -2,12 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use crate::hands::settings::Pad;
-use crate::math::{Affine, Lane};
-use crate::{Quat, Skeleton, Transform, Vec3};
-
-/// The angle of each joint from the knuckle on, in radians from the flat hand.
-pub(super) type Curls = [f32; 3];
+use super::settings::Pad;
+use crate::math::{Affine, Lane, Quat, Transform, Vec3};
+use crate::skeleton::Skeleton;
 
 /// The furthest that each joint of a finger, and of a thumb, curls.
 const FIST: [Curls; 2] = [[1.6, 1.9, 1.3], [1.2, 1.2, 1.4]];
@@ -23,6 +20,9 @@ const NEAR_ITS_JOINT: f32 = 0.4;
 /// A curl is tried in this many strides, each too short to pass through a bar, and the last is halved this often.
 const STRIDES: u32 = 8;
 const HALVINGS: u32 = 6;
+
+/// The angle of each joint from the knuckle on, in radians from the flat hand.
+pub(super) type Curls = [f32; 3];
 
 pub(super) enum Solid {
     /// A bar along a unit axis, or with an axis of no length, a ball.
@@ -63,7 +63,7 @@ struct Bone {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(in crate::hands) struct Finger {
+pub(super) struct Finger {
     bones: ArrayVec<Bone, 3>,
     fist: Curls,
 }

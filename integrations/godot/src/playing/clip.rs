@@ -1,0 +1,17 @@
+//! An animation of the rig, and its part in a pose.
+
+use godot::classes::Animation;
+use godot::prelude::*;
+
+/// Stands for whatever the rig does not know. It takes its share of a blend, and has no steps.
+pub const NO_CLIP: usize = usize::MAX;
+
+#[derive(Clone, Copy)]
+pub struct Playing {
+    pub clip: usize,
+    pub time: f32,
+    pub share: f32,
+}
+
+/// An animation's name in one mixer, and its index in the rig.
+pub(super) type Known = (StringName, usize, Gd<Animation>);
