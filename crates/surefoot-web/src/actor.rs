@@ -5,8 +5,6 @@ use surefoot::{Frame, Line, Member, Report, Rig, State, Transform, World};
 use crate::layer::Layer;
 use crate::wire::Reader;
 
-/// It takes its share of a blend, and has no steps.
-const NO_CLIP: usize = usize::MAX;
 /// Shares that fall short of 1 by no more than this are the whole pose.
 const ROUNDING: f32 = 1e-5;
 
@@ -82,5 +80,5 @@ fn with_clips(mut frame: Frame, times: &[f32], weights: &[f32], posed: f32) -> F
         }
     }
     let rest = 1.0 - total * scale;
-    if rest > ROUNDING { frame.with_blended_clip(NO_CLIP, 0.0, rest) } else { frame }
+    if rest > ROUNDING { frame.with_blended_clip(None, 0.0, rest) } else { frame }
 }

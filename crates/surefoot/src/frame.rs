@@ -3,13 +3,38 @@
 use crate::math::scalar::nearest_whole;
 use crate::math::{Lane, Transform, Vec3, all_finite};
 
+use core::num::NonZeroU32;
+
 /// Clips beyond the heaviest few have too little weight to decide anything.
 pub(crate) const MAX_CLIPS: usize = 4;
+
+/// The index of a clip, or none for a part of the pose that no known clip made. It is as small as the index alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) struct ClipIndex(Option<NonZeroU32>);
+
+impl ClipIndex {
+    #[inline]
+    pub fn new(index: Option<usize>) -> Self {
+        Self(index.and_then(|index| NonZeroU32::MIN.checked_add(u32::try_from(index).ok()?)))
+    }
+
+    #[inline]
+    pub fn get(self) -> Option<usize> {
+        self.0.map(|number| number.get() as usize - 1)
+    }
+
+    /// Its entry in a list that has one for each clip.
+    #[inline]
+    pub fn pick<T>(self, list: &[T]) -> Option<&T> {
+        list.get(self.get()?)
+    }
+}
 
 /// One of the clips that made a frame's pose.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Playing {
-    pub clip: u32,
+    pub clip: ClipIndex,
     pub time: f32,
     pub weight: f32,
 }
@@ -46,8 +71,8 @@ struct Heaviest {
 
 impl Heaviest {
     #[inline]
-    fn offer(&mut self, clip: usize, time: f32, weight: f32) {
-        let playing = Playing { clip: u32::try_from(clip).unwrap_or(u32::MAX), time, weight };
+    fn offer(&mut self, clip: Option<usize>, time: f32, weight: f32) {
+        let playing = Playing { clip: ClipIndex::new(clip), time, weight };
         if let Some(free) = self.slots.get_mut(usize::from(self.count)) {
             *free = playing;
             self.count += 1;
@@ -96,9 +121,10 @@ impl Frame {
     }
 
     /// As [`with_clip`](Self::with_clip), for each clip of a blend. `weight` is its share of the pose.
+    /// `None` stands for a share that no clip of the rig's made, such as a ragdoll or a pose that is laid over them.
     #[inline]
-    pub fn with_blended_clip(mut self, clip: usize, time: f32, weight: f32) -> Self {
-        self.clips.offer(clip, time, weight);
+    pub fn with_blended_clip(mut self, clip: impl Into<Option<usize>>, time: f32, weight: f32) -> Self {
+        self.clips.offer(clip.into(), time, weight);
         self
     }
 
@@ -106,7 +132,7 @@ impl Frame {
     /// it. Its [weights](crate::ClipWeights) apply by `weight`, from 0 to 1, and an interaction can keep time with it.
     #[inline]
     pub fn with_layer(mut self, clip: usize, time: f32, weight: f32) -> Self {
-        self.layers.offer(clip, time, weight);
+        self.layers.offer(Some(clip), time, weight);
         self
     }
 

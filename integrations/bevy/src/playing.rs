@@ -12,9 +12,6 @@ use surefoot::Frame;
 
 use crate::character::Character;
 
-/// Stands for a pose, a move or a clip that the rig does not know. It takes its share of a blend, and has no steps.
-const NO_CLIP: usize = usize::MAX;
-
 #[derive(Debug, PartialEq)]
 pub(crate) struct Playing {
     clip: AssetId<AnimationClip>,
@@ -130,14 +127,15 @@ fn with_clips(mut frame: Frame, character: &Character, playing: &[Playing], tota
     let animated = 1.0 - character.performance.share;
     for Playing { clip, time, share, weight } in playing.iter().filter(|_| animated > 0.0) {
         let known = character.kind.clips.iter().enumerate().find(|(_, known)| known.id == *clip);
-        let (index, time) =
-            known.map_or((NO_CLIP, 0.0), |(index, known)| (index, (time - known.first_key).clamp(0.0, known.duration)));
-        frame = match total.filter(|_| *share > 0.0) {
-            Some(total) => frame.with_blended_clip(index, time, share / total * animated),
-            None => frame.with_layer(index, time, weight.min(1.0) * animated),
+        let (index, time) = known
+            .map_or((None, 0.0), |(index, known)| (Some(index), (time - known.first_key).clamp(0.0, known.duration)));
+        frame = match (total.filter(|_| *share > 0.0), index) {
+            (Some(total), _) => frame.with_blended_clip(index, time, share / total * animated),
+            (None, Some(index)) => frame.with_layer(index, time, weight.min(1.0) * animated),
+            (None, None) => frame,
         };
     }
-    if unknown > 0.0 { frame.with_blended_clip(NO_CLIP, 0.0, unknown) } else { frame }
+    if unknown > 0.0 { frame.with_blended_clip(None, 0.0, unknown) } else { frame }
 }
 
 #[cfg(test)]

@@ -9,7 +9,7 @@ use surefoot::{Frame, Line, Report, RootMove, State, Status, Transform};
 use crate::body::Body;
 use crate::controls::Controls;
 use crate::kind::Kind;
-use crate::playing::{Animator, NO_CLIP, Playing};
+use crate::playing::{Animator, Playing};
 use crate::poser::SurefootPoseModifier3D;
 use crate::probe::Probe;
 use crate::turn::{Moment, Turn};
@@ -104,7 +104,7 @@ impl Character {
         let frame = (self.playing.iter().filter(|_| animated > 0.0)).fold(frame, |frame, playing| {
             frame.with_blended_clip(playing.clip, playing.time, playing.share * animated)
         });
-        if animated < 1.0 { frame.with_blended_clip(NO_CLIP, 0.0, 1.0 - animated) } else { frame }
+        if animated < 1.0 { frame.with_blended_clip(None, 0.0, 1.0 - animated) } else { frame }
     }
 
     /// Godot puts the animated pose back by itself, after it has drawn this one.

@@ -49,7 +49,7 @@ pub(super) unsafe fn read_frame(frame: *const SfFrame, rig: &Rig, space: &Space)
     let given = sized(frame, "frame")?;
     let mut frame = Frame::new(space.transform_in(&given.root), given.dt).with_airborne(given.is_airborne);
     for playing in array(given.clips, given.clip_count, "frame.clips")? {
-        let clip = if playing.clip == -1 { usize::MAX } else { clip_in(rig, playing.clip)? };
+        let clip = if playing.clip == -1 { None } else { Some(clip_in(rig, playing.clip)?) };
         frame = frame.with_blended_clip(clip, playing.time, playing.weight);
     }
     if given.has_velocity {

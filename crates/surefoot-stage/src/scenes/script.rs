@@ -64,7 +64,7 @@ impl Script {
         if mode == Mode::Live {
             return frame;
         }
-        let blend = frame.with_blended_clip(0, cue.clip_time, share).with_blended_clip(usize::MAX, 0.0, 1.0 - share);
+        let blend = frame.with_blended_clip(0, cue.clip_time, share).with_blended_clip(None, 0.0, 1.0 - share);
         blend.with_velocity(cue.velocity)
     }
 }

@@ -59,7 +59,7 @@ pub(super) struct Rule {
 impl Rule {
     fn covers(&self, playing: &Playing) -> bool {
         let (time, [from, to]) = (playing.time_within(self.duration), self.span);
-        playing.clip as usize == self.clip
+        playing.clip.get() == Some(self.clip)
             && if from <= to { time >= from && time <= to } else { time >= from || time <= to }
     }
 }

@@ -49,7 +49,7 @@ impl Rig {
             let (now, advance) = Playhead::follow(earlier, &playing, clip.in_place.duration(), frame.dt);
             let times = [now.time - advance, now.time];
             (*playhead, moved) = (Some(now), moved.plus(motion.between(times[0], times[1]), playing.weight));
-            if travel.warp.is_some_and(|warp| warp.clip == playing.clip as usize) {
+            if travel.warp.is_some_and(|warp| Some(warp.clip) == playing.clip.get()) {
                 warped_times = Some((&*clip.in_place, times));
             }
         }
@@ -82,7 +82,7 @@ impl Rig {
     /// The frame's clips that travel, each with its time within one pass and its share of the pose.
     fn travelling(&self, frame: &Frame) -> impl Iterator<Item = (Playing, &Traveller, &RootMotion)> {
         frame.clips().iter().filter_map(move |playing| {
-            let clip = self.traveller(playing.clip as usize)?;
+            let clip = self.traveller(playing.clip.get()?)?;
             let playing = Playing {
                 time: playing.time_within(clip.in_place.duration()),
                 weight: frame.share_of(playing),

@@ -57,7 +57,7 @@ impl SurefootModifier3D {
     #[func]
     fn get_playing_animations(&self) -> Array<VarDictionary> {
         self.ask(|Character { kind, playing, .. }| {
-            let name = |clip| kind.rig.clip_names().nth(clip).unwrap_or_default();
+            let name = |clip: Option<usize>| clip.and_then(|clip| kind.rig.clip_names().nth(clip)).unwrap_or_default();
             playing
                 .iter()
                 .map(|it| vdict! { "name" => name(it.clip), "time" => it.time, "weight" => it.share })

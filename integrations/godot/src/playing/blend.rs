@@ -3,7 +3,7 @@
 use godot::classes::{AnimationNodeStateMachinePlayback, AnimationTree, Curve};
 use godot::prelude::*;
 
-use super::clip::{NO_CLIP, Playing};
+use super::clip::Playing;
 use super::fade::{Fade, number, shaped, share_of};
 use super::timeline::Timeline;
 
@@ -54,9 +54,9 @@ impl Blend {
     pub fn gather(&self, tree: &AnimationTree, share: f32, playing: &mut Vec<Playing>) {
         match self {
             Self::Clip { clip, position, timeline } => {
-                playing.push(Playing { clip: *clip, time: timeline.at(number(tree, position)), share });
+                playing.push(Playing { clip: Some(*clip), time: timeline.at(number(tree, position)), share });
             }
-            Self::Unknown => playing.push(Playing { clip: NO_CLIP, time: 0.0, share }),
+            Self::Unknown => playing.push(Playing { clip: None, time: 0.0, share }),
             _ => {
                 for (input, part) in self.inputs(tree).into_iter().flatten().filter(|(_, part)| *part > 1e-4) {
                     input.gather(tree, share * part, playing);

@@ -3,12 +3,10 @@
 use godot::classes::Animation;
 use godot::prelude::*;
 
-/// Stands for whatever the rig does not know. It takes its share of a blend, and has no steps.
-pub const NO_CLIP: usize = usize::MAX;
-
 #[derive(Clone, Copy)]
 pub struct Playing {
-    pub clip: usize,
+    /// `None` for whatever the rig does not know. That takes its share of a blend, and has no steps.
+    pub clip: Option<usize>,
     pub time: f32,
     pub share: f32,
 }

@@ -7,7 +7,7 @@ mod graph;
 mod player;
 mod timeline;
 
-pub(crate) use clip::{NO_CLIP, Playing};
+pub(crate) use clip::Playing;
 
 use godot::classes::{AnimationMixer, AnimationTree, Skeleton3D};
 use godot::prelude::*;

@@ -67,7 +67,7 @@ impl Player {
         let speed = Some(node.get_playing_speed() / node.get_speed_scale()).filter(|speed| speed.is_finite());
         let time = node.get_current_animation_position() as f32;
         Some(Run {
-            playing: Playing { clip: self.known[known].1, time, share: 1.0 },
+            playing: Playing { clip: Some(self.known[known].1), time, share: 1.0 },
             speed: speed.unwrap_or(1.0),
             known,
         })
@@ -99,7 +99,7 @@ impl Player {
     fn fit(&mut self, newest: Playing, clips: &[Clip], pose: &[Transform]) {
         let sample = |Playing { clip, time, .. }| {
             let mut sampled = pose.to_vec();
-            clips[clip].sample(time, &mut sampled);
+            clip.inspect(|&clip| clips[clip].sample(time, &mut sampled));
             sampled
         };
         let base = sample(newest);

@@ -2,7 +2,7 @@
 
 use super::clip_steps::ClipSteps;
 use super::stride::{Stride, Timing};
-use crate::frame::{self, Frame, MAX_CLIPS};
+use crate::frame::{self, ClipIndex, Frame, MAX_CLIPS};
 use crate::math::{Bounded, Lane, Vec3, closed_share};
 
 /// A clip that plays slower than this share of its own rate, either way, is only a source of poses.
@@ -14,7 +14,7 @@ const LEADING_SHARE: f32 = 0.19;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 struct Playing {
-    clip: u32,
+    clip: ClipIndex,
     time: f32,
     /// Its share of the pose.
     weight: f32,
@@ -36,7 +36,7 @@ impl Playback {
 
     fn moving<'a>(&self, clips: &'a [ClipSteps]) -> impl Iterator<Item = (&Playing, &'a ClipSteps)> {
         let moving = self.all().iter().filter(|playing| playing.rate.abs() > SLOWEST_RATE && playing.weight > 0.0);
-        moving.filter_map(|playing| Some((playing, clips.get(playing.clip as usize)?)))
+        moving.filter_map(|playing| Some((playing, playing.clip.pick(clips)?)))
     }
 
     /// Moves on to `frame`. Returns how its clips travel, if those with steps lead.
@@ -44,7 +44,7 @@ impl Playback {
         let before = *self;
         self.count = 0;
         for now in frame.clips() {
-            let Some(steps) = clips.get(now.clip as usize).filter(|steps| steps.has_steps()) else { continue };
+            let Some(steps) = now.clip.pick(clips).filter(|steps| steps.has_steps()) else { continue };
             let earlier = before.all().iter().find(|earlier| earlier.clip == now.clip);
             let rate = earlier.map_or(1.0, |earlier| earlier.rate_on_reaching(now, steps.duration, frame.dt));
             let (place, weight) = (usize::from(self.count), frame.share_of(now));

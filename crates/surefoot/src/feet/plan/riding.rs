@@ -38,7 +38,7 @@ impl Plan<'_> {
         let carrier = carrier.unwrap_or_default();
         let mut rise = if is_grounded { root.moved.y - carrier.travel(-root.moved).y } else { 0.0 };
         for playing in self.frame.clips() {
-            if let Some(take) = self.feet.clips.get(playing.clip as usize).filter(|steps| steps.is_take()) {
+            if let Some(take) = playing.clip.pick(&self.feet.clips).filter(|steps| steps.is_take()) {
                 let time = playing.time_within(take.duration);
                 let speed = take.velocity_between([time - dt, time]).length();
                 root.allow(HURRIED * speed * self.frame.share_of(playing));

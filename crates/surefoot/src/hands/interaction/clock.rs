@@ -45,8 +45,7 @@ impl Clock {
     /// `duration` is that of its clip. If the clip stops, the count goes on in seconds.
     pub fn tick(&mut self, frame: &Frame, duration: f32) {
         let playing = frame.clips().iter().chain(frame.layers()).filter(|playing| playing.weight > 0.0);
-        let now =
-            playing.filter(|playing| Some(playing.clip as usize) == self.clip()).map(|playing| playing.time).next();
+        let now = playing.filter(|playing| playing.clip.get() == self.clip()).map(|playing| playing.time).next();
         let Some((cue, now)) = self.cue.as_mut().zip(now) else {
             return self.left -= frame.dt;
         };

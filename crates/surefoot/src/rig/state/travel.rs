@@ -4,6 +4,8 @@ use crate::frame::{MAX_CLIPS, Playing};
 use crate::math::{Lane, Vec3};
 use crate::warp::{Warp, WarpStatus};
 
+use crate::frame::ClipIndex;
+
 /// What one character remembers of its root motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
@@ -18,7 +20,7 @@ pub(crate) struct Travel {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(in crate::rig) struct Playhead {
-    pub clip: u32,
+    pub clip: ClipIndex,
     pub time: f32,
     is_backwards: bool,
 }

@@ -23,6 +23,8 @@ use crate::math::{MAX_LANES, Transform, Width, all_finite};
 use crate::prefetch::prefetch;
 use crate::world::World;
 
+use crate::frame::ClipIndex;
+
 impl Rig {
     /// Puts back the joints that the last step wrote. Call it before animating: an engine does not rewrite joints
     /// that its clip leaves alone, and they would otherwise be adjusted again on top of the last frame.
@@ -64,8 +66,9 @@ impl Rig {
             state.journal.keep(self.feet_joints.iter().copied(), pose);
             self.follow_travel(&mut state.travel, pose, frame);
             report.warp = state.travel.status;
+            // From here on, clips are numbered as the feet number their steps.
             for playing in frame.clips_mut() {
-                playing.clip = self.survey.clips.get(playing.clip as usize).map_or(u32::MAX, |clip| clip.steps as u32);
+                playing.clip = ClipIndex::new(playing.clip.pick(&self.survey.clips).map(|clip| clip.steps));
             }
         }
         status == Status::Stepped
