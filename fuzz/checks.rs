@@ -8,7 +8,7 @@ pub fn model(bytes: &[u8]) {
         Ok(model) => model,
         Err(error) => return is_plain(&error),
     };
-    assert!(!model.warnings().concat().contains(char::is_control));
+    assert!(!model.warnings().iter().any(|warning| warning.to_string().contains(char::is_control)));
     if let Some(clip) = model.clips().first().cloned() {
         clip.sample(0.5 * clip.duration(), &mut model.pose().to_vec());
         if let Ok(fitted) = model.fit_clip(&model, &clip) {

@@ -138,7 +138,7 @@ pub unsafe extern "C" fn sf_rig_info(rig: Option<&SfRig>, info: *mut SfRigInfo) 
             leg_count: rig.legs().len(),
             clip_count: rig.clip_names().len(),
             parameter_count: rig.parameters().len(),
-            warnings: kind.keep(&rig.warnings().join("\n")),
+            warnings: kind.keep(&rig.warnings().iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")),
             facing: space.direction_out(rig.facing()),
             leg_length: space.length_out(rig.leg_length()),
             is_humanoid: rig.humanoid().is_some(),

@@ -49,7 +49,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "joints": origins(&posed),
         "restPoints": points.iter().map(|point| point.position.to_array()).collect::<Vec<_>>(),
         "points": points.iter().map(skinned).collect::<Vec<_>>(),
-        "warnings": model.warnings(),
+        "warnings": model.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
     });
     println!("{report}");
     Ok(())

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use surefoot::{Warning, WarningKind};
+
 use crate::text::listed;
 
 /// For each kind of flaw, the meshes that have it.
@@ -17,7 +19,9 @@ impl Flaws {
     }
 
     /// One sentence for each kind.
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.0.iter().map(|(flaw, meshes)| format!("{flaw} in {}", listed(meshes.iter().map(String::as_str))))
+    pub fn warnings(&self) -> impl Iterator<Item = Warning> {
+        self.0.iter().map(|(flaw, meshes)| {
+            Warning::new(WarningKind::Damaged, format!("{flaw} in {}", listed(meshes.iter().map(String::as_str))))
+        })
     }
 }

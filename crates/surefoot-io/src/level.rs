@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
-use surefoot::{Joint, MeshWorld, Skeleton, SkinPoint, Transform, Vec3};
+use surefoot::{Joint, MeshWorld, Skeleton, SkinPoint, Transform, Vec3, Warning};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::Format;
@@ -26,7 +26,7 @@ pub struct Level {
     triangles: Vec<[u32; 3]>,
     /// For a level that is far out: a point in it, and all its points relative to that.
     near: Option<(Vec3, Vec<Vec3>)>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
     sources: Vec<PathBuf>,
 }
 
@@ -64,7 +64,7 @@ impl Level {
     }
 
     /// `read` gives the points relative to an origin, which it takes off before it rounds them.
-    fn gather(read: impl Fn(Vec3) -> Result<Surface>, earlier_warnings: Vec<String>) -> Result<Self> {
+    fn gather(read: impl Fn(Vec3) -> Result<Surface>, earlier_warnings: Vec<Warning>) -> Result<Self> {
         let Surface { points, triangles, warnings } = read(Vec3::ZERO)?;
         let (level, warnings) = (Self::new(points, triangles)?, [earlier_warnings, warnings].concat());
         let near = level.far_centre().map(|origin| read(origin).map(|surface| (origin, surface.points))).transpose()?;
@@ -118,7 +118,7 @@ impl Level {
     }
 
     /// What could not be read, one sentence each.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use surefoot::{SkinPoint, Vec3};
+use surefoot::{SkinPoint, Vec3, Warning};
 
 use crate::error::{Error, Result};
 use crate::flaws::Flaws;
@@ -101,5 +101,5 @@ pub(crate) fn skin_point(position: Vec3, influences: &mut [(usize, f32)], fallba
 pub(crate) struct Surface {
     pub points: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }

@@ -2,7 +2,7 @@
 
 use earcut::Earcut;
 use glam::DVec3;
-use surefoot::Vec3;
+use surefoot::{Vec3, Warning, WarningKind};
 
 use crate::error::{Error, Result};
 use crate::math::{narrow, wide};
@@ -44,11 +44,12 @@ pub(crate) fn read(bytes: &[u8], origin: Vec3) -> Result<Surface> {
     let triangles = polygons.triangulate()?;
     let sound = polygons.points.iter().copied().find(|point| point.is_finite()).unwrap_or_default();
     let points = polygons.points.iter().map(|&point| narrow(if point.is_finite() { point } else { sound })).collect();
-    let warnings = [
+    let faults = [
         skipped("vertices that are not finite are skipped, with any faces on them", &polygons.lines_of_lost_points),
         skipped("faces with fewer than three corners are skipped", &polygons.lines_of_thin_faces),
     ];
-    Ok(Surface { points, triangles, warnings: warnings.into_iter().flatten().collect() })
+    let warnings = faults.into_iter().flatten().map(|fault| Warning::new(WarningKind::Damaged, fault)).collect();
+    Ok(Surface { points, triangles, warnings })
 }
 
 /// Windows prints a number that is not finite as `-1.#IND00` or `1.#INF`, which starts no comment.

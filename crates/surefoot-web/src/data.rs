@@ -67,7 +67,7 @@ pub fn rig(rig: &Rig, effectors: Vec<&str>) -> Json {
         "clips": rig.clip_names().enumerate().map(clip).collect::<Json>(),
         "effectors": effectors,
         "parameters": rig.parameters().iter().map(parameter).collect::<Json>(),
-        "warnings": rig.warnings(),
+        "warnings": rig.warnings().iter().map(ToString::to_string).collect::<Vec<_>>(),
     })
 }
 

@@ -1,9 +1,9 @@
 //! What the host knows in one frame.
 
+use core::num::NonZeroU32;
+
 use crate::math::scalar::nearest_whole;
 use crate::math::{Lane, Transform, Vec3, all_finite};
-
-use core::num::NonZeroU32;
 
 /// Clips beyond the heaviest few have too little weight to decide anything.
 pub(crate) const MAX_CLIPS: usize = 4;

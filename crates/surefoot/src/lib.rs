@@ -105,6 +105,7 @@ mod solvers;
 mod testing;
 #[cfg(feature = "text")]
 mod text;
+mod warning;
 mod warp;
 mod world;
 
@@ -126,6 +127,7 @@ pub use skeleton::{Humanoid, Joint, Part, Side, Skeleton, SkinBinding, SkinPoint
 pub use solvers::{Chain, ChainSettings, Fabrik2d, JointLimit, LimitShape, Reach, ReachStatus, Solver, Target, Tip};
 #[cfg(feature = "text")]
 pub use text::decode_text;
+pub use warning::{Warning, WarningKind};
 pub use warp::{Warp, WarpStatus};
 #[cfg(feature = "mesh-world")]
 pub use world::MeshWorld;

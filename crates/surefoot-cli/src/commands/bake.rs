@@ -113,7 +113,8 @@ impl Bake {
         let performer = self.performer(&character, &clip)?;
         let mut model = character.model;
         let plan = self.walk(origin).plan_about(origin, &performer, world)?;
-        performer.rig().warnings().iter().chain(&plan.warnings).for_each(terminal::warn);
+        performer.rig().warnings().iter().for_each(terminal::warn);
+        plan.warnings.iter().for_each(terminal::warn);
         let (frames, own) = (plan.frames(), model.character(&own_joints(performer.rig()), &clip));
         let run =
             Run { model: &model, own: &own, performer: &performer, plan: &plan, world, origin, mode: self.mode() };

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use serde_json::{Map, Value, json};
-use surefoot::{Humanoid, Part, Rig, Vec3};
+use surefoot::{Humanoid, Part, Rig, Vec3, Warning};
 use surefoot_io::{Level, Model};
 use surefoot_stage::walk::leg_joints;
 
@@ -57,7 +57,7 @@ impl Inspect {
         let extent = Extent::of(level.triangles().len(), level.points().iter().copied());
         let json = json!({
             "joints": [], "clips": [], "humanoid": null, "legs": [], "legLength": null, "facing": null,
-            "triangles": extent.triangles, "bounds": extent.bounds, "warnings": level.warnings(),
+            "triangles": extent.triangles, "bounds": extent.bounds, "warnings": messages(level.warnings()),
         });
         if self.json { format!("{json:#}") } else { extent.lines().join("\n") }
     }
@@ -100,7 +100,7 @@ impl Findings<'_> {
         Extent::of(meshes.iter().map(|mesh| mesh.triangles.len()).sum(), points)
     }
 
-    fn rig_warnings(&self) -> Vec<String> {
+    fn rig_warnings(&self) -> Vec<Warning> {
         self.rig.as_ref().map(Rig::warnings).unwrap_or_default()
     }
 
@@ -121,7 +121,7 @@ impl Findings<'_> {
             "facing": rig.map(|rig| rounded(rig.facing())),
             "triangles": extent.triangles,
             "bounds": extent.bounds,
-            "warnings": ([model.warnings(), &self.rig_warnings()].concat()),
+            "warnings": messages(&[model.warnings(), &self.rig_warnings()].concat()),
         })
     }
 
@@ -192,4 +192,8 @@ fn short(number: f32) -> f64 {
 
 fn rounded(vector: Vec3) -> [f64; 3] {
     vector.to_array().map(|number| (f64::from(number) * 1e3).round() / 1e3 + 0.0)
+}
+
+fn messages(warnings: &[Warning]) -> Vec<String> {
+    warnings.iter().map(Warning::to_string).collect()
 }

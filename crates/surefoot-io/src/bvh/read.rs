@@ -1,7 +1,7 @@
 //! Reading a BVH file's joints and frames.
 
 use glam::{DQuat, DVec3};
-use surefoot::{Joint, Keys, Track, Transform, Vec3};
+use surefoot::{Joint, Keys, Track, Transform, Vec3, Warning, WarningKind};
 
 use super::END_SUFFIX;
 use super::words::Words;
@@ -13,7 +13,7 @@ use crate::{limits, lines};
 pub(crate) struct Capture {
     pub joints: Vec<Joint>,
     pub tracks: Vec<Track>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,7 +99,7 @@ fn channel(words: &mut Words, joint: usize) -> Result<Channel> {
 
 /// Every whole frame's numbers, one frame after another. Exporters miscount by one, and stop inside the last row; a
 /// file that lacks more than that was cut short.
-fn motion(words: &mut Words, claimed: usize, columns: usize) -> Result<(Vec<f32>, Vec<String>)> {
+fn motion(words: &mut Words, claimed: usize, columns: usize) -> Result<(Vec<f32>, Vec<Warning>)> {
     let cut_short =
         |held: String| Error::invalid(format!("it is cut short: it claims {claimed} frames, but holds {held}"));
     let count = claimed.saturating_mul(columns);
@@ -124,7 +124,10 @@ fn motion(words: &mut Words, claimed: usize, columns: usize) -> Result<(Vec<f32>
         match number {
             Ok(number) => values.push(number as f32),
             Err(_) if values.len() >= count => {
-                warnings.push(format!("what follows its frames is ignored, from line {line_of_frame}"));
+                warnings.push(Warning::new(
+                    WarningKind::Damaged,
+                    format!("what follows its frames is ignored, from line {line_of_frame}"),
+                ));
                 values.truncate(values.len() / columns * columns);
                 break;
             }
@@ -140,9 +143,15 @@ fn motion(words: &mut Words, claimed: usize, columns: usize) -> Result<(Vec<f32>
         return Err(cut_short(held.to_string()));
     }
     if values.len() > held * columns {
-        warnings.push(format!("its last frame, at line {line_of_frame}, is short of numbers, so it is skipped"));
+        warnings.push(Warning::new(
+            WarningKind::Damaged,
+            format!("its last frame, at line {line_of_frame}, is short of numbers, so it is skipped"),
+        ));
     } else if held != claimed {
-        warnings.push(format!("it claims {claimed} frames, but holds {held}, which are all read"));
+        warnings.push(Warning::new(
+            WarningKind::Damaged,
+            format!("it claims {claimed} frames, but holds {held}, which are all read"),
+        ));
     }
     values.truncate(held * columns);
     Ok((values, warnings))

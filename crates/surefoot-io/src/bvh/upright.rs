@@ -1,7 +1,7 @@
 //! Standing a capture up. BVH says neither which way is up nor where the floor is.
 
 use glam::{DQuat, DVec3};
-use surefoot::{Clip, Humanoid, Keys, Part, Skeleton, Track, Transform};
+use surefoot::{Clip, Humanoid, Keys, Part, Skeleton, Track, Transform, Warning, WarningKind};
 
 use super::read::Capture;
 use crate::error::Result;
@@ -17,7 +17,11 @@ type Figure = Vec<DVec3>;
 
 /// Turns a capture with Z up to have Y up, and stands a person's rest pose upright on the floor, at the origin.
 /// Neither changes the motion in any other way. `z_up` overrules the guess.
-pub(crate) fn stand_upright(capture: Capture, name: &str, z_up: Option<bool>) -> Result<(Skeleton, Clip, Vec<String>)> {
+pub(crate) fn stand_upright(
+    capture: Capture,
+    name: &str,
+    z_up: Option<bool>,
+) -> Result<(Skeleton, Clip, Vec<Warning>)> {
     // No capture of one person has more, and the search for a body slows with the square of this.
     const MOST_JOINTS_OF_A_PERSON: usize = 1000;
     let Capture { mut joints, tracks, mut warnings } = capture;
@@ -33,7 +37,10 @@ pub(crate) fn stand_upright(capture: Capture, name: &str, z_up: Option<bool>) ->
         for root in joints.iter_mut().filter(|joint| joint.parent.is_none()) {
             root.rest = Transform::new(narrow(turn * wide(root.rest.translation)), narrow_rotation(turn));
         }
-        warnings.extend(z_up.is_none().then(|| "it seems to have Z up, and was turned to have Y up".to_owned()));
+        warnings.extend(
+            z_up.is_none()
+                .then(|| Warning::new(WarningKind::Converted, "it seems to have Z up, and was turned to have Y up")),
+        );
     }
     let Some(humanoid) = humanoid else { return Ok((Skeleton::new(joints)?, clip, warnings)) };
 

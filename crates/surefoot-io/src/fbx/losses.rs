@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use surefoot::{Warning, WarningKind};
 use ufbx::{Scene, SkinDeformer};
 
 use crate::text::listed;
 
-pub(super) fn left_out(scene: &Scene) -> Vec<String> {
+pub(super) fn left_out(scene: &Scene) -> Vec<Warning> {
     macro_rules! names {
         ($($list:ident),+) => {
             std::iter::empty()$(.chain((&scene.$list).into_iter().map(|item| name_of(&item.element))))+.collect()
@@ -24,16 +25,19 @@ pub(super) fn left_out(scene: &Scene) -> Vec<String> {
         ("lower levels of detail", names!(lod_groups)),
     ];
     let present = kinds.into_iter().filter(|(_, names)| !names.is_empty());
-    let lost = present.map(|(kind, names)| format!("{kind} are not carried over: {}", listed(names)));
+    let lost = present.map(|(kind, names)| {
+        Warning::new(WarningKind::LeftOut, format!("{kind} are not carried over: {}", listed(names)))
+    });
     // Text that is not UTF-8 is common in fields that nobody reads, and shows for itself in a name.
     let repairs = scene.metadata.warnings.iter().filter(|warning| warning.type_ != ufbx::WarningType::BadUnicode);
     let repairs = listed(repairs.map(|warning| &*warning.description).collect::<BTreeSet<_>>());
-    let repaired = (!repairs.is_empty()).then(|| format!("the file has faults that were worked round: {repairs}"));
+    let repaired = (!repairs.is_empty())
+        .then(|| Warning::new(WarningKind::Damaged, format!("the file has faults that were worked round: {repairs}")));
     lost.chain(skinning_warnings(scene)).chain(repaired).collect()
 }
 
 /// What glTF's skinning does differently.
-fn skinning_warnings(scene: &Scene) -> impl Iterator<Item = String> {
+fn skinning_warnings(scene: &Scene) -> impl Iterator<Item = Warning> {
     let meshes_where = |holds: fn(&SkinDeformer) -> bool| {
         let meshes = (&scene.meshes).into_iter().filter(|mesh| (&mesh.skin_deformers).into_iter().any(holds));
         listed(meshes.map(|mesh| name_of(&mesh.element)))
@@ -48,7 +52,10 @@ fn skinning_warnings(scene: &Scene) -> impl Iterator<Item = String> {
             meshes_where(|skin| skin.vertices.iter().any(|it| it.dq_weight > 0.0)),
         ),
     ];
-    changes.into_iter().filter(|(_, meshes)| !meshes.is_empty()).map(|(change, meshes)| format!("{change} in {meshes}"))
+    changes
+        .into_iter()
+        .filter(|(_, meshes)| !meshes.is_empty())
+        .map(|(change, meshes)| Warning::new(WarningKind::LeftOut, format!("{change} in {meshes}")))
 }
 
 /// Cameras and the like are usually named only by their nodes.

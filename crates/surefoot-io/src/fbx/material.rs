@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use surefoot::{Warning, WarningKind};
 use ufbx::{Material, MaterialMap, Texture};
 
 use super::math::{affine, property};
@@ -20,7 +21,7 @@ pub(super) struct Materials<'a> {
     images: HashMap<u32, Option<Arc<[u8]>>>,
     files: HashMap<PathBuf, Arc<[u8]>>,
     painted: HashSet<u32>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl<'a> Materials<'a> {
@@ -62,7 +63,10 @@ impl<'a> Materials<'a> {
         let others = listed(textures.map(file_name).filter(|&name| kept.map(file_name) != Some(name)));
         if !others.is_empty() {
             let name = quoted(&material.element.name);
-            self.warnings.push(format!("material {name} keeps only its base colour, and not {others}"));
+            self.warnings.push(Warning::new(
+                WarningKind::LeftOut,
+                format!("material {name} keeps only its base colour, and not {others}"),
+            ));
         }
     }
 
@@ -74,7 +78,10 @@ impl<'a> Materials<'a> {
         let image =
             found.and_then(|bytes| if is_png_or_jpeg(&bytes) { Ok(bytes) } else { Err("is not a PNG or JPEG image") });
         if let Err(fault) = image {
-            self.warnings.push(format!("the texture {} {fault}, so it is left out", quoted(file_name(texture))));
+            self.warnings.push(Warning::new(
+                WarningKind::LinkedFile,
+                format!("the texture {} {fault}, so it is left out", quoted(file_name(texture))),
+            ));
         }
         self.images.entry(texture.element.typed_id).or_insert(image.ok()).clone()
     }

@@ -12,6 +12,8 @@ mod shapes;
 mod skin;
 mod take;
 
+use surefoot::Warning;
+
 use self::load::{load, memory_allowed};
 use crate::error::Result;
 use crate::flaws::Flaws;
@@ -22,7 +24,7 @@ use joints::{bare_bones, skeleton};
 use losses::left_out;
 
 /// A character with its materials and takes, and a warning for each thing that is left out.
-pub(crate) fn read_character(bytes: &[u8], links: &Links) -> Result<(Document, Vec<String>)> {
+pub(crate) fn read_character(bytes: &[u8], links: &Links) -> Result<(Document, Vec<Warning>)> {
     let scene = load(bytes, false)?;
     let is_scenery = scene.skin_clusters.is_empty() && scene.bones.is_empty() && scene.anim_curves.is_empty();
     limits::JOINTS.check(scene.nodes.len()).map_err(|error| if is_scenery { error.of_scenery() } else { error })?;
@@ -44,7 +46,7 @@ pub(crate) fn read_character(bytes: &[u8], links: &Links) -> Result<(Document, V
 }
 
 /// The meshes alone, and a warning for each kind of flaw in them.
-pub(crate) fn read_level(bytes: &[u8]) -> Result<(Document, Vec<String>)> {
+pub(crate) fn read_level(bytes: &[u8]) -> Result<(Document, Vec<Warning>)> {
     let scene = load(bytes, true)?;
     limits::LEVEL_NODES.check(scene.nodes.len())?;
     let (skeleton, joints) = skeleton(&scene)?;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use serde_json::{Value, json};
-use surefoot::{Clip, Interpolation, Keys, Quat, Track, Vec3};
+use surefoot::{Clip, Interpolation, Keys, Quat, Track, Vec3, Warning, WarningKind};
 
 use super::accessor::{Reader, Usage};
 use super::channel::{PATHS, increasing, interpolation_name, read_interpolation, target};
@@ -39,13 +39,18 @@ pub(crate) fn read_clips(reader: &Reader, nodes: &Nodes) -> Result<Vec<Clip>> {
 }
 
 /// A warning if channels name a property that nodes do not have, since their motion is not played.
-pub(crate) fn unknown_paths(document: &Document) -> Option<String> {
+pub(crate) fn unknown_paths(document: &Document) -> Option<Warning> {
     let channels = document.all("animations").flat_map(|animation| animation.children("channels"));
     let targets = channels.filter_map(|channel| channel.child("target")).filter(|it| it.child("node").is_some());
     let paths = targets.map(|target| target.text("path").unwrap_or_default());
     let is_known = |path: &&str| PATHS.contains(path) || ["weights", "pointer"].contains(path);
     let unknown = listed(paths.filter(|path| !is_known(path)).collect::<BTreeSet<_>>());
-    (!unknown.is_empty()).then(|| format!("channels of properties that nodes do not have are not played: {unknown}"))
+    (!unknown.is_empty()).then(|| {
+        Warning::new(
+            WarningKind::LeftOut,
+            format!("channels of properties that nodes do not have are not played: {unknown}"),
+        )
+    })
 }
 
 fn channels(animation: Object) -> Result<Vec<Channel>> {

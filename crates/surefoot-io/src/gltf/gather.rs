@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use surefoot::{Warning, WarningKind};
 
 use super::container::{embedded, split};
 use super::document::{Document, MESHOPT_EXTENSIONS, append};
@@ -46,7 +47,7 @@ enum Place {
 
 impl Document {
     /// Also gives a warning for each linked buffer that is left out.
-    pub fn parse(bytes: &[u8], links: &Links) -> Result<(Self, Vec<String>)> {
+    pub fn parse(bytes: &[u8], links: &Links) -> Result<(Self, Vec<Warning>)> {
         let (json, chunk) = split(bytes)?;
         check_outline(&json)?;
         let (mut document, mut warnings) = (Self { json, binary: Vec::new() }, Vec::new());
@@ -64,7 +65,7 @@ impl Document {
         chunk: Option<&[u8]>,
         used_views: &[bool],
         links: &Links,
-        warnings: &mut Vec<String>,
+        warnings: &mut Vec<Warning>,
     ) -> Result<Vec<Place>> {
         let views = self.all("bufferViews").filter(|view| used_views[view.index]);
         let parts =
@@ -76,8 +77,12 @@ impl Document {
             let mut uri = buffer.text("uri");
             let link = uri.filter(|uri| is_link(uri));
             if !used.contains(&buffer.index) {
-                warnings
-                    .extend(link.map(|link| format!("nothing uses the buffer {}, so it is left out", quoted(link))));
+                warnings.extend(link.map(|link| {
+                    Warning::new(
+                        WarningKind::LeftOut,
+                        format!("nothing uses the buffer {}, so it is left out", quoted(link)),
+                    )
+                }));
                 places.push(Place::Unused);
                 continue;
             }
@@ -88,7 +93,10 @@ impl Document {
                 fallback.zip(link).and_then(|(name, link)| Some((name, links.buffer(link).err()?)))
             {
                 let cause = error.to_string().lines().next().unwrap_or_default().to_owned();
-                warnings.push(format!("{cause}, so a saved file requires {extension}"));
+                warnings.push(Warning::new(
+                    WarningKind::LinkedFile,
+                    format!("{cause}, so a saved file requires {extension}"),
+                ));
                 required.push(extension);
                 uri = None;
             }
@@ -140,7 +148,7 @@ impl Document {
 
     /// Moves images into the buffer, so that the file can be saved in another folder. Gives a warning for each
     /// image that is left as a link, or dropped.
-    pub fn gather_images(&mut self, links: &Links) -> Result<Vec<String>> {
+    pub fn gather_images(&mut self, links: &Links) -> Result<Vec<Warning>> {
         let mut files: HashMap<PathBuf, (usize, &'static str)> = HashMap::new();
         let mut warnings = self.drop_unused_links();
         for index in 0..self.count("images") {
@@ -161,7 +169,10 @@ impl Document {
                     (image["bufferView"], image["mimeType"]) = (view.into(), media_type.into());
                 }
                 Err(fault) => {
-                    warnings.push(format!("the texture {} {fault}, so it is left out", quoted(&uri)));
+                    warnings.push(Warning::new(
+                        WarningKind::LinkedFile,
+                        format!("the texture {} {fault}, so it is left out", quoted(&uri)),
+                    ));
                     self.json["images"][index]["uri"] = without_absolute_path(&uri).into();
                 }
             }
@@ -169,11 +180,16 @@ impl Document {
         Ok(warnings)
     }
 
-    fn drop_unused_links(&mut self) -> Vec<String> {
+    fn drop_unused_links(&mut self) -> Vec<Warning> {
         let (mut kept, mut warnings) = (self.used(&IMAGES), Vec::new());
         for (image, kept) in self.all("images").zip(&mut kept).filter(|(_, used)| !**used) {
             let link = image.text("uri").filter(|uri| is_link(uri));
-            warnings.extend(link.map(|link| format!("nothing uses the image {}, so it is left out", quoted(link))));
+            warnings.extend(link.map(|link| {
+                Warning::new(
+                    WarningKind::LeftOut,
+                    format!("nothing uses the image {}, so it is left out", quoted(link)),
+                )
+            }));
             *kept = link.is_none();
         }
         self.retain(&IMAGES, &kept);

@@ -10,7 +10,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use surefoot::{Clip, Humanoid, Joint, Rig, RigBuilder, Skeleton, SkinPoint, Transform, Vec3};
+use surefoot::{Clip, Humanoid, Joint, Rig, RigBuilder, Skeleton, SkinPoint, Transform, Vec3, Warning};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::gltf::{self, Avatar, ClipExtras, Document};
@@ -28,7 +28,7 @@ pub struct Model {
     clips: Vec<Clip>,
     deforming: Vec<usize>,
     avatar: Option<Avatar>,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
     sources: Vec<PathBuf>,
     stored: Stored,
 }
@@ -177,7 +177,7 @@ impl Model {
     }
 
     /// What could not be read or carried over, one sentence each.
-    pub fn warnings(&self) -> &[String] {
+    pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use surefoot::{Joint, Skeleton};
+use surefoot::{Joint, Skeleton, Warning};
 
 use super::clips::holding;
 use super::{Model, Origin, Stored};
@@ -62,12 +62,12 @@ impl Model {
         }
     }
 
-    fn from_document(document: Document, warnings: Vec<String>) -> Result<Self> {
+    fn from_document(document: Document, warnings: Vec<Warning>) -> Result<Self> {
         let is_scenery = document.is_scenery();
         Self::from_nodes(document, warnings).map_err(|error| if is_scenery { error.of_scenery() } else { error })
     }
 
-    fn from_nodes(document: Document, mut warnings: Vec<String>) -> Result<Self> {
+    fn from_nodes(document: Document, mut warnings: Vec<Warning>) -> Result<Self> {
         let (reader, nodes) = (Reader::new(&document), Nodes::read(&document, &limits::JOINTS)?);
         let skins = gltf::read_skins(&reader, &nodes)?;
         if let Some(joint) = nodes.pose.iter().position(|local| !local.is_finite()) {

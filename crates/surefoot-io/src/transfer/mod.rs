@@ -8,7 +8,7 @@ mod tracks;
 pub use file::ClipFile;
 
 use surefoot::posing::Puppet;
-use surefoot::{Clip, Humanoid};
+use surefoot::{Clip, Humanoid, Warning, WarningKind};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::gltf::ClipExtras;
@@ -25,7 +25,7 @@ pub struct FittedClip {
     /// Its morph weights and the like, for [`Model::add_clip_with`].
     pub extras: ClipExtras,
     /// What could not be carried over, one sentence each.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Model {
@@ -50,7 +50,10 @@ impl Model {
             Error::new(error.kind(), format!("{cause}\n  {creature} is not a humanoid, so it {advice}"))
         })?;
         let name = quoted(clip.name());
-        fitted.warnings.push(format!("clip {name} is for other proportions, so feet may not land where they did"));
+        fitted.warnings.push(Warning::new(
+            WarningKind::Converted,
+            format!("clip {name} is for other proportions, so feet may not land where they did"),
+        ));
         Ok(fitted)
     }
 
@@ -67,15 +70,23 @@ impl Model {
         let (theirs, ours) = (source.label(), self.label());
         let warning =
             format!("clip {name} of {theirs} was retargeted to {ours}, so only the parts of a humanoid move in it");
-        Ok(self.with_extras(source, clip, self.completed_at_rest(moved), vec![warning]))
+        Ok(self.with_extras(
+            source,
+            clip,
+            self.completed_at_rest(moved),
+            vec![Warning::new(WarningKind::Converted, warning)],
+        ))
     }
 
     /// `moved`, with whatever else `source` keeps with the `clip` that it was made from.
-    fn with_extras(&self, source: &Model, clip: &Clip, moved: Clip, mut warnings: Vec<String>) -> FittedClip {
+    fn with_extras(&self, source: &Model, clip: &Clip, moved: Clip, mut warnings: Vec<Warning>) -> FittedClip {
         let mut extras = self.extras_from(source, clip);
         let lost = listed(std::mem::take(&mut extras.lost).iter().map(String::as_str));
         if !lost.is_empty() {
-            warnings.push(format!("clip {} animates what {} lacks: {lost}", quoted(clip.name()), self.label()));
+            warnings.push(Warning::new(
+                WarningKind::LeftOut,
+                format!("clip {} animates what {} lacks: {lost}", quoted(clip.name()), self.label()),
+            ));
         }
         FittedClip { clip: moved, extras, warnings }
     }
@@ -103,7 +114,10 @@ impl Model {
             Error::new(ErrorKind::DifferentSkeleton, message)
         })?;
         let lost = listed(pairing.lost_joints().map(|joint| source.skeleton().joints()[joint].name.as_str()));
-        let warning = format!("clip {} moves joints that {} lacks: {lost}", quoted(clip.name()), self.label());
+        let warning = Warning::new(
+            WarningKind::LeftOut,
+            format!("clip {} moves joints that {} lacks: {lost}", quoted(clip.name()), self.label()),
+        );
         let moved = self.completed(Clip::new(clip.name(), tracks::transfer(&pairing)?)?);
         Ok(self.with_extras(source, clip, moved, if lost.is_empty() { Vec::new() } else { vec![warning] }))
     }

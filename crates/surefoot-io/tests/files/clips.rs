@@ -5,6 +5,8 @@ use surefoot_io::{ClipFile, ErrorKind, Mesh, Model, OpenOptions};
 
 use crate::support::*;
 
+use surefoot::{Warning, WarningKind};
+
 fn with_clips(names: &[&str]) -> Model {
     let clip = |name: &&str| Clip::new(*name, flailing(&person_skeleton(), 1).tracks().to_vec()).unwrap();
     Model::new(person_skeleton(), Vec::new(), names.iter().map(clip).collect()).unwrap()
@@ -92,7 +94,8 @@ fn joints_that_the_character_lacks_are_named() {
     let source = flailing_person();
     let target = changed(|joint| joint.name = joint.name.replace("LeftHand", "Hook"));
     let warnings = target.fit_clip(&source, &source.clips()[0]).unwrap().warnings;
-    assert_eq!(warnings, ["clip \"flail\" moves joints that the character lacks: \"LeftHand\""]);
+    let message = "clip \"flail\" moves joints that the character lacks: \"LeftHand\"";
+    assert_eq!(warnings, [Warning::new(WarningKind::LeftOut, message)]);
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn channel_of_an_unknown_property_is_named() {
         file.json["animations"][0]["channels"][0]["target"]["path"] = path;
         let model = file.model().unwrap();
         assert!(model.clips()[0].tracks().is_empty());
-        assert!(model.warnings()[0].ends_with(&format!("not played: {named}")), "{:?}", model.warnings());
+        assert!(model.warnings()[0].to_string().ends_with(&format!("not played: {named}")), "{:?}", model.warnings());
     }
 }
 

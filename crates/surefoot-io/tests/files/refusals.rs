@@ -147,7 +147,7 @@ fn links_to_a_server_are_never_followed() {
         refused(Model::open_with(&path, &OpenOptions::new().with_outside_files(true)), "on a network");
         file.textures(&[&link]);
         fs::write(&path, file.bytes()).unwrap();
-        assert!(Model::open(&path).unwrap().warnings()[0].contains("on a network"));
+        assert!(Model::open(&path).unwrap().warnings()[0].to_string().contains("on a network"));
     }
     assert_eq!(server.accept().unwrap_err().kind(), std::io::ErrorKind::WouldBlock);
 }
@@ -161,6 +161,8 @@ fn texture_that_is_missing_or_no_image_is_a_warning_and_is_not_copied() {
     fs::write(folder.path().join("model.gltf"), file.bytes()).unwrap();
     let model = Model::open(folder.path().join("model.gltf")).unwrap();
     let [not_image, missing] = model.warnings() else { panic!("{:?}", model.warnings()) };
+    assert_eq!([not_image.kind(), missing.kind()], [surefoot::WarningKind::LinkedFile; 2]);
+    let (not_image, missing) = (not_image.to_string(), missing.to_string());
     assert!(not_image.contains("is not a PNG") && missing.contains("is missing") && !missing.contains('\u{1b}'));
     assert!(!holds(&model.to_glb().unwrap(), SECRET));
 }

@@ -273,9 +273,9 @@ pub fn saved_weights(model: &Model) -> [Vec<f32>; 2] {
 
 /// Asserts that there is one warning for each of these, in order.
 #[track_caller]
-pub fn assert_warns(warnings: &[String], words: &[&str]) {
+pub fn assert_warns(warnings: &[surefoot::Warning], words: &[&str]) {
     assert!(
-        warnings.len() == words.len() && warnings.iter().zip(words).all(|(it, words)| it.contains(words)),
+        warnings.len() == words.len() && warnings.iter().zip(words).all(|(it, words)| it.to_string().contains(words)),
         "{warnings:?}"
     );
 }

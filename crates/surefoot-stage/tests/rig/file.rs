@@ -75,8 +75,8 @@ fn measurements_of_another_character_are_warned_of_where_there_is_no_mesh_to_mea
         Rig::from_json(child.skeleton(), CAST[0].rig.to_json())
             .unwrap()
             .warnings()
-            .concat()
-            .contains("measured on legs")
+            .iter()
+            .any(|it| it.kind() == surefoot::WarningKind::StaleMeasurements)
     );
 }
 

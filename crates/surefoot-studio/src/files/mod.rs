@@ -170,7 +170,7 @@ impl Files {
                 desk.clip = first;
             }
             Loaded::Level(site) => {
-                notice = [&[notice], site.level.warnings()].concat().join(". ");
+                site.level.warnings().iter().for_each(|warning| notice += &format!(". {warning}"));
                 desk.set_site(Some(*site));
             }
             Loaded::Rig(file) => {

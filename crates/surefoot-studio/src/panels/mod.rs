@@ -134,7 +134,7 @@ pub fn clips(ui: &mut Ui, desk: &mut Desk, files: &mut Files) {
 pub fn status(ui: &mut Ui, desk: &Desk, files: &Files, hint: &str) {
     let row = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
     ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
-        let warnings = &desk.character.warnings;
+        let warnings = desk.character.warnings.iter().map(ToString::to_string).collect::<Vec<_>>();
         if !warnings.is_empty() {
             let count = format!("{} file warning{}", warnings.len(), if warnings.len() == 1 { "" } else { "s" });
             ui.colored_label(theme::WARNING, count).on_hover_text(widgets::sentences(&warnings.join("\n")));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use surefoot::{Clip, Skeleton, Transform};
+use surefoot::{Clip, Skeleton, Transform, Warning};
 use surefoot_io::{ClipFile, Model, OpenOptions};
 use surefoot_stage::draw::Figure;
 use surefoot_stage::mannequin::{self, DEFAULT_HEIGHT};
@@ -27,7 +27,7 @@ pub struct Character {
     pub jump: Option<Clip>,
     /// The longest side of a box round it at rest, in its own units.
     pub size: f32,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -186,7 +186,7 @@ fn feet_that_hang_from_controls_are_found_and_stay_with_their_shins() {
         let creature = Sketch::new(seed).dinosaur();
         let rig = rig(&creature, &[creature.walk(1.0)]);
         assert_found(&rig, &creature, &format!("seed {seed}"));
-        assert_eq!(rig.warnings(), [""; 0]);
+        assert_eq!(rig.warnings(), []);
         let pose = standing(&creature, Vec3::new(0.2, 0.0, -0.25));
         for leg in &creature.legs {
             let [rest, posed] = [&[], &pose[..]].map(|pose| {
@@ -205,5 +205,10 @@ fn leg_whose_foot_the_clips_leave_behind_is_left_as_animated_with_a_warning() {
     let tracks = walk.tracks().iter().filter(|track| track.joint != lost).cloned().collect();
     let rig = rig(&creature, &[Clip::new("walk", tracks).unwrap()]);
     assert_eq!(rig.legs().collect::<Vec<_>>(), creature.legs[1..]);
-    assert!(rig.warnings().concat().contains(&creature.skeleton.joints()[lost].name), "{:?}", rig.warnings());
+    assert!(
+        rig.warnings().iter().any(|it| it.kind() == surefoot::WarningKind::Legs
+            && it.to_string().contains(&creature.skeleton.joints()[lost].name)),
+        "{:?}",
+        rig.warnings()
+    );
 }

@@ -45,7 +45,7 @@ fn assert_is_kept(given: &Value, written: &Value, place: &str) {
 fn a_rig_loads_whole() {
     let rig = rig();
     assert_is_kept(&parse(&fixture("full.rig.json")), &parse(&rig.to_json()), "");
-    assert_eq!(rig.warnings(), [""; 0]);
+    assert_eq!(rig.warnings(), []);
     assert!((rig.leg_length() - 0.84).abs() < 1e-3);
     let velocity = rig.clip_velocity(rig.find_clip("walk").unwrap()).unwrap();
     assert!(velocity.distance(Vec3::Z * 1.1655) < 1e-3, "{velocity:?}");

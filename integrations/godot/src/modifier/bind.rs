@@ -183,7 +183,7 @@ fn check_threads(skeleton: &Gd<Skeleton3D>) -> Result<(), &'static str> {
 
 fn flaws_of(character: &Character) -> Vec<String> {
     let (kind, mut flaws) = (&character.kind, character.kind.refusals.clone());
-    flaws.extend(kind.rig.warnings());
+    flaws.extend(kind.rig.warnings().iter().map(ToString::to_string));
     if character.state.weight(Weight::Feet) > 0.0 {
         match kind.rig.require_legs() {
             Err(fault) => flaws.push(format!("{fault}\nIf it has no feet, set feet/weight to 0.")),

@@ -1,7 +1,7 @@
 //! A page for each behaviour. The table of named parameters gives its rows, and their order.
 
 use eframe::egui::Ui;
-use surefoot::{Parameter, Side, Value};
+use surefoot::{Parameter, Side, Value, Warning, WarningKind};
 
 use super::fields::Field;
 use super::rehearsal::Rehearsal;
@@ -74,10 +74,10 @@ impl Inspector {
 
     fn warnings(&self, desk: &Desk) -> Vec<String> {
         let rig = &desk.rig;
-        let about = |warning: &str| match () {
-            () if warning.contains("hands.") => Tab::Hands,
-            () if warning.starts_with("the gaze") => Tab::Gaze,
-            () => Tab::Feet,
+        let about = |warning: &Warning| match warning.kind() {
+            WarningKind::Arms => Tab::Hands,
+            WarningKind::Gaze => Tab::Gaze,
+            _ => Tab::Feet,
         };
         let lacking = match self.tab {
             Tab::Feet => rig.require_legs().err().map(|_| "No legs were found. Name them on the Body page."),
@@ -88,7 +88,7 @@ impl Inspector {
             _ => None,
         };
         let own = rig.warnings().into_iter().filter(|warning| about(warning) == self.tab && lacking.is_none());
-        own.chain(lacking.map(str::to_owned)).collect()
+        own.map(|warning| warning.to_string()).chain(lacking.map(str::to_owned)).collect()
     }
 
     fn page(&self, ui: &mut Ui, desk: &mut Desk, rehearsal: &Rehearsal) {

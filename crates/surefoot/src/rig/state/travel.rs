@@ -1,10 +1,8 @@
 //! What a character remembers of its root motion.
 
-use crate::frame::{MAX_CLIPS, Playing};
+use crate::frame::{ClipIndex, MAX_CLIPS, Playing};
 use crate::math::{Lane, Vec3};
 use crate::warp::{Warp, WarpStatus};
-
-use crate::frame::ClipIndex;
 
 /// What one character remembers of its root motion.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

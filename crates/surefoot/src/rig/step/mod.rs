@@ -16,14 +16,12 @@ use super::Rig;
 use super::clip_weights::clip_factor;
 use super::state::State;
 use crate::feet::Footstep;
-use crate::frame::Frame;
+use crate::frame::{ClipIndex, Frame};
 use crate::gaze::Weapon;
 use crate::hands::Hand;
 use crate::math::{MAX_LANES, Transform, Width, all_finite};
 use crate::prefetch::prefetch;
 use crate::world::World;
-
-use crate::frame::ClipIndex;
 
 impl Rig {
     /// Puts back the joints that the last step wrote. Call it before animating: an engine does not rewrite joints
