@@ -114,7 +114,7 @@ pub use error::{Error, ErrorKind};
 pub use feet::{FeetMode, FeetReport, FeetSettings, Pace};
 pub use frame::Frame;
 pub use gaze::{GazeJoint, GazeSettings, Weapon};
-pub use hands::{HandSettings, HandsSettings, Interaction};
+pub use hands::{ArmSettings, HandsSettings, Interaction};
 pub use line::{Line, LineKind};
 pub use math::{Quat, Transform, Vec3};
 pub use near::{Goal, Grip};

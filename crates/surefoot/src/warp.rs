@@ -3,7 +3,7 @@
 use crate::clip::{Clip, Place};
 use crate::math::scalar::atan2;
 use crate::math::{Affine, Lane, Quat, Vec3, angle_about};
-use crate::near::Bearings;
+use crate::near::RestAxes;
 use crate::skeleton::Skeleton;
 
 // Lengths are in legs.
@@ -51,7 +51,7 @@ pub enum WarpStatus {
 /// One frame of a warp.
 pub(crate) struct Passage<'a> {
     pub skeleton: &'a Skeleton,
-    pub bearings: &'a Bearings,
+    pub rest_axes: &'a RestAxes,
     /// In place.
     pub clip: &'a Clip,
     pub model_from_world: Affine,
@@ -117,7 +117,7 @@ impl Warp {
     /// Each frame takes its share of what is still wrong, so the target may move and the host may hold the root back.
     /// `None` outside the span.
     pub(crate) fn bend(&self, passage: &Passage<'_>) -> Option<Warped> {
-        let &Passage { clip, times: [before, now], blended, bearings: &Bearings { up, size, .. }, .. } = passage;
+        let &Passage { clip, times: [before, now], blended, rest_axes: &RestAxes { up, size, .. }, .. } = passage;
         let (motion, end) = (clip.root_motion()?, self.span[1].at_most(clip.duration()));
         if now <= self.span[0] || before >= end || now <= before {
             return None;
@@ -154,7 +154,7 @@ impl Warp {
 
     /// The turn that is wanted beyond the clip's `own`, the travel over which to make it, and where the root must end.
     fn aim(&self, passage: &Passage<'_>, own: Place, end: f32, left: f32) -> (f32, f32, Vec3) {
-        let &Passage { skeleton, clip, model_from_world, bearings: &Bearings { up, facing, size }, .. } = passage;
+        let &Passage { skeleton, clip, model_from_world, rest_axes: &RestAxes { up, facing, size }, .. } = passage;
         let part = self.joint.map_or(Vec3::ZERO, |joint| clip.position_of(skeleton, joint, end));
         let (target, ending) = (model_from_world.transform_point(self.target), own.transform(up));
         let (from, to) = (ending.transform_point(part).across(up), target.across(up));

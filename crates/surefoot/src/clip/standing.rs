@@ -28,10 +28,6 @@ const NEVER_FLAT: [f32; 2] = [0.28, 0.5];
 const ANKLE_HEIGHTS: [f32; 2] = [0.04, 0.2];
 
 const TRUNK: [Part; 6] = [Part::Hips, Part::Spine, Part::Chest, Part::UpperChest, Part::Neck, Part::Head];
-const LEGS: [[Part; 4]; 2] = [
-    [Part::LeftUpperLeg, Part::LeftLowerLeg, Part::LeftFoot, Part::LeftToes],
-    [Part::RightUpperLeg, Part::RightLowerLeg, Part::RightFoot, Part::RightToes],
-];
 const ARMS: [[Part; 4]; 2] = [
     [Part::LeftUpperArm, Part::LeftLowerArm, Part::LeftHand, Part::LeftShoulder],
     [Part::RightUpperArm, Part::RightLowerArm, Part::RightHand, Part::RightShoulder],
@@ -48,15 +44,15 @@ impl Skeleton {
             return None;
         }
         let (frames, is_square) = (stance.frames(clip), stance.has_square_axes());
-        let hip_line = stance.across(&frames[0], LEGS.map(|leg| leg[0]));
+        let hip_line = stance.across(&frames[0], Part::LEGS.map(|leg| leg[0]));
         let heading = (atan2(-hip_line.z, hip_line.x) / FRAC_PI_2).round() * FRAC_PI_2;
         stance.pose = mean(&frames);
         stance.straighten_trunk(is_square);
         for (side, outward) in [Vec3::X, -Vec3::X].into_iter().enumerate() {
             stance.straighten_arm(ARMS[side], outward, &frames, is_square);
-            stance.straighten_limb(LEGS[side], -Vec3::Y, -Vec3::Z, &frames, is_square);
+            stance.straighten_limb(Part::LEGS[side], -Vec3::Y, -Vec3::Z, &frames, is_square);
         }
-        let ankle = LEGS.map(|leg| stance.lay_flat(leg, &frames, None)).iter().sum::<f32>() / 2.0;
+        let ankle = Part::LEGS.map(|leg| stance.lay_flat(leg, &frames, None)).iter().sum::<f32>() / 2.0;
         // A pose that is made of a clip's frames faces as they do.
         stance.turn(Part::Hips, Quat::from_axis_angle(Vec3::Y, if is_square { 0.0 } else { heading }));
         stance.put_over_origin(ankle);
@@ -67,7 +63,7 @@ impl Skeleton {
     pub(crate) fn flat_footed(&self, humanoid: &Humanoid, clip: &Clip) -> Self {
         let flattened = Stance::new(self, humanoid).and_then(|mut stance| {
             let (frames, axes) = (stance.frames(clip), (humanoid.up(self), humanoid.facing(self)));
-            LEGS.into_iter().for_each(|leg| _ = stance.lay_flat(leg, &frames, Some(axes)));
+            Part::LEGS.into_iter().for_each(|leg| _ = stance.lay_flat(leg, &frames, Some(axes)));
             stance.into_skeleton()
         });
         flattened.unwrap_or_else(|| self.clone())
@@ -85,10 +81,10 @@ struct Stance<'a> {
 impl<'a> Stance<'a> {
     fn new(skeleton: &'a Skeleton, humanoid: &'a Humanoid) -> Option<Self> {
         humanoid.check(skeleton).ok()?;
-        let mut needed = LEGS.iter().flat_map(|leg| &leg[..3]).chain([&Part::Hips]);
+        let mut needed = Part::LEGS.iter().flat_map(|leg| &leg[..3]).chain([&Part::Hips]);
         needed.try_for_each(|&part| humanoid.joint(part).map(drop))?;
         let stance = Self { skeleton, humanoid, pose: skeleton.rest_pose(), leg_length: 0.0 };
-        let leg_length = stance.length_of(LEGS[0]);
+        let leg_length = stance.length_of(Part::LEGS[0]);
         leg_length.is_normal().then_some(Self { leg_length, ..stance })
     }
 
@@ -125,14 +121,14 @@ impl<'a> Stance<'a> {
     }
 
     fn stands(&self) -> bool {
-        let left = direction(self.across(&[], LEGS.map(|leg| leg[0])));
+        let left = direction(self.across(&[], Part::LEGS.map(|leg| leg[0])));
         let spans = |limbs: [[Part; 4]; 2]| limbs.map(|limb| self.between(&[], limb[0], limb[2]));
         let is_mirrored = |[ours, theirs]: [Vec3; 2], uneven: f32| {
             (direction(ours) - direction(theirs)).across(left).length() <= uneven
         };
-        let (legs, top) = (spans(LEGS), TRUNK.into_iter().rfind(|&part| self.humanoid.joint(part).is_some()));
+        let (legs, top) = (spans(Part::LEGS), TRUNK.into_iter().rfind(|&part| self.humanoid.joint(part).is_some()));
         let trunk = top.map_or(Vec3::ZERO, |top| direction(self.between(&[], Part::Hips, top)));
-        (0..2).all(|side| legs[side].length() > STRAIGHT_LEG * self.length_of(LEGS[side]))
+        (0..2).all(|side| legs[side].length() > STRAIGHT_LEG * self.length_of(Part::LEGS[side]))
             && (trunk == Vec3::ZERO || -trunk.dot(direction(legs[0] + legs[1])) > UPRIGHT)
             && is_mirrored(legs, UNEVEN[0])
             && is_mirrored(spans(ARMS), UNEVEN[1])
@@ -145,7 +141,7 @@ impl<'a> Stance<'a> {
     }
 
     fn has_aligned_bones(&self) -> bool {
-        LEGS.iter().all(|leg| {
+        Part::LEGS.iter().all(|leg| {
             let bone = direction(self.between(&self.pose, leg[0], leg[1]));
             self.axis_nearest(leg[0], bone).dot(bone) > ALONG_AXIS
         })
@@ -195,7 +191,7 @@ impl<'a> Stance<'a> {
                 self.swing(part, bone, Vec3::Y);
             }
             let pairs = match part {
-                Part::Hips => vec![LEGS.map(|leg| leg[0])],
+                Part::Hips => vec![Part::LEGS.map(|leg| leg[0])],
                 _ if Some(part) == chest => vec![ARMS.map(|arm| arm[3]), ARMS.map(|arm| arm[0])],
                 _ => Vec::new(),
             };
@@ -290,7 +286,8 @@ impl<'a> Stance<'a> {
 
     fn put_over_origin(&mut self, ankle_height: f32) {
         let Some(hips) = self.humanoid.joint(Part::Hips) else { return };
-        let drop = LEGS.map(|leg| -self.between(&self.pose, Part::Hips, leg[2]).y).into_iter().fold(0.0, f32::at_least);
+        let drop =
+            Part::LEGS.map(|leg| -self.between(&self.pose, Part::Hips, leg[2]).y).into_iter().fold(0.0, f32::at_least);
         let ankle_height =
             (ankle_height / self.leg_length).within(ANKLE_HEIGHTS[0], ANKLE_HEIGHTS[1]) * self.leg_length;
         self.pose[hips].translation = self.above(hips).inverse().transform_point(Vec3::Y * (drop + ankle_height));

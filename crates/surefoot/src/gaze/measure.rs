@@ -7,7 +7,7 @@ use crate::error::ErrorKind;
 use crate::fault::{Fault, Locate};
 use crate::math::{Lane, Vec3};
 use crate::names::simplified;
-use crate::near::Bearings;
+use crate::near::RestAxes;
 use crate::skeleton::{Humanoid, Part, Skeleton};
 
 /// The share of a turn that the spine takes between its joints, and the greatest angle that they add up to.
@@ -25,7 +25,7 @@ impl GazeSettings {
         &mut self,
         skeleton: &Skeleton,
         humanoid: Option<&Humanoid>,
-        bearings: &Bearings,
+        rest_axes: &RestAxes,
         planted: &[usize],
     ) -> Result<(), Fault> {
         let part = |part| humanoid.and_then(|humanoid| humanoid.joint(part));
@@ -37,8 +37,8 @@ impl GazeSettings {
         if let Some(aimer) = self.find_aimer(skeleton)? {
             let to_local = skeleton.model_affine(&[], aimer).inverse();
             let local = |axis: Vec3| to_local.transform_vector(axis).normalize_or(axis);
-            let forward = self.forward.get_or_insert(local(bearings.facing)).normalize_or(Vec3::Z);
-            self.up.get_or_insert(local(bearings.up).across(forward).normalize_or(forward.any_perpendicular()));
+            let forward = self.forward.get_or_insert(local(rest_axes.facing)).normalize_or(Vec3::Z);
+            self.up.get_or_insert(local(rest_axes.up).across(forward).normalize_or(forward.any_perpendicular()));
         }
         Ok(())
     }
@@ -113,7 +113,7 @@ impl Gaze {
     }
 
     /// `settings` have been measured. `None` if there is nothing to aim.
-    pub fn new(skeleton: &Skeleton, settings: &GazeSettings, bearings: &Bearings) -> Result<Option<Self>, Fault> {
+    pub fn new(skeleton: &Skeleton, settings: &GazeSettings, rest_axes: &RestAxes) -> Result<Option<Self>, Fault> {
         let (links, eyes) = (links(skeleton, &settings.joints, "joints")?, links(skeleton, &settings.eyes, "eyes")?);
         let (Some(aimer), Some(forward), Some(up)) = (settings.find_aimer(skeleton)?, settings.forward, settings.up)
         else {
@@ -134,7 +134,7 @@ impl Gaze {
         }
         let forward = forward.normalize_or(Vec3::Z);
         let eye = |link: Link| {
-            let forward = skeleton.model_affine(&[], link.joint).inverse().transform_vector(bearings.facing);
+            let forward = skeleton.model_affine(&[], link.joint).inverse().transform_vector(rest_axes.facing);
             Eye { link, forward }
         };
         Ok(Some(Self {

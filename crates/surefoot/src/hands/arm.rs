@@ -5,7 +5,7 @@ use core::f32::consts::PI;
 use super::finger::Finger;
 use crate::math::scalar::{atan2, soft_excess};
 use crate::math::{Affine, Lane, Quat, Transform, Vec3, limited, pointing, reoriented};
-use crate::near::{Sought, Space};
+use crate::near::{SmoothedGoal, Space};
 use crate::solvers::TwoBone;
 
 /// An arm never locks: it stops at the first share of its length, and eases into that over the second on each side.
@@ -121,18 +121,18 @@ impl Arm {
     }
 
     /// Solves the whole way and then blends each joint back, so that a hand travels in an arc and never flips.
-    pub(super) fn reach(&self, sought: &Sought, space: &Space<'_>, pose: &mut [Transform]) {
+    pub(super) fn reach(&self, smoothed: &SmoothedGoal, space: &Space<'_>, pose: &mut [Transform]) {
         let animated = self.bones().map(|joint| pose[joint].rotation);
-        self.lead_with_shoulder(sought.position, space, pose);
-        self.solve(sought, space, pose);
-        if sought.weight < 1.0 {
+        self.lead_with_shoulder(smoothed.position, space, pose);
+        self.solve(smoothed, space, pose);
+        if smoothed.weight < 1.0 {
             let solved = self.bones().map(|joint| pose[joint].rotation);
             for ((joint, animated), solved) in self.bones().into_iter().zip(animated).zip(solved) {
-                pose[joint].rotation = animated.slerp(solved, sought.weight);
+                pose[joint].rotation = animated.slerp(solved, smoothed.weight);
             }
         }
         // The fingers are open well before the hand arrives.
-        let openness = sought.openness * sought.weight * (2.0 - sought.weight);
+        let openness = smoothed.openness * smoothed.weight * (2.0 - smoothed.weight);
         for &(joint, open) in self.open.iter().filter(|_| openness > 0.0) {
             pose[joint].rotation = pose[joint].rotation.nlerp(open, openness);
         }
@@ -151,11 +151,12 @@ impl Arm {
         pose[clavicle].rotation = (parent.localize_turn(turn) * pose[clavicle].rotation).normalize();
     }
 
-    fn solve(&self, sought: &Sought, space: &Space<'_>, pose: &mut [Transform]) {
+    fn solve(&self, smoothed: &SmoothedGoal, space: &Space<'_>, pose: &mut [Transform]) {
         let to_chest = space.above(pose, self.upper).inverse();
-        let point = to_chest.transform_point(sought.position);
-        let pole = sought.pole.map(|(pole, weight)| (to_chest.transform_point(pole), weight));
-        let orientation = sought.orientation.map(|(orientation, weight)| (reoriented(&to_chest, orientation), weight));
+        let point = to_chest.transform_point(smoothed.position);
+        let pole = smoothed.pole.map(|(pole, weight)| (to_chest.transform_point(pole), weight));
+        let orientation =
+            smoothed.orientation.map(|(orientation, weight)| (reoriented(&to_chest, orientation), weight));
 
         let (animated, hand) = (self.bones().map(|joint| pose[joint]), space.through(pose, self.upper, self.hand));
         let turn = orientation.map(|(orientation, _)| orientation * reoriented(&hand, self.palm_axes).inverse());
@@ -167,7 +168,7 @@ impl Arm {
         let length = shoulder.distance(elbow) + elbow.distance(wrist);
         // An elbow snaps as the arm straightens, so a hand in a hurry eases into that sooner.
         let easing = FULL_STRETCH[1] * length
-            + (2.0 * to_chest.transform_vector(space.up).length() * sought.pace).at_most(0.4 * length);
+            + (2.0 * to_chest.transform_vector(space.up).length() * smoothed.pace).at_most(0.4 * length);
         for _ in 0..TRIES {
             self.bones().into_iter().zip(animated).for_each(|(joint, animated)| pose[joint] = animated);
             let line = point - to_palm - shoulder;
@@ -256,17 +257,17 @@ impl Arm {
     }
 
     /// Draws back a hand that is on its way to a wall, and would otherwise put its fingers through it.
-    pub(super) fn keep_clear(&self, sought: &Sought, normal: Vec3, space: &Space<'_>, pose: &mut [Transform]) {
+    pub(super) fn keep_clear(&self, smoothed: &SmoothedGoal, normal: Vec3, space: &Space<'_>, pose: &mut [Transform]) {
         let length = self.stance(space, pose).length;
         let (chest, hand) = (space.above(pose, self.upper), space.through(pose, self.upper, self.hand));
         let along = self.palm_axes * Vec3::Y;
         let fingertips = self.palm + along * (self.palm.dot(along) * (FINGERTIPS - 1.0));
-        let depth = |point: Vec3| (sought.position - chest.transform_point(hand.transform_point(point))).dot(normal);
-        let (left, [palm, tips]) = (1.0 - sought.weight, [self.palm, fingertips].map(depth));
+        let depth = |point: Vec3| (smoothed.position - chest.transform_point(hand.transform_point(point))).dot(normal);
+        let (left, [palm, tips]) = (1.0 - smoothed.weight, [self.palm, fingertips].map(depth));
         let band = CLEARANCE * length * left;
         let deepest = palm + soft_excess(tips - palm, band);
         // At the very end the hand lies as it was solved, even if its wrist holds it askew.
-        let push = soft_excess(deepest, band) * (4.0 * sought.weight).eased() * (200.0 * left).eased();
+        let push = soft_excess(deepest, band) * (4.0 * smoothed.weight).eased() * (200.0 * left).eased();
         if push > 0.0 {
             self.bend(hand.origin + chest.inverse().transform_vector(normal * push), None, 0.0, space, pose);
             pose[self.hand].rotation = self.hand_rotation(reoriented(&hand, self.palm_axes), space, pose);

@@ -1,9 +1,9 @@
 //! One hand's dealings with walls: noticing one, gliding along it, staying planted on it and letting go.
 //! Points are in near space, and the constants' lengths are in arm lengths.
 
-use super::search::{Search, Spot};
+use super::search::{Search, WallContact};
 use crate::math::{Ease, Lane, Quat, Transform, Vec3, angle_about, closed_share, pointing, smoothed_rate};
-use crate::near::{Sought, Space};
+use crate::near::{SmoothedGoal, Space};
 use crate::world::World;
 
 /// A hand is all but there after this many half-lives, so that is how early it sets out.
@@ -19,7 +19,7 @@ const SLACK: f32 = 0.3;
 const SLACK_AHEAD: f32 = 0.15;
 /// It also moves on once it is this many radians outside its arc.
 const OUTSIDE_ARC: f32 = 0.7;
-/// A gliding hand is planted once it is this near to its spot, and the wall passes slower than this.
+/// A gliding hand is planted once it is this near to its contact, and the wall passes slower than this.
 const SETTLED: f32 = 0.03;
 const SETTLED_SPEED: f32 = 0.35;
 const GLIDE_LIFT: f32 = 0.02;
@@ -47,7 +47,7 @@ enum Phase {
 pub(crate) struct Brace {
     phase: Phase,
     /// On a real surface, unless the hand is on its way back.
-    spot: Spot,
+    contact: WallContact,
     /// Where that surface last was in world space, if it can move.
     carrier: Option<Transform>,
     /// Seconds for which a wall has been in sight.
@@ -62,7 +62,7 @@ pub(crate) struct Brace {
     grip: Ease<f32>,
     /// From 0, where the hand goes with the surface, to 1, where it goes with the body.
     ride: f32,
-    /// What is shown, less the spot's point and normal.
+    /// What is shown, less the contact's point and normal.
     slip: Ease<Vec3>,
     tilt: Ease<Vec3>,
     lift: Ease<f32>,
@@ -82,9 +82,9 @@ impl Brace {
     }
 
     /// Where the hand is on a wall, if it has arrived.
-    pub fn contact(&self, arm_length: f32) -> Option<Spot> {
-        let is_near = self.spot.point.distance(self.shoulder) < (1.0 + 2.0 * HOLD_ON) * arm_length;
-        (self.phase != Phase::Away && self.grip.value() > 0.97 && is_near).then_some(self.spot)
+    pub fn contact(&self, arm_length: f32) -> Option<WallContact> {
+        let is_near = self.contact.point.distance(self.shoulder) < (1.0 + 2.0 * HOLD_ON) * arm_length;
+        (self.phase != Phase::Away && self.grip.value() > 0.97 && is_near).then_some(self.contact)
     }
 
     /// Whether it has a wall in sight, or is still on its way back from one.
@@ -98,7 +98,7 @@ impl Brace {
         is_allowed: bool,
         is_in_use: bool,
         search: &mut Search<'_>,
-    ) -> Option<(Sought, Vec3)> {
+    ) -> Option<(SmoothedGoal, Vec3)> {
         let (space, length) = (search.space, search.stance.length);
         if space.motion.is_first {
             *self = Self::default();
@@ -127,38 +127,38 @@ impl Brace {
         self.lift.fade(is_free, space.motion.is_first, RIDE_HALF_LIFE, space.dt);
         self.slip.decay(1e-5 * length, GLIDE_HALF_LIFE, space.dt);
         self.tilt.decay(1e-4, GLIDE_HALF_LIFE, space.dt);
-        (weight > 0.0).then(|| self.sought(search))
+        (weight > 0.0).then(|| self.smoothed(search))
     }
 
-    /// Brings the spot into this frame, with its surface. What is shown goes partly with the body instead.
+    /// Brings the contact into this frame, with its surface. What is shown goes partly with the body instead.
     fn carry(&mut self, search: &Search<'_>) {
-        let (space, shoulder, before) = (search.space, search.stance.shoulder, self.spot);
+        let (space, shoulder, before) = (search.space, search.stance.shoulder, self.contact);
         let (turn, travel) = self.surface_motion(search.world, space);
-        self.spot.point += travel - space.motion.moved;
-        self.spot.normal = (turn * before.normal).normalize_or(before.normal);
+        self.contact.point += travel - space.motion.moved;
+        self.contact.normal = (turn * before.normal).normalize_or(before.normal);
 
         self.drift =
             smoothed_rate(self.drift, (space.motion.moved - travel).across(space.up), DRIFT_HALF_LIFE, space.dt);
-        let with_body = shoulder + space.motion.turned * (before.point - self.shoulder) - self.spot.point;
+        let with_body = shoulder + space.motion.turned * (before.point - self.shoulder) - self.contact.point;
         self.travel += shoulder - self.shoulder + space.motion.moved;
-        self.strayed += with_body.across(self.spot.normal);
+        self.strayed += with_body.across(self.contact.normal);
         if self.phase == Phase::Away {
-            self.spot.point += with_body * self.ride;
-            self.spot.normal = self.spot.normal.lerp(space.motion.turned * before.normal, self.ride);
+            self.contact.point += with_body * self.ride;
+            self.contact.normal = self.contact.normal.lerp(space.motion.turned * before.normal, self.ride);
         } else {
-            self.slip.shift(with_body.across(self.spot.normal) * self.ride);
+            self.slip.shift(with_body.across(self.contact.normal) * self.ride);
         }
     }
 
-    /// How the surface has turned since the last frame, and how far that has moved the spot in the world.
+    /// How the surface has turned since the last frame, and how far that has moved the contact in the world.
     fn surface_motion(&mut self, world: &dyn World, space: &Space<'_>) -> (Quat, Vec3) {
         let before = self.carrier;
-        self.carrier = before.and_then(|_| world.surface_transform(self.spot.surface)).filter(Transform::is_finite);
+        self.carrier = before.and_then(|_| world.surface_transform(self.contact.surface)).filter(Transform::is_finite);
         let Some((before, now)) = before.zip(self.carrier).filter(|(before, now)| before != now) else {
             return Default::default();
         };
         let turn = (now.rotation * before.rotation.inverse()).normalize();
-        let lever = self.spot.point - space.motion.moved - (before.translation - space.origin);
+        let lever = self.contact.point - space.motion.moved - (before.translation - space.origin);
         let travel = turn * lever - lever + (now.translation - before.translation);
         // A surface that is teleported leaves the hand behind.
         if travel.length() < space.size + 2.0 * space.motion.moved.length() {
@@ -171,20 +171,21 @@ impl Brace {
     /// Keeps a planted hand where it is, for as long as that is comfortable and there is a wall under it.
     fn stay(&mut self, search: &mut Search<'_>) -> bool {
         let (space, settings, length) = (search.space, search.settings, search.stance.length);
-        let line = self.spot.point - search.centre();
+        let line = self.contact.point - search.centre();
         let axis = space.forward.cross(search.stance.outward);
         let is_in_arc =
             (angle_about(axis, space.forward, line) - 0.5 * settings.arc).abs() < 0.5 * settings.arc + OUTSIDE_ARC;
-        let is_in_reach = line.length() < (settings.reach + HOLD_ON) * length && line.dot(self.spot.normal) < 0.0;
+        let is_in_reach = line.length() < (settings.reach + HOLD_ON) * length && line.dot(self.contact.normal) < 0.0;
         // A door that swings away takes the hand with it. Only the body's own going uproots the hand.
-        let soon = self.drift.across(self.spot.normal) * SLACK_AHEAD;
+        let soon = self.drift.across(self.contact.normal) * SLACK_AHEAD;
         let has_left = (self.strayed + soon).length().at_most((self.travel + soon).length()) > SLACK * length;
-        let Some(real) = (is_in_arc && is_in_reach && !has_left).then(|| search.confirm(&self.spot)).flatten() else {
+        let Some(real) = (is_in_arc && is_in_reach && !has_left).then(|| search.confirm(&self.contact)).flatten()
+        else {
             return false;
         };
         // Only the depth is taken, since rounding would walk the point along the wall.
-        let point = self.spot.point + real.normal * (real.point - self.spot.point).dot(real.normal);
-        self.move_to(Spot { point, ..real }, search.world);
+        let point = self.contact.point + real.normal * (real.point - self.contact.point).dot(real.normal);
+        self.move_to(WallContact { point, ..real }, search.world);
         true
     }
 
@@ -192,7 +193,7 @@ impl Brace {
         let (space, settings, length) = (search.space, search.settings, search.stance.length);
         let is_out = self.phase != Phase::Away;
         let is_about = space.motion.is_first || self.seen.is_some() || self.scout(search);
-        let Some(found) = is_about.then(|| search.sweep(is_out.then_some(&self.spot))).flatten() else {
+        let Some(found) = is_about.then(|| search.sweep(is_out.then_some(&self.contact))).flatten() else {
             return self.look_away();
         };
         if self.seen.is_none() {
@@ -223,36 +224,36 @@ impl Brace {
         })
     }
 
-    /// Takes another spot, with no change yet in what is shown.
-    fn move_to(&mut self, spot: Spot, world: &dyn World) {
+    /// Takes another contact, with no change yet in what is shown.
+    fn move_to(&mut self, contact: WallContact, world: &dyn World) {
         if self.is_awake() {
-            self.slip.shift(self.spot.point - spot.point);
-            self.tilt.shift(self.spot.normal - spot.normal);
+            self.slip.shift(self.contact.point - contact.point);
+            self.tilt.shift(self.contact.normal - contact.normal);
         } else {
             (self.slip, self.tilt) = Default::default();
         }
-        (self.spot, self.carrier) = (spot, world.surface_transform(spot.surface).filter(Transform::is_finite));
+        (self.contact, self.carrier) = (contact, world.surface_transform(contact.surface).filter(Transform::is_finite));
     }
 
     fn has_settled(&self, length: f32) -> bool {
         self.grip.value() > 0.8
             && self.slip.value().length() < SETTLED * length
-            && self.drift.across(self.spot.normal).length() < SETTLED_SPEED * length
+            && self.drift.across(self.contact.normal).length() < SETTLED_SPEED * length
     }
 
-    fn sought(&self, search: &Search<'_>) -> (Sought, Vec3) {
+    fn smoothed(&self, search: &Search<'_>) -> (SmoothedGoal, Vec3) {
         let (space, stance) = (search.space, search.stance);
-        let normal = (self.spot.normal + self.tilt.value()).normalize_or(self.spot.normal);
+        let normal = (self.contact.normal + self.tilt.value()).normalize_or(self.contact.normal);
         let gap = (search.settings.offset + GLIDE_LIFT * self.lift.value()) * stance.length;
         let elbow = stance.outward.across(normal) * ELBOW[0] + normal * ELBOW[1] - space.up;
-        let sought = Sought {
-            position: self.spot.point + self.slip.value() + normal * gap,
+        let smoothed = SmoothedGoal {
+            position: self.contact.point + self.slip.value() + normal * gap,
             orientation: Some((pointing(-normal, space.up), 1.0)),
             pole: Some((stance.shoulder + elbow * stance.length, 1.0)),
             openness: 1.0,
             pace: self.slip.pace(),
             weight: self.grip.value(),
         };
-        (sought, normal)
+        (smoothed, normal)
     }
 }

@@ -1,23 +1,23 @@
 //! Finding an arm's joints.
 
 use super::arm::Arm;
-use super::flank::{ARMS, Flank};
-use super::palm::Survey;
-use super::settings::{HandSettings, HandsSettings};
+use super::body_side::BodySide;
+use super::palm::HandMeasurer;
+use super::settings::{ArmSettings, HandsSettings};
 use crate::error::ErrorKind;
 use crate::fault::{Fault, Locate};
 use crate::math::{Vec3, pointing};
-use crate::skeleton::{Side, SkinPoint};
+use crate::skeleton::{Part, Side, SkinPoint};
 
-impl HandSettings {
+impl ArmSettings {
     /// Fills in whatever was not given, if there is such an arm.
-    pub(crate) fn measure(&mut self, flank: Flank<'_>, skin: &[SkinPoint]) -> Result<(), Fault> {
+    pub(crate) fn measure(&mut self, body_side: BodySide<'_>, skin: &[SkinPoint]) -> Result<(), Fault> {
         let is_whole = self.forward.and(self.up).and(self.palm).is_some()
             && self.fingers.is_some()
             && self.pads.is_some()
             && self.holds_prop.is_some();
-        if let Some(joints) = flank.joints(self)?.filter(|_| !is_whole) {
-            Survey::new(flank, joints, skin).fill(self);
+        if let Some(joints) = body_side.joints(self)?.filter(|_| !is_whole) {
+            HandMeasurer::new(body_side, joints, skin).fill(self);
         }
         Ok(())
     }
@@ -34,10 +34,10 @@ impl HandSettings {
 
 impl Arm {
     /// `settings` have been measured. `None` if this side has no arm with an elbow and a hand.
-    pub fn new(flank: Flank<'_>, settings: &HandsSettings) -> Result<Option<Self>, Fault> {
-        let (Flank { skeleton, bearings, side, .. }, given) = (flank, settings.hand(flank.side));
+    pub fn new(body_side: BodySide<'_>, settings: &HandsSettings) -> Result<Option<Self>, Fault> {
+        let (BodySide { skeleton, rest_axes, side, .. }, given) = (body_side, settings.hand(body_side.side));
         let (Some(joints), Some(forward), Some(up), Some(palm)) =
-            (flank.joints(given)?, given.forward, given.up, given.palm)
+            (body_side.joints(given)?, given.forward, given.up, given.palm)
         else {
             return Ok(None);
         };
@@ -56,7 +56,8 @@ impl Arm {
             }
             open.push((joint, rotation.normalize()));
         }
-        let clavicle = flank.part(ARMS[side][0]).filter(|&joint| joint != upper && skeleton.is_under(upper, joint));
+        let clavicle =
+            body_side.part(Part::ARMS[side][0]).filter(|&joint| joint != upper && skeleton.is_under(upper, joint));
         let to_chest = skeleton.joints()[upper].parent.map(|parent| skeleton.model_affine(&[], parent).inverse());
         let palm_axes = pointing(-up.across(forward.normalize_or(forward)), forward);
         Ok(Some(Self {
@@ -64,12 +65,12 @@ impl Arm {
             upper,
             lower,
             hand,
-            outward: flank.outward(joints),
-            chest_up: to_chest.unwrap_or_default().transform_vector(bearings.up),
-            elbow_side: skeleton.model_affine(&[], upper).inverse().transform_vector(elbow_side(flank, joints)),
+            outward: body_side.outward(joints),
+            chest_up: to_chest.unwrap_or_default().transform_vector(rest_axes.up),
+            elbow_side: skeleton.model_affine(&[], upper).inverse().transform_vector(elbow_side(body_side, joints)),
             palm,
             palm_axes,
-            fingers: flank.padded_fingers(given, hand, palm_axes, &open)?,
+            fingers: body_side.padded_fingers(given, hand, palm_axes, &open)?,
             holds_prop: given.holds_prop == Some(true),
             open,
             max_wrist: settings.max_wrist,
@@ -78,10 +79,11 @@ impl Arm {
 }
 
 /// Where the elbow goes as the arm bends, in model space at rest: the way that it is clearly bent, or else backwards.
-fn elbow_side(flank: Flank<'_>, joints: [usize; 3]) -> Vec3 {
-    let [shoulder, elbow, wrist] = joints.map(|joint| flank.at(joint));
+fn elbow_side(body_side: BodySide<'_>, joints: [usize; 3]) -> Vec3 {
+    let [shoulder, elbow, wrist] = joints.map(|joint| body_side.at(joint));
     let line = (wrist - shoulder).normalize_or(Vec3::X);
     let bend = (elbow - shoulder).across(line) / wrist.distance(shoulder);
-    let usual = -(flank.bearings.facing + flank.bearings.up * (0.5 * line.dot(flank.bearings.facing).abs()));
+    let usual =
+        -(body_side.rest_axes.facing + body_side.rest_axes.up * (0.5 * line.dot(body_side.rest_axes.facing).abs()));
     if bend.length() > 0.1 { bend } else { usual.across(line) }
 }

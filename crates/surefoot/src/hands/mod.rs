@@ -2,10 +2,10 @@
 
 mod activity;
 mod arm;
+mod body_side;
 mod brace;
 mod finger;
 mod fingers;
-mod flank;
 mod interaction;
 mod measure;
 mod pads;
@@ -16,19 +16,19 @@ mod settings;
 
 pub(crate) use activity::Activity;
 pub(crate) use arm::Arm;
-pub(crate) use flank::Flank;
+pub(crate) use body_side::BodySide;
 pub use interaction::Interaction;
 pub(crate) use interaction::Outcome;
-pub(crate) use plan::Rehearsal;
-pub(crate) use search::{MAX_RAYS, Spot};
-pub use settings::{HandSettings, HandsSettings};
+pub(crate) use plan::Preview;
+pub(crate) use search::{MAX_RAYS, WallContact};
+pub use settings::{ArmSettings, HandsSettings};
 
 use self::brace::Brace;
 use self::fingers::{Fingers, Grasp};
-use self::interaction::Journey;
+use self::interaction::Progress;
 use self::search::Search;
 use crate::math::{Quat, Transform, Vec3, turn_of};
-use crate::near::{Follower, Goal, Sought, Space};
+use crate::near::{Follower, Goal, SmoothedGoal, Space};
 use crate::offsets::Offset;
 use crate::world::World;
 
@@ -43,12 +43,12 @@ const CLEAR_OF_FLOOR: f32 = 0.3;
 pub(crate) struct Hand {
     brace: Brace,
     follower: Follower,
-    pub journey: Journey,
+    pub progress: Progress,
     fingers: Fingers,
     /// What the object that it went to lies on, in near space.
-    support: Option<Spot>,
+    support: Option<WallContact>,
     /// Where it touches a wall, in near space.
-    pub contact: Option<Spot>,
+    pub contact: Option<WallContact>,
     /// How far it is out to a wall, from 0 to 1.
     pub braced: f32,
 }
@@ -56,7 +56,7 @@ pub(crate) struct Hand {
 impl Hand {
     /// Whether it is away from the clip.
     pub fn is_awake(&self) -> bool {
-        self.brace.is_awake() || self.follower.is_awake() || self.fingers.is_awake() || self.journey.is_awake()
+        self.brace.is_awake() || self.follower.is_awake() || self.fingers.is_awake() || self.progress.is_awake()
     }
 
     /// The joint that its target is relative to, until it has let go.
@@ -70,12 +70,12 @@ impl Hand {
 
     /// Starts an interaction, or with none, ends the one that it has.
     pub fn interact(&mut self, interaction: Option<&Interaction>) {
-        if interaction.is_some() || self.journey.is_active() {
+        if interaction.is_some() || self.progress.is_active() {
             self.follower.redirect();
         }
         match interaction {
-            Some(interaction) => self.journey.start(interaction),
-            None => self.journey.stop(),
+            Some(interaction) => self.progress.start(interaction),
+            None => self.progress.stop(),
         }
     }
 
@@ -86,24 +86,24 @@ impl Hand {
 
     /// What it follows, as far as that can be told before it is stepped.
     pub fn foreseen(&self, goal: Option<&Goal>, space: &Space<'_>) -> Follower {
-        if self.journey.is_active() { self.follower } else { self.follower.foreseen(goal, space) }
+        if self.progress.is_active() { self.follower } else { self.follower.foreseen(goal, space) }
     }
 
     /// Moves on towards its target by one frame.
-    fn follow(&mut self, errand: &Errand<'_>, space: &Space<'_>, pose: &[Transform]) -> Option<Sought> {
-        let (usual, given) = (errand.settings.half_life, errand.goal.as_ref());
-        if self.journey.is_awake() {
-            let goal = self.journey.goal(given, space);
-            self.journey.advance(goal.as_ref(), &self.follower, usual, space);
+    fn follow(&mut self, input: &HandInput<'_>, space: &Space<'_>, pose: &[Transform]) -> Option<SmoothedGoal> {
+        let (usual, given) = (input.settings.half_life, input.goal.as_ref());
+        if self.progress.is_awake() {
+            let goal = self.progress.goal(given, space);
+            self.progress.advance(goal.as_ref(), &self.follower, usual, space);
         }
-        let (goal, half_life) = (self.journey.goal(given, space), self.journey.half_life(usual));
-        let is_sudden = space.motion.is_first && !self.journey.is_travelling();
+        let (goal, half_life) = (self.progress.goal(given, space), self.progress.half_life(usual));
+        let is_sudden = space.motion.is_first && !self.progress.is_travelling();
         self.follower.step_or_snap(goal.as_ref(), is_sudden, space, pose, half_life)
     }
 }
 
 /// What is asked of one hand in one frame.
-pub(crate) struct Errand<'a> {
+pub(crate) struct HandInput<'a> {
     pub settings: &'a HandsSettings,
     pub goal: Option<Goal>,
     pub weight: f32,
@@ -128,55 +128,60 @@ impl Arm {
     pub fn step(
         &self,
         hand: &mut Hand,
-        errand: &Errand<'_>,
+        input: &HandInput<'_>,
         space: &Space<'_>,
         pose: &mut [Transform],
         keep: impl FnOnce(&[Transform]),
     ) -> u32 {
-        if errand.weight == 0.0 {
-            *hand = Hand { journey: hand.journey, ..Hand::default() };
+        if input.weight == 0.0 {
+            *hand = Hand { progress: hand.progress, ..Hand::default() };
         }
-        let target = hand.follow(errand, space, pose).filter(|_| errand.weight > 0.0);
-        let (wall, mut rays) = self.find_wall(hand, errand, space, pose);
-        let grip = errand.goal.and_then(|goal| goal.grip).filter(|_| errand.weight > 0.0);
-        let (is_hit, is_kicked) = (errand.hit != Offset::default(), errand.kick != Default::default());
+        let target = hand.follow(input, space, pose).filter(|_| input.weight > 0.0);
+        let (wall, mut rays) = self.find_wall(hand, input, space, pose);
+        let grip = input.goal.and_then(|goal| goal.grip).filter(|_| input.weight > 0.0);
+        let (is_hit, is_kicked) = (input.hit != Offset::default(), input.kick != Default::default());
         if !(wall.is_some() || target.is_some() || grip.is_some() || hand.fingers.is_awake() || is_hit || is_kicked) {
             return rays;
         }
         keep(pose);
         if is_hit {
-            let Offset { shift, turn } = errand.hit.bounded(space.size);
+            let Offset { shift, turn } = input.hit.bounded(space.size);
             self.nudge(shift, turn_of(turn), 0.0, space, pose);
         }
-        if let Some((sought, normal)) = wall {
-            self.reach(&sought, space, pose);
-            if sought.weight < 1.0 {
-                self.keep_clear(&sought, normal, space, pose);
+        if let Some((smoothed, normal)) = wall {
+            self.reach(&smoothed, space, pose);
+            if smoothed.weight < 1.0 {
+                self.keep_clear(&smoothed, normal, space, pose);
             }
         }
-        if let Some(sought) = target {
+        if let Some(smoothed) = target {
             let on_arc = || {
-                hand.journey.on_arc(&sought, self.near_palm(space, pose).translation, &self.stance(space, pose), space)
+                hand.progress.on_arc(
+                    &smoothed,
+                    self.near_palm(space, pose).translation,
+                    &self.stance(space, pose),
+                    space,
+                )
             };
-            let sought = if hand.journey.is_awake() { on_arc() } else { sought };
-            self.reach(&Sought { weight: sought.weight * errand.weight, ..sought }, space, pose);
+            let smoothed = if hand.progress.is_awake() { on_arc() } else { smoothed };
+            self.reach(&SmoothedGoal { weight: smoothed.weight * input.weight, ..smoothed }, space, pose);
         }
         if is_kicked {
-            self.nudge(errand.kick.0, errand.kick.1, hand.follower.presence() * errand.weight, space, pose);
+            self.nudge(input.kick.0, input.kick.1, hand.follower.presence() * input.weight, space, pose);
         }
         if grip.is_some() || hand.fingers.is_awake() {
-            rays += self.find_support(hand, errand, space, pose);
-            let is_there = !hand.journey.is_active() && hand.follower.presence() > NEARLY_THERE;
-            let is_closed = grip.is_some() && (hand.journey.is_holding() || is_there || errand.is_armed);
-            let half_life = hand.journey.half_life(errand.settings.half_life);
-            let grasp = Grasp { grip, is_closed, support: hand.support, weight: errand.weight, half_life };
+            rays += self.find_support(hand, input, space, pose);
+            let is_there = !hand.progress.is_active() && hand.follower.presence() > NEARLY_THERE;
+            let is_closed = grip.is_some() && (hand.progress.is_holding() || is_there || input.is_armed);
+            let half_life = hand.progress.half_life(input.settings.half_life);
+            let grasp = Grasp { grip, is_closed, support: hand.support, weight: input.weight, half_life };
             self.grasp(&mut hand.fingers, &grasp, space, pose);
         }
         rays
     }
 
-    fn search<'a>(&self, errand: &Errand<'a>, space: &'a Space<'a>, pose: &[Transform]) -> Search<'a> {
-        let &Errand { settings, world, character, .. } = errand;
+    fn search<'a>(&self, input: &HandInput<'a>, space: &'a Space<'a>, pose: &[Transform]) -> Search<'a> {
+        let &HandInput { settings, world, character, .. } = input;
         let (stance, foresight) = (self.stance(space, pose), Brace::foresight(settings.half_life));
         Search { settings, space, stance, world, character, foresight, rays: 0 }
     }
@@ -185,34 +190,34 @@ impl Arm {
     pub fn find_wall(
         &self,
         hand: &mut Hand,
-        errand: &Errand<'_>,
+        input: &HandInput<'_>,
         space: &Space<'_>,
         pose: &[Transform],
-    ) -> (Option<(Sought, Vec3)>, u32) {
-        let (mut search, weight) = (self.search(errand, space, pose), errand.weight * errand.walls);
+    ) -> (Option<(SmoothedGoal, Vec3)>, u32) {
+        let (mut search, weight) = (self.search(input, space, pose), input.weight * input.walls);
         // The wall is held until a target has the hand, which then goes straight from one to the other.
-        let has_arrived = hand.follower.presence() > 0.99 || hand.journey.is_holding();
-        let is_taken = errand.goal.is_some() && (has_arrived || !hand.brace.is_awake());
-        let is_allowed = errand.may_look && !self.holds_prop && weight > 0.0 && !is_taken;
-        let wall = hand.brace.step(is_allowed, errand.is_in_use, &mut search).filter(|_| weight > 0.0);
-        hand.contact = hand.brace.contact(search.stance.length).filter(|_| errand.goal.is_none() && weight > 0.97);
-        hand.braced = wall.map_or(0.0, |(sought, _)| sought.weight * weight);
-        (wall.map(|(sought, normal)| (Sought { weight: hand.braced, ..sought }, normal)), search.rays)
+        let has_arrived = hand.follower.presence() > 0.99 || hand.progress.is_holding();
+        let is_taken = input.goal.is_some() && (has_arrived || !hand.brace.is_awake());
+        let is_allowed = input.may_look && !self.holds_prop && weight > 0.0 && !is_taken;
+        let wall = hand.brace.step(is_allowed, input.is_in_use, &mut search).filter(|_| weight > 0.0);
+        hand.contact = hand.brace.contact(search.stance.length).filter(|_| input.goal.is_none() && weight > 0.97);
+        hand.braced = wall.map_or(0.0, |(smoothed, _)| smoothed.weight * weight);
+        (wall.map(|(smoothed, normal)| (SmoothedGoal { weight: hand.braced, ..smoothed }, normal)), search.rays)
     }
 
     /// Finds what an object lies on, and remembers it until the hand is well clear. Returns how many rays it cast.
-    fn find_support(&self, hand: &mut Hand, errand: &Errand<'_>, space: &Space<'_>, pose: &[Transform]) -> u32 {
+    fn find_support(&self, hand: &mut Hand, input: &HandInput<'_>, space: &Space<'_>, pose: &[Transform]) -> u32 {
         let goal =
-            errand.goal.filter(|goal| goal.joint.is_none() && hand.journey.is_active() && !hand.journey.is_carrying());
+            input.goal.filter(|goal| goal.joint.is_none() && hand.progress.is_active() && !hand.progress.is_carrying());
         if let Some((goal, grip)) = goal.and_then(|goal| Some((goal.near(space, pose), goal.grip?))) {
-            let mut search = self.search(errand, space, pose);
+            let mut search = self.search(input, space, pose);
             hand.support = search.support(&goal, grip.radius());
             return search.rays;
         }
         let palm = self.near_palm(space, pose).translation;
-        let carried = hand.support.map(|spot| Spot { point: spot.point - space.motion.moved, ..spot });
-        hand.support =
-            carried.filter(|spot| !space.motion.is_first && spot.point.distance(palm) < CLEAR_OF_FLOOR * space.size);
+        let carried = hand.support.map(|contact| WallContact { point: contact.point - space.motion.moved, ..contact });
+        hand.support = carried
+            .filter(|contact| !space.motion.is_first && contact.point.distance(palm) < CLEAR_OF_FLOOR * space.size);
         0
     }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::flank::Flank;
-use super::settings::{HandSettings, Pad};
+use super::body_side::BodySide;
+use super::settings::{ArmSettings, Pad};
 use crate::math::scalar::atan2;
-use crate::math::{Affine, Lane, Quat, Transform, Vec3};
+use crate::math::{Affine, Lane, Quat, Transform, Vec3, mean};
 use crate::skeleton::SkinPoint;
 
 /// Where no skin shows it, a finger's radius as a share of the distance from the wrist to the knuckles.
@@ -17,8 +17,8 @@ const USUAL_PALM: [f32; 2] = [0.38, 0.08];
 /// The furthest that a straightened finger tilts to touch the wall, in radians.
 const MAX_TILT: f32 = 0.5;
 
-pub(super) struct Survey<'a> {
-    flank: Flank<'a>,
+pub(super) struct HandMeasurer<'a> {
+    body_side: BodySide<'a>,
     arm: [usize; 3],
     wrist: Vec3,
     /// Thumb first. Each has the joints that were found, from the knuckle.
@@ -26,22 +26,22 @@ pub(super) struct Survey<'a> {
     skin: Vec<&'a SkinPoint>,
     holds_prop: bool,
     unbind: Vec<Affine>,
-    /// The rest pose, whose fingers are opened as the survey goes on.
+    /// The rest pose, whose fingers are opened as it is measured.
     pose: Vec<Transform>,
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(flank: Flank<'a>, arm: [usize; 3], skin: &'a [SkinPoint]) -> Self {
-        let (skeleton, in_hand) = (flank.skeleton, flank.skeleton.subtree(arm[2]));
+impl<'a> HandMeasurer<'a> {
+    pub fn new(body_side: BodySide<'a>, arm: [usize; 3], skin: &'a [SkinPoint]) -> Self {
+        let (skeleton, in_hand) = (body_side.skeleton, body_side.skeleton.subtree(arm[2]));
         let is_hand = |joint: usize| in_hand.get(joint) == Some(&true);
-        let (fingers, wrist) = (flank.fingers(arm[2]), flank.at(arm[2]));
+        let (fingers, wrist) = (body_side.fingers(arm[2]), body_side.at(arm[2]));
         let is_finger = |joint: usize| fingers.iter().flatten().any(|&finger| skeleton.is_under(joint, finger));
         let is_loose = |joint: usize| is_hand(joint) && joint != arm[2] && !is_finger(joint);
         let is_far =
-            |point: &&SkinPoint| point.position.distance(wrist) > PROP_REACH * wrist.distance(flank.at(arm[1]));
+            |point: &&SkinPoint| point.position.distance(wrist) > PROP_REACH * wrist.distance(body_side.at(arm[1]));
         let holds_prop = skin.iter().filter(is_far).any(|point| point.share(is_loose) > 0.99);
         Self {
-            flank,
+            body_side,
             arm,
             wrist,
             holds_prop,
@@ -52,8 +52,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    pub fn fill(mut self, settings: &mut HandSettings) {
-        let (skeleton, hand) = (self.flank.skeleton, self.arm[2]);
+    pub fn fill(mut self, settings: &mut ArmSettings) {
+        let (skeleton, hand) = (self.body_side.skeleton, self.arm[2]);
         let (to_model, to_hand) = (skeleton.model_affine(&[], hand), self.unbind[hand]);
         let given = |axis: Option<Vec3>| axis.map(|axis| to_model.transform_vector(axis).normalize_or(axis));
         let knuckles = self.knuckles();
@@ -83,7 +83,7 @@ impl<'a> Survey<'a> {
 
     /// A capsule for each finger joint, in its own space.
     fn pads(&self, up: Vec3, usual: f32) -> BTreeMap<String, Pad> {
-        let (skeleton, mut pads) = (self.flank.skeleton, BTreeMap::new());
+        let (skeleton, mut pads) = (self.body_side.skeleton, BTreeMap::new());
         for finger in &self.fingers {
             let mut bone = self.knuckles() * 0.5;
             for (index, &joint) in finger.iter().enumerate() {
@@ -105,12 +105,12 @@ impl<'a> Survey<'a> {
     }
 
     fn forearm(&self) -> Vec3 {
-        self.wrist - self.flank.at(self.arm[1])
+        self.wrist - self.body_side.at(self.arm[1])
     }
 
     /// The first joint of each finger but the thumb, from the wrist.
     fn knuckle_joints(&self) -> Vec<Vec3> {
-        self.fingers[1..].iter().filter_map(|finger| Some(self.flank.at(*finger.first()?) - self.wrist)).collect()
+        self.fingers[1..].iter().filter_map(|finger| Some(self.body_side.at(*finger.first()?) - self.wrist)).collect()
     }
 
     /// From the wrist to the middle of the knuckles.
@@ -123,14 +123,14 @@ impl<'a> Survey<'a> {
 
     /// Roughly out of the back of the hand.
     fn back(&self, forward: Vec3) -> Vec3 {
-        let (bearings, outward) = (self.flank.bearings, self.flank.outward(self.arm));
-        let handedness = outward.dot(bearings.up.cross(bearings.facing));
+        let (rest_axes, outward) = (self.body_side.rest_axes, self.body_side.outward(self.arm));
+        let handedness = outward.dot(rest_axes.up.cross(rest_axes.facing));
         let knuckles = self.knuckle_joints();
         if let [index, .., little] = knuckles[..] {
             return (index - little).cross(forward) * handedness;
         }
         // At rest, palms face the floor or the thighs. A hand is thinnest from its palm to its back.
-        let usual = (bearings.up + outward).across(forward).normalize_or(forward.any_perpendicular());
+        let usual = (rest_axes.up + outward).across(forward).normalize_or(forward.any_perpendicular());
         let side = forward.cross(usual);
         let middle = mean(self.skin.iter().map(|point| point.position)).unwrap_or_default();
         let spread = self.skin.iter().map(|point| point.position - middle).fold(Vec3::ZERO, |sum, arm| {
@@ -142,12 +142,12 @@ impl<'a> Survey<'a> {
     }
 
     fn at(&self, joint: usize) -> Vec3 {
-        self.flank.skeleton.model_transform(&self.pose, joint).translation
+        self.body_side.skeleton.model_transform(&self.pose, joint).translation
     }
 
     /// The vertices that `counts` has most of, as they are now.
     fn vertices(&self, counts: impl Fn(usize) -> bool) -> Vec<Vec3> {
-        let now = self.flank.skeleton.model_affines(&self.pose);
+        let now = self.body_side.skeleton.model_affines(&self.pose);
         let moved = |point: &&SkinPoint| {
             let shares =
                 point.joints.iter().zip(point.weights).filter(|&(&joint, weight)| joint < now.len() && weight > 0.0);
@@ -159,12 +159,12 @@ impl<'a> Survey<'a> {
     }
 
     fn vertices_under(&self, top: usize) -> Vec<Vec3> {
-        let inside = self.flank.skeleton.subtree(top);
+        let inside = self.body_side.skeleton.subtree(top);
         self.vertices(|joint| inside.get(joint) == Some(&true))
     }
 
     fn turn(&mut self, joint: usize, turn: Quat) {
-        let skeleton = self.flank.skeleton;
+        let skeleton = self.body_side.skeleton;
         let parent = skeleton.joints()[joint].parent.map(|parent| skeleton.model_affine(&self.pose, parent));
         let local = &mut self.pose[joint].rotation;
         *local = (parent.unwrap_or_default().localize_turn(turn) * *local).normalize();
@@ -174,7 +174,7 @@ impl<'a> Survey<'a> {
     fn straighten_fingers(&mut self, up: Vec3) {
         for finger in self.fingers.clone() {
             for (index, &joint) in finger.iter().enumerate() {
-                let child = || self.flank.skeleton.joints().iter().position(|other| other.parent == Some(joint));
+                let child = || self.body_side.skeleton.joints().iter().position(|other| other.parent == Some(joint));
                 let next = finger.get(index + 1).copied().or_else(child).map(|next| self.at(next));
                 let bone = next.map(|next| next - self.at(joint)).or_else(|| self.fingertip(joint));
                 let Some(bone) = bone.map(|bone| bone.normalize_or(up)) else { continue };
@@ -186,7 +186,7 @@ impl<'a> Survey<'a> {
     /// The way that a last bone points, from the near half of its skin to the far half. The joint itself is no guide,
     /// as it may lie under the nail.
     fn fingertip(&self, joint: usize) -> Option<Vec3> {
-        let (vertices, parent) = (self.vertices_under(joint), self.flank.skeleton.joints()[joint].parent?);
+        let (vertices, parent) = (self.vertices_under(joint), self.body_side.skeleton.joints()[joint].parent?);
         let (middle, along) = (mean(vertices.iter().copied())?, self.at(joint) - self.at(parent));
         Some(mean(vertices.into_iter().filter(|&vertex| (vertex - middle).dot(along) > 0.0))? - middle)
     }
@@ -208,9 +208,4 @@ impl<'a> Survey<'a> {
             self.turn(knuckle, Quat::from_axis_angle(up.cross(along).normalize_or(up), 0.9 * tilt));
         }
     }
-}
-
-fn mean(points: impl IntoIterator<Item = Vec3>) -> Option<Vec3> {
-    let (sum, count) = points.into_iter().fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
-    (count > 0.0).then(|| sum / count)
 }

@@ -1,22 +1,22 @@
 //! What the body needs to know of a hand before the arm is solved.
 
 use super::arm::Arm;
-use super::{Errand, Hand};
+use super::{Hand, HandInput};
 use crate::math::{Lane, Quat, Transform, Vec3, reoriented};
-use crate::near::{Sought, Space};
+use crate::near::{SmoothedGoal, Space};
 use crate::offsets::Need;
 
-/// The rotations of an arm's joints before a rehearsal, and after it.
-pub(crate) struct Rehearsal([[Quat; 4]; 2]);
+/// The rotations of an arm's joints before a preview, and after it.
+pub(crate) struct Preview([[Quat; 4]; 2]);
 
 impl Arm {
-    /// Where the wrist is when the palm is on what is sought.
-    fn wrist_for(&self, sought: &Sought, space: &Space<'_>, pose: &[Transform]) -> Vec3 {
+    /// Where the wrist is when the palm is on its goal.
+    fn wrist_for(&self, smoothed: &SmoothedGoal, space: &Space<'_>, pose: &[Transform]) -> Vec3 {
         let hand = space.joint(pose, self.hand);
-        let turn = sought.orientation.map_or(Quat::IDENTITY, |(orientation, weight)| {
+        let turn = smoothed.orientation.map_or(Quat::IDENTITY, |(orientation, weight)| {
             Quat::IDENTITY.nlerp(orientation * reoriented(&hand, self.palm_axes).inverse(), weight)
         });
-        sought.position - turn * hand.transform_vector(self.palm)
+        smoothed.position - turn * hand.transform_vector(self.palm)
     }
 
     /// The distance from the shoulder to a point in near space, as a share of the arm's length.
@@ -26,12 +26,12 @@ impl Arm {
     }
 
     /// The help that an interaction needs from the body, if any.
-    pub fn need(&self, hand: &mut Hand, errand: &Errand<'_>, space: &Space<'_>, pose: &[Transform]) -> Option<Need> {
+    pub fn need(&self, hand: &mut Hand, input: &HandInput<'_>, space: &Space<'_>, pose: &[Transform]) -> Option<Need> {
         let mut ahead = *hand;
-        let (sought, stance) = (ahead.follow(errand, space, pose)?, self.stance(space, pose));
-        let wrist = ahead.held_joint().is_none().then(|| self.wrist_for(&sought, space, pose));
-        let need = ahead.journey.help(wrist, sought.weight * errand.weight, &stance, space.size);
-        hand.journey.remember_help(&ahead.journey);
+        let (smoothed, stance) = (ahead.follow(input, space, pose)?, self.stance(space, pose));
+        let wrist = ahead.held_joint().is_none().then(|| self.wrist_for(&smoothed, space, pose));
+        let need = ahead.progress.help(wrist, smoothed.weight * input.weight, &stance, space.size);
+        hand.progress.remember_help(&ahead.progress);
         (need.lack > 0.0).then_some(need)
     }
 
@@ -39,43 +39,43 @@ impl Arm {
     pub fn wrist_to_hold(
         &self,
         hand: &Hand,
-        errand: &Errand<'_>,
+        input: &HandInput<'_>,
         reach: f32,
         space: &Space<'_>,
         pose: &[Transform],
     ) -> Option<Vec3> {
         let mut ahead = *hand;
-        let sought = ahead.follow(errand, space, pose).filter(|_| ahead.held_joint().is_none())?;
+        let smoothed = ahead.follow(input, space, pose).filter(|_| ahead.held_joint().is_none())?;
         let stance = self.stance(space, pose);
-        let line = (self.wrist_for(&sought, space, pose) - stance.shoulder).no_longer_than(reach * stance.length);
-        Some(stance.shoulder + line * (sought.weight * errand.weight).at_most(1.0))
+        let line = (self.wrist_for(&smoothed, space, pose) - stance.shoulder).no_longer_than(reach * stance.length);
+        Some(stance.shoulder + line * (smoothed.weight * input.weight).at_most(1.0))
     }
 
     /// Puts the palm on its target as if it had arrived, so that the body need not make up for a hand on its way.
-    pub fn rehearse(
+    pub fn preview(
         &self,
         hand: &Hand,
-        errand: &Errand<'_>,
+        input: &HandInput<'_>,
         space: &Space<'_>,
         pose: &mut [Transform],
-    ) -> Option<Rehearsal> {
-        let goal = hand.journey.goal(errand.goal.as_ref(), space)?.near(space, pose);
-        let sought = Sought {
+    ) -> Option<Preview> {
+        let goal = hand.progress.goal(input.goal.as_ref(), space)?.near(space, pose);
+        let smoothed = SmoothedGoal {
             position: goal.position,
             orientation: goal.orientation.map(|orientation| (orientation, 1.0)),
             pole: goal.pole.map(|pole| (pole, 1.0)),
             openness: 0.0,
             pace: 0.0,
-            weight: errand.weight,
+            weight: input.weight,
         };
         let rotations = |pose: &[Transform]| self.bones().map(|joint| pose[joint].rotation);
         let before = rotations(pose);
-        self.reach(&sought, space, pose);
-        Some(Rehearsal([before, rotations(pose)]))
+        self.reach(&smoothed, space, pose);
+        Some(Preview([before, rotations(pose)]))
     }
 
-    /// Undoes a rehearsal, and keeps whatever has turned the arm since.
-    pub fn take_back(&self, Rehearsal([before, after]): &Rehearsal, pose: &mut [Transform]) {
+    /// Undoes a preview, and keeps whatever has turned the arm since.
+    pub fn take_back(&self, Preview([before, after]): &Preview, pose: &mut [Transform]) {
         let now = self.bones().map(|joint| pose[joint].rotation);
         for (index, joint) in self.bones().into_iter().enumerate() {
             let turned = || (now[index] * after[index].inverse() * before[index]).normalize();

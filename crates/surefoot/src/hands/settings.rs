@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use crate::math::{Quat, Vec3};
 use crate::skeleton::Side;
 
-/// One hand's joints and axes. Whatever is not given is measured.
+/// One arm's joints and its hand's axes. Whatever is not given is measured.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(
     feature = "json",
     derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema),
     serde(default, deny_unknown_fields)
 )]
-pub struct HandSettings {
+pub struct ArmSettings {
     /// The upper arm, the forearm and the hand, in place of the humanoid's.
     pub(crate) joints: Option<[String; 3]>,
     /// From the wrist towards the fingers, in the hand joint's space.
@@ -45,7 +45,7 @@ pub(crate) struct Pad {
     pub radius: f32,
 }
 
-impl HandSettings {
+impl ArmSettings {
     /// The arm's joints, by names that [`Skeleton::find`](crate::Skeleton::find) takes. Default: the humanoid's.
     pub fn with_joints(self, upper_arm: &str, forearm: &str, hand: &str) -> Self {
         Self { joints: Some([upper_arm, forearm, hand].map(str::to_owned)), ..self }
@@ -94,9 +94,9 @@ pub struct HandsSettings {
     /// The collision layers that the rays look in.
     pub(crate) mask: u32,
     /// The left hand's joints and axes.
-    pub(crate) left: HandSettings,
+    pub(crate) left: ArmSettings,
     /// The right hand's joints and axes.
-    pub(crate) right: HandSettings,
+    pub(crate) right: ArmSettings,
 }
 
 impl Default for HandsSettings {
@@ -111,8 +111,8 @@ impl Default for HandsSettings {
             half_life: 0.2,
             max_speed: 4.0,
             mask: u32::MAX,
-            left: HandSettings::default(),
-            right: HandSettings::default(),
+            left: ArmSettings::default(),
+            right: ArmSettings::default(),
         }
     }
 }
@@ -163,17 +163,17 @@ impl HandsSettings {
         Self { mask, ..self }
     }
 
-    /// One hand's joints and axes. Default: measured.
-    pub fn with_hand(mut self, side: Side, hand: HandSettings) -> Self {
-        *self.hand_mut(side as usize) = hand;
+    /// One arm's joints and its hand's axes. Default: measured.
+    pub fn with_arm(mut self, side: Side, arm: ArmSettings) -> Self {
+        *self.hand_mut(side as usize) = arm;
         self
     }
 
-    pub(crate) fn hand(&self, side: usize) -> &HandSettings {
+    pub(crate) fn hand(&self, side: usize) -> &ArmSettings {
         if side == 0 { &self.left } else { &self.right }
     }
 
-    pub(crate) fn hand_mut(&mut self, side: usize) -> &mut HandSettings {
+    pub(crate) fn hand_mut(&mut self, side: usize) -> &mut ArmSettings {
         if side == 0 { &mut self.left } else { &mut self.right }
     }
 }

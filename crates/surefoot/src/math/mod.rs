@@ -29,7 +29,9 @@ pub(crate) use quat::Quats;
 pub(crate) use spring::{Decay, Spring, closed_share, smoothed_rate};
 pub use transform::Transform;
 pub(crate) use transform::Transforms;
-pub(crate) use turns::{angle_about, limited, pointing, reoriented, rotation_vector, turn_of, twist, wrapped};
+pub(crate) use turns::{
+    angle_about, angle_between, limited, pointing, reoriented, rotation_vector, turn_of, twist, wrapped,
+};
 pub(crate) use twin::{Twin, all_finite, load, load_each, load_made, store, twins};
 pub use vector::Vec3;
-pub(crate) use vector::{Vec3s, direction};
+pub(crate) use vector::{Vec3s, direction, mean};

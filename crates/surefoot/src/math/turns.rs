@@ -53,3 +53,8 @@ pub(crate) fn rotation_vector(turn: Quat) -> Vec3 {
 pub(crate) fn turn_of(vector: Vec3) -> Quat {
     Quat::from_axis_angle(vector.normalize_or(Vec3::Y), vector.length())
 }
+
+/// The angle between two vectors, from 0 to π.
+pub(crate) fn angle_between(a: Vec3, b: Vec3) -> f32 {
+    atan2(a.cross(b).length(), a.dot(b))
+}

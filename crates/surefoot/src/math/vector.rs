@@ -247,3 +247,9 @@ impl<L: Lane> Vec3s<L> {
         self + (other - self) * amount
     }
 }
+
+/// `None` if there are no points.
+pub(crate) fn mean(points: impl IntoIterator<Item = Vec3>) -> Option<Vec3> {
+    let (sum, count) = points.into_iter().fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}

@@ -14,7 +14,7 @@ const ADRIFT_HALF_LIFE: f32 = 0.05;
 
 /// Where to reach in this frame, in near space.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sought {
+pub(crate) struct SmoothedGoal {
     pub position: Vec3,
     /// With its own weight, if that is above 0.
     pub orientation: Option<(Quat, f32)>,
@@ -78,7 +78,7 @@ impl Follower {
         space: &Space<'_>,
         pose: &[Transform],
         half_life: f32,
-    ) -> Option<Sought> {
+    ) -> Option<SmoothedGoal> {
         self.step_or_snap(goal, space.motion.is_first, space, pose, half_life)
     }
 
@@ -90,7 +90,7 @@ impl Follower {
         space: &Space<'_>,
         pose: &[Transform],
         half_life: f32,
-    ) -> Option<Sought> {
+    ) -> Option<SmoothedGoal> {
         if goal.is_none() && !self.is_awake() {
             return None;
         }
@@ -111,13 +111,13 @@ impl Follower {
         self.shift.decay(1e-5 * space.size, half_life, space.dt);
         self.pole_shift.decay(1e-5 * space.size, half_life, space.dt);
         self.turn.decay(1e-4, half_life, space.dt);
-        (weight > 0.0).then(|| self.sought(space, pose))
+        (weight > 0.0).then(|| self.smoothed(space, pose))
     }
 
-    fn sought(&self, space: &Space<'_>, pose: &[Transform]) -> Sought {
+    fn smoothed(&self, space: &Space<'_>, pose: &[Transform]) -> SmoothedGoal {
         let (near, [oriented, poled, openness]) = (self.held.near(space, pose), self.extras.map(|extra| extra.value()));
         let turn = turn_of(self.turn.value());
-        Sought {
+        SmoothedGoal {
             position: near.position + self.shift.value(),
             orientation: near.orientation.filter(|_| oriented > 0.0).map(|orientation| (turn * orientation, oriented)),
             pole: near.pole.filter(|_| poled > 0.0).map(|pole| (pole + self.pole_shift.value(), poled)),

@@ -1,6 +1,6 @@
 //! How the root moves from one frame to the next.
 
-use super::bearings::Bearings;
+use super::rest_axes::RestAxes;
 use crate::frame::Frame;
 use crate::math::{Quat, Transform, Vec3, smoothed_rate};
 
@@ -24,9 +24,9 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    pub fn follow(&mut self, frame: &Frame, bearings: &Bearings) {
+    pub fn follow(&mut self, frame: &Frame, rest_axes: &RestAxes) {
         let Transform { translation: origin, rotation, .. } = frame.root;
-        let (moved, size) = (origin - self.origin, frame.root.transform_vector(bearings.up).length() * bearings.size);
+        let (moved, size) = (origin - self.origin, frame.root.transform_vector(rest_axes.up).length() * rest_axes.size);
         if !(self.is_placed && moved.length() <= size * (1.0 + FASTEST * frame.dt)) {
             let velocity = frame.velocity.unwrap_or_default();
             *self = Self { origin, rotation, velocity, is_first: true, is_placed: true, ..Self::default() };

@@ -1,7 +1,7 @@
 //! One character's axes and joints in near space.
 
-use super::bearings::Bearings;
 use super::motion::Motion;
+use super::rest_axes::RestAxes;
 use crate::frame::Frame;
 use crate::math::{Affine, Transform, Vec3};
 use crate::skeleton::Skeleton;
@@ -24,12 +24,12 @@ pub(crate) struct Space<'a> {
 }
 
 impl<'a> Space<'a> {
-    pub fn new(skeleton: &'a Skeleton, bearings: &Bearings, frame: &Frame, motion: Motion) -> Self {
+    pub fn new(skeleton: &'a Skeleton, rest_axes: &RestAxes, frame: &Frame, motion: Motion) -> Self {
         let from_model = Affine { origin: Vec3::ZERO, ..Affine::from_transform(&frame.root) };
-        let tall = from_model.transform_vector(bearings.up);
+        let tall = from_model.transform_vector(rest_axes.up);
         let up = tall.normalize_or(Vec3::Y);
-        let forward = from_model.transform_vector(bearings.facing).across(up).normalize_or(up.any_perpendicular());
-        let (origin, size) = (frame.root.translation, tall.length() * bearings.size);
+        let forward = from_model.transform_vector(rest_axes.facing).across(up).normalize_or(up.any_perpendicular());
+        let (origin, size) = (frame.root.translation, tall.length() * rest_axes.size);
         Self { skeleton, from_model, origin, up, forward, size, motion, dt: frame.dt, fixed: None }
     }
 

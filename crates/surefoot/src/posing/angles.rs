@@ -39,11 +39,6 @@ pub(super) fn angle_about(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
     atan2(from.cross(to).dot(axis), from.across(axis).dot(to))
 }
 
-/// The angle between two vectors, from 0 to π.
-pub(super) fn angle_between(a: Vec3, b: Vec3) -> f32 {
-    atan2(a.cross(b).length(), a.dot(b))
-}
-
 /// How far `rotation` turns about Y, leaving out its swing, from -π to π.
 pub(super) fn twist(rotation: Quat) -> f32 {
     2.0 * if rotation.w < 0.0 { atan2(-rotation.y, -rotation.w) } else { atan2(rotation.y, rotation.w) }

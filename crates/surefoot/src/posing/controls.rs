@@ -1,8 +1,8 @@
 //! An arm or a leg as a direction, a swivel and an extension.
 
 use super::anatomy::{Anatomy, LimbJoints};
-use super::angles::{about, angle_about, angle_between, twist};
-use crate::math::{Lane, Quat, Transform, Vec3, scalar};
+use super::angles::{about, angle_about, twist};
+use crate::math::{Lane, Quat, Transform, Vec3, angle_between, scalar};
 
 /// A limb bent by less than this, in radians, is straight, and takes its swivel from its upper bone.
 const STRAIGHT: f32 = 1e-5;

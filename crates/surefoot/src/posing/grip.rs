@@ -16,7 +16,7 @@ pub(super) type Anchors = [Option<Transform>; 4];
 
 /// What a limb keeps while the body moves.
 #[derive(Clone, Copy)]
-pub(super) struct Grip {
+pub(super) struct Anchor {
     pub bones: Bones,
     /// The attitude of the hand or foot.
     pub end: Quat,
@@ -59,7 +59,7 @@ impl Bones {
     }
 }
 
-impl Grip {
+impl Anchor {
     pub fn measure(anatomy: &Anatomy, joints: &LimbJoints, pose: &[Transform]) -> Self {
         let (bones, end) = (joints.bones(anatomy, pose), anatomy.attitude(pose, joints.limb.end()));
         let unrolled = Self { bones, end, roll: 0.0 };

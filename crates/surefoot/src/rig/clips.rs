@@ -9,9 +9,9 @@ impl Rig {
     /// Finds the steps and the root motion of one more clip, such as one that was made or masked after the rig was
     /// built. Returns the index by which a [`Frame`] names it. States carry on.
     pub fn add_clip(&mut self, clip: &Clip) -> Result<usize, Error> {
-        self.survey.add_clip(&self.skeleton, clip);
+        self.measured.add_clip(&self.skeleton, clip);
         self.rules = self.read_rules()?;
-        Ok(self.survey.clips.len() - 1)
+        Ok(self.measured.clips.len() - 1)
     }
 
     /// A copy of `clip` that stays in place and has its travel as its [root motion](Clip::root_motion), or `None` if
@@ -20,6 +20,6 @@ impl Rig {
     /// `pose` holds the joints that the clip leaves alone. `own` says whether each joint is this character's, where a
     /// skeleton holds several, and may be empty.
     pub fn split_root_motion(&self, clip: &Clip, pose: &[Transform], own: &[bool]) -> Option<Clip> {
-        self.survey.split(&self.skeleton, clip, pose, own)
+        self.measured.split(&self.skeleton, clip, pose, own)
     }
 }

@@ -10,14 +10,14 @@ mod clips;
 #[cfg(feature = "json")]
 mod file;
 mod fingerprint;
-#[cfg(feature = "json")]
-mod measurements;
+mod measured;
 mod parameters;
+#[cfg(feature = "json")]
+mod saved;
 mod settings;
+mod stabilizer;
 mod state;
-mod steady;
 mod step;
-mod survey;
 mod travel;
 
 pub use build::RigBuilder;
@@ -29,9 +29,9 @@ pub use step::{Event, EventKind, Member, Report, Status};
 pub use travel::RootMove;
 
 use self::clip_weights::Rule;
+use self::measured::Measured;
+use self::stabilizer::Stabilizer;
 use self::state::{Controls, Journal};
-use self::steady::Steadier;
-use self::survey::Survey;
 use crate::error::{Error, ErrorKind};
 use crate::feet::Feet;
 use crate::gaze::Gaze;
@@ -50,11 +50,11 @@ use crate::solvers::Chain;
 #[derive(Clone, Debug)]
 pub struct Rig {
     skeleton: Skeleton,
-    survey: Survey,
+    measured: Measured,
     /// The settings as they were given, and with what was measured filled in.
     given: RigSettings,
     settings: RigSettings,
-    steadier: Steadier,
+    stabilizer: Stabilizer,
     trunk: Trunk,
     gaze: Option<Gaze>,
     /// The joints that turn for a weapon.
@@ -81,7 +81,7 @@ impl Rig {
 
     /// Which joint is which part, if the character is a humanoid.
     pub fn humanoid(&self) -> Option<&Humanoid> {
-        self.survey.humanoid.as_ref()
+        self.measured.humanoid.as_ref()
     }
 
     /// The settings that it was built from, with whatever has been [set](Self::set) since.
@@ -91,7 +91,7 @@ impl Rig {
     }
 
     fn feet(&self) -> Option<&Feet> {
-        self.survey.feet.as_ref().ok()
+        self.measured.feet.as_ref().ok()
     }
 
     /// Each leg's joints, from hip to foot. A humanoid's left leg is first.
@@ -103,18 +103,18 @@ impl Rig {
 
     /// Fails, saying what to do, if the character has no legs. Such a rig still aims and reaches.
     pub fn require_legs(&self) -> Result<(), Error> {
-        self.survey.feet.as_ref().map(drop).map_err(Error::clone)
+        self.measured.feet.as_ref().map(drop).map_err(Error::clone)
     }
 
     /// The mean length of a leg from hip to ankle, in model units. Default lengths are shares of it.
     /// With no legs, it is the size of the skeleton.
     pub fn leg_length(&self) -> f32 {
-        self.survey.bearings.size
+        self.measured.rest_axes.size
     }
 
     /// The direction in which the character faces at rest, in model space.
     pub fn facing(&self) -> Vec3 {
-        self.survey.bearings.facing
+        self.measured.rest_axes.facing
     }
 
     /// A hand's joint, and the palm in that joint's space: the point and the axes that a [`Goal`](crate::Goal) places.
@@ -136,7 +136,7 @@ impl Rig {
     /// The names of the clips that a [`Frame`](crate::Frame) can name, by their indices. They are those that the
     /// builder was given, or else those in the rig file.
     pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.survey.clips.iter().map(|clip| clip.label.name.as_str())
+        self.measured.clips.iter().map(|clip| clip.label.name.as_str())
     }
 
     /// The index by which a [`Frame`](crate::Frame) names the first clip of exactly this name. The error gives the
@@ -154,7 +154,7 @@ impl Rig {
     /// The velocity at which a clip travels without sliding, in model space and model units a second.
     /// It is zero for a clip that is no cycle, and `None` for an unknown index.
     pub fn clip_velocity(&self, clip: usize) -> Option<Vec3> {
-        let steps = self.survey.clips.get(clip)?.steps;
+        let steps = self.measured.clips.get(clip)?.steps;
         Some(self.feet().and_then(|feet| feet.clip_velocity(steps)).unwrap_or_default())
     }
 }

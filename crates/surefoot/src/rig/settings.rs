@@ -1,7 +1,7 @@
 //! Everything about a rig that can be chosen, as plain data.
 
 #[cfg(feature = "json")]
-use super::{chain_entry::ChainEntry, measurements::Measurements};
+use super::{chain_entry::ChainEntry, saved::SavedMeasurements};
 
 use std::collections::BTreeMap;
 
@@ -42,7 +42,7 @@ pub struct RigSettings {
     pub(crate) hands: HandsSettings,
     /// What `surefoot rig` measured. With it, nothing is detected, and `humanoid` is the whole map.
     #[cfg(feature = "json")]
-    pub(crate) measured: Option<Measurements>,
+    pub(crate) measured: Option<SavedMeasurements>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,8 +1,8 @@
 //! Root motion: taking it out of a pose, and giving it to the host.
 
 use super::Rig;
+use super::measured::RootMotionClip;
 use super::state::{Playhead, State, Travel};
-use super::survey::Traveller;
 use crate::clip::{Place, RootMotion};
 use crate::frame::{Frame, Playing};
 use crate::math::{Affine, Lane, Quat, Transform, Vec3};
@@ -29,7 +29,7 @@ impl RootMove {
 impl Rig {
     /// The path of the clip of this index, if it travels.
     pub fn root_motion(&self, clip: usize) -> Option<&RootMotion> {
-        self.traveller(clip)?.in_place.root_motion()
+        self.root_motion_clip(clip)?.in_place.root_motion()
     }
 
     /// Takes the travel of the frame's clips out of their animated `pose`, and returns how far they have moved the root
@@ -42,7 +42,7 @@ impl Rig {
             return RootMove::default();
         }
         self.hold_in_place(pose, frame);
-        let (travel, up) = (&mut state.travel, self.survey.bearings.up);
+        let (travel, up) = (&mut state.travel, self.measured.rest_axes.up);
         let (before, mut moved, mut warped_times) = (core::mem::take(&mut travel.playheads), Place::default(), None);
         for ((playing, clip, motion), playhead) in self.travelling(frame).zip(&mut travel.playheads) {
             let earlier = before.into_iter().flatten().find(|earlier| earlier.clip == playing.clip);
@@ -56,10 +56,10 @@ impl Rig {
         let world_from_model = Affine::from_transform(&frame.root);
         let warp = travel.warp.filter(|warp| warp.is_usable(self.skeleton.joints().len()));
         if let Some((warp, (clip, times))) = warp.zip(warped_times) {
-            let (skeleton, bearings, model_from_world) =
-                (&self.skeleton, &self.survey.bearings, world_from_model.inverse());
+            let (skeleton, rest_axes, model_from_world) =
+                (&self.skeleton, &self.measured.rest_axes, world_from_model.inverse());
             if let Some(warped) =
-                warp.bend(&Passage { skeleton, bearings, clip, model_from_world, times, blended: moved })
+                warp.bend(&Passage { skeleton, rest_axes, clip, model_from_world, times, blended: moved })
             {
                 (moved, travel.due) = (warped.moved, warped.due.map(|due| world_from_model.transform_point(due)));
                 travel.status = Some(if warped.is_in_reach { WarpStatus::UnderWay } else { WarpStatus::TooFar });
@@ -75,14 +75,14 @@ impl Rig {
         }
     }
 
-    fn traveller(&self, clip: usize) -> Option<&Traveller> {
-        self.survey.clips.get(clip)?.traveller.as_ref()
+    fn root_motion_clip(&self, clip: usize) -> Option<&RootMotionClip> {
+        self.measured.clips.get(clip)?.root_motion_clip.as_ref()
     }
 
     /// The frame's clips that travel, each with its time within one pass and its share of the pose.
-    fn travelling(&self, frame: &Frame) -> impl Iterator<Item = (Playing, &Traveller, &RootMotion)> {
+    fn travelling(&self, frame: &Frame) -> impl Iterator<Item = (Playing, &RootMotionClip, &RootMotion)> {
         frame.clips().iter().filter_map(move |playing| {
-            let clip = self.traveller(playing.clip.get()?)?;
+            let clip = self.root_motion_clip(playing.clip.get()?)?;
             let playing = Playing {
                 time: playing.time_within(clip.in_place.duration()),
                 weight: frame.share_of(playing),
@@ -111,19 +111,19 @@ impl Rig {
 
     /// Gets a step ready: finds any travel that the host has left in the pose, and whether a warp has arrived.
     pub(super) fn follow_travel(&self, travel: &mut Travel, pose: &[Transform], frame: &mut Frame) {
-        let bearings = &self.survey.bearings;
+        let rest_axes = &self.measured.rest_axes;
         if let Some((due, warp)) = travel.due.take().zip(travel.warp) {
-            let up = frame.root.transform_vector(bearings.up);
+            let up = frame.root.transform_vector(rest_axes.up);
             let miss = warp.miss(frame.root.translation, due, up.normalize_or(up));
-            let has_arrived = miss <= ARRIVED * bearings.size * up.length() + f32::EPSILON * due.length();
+            let has_arrived = miss <= ARRIVED * rest_axes.size * up.length() + f32::EPSILON * due.length();
             travel.status = Some(if has_arrived { WarpStatus::Arrived } else { WarpStatus::TooFar });
         }
         let whole = self.travelling(frame).filter(|(_, clip, _)| clip.is_whole);
         if let Some((playing, _, motion)) = whole.max_by(|a, b| a.0.weight.total_cmp(&b.0.weight)) {
             let left_in = self.travel_in(motion, pose, frame);
-            let is_in_pose = left_in.translation.length().at_least(left_in.rotation.vector().length() * bearings.size)
-                > 1e-4 * bearings.size
-                && motion.is_held_by(pose, &self.skeleton, playing.time, &left_in, bearings.size);
+            let is_in_pose = left_in.translation.length().at_least(left_in.rotation.vector().length() * rest_axes.size)
+                > 1e-4 * rest_axes.size
+                && motion.is_held_by(pose, &self.skeleton, playing.time, &left_in, rest_axes.size);
             if is_in_pose {
                 // The host's velocity is not that of the body.
                 (frame.travel, frame.velocity) = (Some(left_in), None);

@@ -1,12 +1,12 @@
 //! The bend solver: opens or closes all of a chain's bends by one factor, then swings it onto the target.
 
 use super::arc;
-use super::link::{Goal, Link, turn_by};
+use super::link::{ChainTarget, Link, turn_by};
 use super::pole::turn_to_pole;
 use super::scratch::with_scratch;
 use super::search::SpanSearch;
 use super::shape::{Shape, chord_of, turn_all};
-use crate::math::{Lane, Quat, Quats, Vec3, Vec3s, scalar};
+use crate::math::{Lane, Quat, Quats, Vec3, Vec3s, angle_between};
 
 /// Bends that add up to less than this, in radians, are noise and not a shape.
 const NO_SHAPE: f32 = 0.03;
@@ -44,7 +44,7 @@ struct Blend {
 }
 
 /// Finds the bones' directions, and returns the turn that the whole chain took.
-pub(super) fn solve(bones: &mut [Link<f32>], shape: &Shape<f32>, goal: &Goal<f32>) -> Quats<f32> {
+pub(super) fn solve(bones: &mut [Link<f32>], shape: &Shape<f32>, goal: &ChainTarget<f32>) -> Quats<f32> {
     reshape(bones, shape, shape.hinge().lane(0), |_| 1.0);
     let back = Quats::from_arc_or_about(chord_of(bones).normalize_or(shape.axis), shape.axis, shape.hinge());
     let swing = Quats::from_arc_or_about(shape.axis, shape.aim, shape.hinge());
@@ -79,10 +79,6 @@ fn bulge(bones: &[Link<f32>]) -> Vec3s<f32> {
         (joint, length) = (joint + step, length + bone.length);
     }
     (sum / length).splat(0.0)
-}
-
-fn angle_between(a: Vec3, b: Vec3) -> f32 {
-    scalar::atan2(a.cross(b).length(), a.dot(b))
 }
 
 impl<'a> Family<'a> {

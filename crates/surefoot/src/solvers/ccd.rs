@@ -1,12 +1,12 @@
 //! The start of CCD. Its iterations are in [`jointed`](super::jointed).
 
-use super::link::{Goal, Link};
+use super::link::{ChainTarget, Link};
 use super::rule::Rule;
 use super::shape::{Shape, chord_of, turn_all};
 use super::{arc, bend};
 
 /// Points the bones nearly at the target. CCD left to itself coils the tip, and hardly stretches.
-pub(super) fn start(bones: &mut [Link<f32>], rules: &[Rule], shape: &Shape<f32>, goal: &Goal<f32>) {
+pub(super) fn start(bones: &mut [Link<f32>], rules: &[Rule], shape: &Shape<f32>, goal: &ChainTarget<f32>) {
     if shape.must_be_straight() {
         shape.straighten_if_needed(bones);
     } else if goal.has_pole() {

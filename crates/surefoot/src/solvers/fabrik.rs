@@ -3,7 +3,7 @@
 //! Aristidou and Lasenby, "FABRIK: A fast, iterative solver for the Inverse Kinematics problem", 2011.
 
 use super::arc;
-use super::link::{Goal, Link, rarely, unit_turn};
+use super::link::{ChainTarget, Link, rarely, unit_turn};
 use super::shape::{Effort, Shape, chord_of};
 use crate::math::{Lane, Mask, Quat, Quats, Vec3, Vec3s};
 
@@ -13,7 +13,7 @@ use crate::math::{Lane, Mask, Quat, Quats, Vec3, Vec3s};
 pub(super) fn solve<L: Lane>(
     bones: &mut [Link<L>],
     shape: &Shape<L>,
-    goal: &Goal<L>,
+    goal: &ChainTarget<L>,
     effort: &Effort,
 ) -> (Quats<L>, L) {
     let (has_pole, bent) = (goal.has_pole(), !shape.must_be_straight());

@@ -1,7 +1,7 @@
 //! FABRIK on plain points in a plane.
 
 use super::fabrik;
-use super::link::{Goal, Link};
+use super::link::{ChainTarget, Link};
 use super::reach::Reach;
 use super::scratch::{MAX_JOINTS, with_scratch};
 use super::settings::ChainSettings;
@@ -77,7 +77,7 @@ impl Fabrik2d {
         let pole =
             self.pole.map_or(Vec3::ZERO, |pole| if from_root(pole).dot(across) < 0.0 { -across } else { across });
         let natural_side = left.normalize_or(Vec3::X).splat(0.0);
-        let goal = Goal { target: target.splat(0.0), pole: pole.splat(0.0), natural_side };
+        let goal = ChainTarget { target: target.splat(0.0), pole: pole.splat(0.0), natural_side };
         let shape = Shape::measure(bones, &goal, false, &self.effort);
         if shape.length <= 1e-12 {
             return Reach::BAD_INPUT;

@@ -3,7 +3,7 @@
 //! It finds the pose that [`TwoBone`](super::TwoBone) does. It needs only the two joints' rotations, so its turns are
 //! of any length until the end, which saves most of the square roots.
 
-use super::link::{Goal, Link, Outcome, per_root, unit_or, unit_or_else, unit_turn};
+use super::link::{ChainTarget, Link, Outcome, per_root, unit_or, unit_or_else, unit_turn};
 use super::pole::swing_to_pole;
 use super::two_bone::{NEARLY_STRAIGHT, SAME_REACH, soft_reach};
 use crate::math::{Lane, Mask, Quats, Vec3, Vec3s};
@@ -15,7 +15,7 @@ const CLEARLY_BENT: f32 = 0.02;
 
 /// Turns the first joint and the joint `mid`.
 #[inline(always)]
-pub(super) fn solve<L: Lane>(links: &mut [Link<L>], mid: usize, goal: &Goal<L>, softness: f32) -> Outcome<L> {
+pub(super) fn solve<L: Lane>(links: &mut [Link<L>], mid: usize, goal: &ChainTarget<L>, softness: f32) -> Outcome<L> {
     let (zero, one) = (goal.target.x.splat(0.0), goal.target.x.splat(1.0));
     let (upper, tip) = (links[mid].frame.translation, links[links.len() - 1].frame.translation);
     let lower = tip - upper;

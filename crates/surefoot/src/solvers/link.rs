@@ -24,7 +24,7 @@ pub(super) struct Link<L> {
 
 /// What is asked of a chain.
 #[derive(Clone, Copy)]
-pub(super) struct Goal<L> {
+pub(super) struct ChainTarget<L> {
     pub target: Vec3s<L>,
     /// Of no length where there is none.
     pub pole: Vec3s<L>,
@@ -43,7 +43,7 @@ pub(super) struct Outcome<L> {
     pub iterations: L,
 }
 
-impl<L: Lane> Goal<L> {
+impl<L: Lane> ChainTarget<L> {
     #[inline(always)]
     pub fn has_pole(&self) -> L::Mask {
         self.pole.dot(self.pole).above(self.pole.x.splat(0.0))

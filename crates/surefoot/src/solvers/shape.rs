@@ -1,7 +1,7 @@
 //! A chain as the directions of its bones: measuring it, the start and the finish that FABRIK and CCD share, and
 //! the way back to joint rotations.
 
-use super::link::{Goal, Link, Outcome, per_root, rarely, rough_arc, unit_or, unit_turn};
+use super::link::{ChainTarget, Link, Outcome, per_root, rarely, rough_arc, unit_or, unit_turn};
 use super::pole::turn_to_pole;
 use super::symmetric::Symmetric;
 use super::two_bone::{SAME_REACH, soft_reach};
@@ -51,7 +51,7 @@ pub(super) struct Shape<L> {
 impl<L: Lane> Shape<L> {
     /// Also turns each `animated` bone into a length and a direction.
     #[inline(always)]
-    pub fn measure(bones: &mut [Link<L>], goal: &Goal<L>, knows_its_side: bool, effort: &Effort) -> Self {
+    pub fn measure(bones: &mut [Link<L>], goal: &ChainTarget<L>, knows_its_side: bool, effort: &Effort) -> Self {
         let zero = goal.target.x.splat(0.0);
         let (mut length, mut longest_bone, mut chord) = (zero, zero, Vec3::ZERO.splat(zero));
         let mut bulge = chord;
@@ -239,7 +239,7 @@ impl<L: Lane> Shape<L> {
 /// The unit direction across `axis` to which the chain would bend if it were straight. One that has no side of its
 /// own and no pole arcs over to the target as a rod does.
 #[inline(always)]
-fn natural_side<L: Lane>(goal: &Goal<L>, axis: Vec3s<L>, aim: Vec3s<L>, knows_its_side: bool) -> Vec3s<L> {
+fn natural_side<L: Lane>(goal: &ChainTarget<L>, axis: Vec3s<L>, aim: Vec3s<L>, knows_its_side: bool) -> Vec3s<L> {
     let given = goal.natural_side.across(axis).normalize_or(axis.any_perpendicular());
     if knows_its_side {
         return given;

@@ -2,7 +2,7 @@
 
 use super::arm::Arm;
 use super::finger::{Curls, Solid};
-use super::search::Spot;
+use super::search::WallContact;
 use crate::math::{Affine, Ease, Lane, Transform, Vec3, closed_share};
 use crate::near::{Grip, Space};
 
@@ -19,7 +19,7 @@ pub(super) struct Grasp {
     pub grip: Option<Grip>,
     pub is_closed: bool,
     /// What the object lies on, in near space.
-    pub support: Option<Spot>,
+    pub support: Option<WallContact>,
     pub weight: f32,
     /// At which they return to the clip.
     pub half_life: f32,
@@ -58,9 +58,9 @@ impl Arm {
 
     fn curl(&self, fingers: &mut Fingers, grasp: &Grasp, to_hand: &Affine, space: &Space<'_>) {
         let grip = grasp.grip.map(|grip| grip.scaled(to_hand.transform_vector(space.up).length()));
-        let floor = grasp.support.map(|spot| Solid::Floor {
-            point: to_hand.transform_point(spot.point),
-            normal: to_hand.transform_vector(spot.normal).normalize_or(Vec3::Y),
+        let floor = grasp.support.map(|contact| Solid::Floor {
+            point: to_hand.transform_point(contact.point),
+            normal: to_hand.transform_vector(contact.normal).normalize_or(Vec3::Y),
         });
         let is_known = fingers.closed_on.zip(grip).is_some_and(|(known, grip)| known.is_like(grip));
         if is_known && grasp.is_closed && floor.is_none() {

@@ -1,9 +1,9 @@
 //! A hand that goes to an object at a set time, and then follows it or carries it.
 
 mod clock;
-mod journey;
+mod progress;
 
-pub(crate) use journey::{Journey, Outcome};
+pub(crate) use progress::{Outcome, Progress};
 
 use self::clock::Clock;
 use crate::error::{Error, ErrorKind};

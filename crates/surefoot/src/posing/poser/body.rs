@@ -5,7 +5,7 @@ use crate::error::{Error, ErrorKind};
 use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::anatomy::{Anatomy, LimbJoints};
 use crate::posing::angles::{about, rotation, twist};
-use crate::posing::grip::Grip;
+use crate::posing::grip::Anchor;
 use crate::posing::parts::Limb;
 use crate::skeleton::Part;
 use crate::solvers::Target;
@@ -99,7 +99,7 @@ impl Poser {
     /// Makes as much of a change as the pins allow, from 0 to 1, and bends the pinned limbs back. Gives that share.
     fn edit(&mut self, change: impl Fn(&Anatomy, &mut [Transform], f32)) -> f32 {
         let (puppet, before) = (self.puppet.clone(), self.joints.clone());
-        let (anatomy, grips) = (puppet.anatomy(), Grip::all(puppet.anatomy(), &before));
+        let (anatomy, grips) = (puppet.anatomy(), Anchor::all(puppet.anatomy(), &before));
         let mut allows = |share: f32| {
             self.joints.copy_from_slice(&before);
             if share > 0.0 {

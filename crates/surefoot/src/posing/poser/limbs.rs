@@ -6,7 +6,7 @@ use crate::error::{Error, ErrorKind};
 use crate::math::{Lane, Vec3};
 use crate::posing::anatomy::{Anatomy, LimbJoints, missing};
 use crate::posing::controls::LimbControls;
-use crate::posing::grip::Grip;
+use crate::posing::grip::Anchor;
 use crate::posing::parts::Limb;
 use crate::posing::reach::BodyReachReport;
 use crate::skeleton::Part;
@@ -24,7 +24,7 @@ impl Poser {
         check(controls.is_finite(), "a limb's control")?;
         let anatomy = self.puppet.anatomy();
         let joints = joints_of(anatomy, limb)?;
-        let (grip, anchor) = (Grip::measure(anatomy, joints, &self.joints), self.anchors[limb as usize]);
+        let (grip, anchor) = (Anchor::measure(anatomy, joints, &self.joints), self.anchors[limb as usize]);
         joints.set_controls(anatomy, &mut self.joints, controls);
         grip.place_end(anatomy, joints, &mut self.joints, anchor.map(|anchor| anchor.rotation));
         self.renew_pin(limb);
@@ -97,7 +97,7 @@ impl Poser {
     pub(super) fn point_middle(&mut self, limb: Limb, pole: Vec3) -> Result<(), Error> {
         let anatomy = self.puppet.anatomy();
         let joints = joints_of(anatomy, limb)?;
-        let grip = Grip::measure(anatomy, joints, &self.joints);
+        let grip = Anchor::measure(anatomy, joints, &self.joints);
         joints.face(anatomy, &mut self.joints, pole, 1.0);
         grip.place_end(anatomy, joints, &mut self.joints, Some(grip.end));
         Ok(())

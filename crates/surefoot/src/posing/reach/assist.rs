@@ -1,9 +1,9 @@
 //! What a rig asks of the body besides reaching: help for an arm that it solves itself, and hips that move.
 
 use super::BodyReach;
-use super::task::Goal;
+use super::task::PartTarget;
 use crate::math::{Lane, Quat, Transform, Vec3};
-use crate::posing::grip::Grip;
+use crate::posing::grip::Anchor;
 use crate::posing::parts::{Limb, Pins};
 use crate::skeleton::Side;
 use crate::solvers::Target;
@@ -16,9 +16,9 @@ impl BodyReach {
     pub(crate) const EASY_REACH: f32 = 0.99;
 
     /// A goal that only the trunk answers, by bringing the shoulder within reach of `wrist`, in model space.
-    pub(super) fn lean_goal(&self, pose: &[Transform], side: Side, wrist: Vec3) -> Option<Goal> {
+    pub(super) fn lean_goal(&self, pose: &[Transform], side: Side, wrist: Vec3) -> Option<PartTarget> {
         let goal = self.goal(pose, side.arm().end(), &Target::new(wrist))?;
-        Some(Goal { moves_limb: false, ..goal })
+        Some(PartTarget { moves_limb: false, ..goal })
     }
 
     /// Shifts the hips and turns them about themselves, in model space, while the feet stay. They drop if they must.
@@ -27,12 +27,12 @@ impl BodyReach {
         let anchors = anatomy.anchors(pose, Pins::FEET);
         let legs = [Limb::LeftLeg, Limb::RightLeg].map(|leg| {
             let joints = anatomy.limb(leg)?;
-            Some((joints, Grip::measure(anatomy, joints, pose), anchors[leg as usize]?))
+            Some((joints, Anchor::measure(anatomy, joints, pose), anchors[leg as usize]?))
         });
         let (hips, turn) = (anatomy.hips_frame(pose).translation, anatomy.turn_from_model(turn));
         let moved = hips + anatomy.from_model.transform_vector(shift);
         let motion = Transform::new(moved - turn * hips, turn);
-        let drop = legs.iter().flatten().fold(0.0, |drop: f32, (_, Grip { bones, .. }, anchor)| {
+        let drop = legs.iter().flatten().fold(0.0, |drop: f32, (_, Anchor { bones, .. }, anchor)| {
             let longest = bones.root.distance(anchor.translation).at_least(STRAIGHTEST * bones.length());
             let line = motion.transform_point(bones.root) - anchor.translation;
             drop.at_least(line.y - (longest * longest - line.x * line.x - line.z * line.z).at_least(0.0).root())

@@ -4,12 +4,11 @@ use arrayvec::ArrayVec;
 
 use super::BodyReach;
 use super::linear::{Linear, MOST_ROWS, Row};
-use super::task::{GOALS, Goal, Task};
+use super::task::{GOALS, PartTarget, Task};
 use super::trunk::{Numbers, Places};
-use crate::math::{Lane, Quat, Transform, Vec3};
+use crate::math::{Lane, Quat, Transform, Vec3, angle_between};
 use crate::posing::anatomy::LimbJoints;
-use crate::posing::angles::angle_between;
-use crate::posing::grip::Grip;
+use crate::posing::grip::Anchor;
 
 const PULLED_SLOT: usize = 3 * (GOALS - 1);
 const BALANCE_SLOT: usize = 3 * GOALS;
@@ -36,8 +35,8 @@ const NUDGE: f32 = 2e-3;
 /// A limb with a target or a pin.
 struct Tether<'a> {
     joints: &'a LimbJoints,
-    grip: &'a Grip,
-    goal: &'a Goal,
+    grip: &'a Anchor,
+    goal: &'a PartTarget,
     node: usize,
     /// The shortest and longest distance from the root to the goal.
     spans: [f32; 2],
@@ -54,7 +53,7 @@ pub(super) struct Demands<'a> {
     /// The place of the hips' parent.
     pub above: Transform,
     tethers: ArrayVec<Tether<'a>, 4>,
-    pulled: Option<(usize, &'a Goal)>,
+    pulled: Option<(usize, &'a PartTarget)>,
     /// Where the body's weight was, if it stands on a pinned foot.
     weight_at: Option<Vec3>,
 }
@@ -122,7 +121,7 @@ impl<'a> Demands<'a> {
 
     /// How far the targets are from where the limbs and the trunk can get to, in all.
     pub fn shortfall(&self, places: &Places) -> f32 {
-        let distance = |node: usize, goal: &Goal| places.of(node).translation.distance(goal.position);
+        let distance = |node: usize, goal: &PartTarget| places.of(node).translation.distance(goal.position);
         let limbs = self.reaching().map(|tether| (distance(tether.node, tether.goal) - tether.spans[1]).at_least(0.0));
         limbs.chain(self.pulled.map(|(node, goal)| distance(node, goal))).sum()
     }
@@ -142,7 +141,7 @@ impl<'a> Demands<'a> {
     }
 }
 
-impl Goal {
+impl PartTarget {
     fn row(&self, slot: usize, value: f32, range: [f32; 2]) -> Row {
         match self.weight.map(|weight| (weight * self.say()).at_least(1e-12)) {
             Some(weight) => Row::new(slot, value, range, TARGET_SOFTNESS / weight, TARGET_STRENGTH * weight),

@@ -6,10 +6,10 @@ use super::BodyReach;
 use super::demands::Demands;
 use super::lean::Leaning;
 use super::limits::Slack;
-use super::task::{GOALS, Goal, Task};
+use super::task::{GOALS, PartTarget, Task};
 use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::anatomy::LimbJoints;
-use crate::posing::grip::Grip;
+use crate::posing::grip::Anchor;
 use crate::skeleton::Part;
 
 /// A pin that is this near, in leg lengths, is held.
@@ -94,9 +94,9 @@ impl BodyReach {
         }
     }
 
-    fn reach_with(&self, joints: &LimbJoints, pose: &mut [Transform], goal: &Goal, grip: &Grip, slack: &Slack) {
+    fn reach_with(&self, joints: &LimbJoints, pose: &mut [Transform], goal: &PartTarget, grip: &Anchor, slack: &Slack) {
         let (anatomy, [upper, _, end], say) = (&*self.anatomy, joints.limb.parts(), goal.say());
-        let free = Grip::measure(anatomy, joints, pose);
+        let free = Anchor::measure(anatomy, joints, pose);
         let wanted = free.bones.tip.lerp(goal.position, say) - free.bones.root;
         let shortest = grip.bones.span(joints.limb.deepest_bend()).at_most(grip.bones.root.distance(grip.bones.tip));
         let tip = free.bones.root + wanted.normalize_or(free.bones.axis()) * wanted.length().at_least(shortest);

@@ -17,10 +17,10 @@ use std::sync::Arc;
 use arrayvec::ArrayVec;
 
 use self::limits::{Limits, Slack};
-use self::task::{GOALS, Goal, Task};
+use self::task::{GOALS, PartTarget, Task};
 use self::trunk::Trunk;
 use super::anatomy::{Anatomy, in_order};
-use super::grip::{Anchors, Grip};
+use super::grip::{Anchor, Anchors};
 use super::parts::{Limb, Pins};
 use crate::error::{Error, ErrorKind};
 use crate::math::{Lane, Quat, Transform, Vec3, all_finite};
@@ -183,12 +183,12 @@ impl BodyReach {
         let pin = |slot: usize| {
             let Transform { translation: position, rotation, .. } = (*anchors.get(slot)?)?;
             let (part, attitude) = (Limb::ALL[slot].end(), Some(rotation));
-            Some(Goal { part, position, attitude, pole: None, weight: None, start: position, moves_limb: true })
+            Some(PartTarget { part, position, attitude, pole: None, weight: None, start: position, moves_limb: true })
         };
-        Task { goals: core::array::from_fn(pin), grips: Grip::all(&self.anatomy, pose) }
+        Task { goals: core::array::from_fn(pin), grips: Anchor::all(&self.anatomy, pose) }
     }
 
-    fn goal(&self, pose: &[Transform], part: Part, target: &Target) -> Option<Goal> {
+    fn goal(&self, pose: &[Transform], part: Part, target: &Target) -> Option<PartTarget> {
         let (anatomy, weight) = (&self.anatomy, target.weight().at_most(1.0));
         let now = anatomy.frame(pose, part)?;
         let point = |point: Vec3| {
@@ -199,7 +199,7 @@ impl BodyReach {
             now.rotation.slerp(anatomy.turn_from_model(turn) * now.rotation, weight)
         });
         let (start, pole) = (now.translation, target.pole().map(point));
-        Some(Goal {
+        Some(PartTarget {
             part,
             position: start.lerp(point(target.position()), weight),
             attitude,
@@ -234,7 +234,7 @@ impl BodyReach {
     /// Takes a hand or foot to `position` by its own limb alone, with no limit on the shoulder or hip.
     pub(super) fn carry_end(&self, pose: &mut [Transform], limb: Limb, position: Vec3, is_pinned: bool) {
         let Some(joints) = self.anatomy.limb(limb) else { return };
-        let (grip, slack) = (Grip::measure(&self.anatomy, joints, pose), Slack::of(&self.anatomy, pose));
+        let (grip, slack) = (Anchor::measure(&self.anatomy, joints, pose), Slack::of(&self.anatomy, pose));
         grip.bend(&self.anatomy, joints, pose, position, (limb.is_leg() || is_pinned).then_some(grip.end));
         if !is_pinned {
             self.limits.enforce(&self.anatomy, pose, limb.end(), &slack);

@@ -1,7 +1,7 @@
 //! What one solve is asked to do.
 
 use crate::math::{Lane, Quat, Vec3};
-use crate::posing::grip::Grip;
+use crate::posing::grip::Anchor;
 use crate::skeleton::Part;
 
 /// The hands, the feet and one point of the trunk.
@@ -9,7 +9,7 @@ pub(super) const GOALS: usize = 5;
 
 /// A target or a pin, in character space.
 #[derive(Clone, Copy)]
-pub(super) struct Goal {
+pub(super) struct PartTarget {
     pub part: Part,
     /// Already blended by the target's weight, as is `attitude`.
     pub position: Vec3,
@@ -23,7 +23,7 @@ pub(super) struct Goal {
     pub moves_limb: bool,
 }
 
-impl Goal {
+impl PartTarget {
     /// A part with hardly any weight goes with the body, as one with none does.
     pub fn say(&self) -> f32 {
         self.weight.map_or(1.0, |weight| (weight * 4.0).eased())
@@ -33,6 +33,6 @@ impl Goal {
 /// One solve's input.
 pub(super) struct Task {
     /// By limb, and then the trunk's.
-    pub goals: [Option<Goal>; GOALS],
-    pub grips: [Option<Grip>; 4],
+    pub goals: [Option<PartTarget>; GOALS],
+    pub grips: [Option<Anchor>; 4],
 }

@@ -16,14 +16,14 @@ const NO_OFFSET: f32 = 1e-5;
 
 /// Offsets from where the limb is.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Goal {
+pub(super) struct LimbOffsets {
     pub tip: Vec3,
     /// Of a knee on the floor. The limb swivels towards it, by its weight.
     pub middle: Vec3,
     pub middle_weight: f32,
 }
 
-pub(super) fn bend(anatomy: &Anatomy, limb: &LimbJoints, pose: &mut [Transform], goal: Goal) {
+pub(super) fn bend(anatomy: &Anatomy, limb: &LimbJoints, pose: &mut [Transform], goal: LimbOffsets) {
     if goal.tip.length() < NO_OFFSET && goal.middle_weight == 0.0 {
         return;
     }

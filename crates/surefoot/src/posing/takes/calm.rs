@@ -3,7 +3,7 @@
 //! What is quicker than a body moves is dropped only where it is no stronger than the joint's own noise.
 
 use super::curve::{Sample, smoothed};
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use crate::math::{Lane, quantile};
 
 /// In seconds. It halves motion of 7 Hz.
@@ -13,9 +13,9 @@ const CLEAR_SIGNAL: f32 = 4.0;
 /// The power of the fourth differences of noise whose own power is 1.
 const FOURTH_DIFFERENCES: f32 = 70.0;
 
-pub(super) fn calm(reel: &mut Reel) {
-    let frames = reel.frames_in(QUICK);
-    for joint in &mut reel.joints {
+pub(super) fn calm(sampled: &mut SampledClip) {
+    let frames = sampled.frames_in(QUICK);
+    for joint in &mut sampled.joints {
         calm_channel(&mut joint.translation.0, frames);
         calm_channel(&mut joint.rotation.0, frames);
     }

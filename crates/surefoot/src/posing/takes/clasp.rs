@@ -1,10 +1,10 @@
 //! Hands that meet in a take meet on any body, skin to skin.
 
-use super::bend::{Goal, STRAIGHTEST, bend};
+use super::bend::{LimbOffsets, STRAIGHTEST, bend};
 use super::curve::{HELD, fit};
 use super::figure::Figure;
 use super::pad::HANDS;
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use crate::math::{Lane, Transform, Vec3};
 use crate::posing::anatomy::Bones;
 use crate::posing::parts::Limb;
@@ -19,7 +19,7 @@ const USUAL_HAND: f32 = 0.06;
 /// Hands that are both brought within reach pull each other a little out of it again.
 const REACH_ROUNDS: usize = 4;
 
-pub(super) fn clasp(figure: &Figure, reel: &mut Reel, source: &Figure, played: &Reel) {
+pub(super) fn clasp(figure: &Figure, sampled: &mut SampledClip, source: &Figure, played: &SampledClip) {
     let (anatomy, their_hand) = (&figure.anatomy, thickness(source));
     let extra = thickness(figure) - their_hand;
     let theirs = played.measure(|pose| arms(source, pose).map(|[left, right]| left.tip - right.tip));
@@ -31,21 +31,21 @@ pub(super) fn clasp(figure: &Figure, reel: &mut Reel, source: &Figure, played: &
         return;
     }
     let mut theirs = theirs.into_iter();
-    let wishes = reel.measure(|pose| {
+    let wishes = sampled.measure(|pose| {
         let (apart, [left, right]) = theirs.next().flatten().zip(arms(figure, pose))?;
         // Wrists that touch say little of which way the hands should part.
         let aside = (apart + anatomy.attitude(pose, Part::UpperChest) * Vec3::X * MEETING[0]).normalize_or(Vec3::X);
         Some((apart + aside * extra - (left.tip - right.tip), nearness(apart)))
     });
-    let changes = fit(reel.count, reel.frames_in(APPROACH), |frame| {
+    let changes = fit(sampled.count, sampled.frames_in(APPROACH), |frame| {
         let (change, nearness) = wishes[frame].unwrap_or_default();
         (change * nearness, if nearness < 1.0 { 1.0 } else { HELD })
     });
-    reel.edit(|frame, pose| {
+    sampled.edit(|frame, pose| {
         let Some(arms) = arms(figure, pose) else { return };
         let offsets = within_reach(&arms, [0.5, -0.5].map(|share| changes[frame] * share));
         for (arm, tip) in HANDS.into_iter().filter_map(|hand| anatomy.limb(Limb::ALL[hand])).zip(offsets) {
-            bend(anatomy, arm, pose, Goal { tip, ..Goal::default() });
+            bend(anatomy, arm, pose, LimbOffsets { tip, ..LimbOffsets::default() });
         }
     });
 }

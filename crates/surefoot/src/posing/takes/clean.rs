@@ -10,8 +10,8 @@ use super::flaws::Flaws;
 use super::footing::Levelled;
 use super::pad::PADS;
 use super::plant::plant;
-use super::reel::{Reel, time_of};
 use super::roll::lift_toes;
+use super::sampled::{SampledClip, time_of};
 use super::trace::trace;
 use crate::clip::Clip;
 use crate::error::{Error, ErrorKind};
@@ -118,35 +118,36 @@ impl Puppet {
     /// its jitter calmed. Fails if the settings do not fit the take.
     pub fn clean(&self, clip: &Clip, settings: &CleanSettings) -> Result<Cleaned, Error> {
         let (span, skeleton) = (settings.checked_span(clip)?, self.skeleton());
-        let (mut figure, mut reel) = (Figure::playing(self, clip)?, Reel::of_clip(skeleton, clip, span));
-        let reference = reel.set_reference_aside();
-        calm(&mut reel);
+        let (mut figure, mut sampled) = (Figure::playing(self, clip)?, SampledClip::of_clip(skeleton, clip, span));
+        let reference = sampled.set_reference_aside();
+        calm(&mut sampled);
         if settings.closes_loop {
-            cycle::close(&figure, &mut reel);
+            cycle::close(&figure, &mut sampled);
         }
-        let cycle = Cycle::unroll(&figure, &mut reel);
+        let cycle = Cycle::unroll(&figure, &mut sampled);
         let time = |frame: usize| time_of(frame, cycle.frames.len() - 1, span);
-        let levelled = Levelled::new(&mut figure, &mut reel);
+        let levelled = Levelled::new(&mut figure, &mut sampled);
         let planted: [Vec<bool>; PADS.len()] = core::array::from_fn(|pad| match &settings.contacts {
             Some(contacts) => {
                 let own = frames_of(contacts, PADS[pad], span, cycle.frames.len());
-                (0..reel.count).map(|frame| own[cycle.own_frame(frame)]).collect()
+                (0..sampled.count).map(|frame| own[cycle.own_frame(frame)]).collect()
             }
             None => levelled.contacts(&figure, pad),
         });
         if let Some(footing) = levelled.footing(&figure, planted.clone()) {
-            lift_toes(&figure, &mut reel, &footing);
-            plant(&figure, &mut reel, &footing);
+            lift_toes(&figure, &mut sampled, &footing);
+            plant(&figure, &mut sampled, &footing);
         }
-        cycle.roll_up(&figure, &mut reel);
+        cycle.roll_up(&figure, &mut sampled);
 
         let Levelled { floor, ground, .. } = { levelled };
         let planted = planted.map(|flags| flags[cycle.frames.clone()].to_vec());
-        let flaws = |reel: &Reel| Flaws::measure(&figure, reel, &trace(&figure, reel, ground), &planted);
+        let flaws =
+            |sampled: &SampledClip| Flaws::measure(&figure, sampled, &trace(&figure, sampled, ground), &planted);
         let (moved, before) = {
-            let mut raw = Reel::of_clip(skeleton, clip, span);
+            let mut raw = SampledClip::of_clip(skeleton, clip, span);
             raw.set_reference_aside();
-            let moved = furthest_apart(skeleton, &raw, &reel);
+            let moved = furthest_apart(skeleton, &raw, &sampled);
             raw.edit(|_, pose| figure.carry(pose, &floor.levelling()));
             (moved, flaws(&raw))
         };
@@ -158,12 +159,12 @@ impl Puppet {
         let is_keyed = |joint: usize, keys: &_| {
             clip.tracks().iter().any(|track| track.joint == joint && discriminant(&track.keys) == discriminant(keys))
         };
-        let after = flaws(&reel);
-        reel.put_first(if settings.closes_loop { &[] } else { &reference });
+        let after = flaws(&sampled);
+        sampled.put_first(if settings.closes_loop { &[] } else { &reference });
         Ok(Cleaned {
             contacts: contacts.collect(),
             after,
-            clip: reel.into_clip(clip.name(), span[1] - span[0], skeleton, is_keyed)?,
+            clip: sampled.into_clip(clip.name(), span[1] - span[0], skeleton, is_keyed)?,
             floor_height: floor.middle.y * self.leg_length(),
             floor_tilt: atan2(floor.slope.length(), 1.0),
             before,
@@ -182,9 +183,9 @@ fn frames_of(contacts: &[Contact], part: Part, [start, end]: [f32; 2], count: us
     is_planted
 }
 
-fn furthest_apart(skeleton: &Skeleton, ours: &Reel, theirs: &Reel) -> f32 {
+fn furthest_apart(skeleton: &Skeleton, ours: &SampledClip, theirs: &SampledClip) -> f32 {
     let apart = |frame: usize| {
-        let [ours, theirs] = [ours, theirs].map(|reel| skeleton.model_affines(&reel.pose(frame)));
+        let [ours, theirs] = [ours, theirs].map(|sampled| skeleton.model_affines(&sampled.pose(frame)));
         ours.iter().zip(theirs).map(|(ours, theirs)| ours.origin.distance(theirs.origin)).fold(0.0, f32::at_least)
     };
     (0..ours.count).map(apart).fold(0.0, f32::at_least)

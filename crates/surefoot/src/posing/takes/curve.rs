@@ -43,7 +43,7 @@ impl Sample for Quat {
 
 /// Whittaker's smoother: the curve that best trades its distance from each value, by that value's weight, against its
 /// own bending. At a weight of 1 it takes about `frames` to follow a change. Weights must be above 0.
-pub(super) fn fit<T: Sample>(count: usize, frames: f32, wish: impl Fn(usize) -> (T, f32)) -> Vec<T> {
+pub(super) fn fit<T: Sample>(count: usize, frames: f32, correction: impl Fn(usize) -> (T, f32)) -> Vec<T> {
     let square = f64::from(frames) * f64::from(frames);
     let stiffness = square * square;
     let bends_at = |middle: usize| if middle >= 1 && middle + 1 < count { stiffness } else { 0.0 };
@@ -51,7 +51,7 @@ pub(super) fn fit<T: Sample>(count: usize, frames: f32, wish: impl Fn(usize) -> 
     let mut rows: Vec<([f64; 2], [f64; 4])> = Vec::with_capacity(count);
     let mut above = [([0.0; 2], [0.0; 4], 0.0); 2];
     for index in 0..count {
-        let ((value, weight), [(near, near_sum, near_pivot), (far, far_sum, far_pivot)]) = (wish(index), above);
+        let ((value, weight), [(near, near_sum, near_pivot), (far, far_sum, far_pivot)]) = (correction(index), above);
         let (before, here, after) = (bends_at(index.saturating_sub(1)), bends_at(index), bends_at(index + 1));
         let diagonal = f64::from(weight) + before + 4.0 * here + after;
         let pivot = diagonal - near[0] * near[0] * near_pivot - far[1] * far[1] * far_pivot;

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::curve::Sample;
 use super::figure::Figure;
-use super::reel::{Channel, Reel};
+use super::sampled::{Channel, SampledClip};
 use crate::math::{Lane, Quat, Vec3};
 
 /// A take loops if its ends are this alike, in radians at each joint and in legs of the hips' height.
@@ -15,28 +15,28 @@ const OVERLAP: f32 = 2.0;
 /// Seconds at each end over which the speeds at a seam are brought together.
 const EASING: f32 = 0.2;
 
-/// Where a take lies in its reel.
+/// Where a take lies in its sampled clip.
 pub(super) struct Cycle {
     pub frames: Range<usize>,
     loops: bool,
 }
 
 impl Cycle {
-    /// Lengthens the reel at both ends, if it loops.
-    pub fn unroll(figure: &Figure, reel: &mut Reel) -> Self {
-        let (count, last) = (reel.count, reel.count - 1);
-        let height = |frame| figure.hips(&reel.pose(frame)).y;
+    /// Lengthens the sampled clip at both ends, if it loops.
+    pub fn unroll(figure: &Figure, sampled: &mut SampledClip) -> Self {
+        let (count, last) = (sampled.count, sampled.count - 1);
+        let height = |frame| figure.hips(&sampled.pose(frame)).y;
         let returns = |turns: &Channel<Quat>| turns.get(0).angle_to(turns.get(last)) < SAME_TURN;
         let loops = last > 1
-            && reel.joints.iter().all(|joint| returns(&joint.rotation))
+            && sampled.joints.iter().all(|joint| returns(&joint.rotation))
             && (height(0) - height(last)).abs() < SAME_HEIGHT;
         if !loops {
             return Self { frames: 0..count, loops };
         }
-        let overlap = reel.frames_in(OVERLAP) as usize;
+        let overlap = sampled.frames_in(OVERLAP) as usize;
         let places = (0..count + 2 * overlap).map(|frame| frame as isize - overlap as isize);
         let places = places.map(|place| (place.div_euclid(last as isize), place.rem_euclid(last as isize) as usize));
-        for joint in &mut reel.joints {
+        for joint in &mut sampled.joints {
             for values in [&mut joint.translation, &mut joint.scale].into_iter().filter(|values| values.varies()) {
                 let travel = values.get(last) - values.get(0);
                 values.0 = places.clone().map(|(laps, frame)| values.get(frame) + travel * laps as f32).collect();
@@ -47,11 +47,11 @@ impl Cycle {
                 turns.0 = places.clone().map(|(laps, frame)| turns.get(frame).times(sign(laps))).collect();
             }
         }
-        reel.count += 2 * overlap;
+        sampled.count += 2 * overlap;
         Self { frames: overlap..overlap + count, loops }
     }
 
-    /// The take's own frame that a frame of the reel shows.
+    /// The take's own frame that a frame of the sampled clip shows.
     pub fn own_frame(&self, frame: usize) -> usize {
         let place = frame as isize - self.frames.start as isize;
         if self.frames.contains(&frame) {
@@ -61,30 +61,30 @@ impl Cycle {
         }
     }
 
-    /// Cuts the reel back to the take.
-    pub fn roll_up(&self, figure: &Figure, reel: &mut Reel) {
-        reel.keep(self.frames.clone());
+    /// Cuts the sampled clip back to the take.
+    pub fn roll_up(&self, figure: &Figure, sampled: &mut SampledClip) {
+        sampled.keep(self.frames.clone());
         if self.loops {
-            match_ends(figure, reel);
+            match_ends(figure, sampled);
         }
     }
 }
 
 /// Makes the last frame the first, but for its travel over the floor, and has each joint leave as fast as it arrives.
-pub(super) fn close(figure: &Figure, reel: &mut Reel) {
-    match_ends(figure, reel);
-    let frames = reel.frames_in(EASING).at_most(0.5 * (reel.count - 1) as f32);
-    for joint in &mut reel.joints {
+pub(super) fn close(figure: &Figure, sampled: &mut SampledClip) {
+    match_ends(figure, sampled);
+    let frames = sampled.frames_in(EASING).at_most(0.5 * (sampled.count - 1) as f32);
+    for joint in &mut sampled.joints {
         match_speeds(&mut joint.translation.0, frames);
         match_speeds(&mut joint.rotation.0, frames);
     }
 }
 
 /// Spreads the difference over the whole take.
-fn match_ends(figure: &Figure, reel: &mut Reel) {
-    let (first_pose, last) = (reel.pose(0), reel.count - 1);
+fn match_ends(figure: &Figure, sampled: &mut SampledClip) {
+    let (first_pose, last) = (sampled.pose(0), sampled.count - 1);
     let share = |frame: usize| frame as f32 / last.max(1) as f32;
-    for (index, joint) in reel.joints.iter_mut().enumerate() {
+    for (index, joint) in sampled.joints.iter_mut().enumerate() {
         let turn = joint.rotation.get(last).inverse() * joint.rotation.get(0);
         for (frame, value) in joint.rotation.0.iter_mut().enumerate().skip(1) {
             *value = (*value * Quat::IDENTITY.slerp(turn, share(frame))).normalize();

@@ -4,7 +4,7 @@ use super::calm::noise;
 use super::curve::runs;
 use super::figure::Figure;
 use super::pad::FEET;
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use super::trace::{Traces, slipped};
 use crate::math::{Lane, quantile};
 
@@ -23,7 +23,7 @@ pub struct Flaws {
 }
 
 impl Flaws {
-    pub(super) fn measure(figure: &Figure, reel: &Reel, traces: &Traces, contacts: &[Vec<bool>]) -> Self {
+    pub(super) fn measure(figure: &Figure, sampled: &SampledClip, traces: &Traces, contacts: &[Vec<bool>]) -> Self {
         let anatomy = &figure.anatomy;
         let stances =
             || FEET.into_iter().flat_map(|foot| runs(&contacts[foot]).into_iter().map(move |run| &traces[foot][run]));
@@ -31,7 +31,7 @@ impl Flaws {
             let leeway = figure.pads[foot].leeway();
             traces[foot].iter().map(move |touch| touch.spot.y + leeway)
         });
-        let jitter = |joint: usize| noise(&reel.measure(|pose| anatomy.place(pose, joint).translation)).sqrt();
+        let jitter = |joint: usize| noise(&sampled.measure(|pose| anatomy.place(pose, joint).translation)).sqrt();
         let ends = anatomy.limbs().filter_map(|limb| limb.end).chain([anatomy.hips]);
         let most = |lengths: &mut dyn Iterator<Item = f32>| lengths.fold(0.0, f32::at_least) * anatomy.leg_length();
         Self {

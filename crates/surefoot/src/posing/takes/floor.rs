@@ -3,7 +3,7 @@
 use super::curve::runs;
 use super::figure::Figure;
 use super::pad::FEET;
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use super::trace::{STILL, Touch, Traces};
 use crate::math::{Lane, Quat, Transform, Vec3, quantile};
 
@@ -35,11 +35,11 @@ pub(super) struct Floor {
 
 impl Floor {
     /// The plane that the still feet stand on. With none, it is the character's own.
-    pub fn find(figure: &Figure, reel: &Reel, traces: &Traces, ground: Vec3) -> Self {
+    pub fn find(figure: &Figure, sampled: &SampledClip, traces: &Traces, ground: Vec3) -> Self {
         let (mut prints, mut steps) = (Vec::new(), 0);
         for foot in FEET {
             let is_still: Vec<bool> = traces[foot].iter().map(|it| it.speed < STILL + 0.3 * ground.length()).collect();
-            for run in runs(&is_still).into_iter().filter(|run| run.len() as f32 >= reel.frames_in(SHORTEST_PRINT)) {
+            for run in runs(&is_still).into_iter().filter(|run| run.len() as f32 >= sampled.frames_in(SHORTEST_PRINT)) {
                 let print = |touch: &Touch| Vec3 { y: bearing_height(figure, foot, touch), ..touch.spot };
                 prints.extend(traces[foot][run].iter().map(print));
                 steps += 1;
@@ -90,9 +90,9 @@ pub(super) fn bearing_height(figure: &Figure, pad: usize, touch: &Touch) -> f32 
 }
 
 /// The velocity at which the still feet all creep, as they do in a capture from inertial sensors.
-pub(super) fn drift(reel: &Reel, traces: &Traces) -> Vec3 {
+pub(super) fn drift(sampled: &SampledClip, traces: &Traces) -> Vec3 {
     let still = FEET.into_iter().flat_map(|foot| &traces[foot]).filter(|touch| touch.speed < STILL);
-    level_median(&still.map(|touch| touch.slip / reel.dt).collect::<Vec<_>>())
+    level_median(&still.map(|touch| touch.slip / sampled.dt).collect::<Vec<_>>())
 }
 
 fn level_median(vectors: &[Vec3]) -> Vec3 {
@@ -101,16 +101,16 @@ fn level_median(vectors: &[Vec3]) -> Vec3 {
 }
 
 /// The velocity of the ground under a take that walks in place, and otherwise none. `hips` is their path.
-pub(super) fn ground_velocity(reel: &Reel, traces: &Traces, hips: &[Vec3]) -> Vec3 {
+pub(super) fn ground_velocity(sampled: &SampledClip, traces: &Traces, hips: &[Vec3]) -> Vec3 {
     let [left, right] = FEET.map(|foot| &traces[foot]);
     let lower =
         left.iter().zip(right).skip(1).map(|(left, right)| if left.spot.y < right.spot.y { left } else { right });
     let low = quantile(lower.clone().map(|touch| touch.spot.y), 0.1).unwrap_or(0.0) + LOW;
-    let velocities: Vec<Vec3> = lower.filter(|touch| touch.spot.y < low).map(|touch| touch.slip / reel.dt).collect();
+    let velocities: Vec<Vec3> = lower.filter(|touch| touch.spot.y < low).map(|touch| touch.slip / sampled.dt).collect();
     let velocity = level_median(&velocities);
     let speed = velocity.length();
     let agreeing = velocities.iter().filter(|own| own.distance(velocity) < 0.6 * speed).count();
-    let travel = (hips[hips.len() - 1] - hips[0]).dot(velocity) / (speed * reel.dt * reel.count as f32);
+    let travel = (hips[hips.len() - 1] - hips[0]).dot(velocity) / (speed * sampled.dt * sampled.count as f32);
     // Feet that go along with the hips are drifting.
     let is_in_place = speed > SLOWEST_GROUND && 2 * agreeing > velocities.len() && travel.at_least(0.0) < 0.3 * speed;
     if is_in_place { velocity } else { Vec3::ZERO }

@@ -4,7 +4,7 @@ use super::curve::{HELD, fit, runs, smoothed};
 use super::figure::Figure;
 use super::floor::{Floor, bearing_height, drift, ground_velocity};
 use super::pad::{FEET, PADS};
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use super::trace::{STILL, Touch, Traces, slipped, trace};
 use crate::math::{Lane, Vec3, quantile};
 
@@ -68,29 +68,29 @@ pub(super) struct Levelled {
 
 impl Levelled {
     /// Moves the take onto the floor. A figure with no skin is given the soles that the take shows it to have.
-    pub fn new(figure: &mut Figure, reel: &mut Reel) -> Self {
-        let (mut traces, path) = (trace(figure, reel, Vec3::ZERO), path_of_hips(figure, reel));
-        let ground = ground_velocity(reel, &traces, &path);
+    pub fn new(figure: &mut Figure, sampled: &mut SampledClip) -> Self {
+        let (mut traces, path) = (trace(figure, sampled, Vec3::ZERO), path_of_hips(figure, sampled));
+        let ground = ground_velocity(sampled, &traces, &path);
         if ground != Vec3::ZERO {
-            traces = trace(figure, reel, ground);
+            traces = trace(figure, sampled, ground);
         }
-        let mut floor = Floor::find(figure, reel, &traces, ground);
+        let mut floor = Floor::find(figure, sampled, &traces, ground);
         let soles = FEET.map(|foot| figure.pads[foot].thicken(&figure.anatomy, floor.middle.y));
         floor.middle.y -= 0.5 * (soles[0] + soles[1]);
         let levelling = floor.levelling();
-        reel.edit(|_, pose| figure.carry(pose, &levelling));
-        let speed = |frame: usize| path[frame].distance(path[frame.saturating_sub(1)]) / reel.dt;
-        let hips_speed = (0..reel.count).map(speed).collect();
-        let (drift, mut traces) = (drift(reel, &traces), trace(figure, reel, ground));
+        sampled.edit(|_, pose| figure.carry(pose, &levelling));
+        let speed = |frame: usize| path[frame].distance(path[frame.saturating_sub(1)]) / sampled.dt;
+        let hips_speed = (0..sampled.count).map(speed).collect();
+        let (drift, mut traces) = (drift(sampled, &traces), trace(figure, sampled, ground));
         if drift.length() > SLIGHT_DRIFT {
-            let drifting = trace(figure, reel, ground + drift).into_iter().flatten();
+            let drifting = trace(figure, sampled, ground + drift).into_iter().flatten();
             traces
                 .iter_mut()
                 .flatten()
                 .zip(drifting)
                 .for_each(|(own, other)| own.speed = own.speed.at_most(other.speed));
         }
-        Self { floor, ground, traces, drift, hips_speed, dt: reel.dt }
+        Self { floor, ground, traces, drift, hips_speed, dt: sampled.dt }
     }
 
     /// For each frame, whether a pad is low and all but still.
@@ -165,6 +165,6 @@ fn bridge(is_planted: &mut [bool], touches: &[Touch], step: f32) {
 }
 
 /// Over the floor, without their sway.
-pub(super) fn path_of_hips(figure: &Figure, reel: &Reel) -> Vec<Vec3> {
-    smoothed(&reel.measure(|pose| figure.hips(pose).across(Vec3::Y)), reel.frames_in(SWAY))
+pub(super) fn path_of_hips(figure: &Figure, sampled: &SampledClip) -> Vec<Vec3> {
+    smoothed(&sampled.measure(|pose| figure.hips(pose).across(Vec3::Y)), sampled.frames_in(SWAY))
 }

@@ -1,13 +1,13 @@
 //! Moves a body and its limbs as little as it can, so that its own skin keeps a take's footing.
 
-use super::bend::{Goal, bend};
+use super::bend::{LimbOffsets, bend};
+use super::correction::Correction;
 use super::curve::{cover, fit};
 use super::figure::Figure;
 use super::footing::Footing;
 use super::pad::{FEET, HANDS, KNEES, PADS, SEAT};
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use super::trace::trace;
-use super::wish::Wish;
 use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::posing::anatomy::{Anatomy, Bones};
 use crate::posing::parts::Limb;
@@ -37,60 +37,68 @@ const SHORTEST_LEVER: f32 = 0.4;
 const LEANING_WEIGHT: f32 = 100.0;
 
 /// Bending a limb moves the skin that its end shares with it, so a second round takes up what the first left.
-pub(super) fn plant(figure: &Figure, reel: &mut Reel, footing: &Footing) {
-    round(figure, reel, footing);
+pub(super) fn plant(figure: &Figure, sampled: &mut SampledClip, footing: &Footing) {
+    round(figure, sampled, footing);
     if HANDS.iter().any(|&hand| footing.courses[hand].is_planted.contains(&true)) {
-        lean(figure, reel, footing);
+        lean(figure, sampled, footing);
     }
-    round(figure, reel, footing);
+    round(figure, sampled, footing);
 }
 
-fn round(figure: &Figure, reel: &mut Reel, footing: &Footing) {
-    let traces = trace(figure, reel, footing.ground);
-    let mut wishes: [Wish; PADS.len()] =
-        core::array::from_fn(|pad| Wish::new(figure, pad, &footing.courses[pad], &traces[pad]));
+fn round(figure: &Figure, sampled: &mut SampledClip, footing: &Footing) {
+    let traces = trace(figure, sampled, footing.ground);
+    let mut wishes: [Correction; PADS.len()] =
+        core::array::from_fn(|pad| Correction::new(figure, pad, &footing.courses[pad], &traces[pad]));
     // A knee cannot come down to the floor if a long boot props up its shin.
-    for (knee, foot, frame) in (0..reel.count).flat_map(|frame| [0, 1].map(|side| (KNEES[side], FEET[side], frame))) {
+    for (knee, foot, frame) in (0..sampled.count).flat_map(|frame| [0, 1].map(|side| (KNEES[side], FEET[side], frame)))
+    {
         let (foot, knee) = (wishes[foot].offsets[frame], &mut wishes[knee].offsets[frame]);
         *knee = foot + (*knee - foot) * (SHIN_PLAY / knee.distance(foot)).at_most(1.0);
     }
-    let legs = reel.measure(|pose| Span::of_legs(&figure.anatomy, pose));
-    let mut body = follow(reel, &wishes, &legs);
-    lower_into_reach(reel, &wishes, &legs, &mut body);
-    raise_clear(reel, &wishes, &legs, &mut body);
+    let legs = sampled.measure(|pose| Span::of_legs(&figure.anatomy, pose));
+    let mut body = follow(sampled, &wishes, &legs);
+    lower_into_reach(sampled, &wishes, &legs, &mut body);
+    raise_clear(sampled, &wishes, &legs, &mut body);
 
-    let ends: [Vec<Vec3>; 4] = core::array::from_fn(|pad| wishes[pad].beyond(&body, reel));
-    let knees = KNEES.map(|pad| (wishes[pad].beyond(&body, reel), wishes[pad].hold(reel)));
-    reel.edit(|frame, pose| {
+    let ends: [Vec<Vec3>; 4] = core::array::from_fn(|pad| wishes[pad].beyond(&body, sampled));
+    let knees = KNEES.map(|pad| (wishes[pad].beyond(&body, sampled), wishes[pad].hold(sampled)));
+    sampled.edit(|frame, pose| {
         figure.carry(pose, &Transform::from_translation(body[frame]));
         for limb in figure.anatomy.limbs() {
             let knee = knees.get(limb.limb as usize).map(|(offsets, hold)| (offsets[frame], hold[frame]));
             let (middle, middle_weight) = knee.unwrap_or_default();
-            bend(&figure.anatomy, limb, pose, Goal { tip: ends[limb.limb as usize][frame], middle, middle_weight });
+            bend(
+                &figure.anatomy,
+                limb,
+                pose,
+                LimbOffsets { tip: ends[limb.limb as usize][frame], middle, middle_weight },
+            );
         }
     });
 }
 
 /// Over the floor, the body goes with the mean of the pads that carry it. Its height is that which bends the legs least.
-fn follow(reel: &Reel, wishes: &[Wish], legs: &[[Span; 2]]) -> Vec<Vec3> {
-    let along = weighted_mean(reel, BODY_ALONG, |frame, pad| {
+fn follow(sampled: &SampledClip, wishes: &[Correction], legs: &[[Span; 2]]) -> Vec<Vec3> {
+    let along = weighted_mean(sampled, BODY_ALONG, |frame, pad| {
         (wishes[pad].offsets[frame].across(Vec3::Y), f32::from(wishes[pad].is_planted[frame]))
     });
-    let up = weighted_mean(reel, BODY_UP, |frame, pad| {
-        let (wish, nearness) = (&wishes[pad], wishes[pad].nearness[frame] * wishes[pad].nearness[frame]);
-        let (offset, weight) =
-            (wish.offsets[frame], if wish.is_planted[frame] { 1.0 } else { SWINGING * nearness * nearness });
+    let up = weighted_mean(sampled, BODY_UP, |frame, pad| {
+        let (correction, nearness) = (&wishes[pad], wishes[pad].nearness[frame] * wishes[pad].nearness[frame]);
+        let (offset, weight) = (
+            correction.offsets[frame],
+            if correction.is_planted[frame] { 1.0 } else { SWINGING * nearness * nearness },
+        );
         let Some(leg) = legs[frame].get(pad) else { return (Vec3::Y * offset.y, weight) };
-        let aside = if wish.is_planted[frame] { (offset - along[frame]).across(Vec3::Y) } else { Vec3::ZERO };
+        let aside = if correction.is_planted[frame] { (offset - along[frame]).across(Vec3::Y) } else { Vec3::ZERO };
         (Vec3::Y * (offset.y - leg.drop(aside, leg.own.length())), weight * leg.stiffness())
     });
     along.into_iter().zip(up).map(|(along, up)| along + up).collect()
 }
 
-/// `wish` gives an offset and a weight, by frame and by pad.
-fn weighted_mean(reel: &Reel, seconds: f32, wish: impl Fn(usize, usize) -> (Vec3, f32)) -> Vec<Vec3> {
-    fit(reel.count, reel.frames_in(seconds), |frame| {
-        let says = SAY.iter().enumerate().map(|(pad, say)| (wish(frame, pad), say));
+/// `correction` gives an offset and a weight, by frame and by pad.
+fn weighted_mean(sampled: &SampledClip, seconds: f32, correction: impl Fn(usize, usize) -> (Vec3, f32)) -> Vec<Vec3> {
+    fit(sampled.count, sampled.frames_in(seconds), |frame| {
+        let says = SAY.iter().enumerate().map(|(pad, say)| (correction(frame, pad), say));
         let add = |(sum, total), ((offset, weight), say): ((Vec3, f32), &f32)| {
             (sum + offset * (weight * say), total + weight * say)
         };
@@ -126,38 +134,38 @@ impl Span {
     }
 }
 
-fn lower_into_reach(reel: &Reel, wishes: &[Wish], legs: &[[Span; 2]], body: &mut [Vec3]) {
+fn lower_into_reach(sampled: &SampledClip, wishes: &[Correction], legs: &[[Span; 2]], body: &mut [Vec3]) {
     let need = |frame: usize| {
-        let planted = legs[frame].iter().zip(wishes).filter(|(_, wish)| wish.is_planted[frame]);
-        let drops = planted.map(|(leg, wish)| {
-            leg.drop(wish.offsets[frame] - body[frame], leg.own.length().at_least(TAUT * leg.length))
+        let planted = legs[frame].iter().zip(wishes).filter(|(_, correction)| correction.is_planted[frame]);
+        let drops = planted.map(|(leg, correction)| {
+            leg.drop(correction.offsets[frame] - body[frame], leg.own.length().at_least(TAUT * leg.length))
         });
         drops.fold(0.0, f32::at_least)
     };
-    let drops = cover(&(0..reel.count).map(need).collect::<Vec<_>>(), reel.frames_in(BODY_UP));
+    let drops = cover(&(0..sampled.count).map(need).collect::<Vec<_>>(), sampled.frames_in(BODY_UP));
     body.iter_mut().zip(drops).for_each(|(body, drop)| body.y -= drop);
 }
 
 /// Keeps the knees and the seat out of the floor, and the hips off the heels.
-fn raise_clear(reel: &Reel, wishes: &[Wish], legs: &[[Span; 2]], body: &mut [Vec3]) {
+fn raise_clear(sampled: &SampledClip, wishes: &[Correction], legs: &[[Span; 2]], body: &mut [Vec3]) {
     let need = |frame: usize| {
         let sunk = KNEES.into_iter().chain([SEAT]).map(|pad| wishes[pad].depths[frame] - body[frame].y);
-        let folded = legs[frame].iter().zip(wishes).map(|(leg, wish)| {
-            let offset = Vec3::Y * ((wish.offsets[frame].y - body[frame].y) * wish.nearness[frame]);
+        let folded = legs[frame].iter().zip(wishes).map(|(leg, correction)| {
+            let offset = Vec3::Y * ((correction.offsets[frame].y - body[frame].y) * correction.nearness[frame]);
             -leg.drop(offset, (leg.own.length() - SHIN_PLAY).at_most(FOLDED * leg.length))
         });
         sunk.chain(folded).fold(0.0, f32::at_least)
     };
-    let lifts = cover(&(0..reel.count).map(need).collect::<Vec<_>>(), reel.frames_in(BODY_UP));
+    let lifts = cover(&(0..sampled.count).map(need).collect::<Vec<_>>(), sampled.frames_in(BODY_UP));
     body.iter_mut().zip(lifts).for_each(|(body, lift)| body.y += lift);
 }
 
 /// Bends the back, to bring down the shoulder of an arm that is too short to reach the floor.
-fn lean(figure: &Figure, reel: &mut Reel, footing: &Footing) {
-    let (anatomy, traces) = (&figure.anatomy, trace(figure, reel, footing.ground));
+fn lean(figure: &Figure, sampled: &mut SampledClip, footing: &Footing) {
+    let (anatomy, traces) = (&figure.anatomy, trace(figure, sampled, footing.ground));
     let Some(spine) = anatomy.joint(Part::Spine) else { return };
     let mut frames = 0..;
-    let needs = reel.measure(|pose| {
+    let needs = sampled.measure(|pose| {
         let (frame, root) = (frames.next().unwrap_or(0), anatomy.place(pose, spine).translation);
         let planted = HANDS.into_iter().filter(|&hand| footing.courses[hand].is_planted[frame]);
         let need = |hand: usize| {
@@ -167,11 +175,11 @@ fn lean(figure: &Figure, reel: &mut Reel, footing: &Footing) {
         };
         planted.filter_map(need).max_by(|a, b| a.length().total_cmp(&b.length()))
     });
-    let turns = fit(reel.count, reel.frames_in(BODY_ALONG), |frame| match needs[frame] {
+    let turns = fit(sampled.count, sampled.frames_in(BODY_ALONG), |frame| match needs[frame] {
         Some(turn) => (turn, LEANING_WEIGHT),
         None => (Vec3::ZERO, 1.0),
     });
-    reel.edit(|frame, pose| {
+    sampled.edit(|frame, pose| {
         let turn = Quat::from_axis_angle(turns[frame].normalize_or(Vec3::X), turns[frame].length());
         anatomy.set_attitude(pose, Part::Spine, turn * anatomy.attitude(pose, Part::Spine));
     });

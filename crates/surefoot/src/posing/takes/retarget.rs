@@ -6,8 +6,8 @@ use super::figure::Figure;
 use super::footing::{Footing, Levelled, path_of_hips};
 use super::pad::FEET;
 use super::plant::plant;
-use super::reel::Reel;
 use super::roll::{fit_roll, lift_toes};
+use super::sampled::SampledClip;
 use super::trace::{Traces, trace};
 use crate::clip::{Clip, Keys};
 use crate::error::Error;
@@ -33,25 +33,25 @@ impl Puppet {
     /// Fingers that `source` lacks are `relaxed`, and joints that are no part of a humanoid are left out.
     pub fn retarget(&self, source: &Puppet, clip: &Clip) -> Result<Clip, Error> {
         let (figure, mut player) = (Figure::of(self), Figure::playing(source, clip)?);
-        let mut played = Reel::of_clip(source.skeleton(), clip, [0.0, clip.duration()]);
+        let mut played = SampledClip::of_clip(source.skeleton(), clip, [0.0, clip.duration()]);
         let cycle = Cycle::unroll(&player, &mut played);
         let levelled = Levelled::new(&mut player, &mut played);
         let footing = levelled.footing(&player, core::array::from_fn(|pad| levelled.contacts(&player, pad)));
 
-        let mut reel = copy_angles(&figure, &player, &played)?;
-        clasp(&figure, &mut reel, &player, &played);
+        let mut sampled = copy_angles(&figure, &player, &played)?;
+        clasp(&figure, &mut sampled, &player, &played);
         if let Some(mut footing) = footing {
-            fit_roll(&figure, &player, &mut reel, &footing);
-            lift_toes(&figure, &mut reel, &footing);
-            let traces = trace(&figure, &reel, footing.ground);
+            fit_roll(&figure, &player, &mut sampled, &footing);
+            lift_toes(&figure, &mut sampled, &footing);
+            let traces = trace(&figure, &sampled, footing.ground);
             allow_for_toes(&player, &traces, &mut footing);
-            fit_stride(&figure, &mut reel, &traces, &mut footing, cycle.frames.start);
-            plant(&figure, &mut reel, &footing);
+            fit_stride(&figure, &mut sampled, &traces, &mut footing, cycle.frames.start);
+            plant(&figure, &mut sampled, &footing);
         }
-        cycle.roll_up(&figure, &mut reel);
+        cycle.roll_up(&figure, &mut sampled);
 
         // Every joint of the body gets a track, so that the clip overrides whatever played before it.
-        reel.into_clip(clip.name(), clip.duration(), self.skeleton(), |joint, keys| match keys {
+        sampled.into_clip(clip.name(), clip.duration(), self.skeleton(), |joint, keys| match keys {
             Keys::Rotation(_) => figure.anatomy.driven.contains(&joint) && figure.carries(joint),
             Keys::Translation(_) => joint == figure.anatomy.hips,
             _ => false,
@@ -60,10 +60,10 @@ impl Puppet {
 }
 
 /// Sends each frame through its portable pose.
-fn copy_angles(figure: &Figure, player: &Figure, played: &Reel) -> Result<Reel, Error> {
+fn copy_angles(figure: &Figure, player: &Figure, played: &SampledClip) -> Result<SampledClip, Error> {
     let (ours, theirs) = (&figure.anatomy, &player.anatomy);
     let (relaxed, mut their_pose) = (HandShapes::new().find("relaxed")?.clone(), played.pose(0));
-    Ok(Reel::record(&ours.skeleton, played.count, played.dt, |frame, pose| {
+    Ok(SampledClip::record(&ours.skeleton, played.count, played.dt, |frame, pose| {
         played.read(frame, &mut their_pose);
         let mut posture = theirs.capture(&their_pose);
         posture.stretch = [0.0; 4];
@@ -89,14 +89,14 @@ fn allow_for_toes(player: &Figure, traces: &Traces, footing: &mut Footing) {
 }
 
 /// Scales the travel, or the speed of the ground, by what the planted feet gain on it. The `first` frame stays put.
-fn fit_stride(figure: &Figure, reel: &mut Reel, traces: &Traces, footing: &mut Footing, first: usize) {
-    let path = path_of_hips(figure, reel);
+fn fit_stride(figure: &Figure, sampled: &mut SampledClip, traces: &Traces, footing: &mut Footing, first: usize) {
+    let path = path_of_hips(figure, sampled);
     let (mut gained, mut travelled) = (0.0, 0.0);
     for foot in FEET {
         let is_planted = &footing.courses[foot].is_planted;
-        for frame in (1..reel.count).filter(|&frame| is_planted[frame - 1] && is_planted[frame]) {
-            let velocity = (path[frame] - path[frame - 1]) / reel.dt - footing.ground;
-            gained += traces[foot][frame].slip.dot(velocity) / reel.dt;
+        for frame in (1..sampled.count).filter(|&frame| is_planted[frame - 1] && is_planted[frame]) {
+            let velocity = (path[frame] - path[frame - 1]) / sampled.dt - footing.ground;
+            gained += traces[foot][frame].slip.dot(velocity) / sampled.dt;
             travelled += velocity.dot(velocity) + SLOW_TRAVEL * SLOW_TRAVEL;
         }
     }
@@ -106,8 +106,8 @@ fn fit_stride(figure: &Figure, reel: &mut Reel, traces: &Traces, footing: &mut F
         footing.ground = footing.ground * (1.0 - excess);
         return;
     }
-    let root = figure.anatomy.root.filter(|&root| reel.joints[root].translation.varies());
-    reel.edit(|frame, pose| {
+    let root = figure.anatomy.root.filter(|&root| sampled.joints[root].translation.varies());
+    sampled.edit(|frame, pose| {
         let shift = Transform::from_translation((path[first] - path[frame]) * excess);
         match root {
             Some(root) => figure.anatomy.carry(pose, root, &shift),

@@ -3,7 +3,7 @@
 use super::figure::Figure;
 use super::footing::{Footing, out_of_floor};
 use super::pad::{FEET, toes_of, toes_part};
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use crate::math::{Lane, Quat, Transform, Vec3, limited};
 use crate::posing::anatomy::{Anatomy, LimbJoints};
 use crate::posing::parts::Limb;
@@ -20,12 +20,12 @@ const WOBBLE_HEIGHT: f32 = 0.06;
 const MOST_TOE_BEND: f32 = 1.2;
 
 /// Rolls the feet only as far as their length lets them, since a long boot on its toe would lift the whole leg.
-pub(super) fn fit_roll(figure: &Figure, source: &Figure, reel: &mut Reel, footing: &Footing) {
+pub(super) fn fit_roll(figure: &Figure, source: &Figure, sampled: &mut SampledClip, footing: &Footing) {
     let anatomy = &figure.anatomy;
     for (foot, leg) in legs(anatomy).filter(|(_, leg)| leg.end.is_some()) {
         let share = (length_of_foot(source, foot).at_least(USUAL_FOOT) / length_of_foot(figure, foot)).at_most(1.0);
         let (gaps, [part, toes]) = (&footing.courses[foot].gap, [leg.limb.end(), toes_part(leg)]);
-        reel.edit(|frame, pose| {
+        sampled.edit(|frame, pose| {
             let (attitude, bones) = (anatomy.attitude(pose, part), leg.bones(anatomy, pose));
             let (up, toe_bend) = (attitude * Vec3::Y, attitude.inverse() * anatomy.attitude(pose, toes));
             let tilt = Quat::from_arc(Vec3::Y, up);
@@ -42,7 +42,7 @@ pub(super) fn fit_roll(figure: &Figure, source: &Figure, reel: &mut Reel, footin
 }
 
 /// Bends toes back where they would point into the floor.
-pub(super) fn lift_toes(figure: &Figure, reel: &mut Reel, footing: &Footing) {
+pub(super) fn lift_toes(figure: &Figure, sampled: &mut SampledClip, footing: &Footing) {
     let anatomy = &figure.anatomy;
     for (foot, leg) in legs(anatomy) {
         let Some(joint) = toes_of(anatomy, leg) else { continue };
@@ -56,7 +56,7 @@ pub(super) fn lift_toes(figure: &Figure, reel: &mut Reel, footing: &Footing) {
         let ball_flesh = points.iter().find(|point| point.skin.joints[0] == joint).map_or(0.0, |point| point.flesh);
         let (room, course) = ((ball_flesh + tip.y - flesh).at_least(0.0), &footing.courses[foot]);
         let room = if figure.pads[foot].is_bare { room } else { 0.0 };
-        reel.edit(|frame, pose| {
+        sampled.edit(|frame, pose| {
             limit_droop(anatomy, leg, pose, (out_of_floor(course.ball[frame], 0.0).abs() + room) / tip.z)
         });
     }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::figure::Figure;
 use super::pad::{PADS, Pad, Point};
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use crate::math::{Affine, Lane, Vec3};
 
 /// Any point within this of the lowest may be the one that bears the weight.
@@ -34,14 +34,14 @@ pub(super) struct Touch {
 pub(super) type Traces = [Vec<Touch>; PADS.len()];
 
 /// `ground` is the velocity of the ground under a take that is in place.
-pub(super) fn trace(figure: &Figure, reel: &Reel, ground: Vec3) -> Traces {
-    let reach = ((reel.frames_in(STEADY) + 0.5) as usize).max(1);
-    let mut traces: Traces = core::array::from_fn(|_| Vec::with_capacity(reel.count));
+pub(super) fn trace(figure: &Figure, sampled: &SampledClip, ground: Vec3) -> Traces {
+    let reach = ((sampled.frames_in(STEADY) + 0.5) as usize).max(1);
+    let mut traces: Traces = core::array::from_fn(|_| Vec::with_capacity(sampled.count));
     let mut window: VecDeque<[Vec<Vec3>; PADS.len()]> = VecDeque::new();
-    let (mut pose, mut first) = (reel.pose(0), 0);
-    for frame in 0..reel.count {
-        while first + window.len() < reel.count.min(frame + reach + 1) {
-            reel.read(first + window.len(), &mut pose);
+    let (mut pose, mut first) = (sampled.pose(0), 0);
+    for frame in 0..sampled.count {
+        while first + window.len() < sampled.count.min(frame + reach + 1) {
+            sampled.read(first + window.len(), &mut pose);
             let joints = figure.skinning(&pose);
             window
                 .push_back(figure.pads.each_ref().map(|pad| pad.points.iter().map(|it| posed(it, &joints)).collect()));
@@ -52,9 +52,9 @@ pub(super) fn trace(figure: &Figure, reel: &Reel, ground: Vec3) -> Traces {
         }
         for (index, (pad, trace)) in figure.pads.iter().zip(&mut traces).enumerate() {
             let places = [0, (frame - first).saturating_sub(1), frame - first, window.len() - 1];
-            let seconds = (window.len() - 1).max(1) as f32 * reel.dt;
+            let seconds = (window.len() - 1).max(1) as f32 * sampled.dt;
             let mut touch = touch(pad, places.map(|place| &window[place][index][..]), ground, seconds);
-            touch.slip -= ground * if frame > 0 { reel.dt } else { 0.0 };
+            touch.slip -= ground * if frame > 0 { sampled.dt } else { 0.0 };
             trace.push(touch);
         }
     }

@@ -5,46 +5,50 @@ use std::collections::BTreeSet;
 use crate::error::ErrorKind;
 use crate::fault::{Fault, Locate};
 use crate::gaze::Gaze;
-use crate::hands::{Arm, Flank};
+use crate::hands::{Arm, BodySide};
 use crate::offsets::Trunk;
 use crate::posing::BodyReach;
 use crate::rig::clip_weights::Rule;
+use crate::rig::measured::Measured;
 use crate::rig::settings::RigSettings;
+use crate::rig::stabilizer::Stabilizer;
 use crate::rig::state::Controls;
-use crate::rig::steady::Steadier;
-use crate::rig::survey::Survey;
 use crate::rig::{Reads, Rig};
 use crate::skeleton::Skeleton;
 use crate::solvers::Chain;
 
 impl Rig {
     /// The settings must have been checked against the table of parameters.
-    pub(in crate::rig) fn assemble(skeleton: Skeleton, mut survey: Survey, given: RigSettings) -> Result<Self, Fault> {
-        let steadier = survey.humanoid.as_ref().zip(survey.feet.as_ref().ok());
-        let steadier = steadier.map(|(parts, feet)| Steadier::new(&skeleton, parts, feet)).unwrap_or_default();
-        if let Ok(feet) = &mut survey.feet {
+    pub(in crate::rig) fn assemble(
+        skeleton: Skeleton,
+        mut measured: Measured,
+        given: RigSettings,
+    ) -> Result<Self, Fault> {
+        let stabilizer = measured.humanoid.as_ref().zip(measured.feet.as_ref().ok());
+        let stabilizer = stabilizer.map(|(parts, feet)| Stabilizer::new(&skeleton, parts, feet)).unwrap_or_default();
+        if let Ok(feet) = &mut measured.feet {
             // With no spine to turn back, the whole body would lose its facing.
-            let orientation_warp = if steadier.has_spine() { given.feet.orientation_warp } else { 0.0 };
+            let orientation_warp = if stabilizer.has_spine() { given.feet.orientation_warp } else { 0.0 };
             feet.set_settings(given.feet.clone().with_orientation_warp(orientation_warp));
         }
-        let (humanoid, bearings) = (survey.humanoid.as_ref(), &survey.bearings);
-        let planted: Vec<usize> = survey.feet.iter().flat_map(|feet| feet.legs().flatten().copied()).collect();
+        let (humanoid, rest_axes) = (measured.humanoid.as_ref(), &measured.rest_axes);
+        let planted: Vec<usize> = measured.feet.iter().flat_map(|feet| feet.legs().flatten().copied()).collect();
         let mut settings = given.clone();
-        settings.gaze.measure(&skeleton, humanoid, bearings, &planted)?;
-        (0..2).for_each(|side| settings.hands.hand_mut(side).fill_from(survey.hands.hand(side)));
+        settings.gaze.measure(&skeleton, humanoid, rest_axes, &planted)?;
+        (0..2).for_each(|side| settings.hands.hand_mut(side).fill_from(measured.hands.hand(side)));
 
-        let arm = |side| Arm::new(Flank { skeleton: &skeleton, humanoid, bearings, side }, &settings.hands);
-        let (arms, gaze) = ([arm(0)?, arm(1)?], Gaze::new(&skeleton, &settings.gaze, bearings)?);
-        let chains = (0..given.chains.len()).map(|index| chain(&skeleton, &survey, &given, index));
+        let arm = |side| Arm::new(BodySide { skeleton: &skeleton, humanoid, rest_axes, side }, &settings.hands);
+        let (arms, gaze) = ([arm(0)?, arm(1)?], Gaze::new(&skeleton, &settings.gaze, rest_axes)?);
+        let chains = (0..given.chains.len()).map(|index| chain(&skeleton, &measured, &given, index));
         let chains: Vec<Chain> = chains.collect::<Result<_, _>>()?;
         let trunk = humanoid.map(|humanoid| Trunk::new(&skeleton, humanoid, &planted)).unwrap_or_default();
         let mut rig = Self {
             aim: Gaze::for_weapons(trunk.spine()),
             trunk,
             body_joints: Vec::new(),
-            start: Controls::new(survey.feet.as_ref().map_or(0, |feet| feet.legs().len()), chains.len()),
-            feet_joints: survey.feet.iter().flat_map(|feet| feet.written_joints()).collect(),
-            steadier,
+            start: Controls::new(measured.feet.as_ref().map_or(0, |feet| feet.legs().len()), chains.len()),
+            feet_joints: measured.feet.iter().flat_map(|feet| feet.written_joints()).collect(),
+            stabilizer,
             rules: Vec::new(),
             parameters: Vec::new(),
             reads: Reads::default(),
@@ -53,7 +57,7 @@ impl Rig {
             gaze,
             chains,
             skeleton,
-            survey,
+            measured,
             given,
             settings,
         };
@@ -69,7 +73,7 @@ impl Rig {
     fn list_body_joints(&self) -> Vec<usize> {
         let joints = (self.trunk.written_joints())
             .chain(self.arms.iter().flatten().map(Arm::shoulder))
-            .chain(self.survey.reach.iter().flat_map(BodyReach::written_joints))
+            .chain(self.measured.reach.iter().flat_map(BodyReach::written_joints))
             .chain(self.gaze.iter().flat_map(Gaze::written_joints));
         joints.filter(|joint| !self.feet_joints.contains(joint)).collect::<BTreeSet<_>>().into_iter().collect()
     }
@@ -77,7 +81,7 @@ impl Rig {
     /// Each joint once for each behaviour that writes it.
     fn written_joints(&self) -> impl Iterator<Item = usize> {
         (self.feet_joints.iter().copied())
-            .chain(self.steadier.written_joints())
+            .chain(self.stabilizer.written_joints())
             .chain(self.body_joints.iter().copied())
             .chain(self.chains.iter().flat_map(Chain::written_joints))
             .chain(self.arms.iter().flatten().flat_map(Arm::written_joints))
@@ -90,7 +94,7 @@ impl Rig {
             joints.dedup();
             joints
         };
-        let feet = || self.feet_joints.iter().copied().chain(self.steadier.written_joints());
+        let feet = || self.feet_joints.iter().copied().chain(self.stabilizer.written_joints());
         Reads {
             feet: with_ancestors(&mut feet()),
             looking: with_ancestors(&mut feet().chain(self.arms.iter().flatten().map(Arm::hand))),
@@ -108,7 +112,7 @@ impl Rig {
             }
             for (name, &value) in &entry.weights {
                 let weight = self.find_weight(name, value).at(format!("clips[{index}].weights.{name}"))?;
-                let clips = self.survey.clips.iter().enumerate().filter(|(_, known)| known.label.name == entry.clip);
+                let clips = self.measured.clips.iter().enumerate().filter(|(_, known)| known.label.name == entry.clip);
                 rules.extend(clips.map(|(clip, known)| Rule {
                     clip,
                     duration: known.label.duration,
@@ -122,7 +126,7 @@ impl Rig {
     }
 }
 
-fn chain(skeleton: &Skeleton, survey: &Survey, settings: &RigSettings, index: usize) -> Result<Chain, Fault> {
+fn chain(skeleton: &Skeleton, measured: &Measured, settings: &RigSettings, index: usize) -> Result<Chain, Fault> {
     let (name, chain, place) =
         (&settings.chains[index].name, &settings.chains[index].settings, format!("chains[{index}]"));
     let is_taken = settings.chains[..index].iter().any(|other| other.name == *name);
@@ -133,5 +137,5 @@ fn chain(skeleton: &Skeleton, survey: &Survey, settings: &RigSettings, index: us
     for (key, joint) in [("from", Some(&chain.from)), ("to", Some(&chain.to)), ("mid", chain.mid.as_ref())] {
         joint.map(|joint| skeleton.find(joint)).transpose().at(format!("{place}.{key}"))?;
     }
-    Chain::build(skeleton, survey.humanoid.as_ref(), chain).at(place)
+    Chain::build(skeleton, measured.humanoid.as_ref(), chain).at(place)
 }

@@ -1,20 +1,20 @@
 //! Measuring a character.
 
 #[cfg(not(feature = "json"))]
-use crate::rig::survey::SavedFeet;
+use crate::rig::measured::SavedFeet;
 
 use super::RigBuilder;
 use crate::error::{Error, ErrorKind};
 use crate::fault::{Fault, Locate};
 use crate::feet::{Feet, FeetSettings};
-use crate::hands::Flank;
+use crate::hands::BodySide;
 use crate::math::Vec3;
 use crate::names::unknown;
-use crate::near::Bearings;
+use crate::near::RestAxes;
 use crate::posing::BodyReach;
 use crate::rig::fingerprint::Fingerprint;
+use crate::rig::measured::{KnownClip, Measured};
 use crate::rig::settings::RigSettings;
-use crate::rig::survey::{KnownClip, Survey};
 use crate::rig::{Rig, parameters};
 use crate::skeleton::{Humanoid, Part, Skeleton};
 
@@ -30,21 +30,21 @@ impl RigBuilder<'_> {
                 (feet, Vec::new(), fingerprint)
             }
         };
-        let bearings = match &feet {
-            Ok(feet) => Bearings { up: feet.up(), facing: feet.facing(), size: feet.leg_length() },
+        let rest_axes = match &feet {
+            Ok(feet) => RestAxes { up: feet.up(), facing: feet.facing(), size: feet.leg_length() },
             Err(_) => legless_bearings(skeleton, humanoid.as_ref(), &settings),
         };
         let mut hands = settings.hands.clone();
         for side in 0..2 {
-            let flank = Flank { skeleton, humanoid: humanoid.as_ref(), bearings: &bearings, side };
-            hands.hand_mut(side).measure(flank, &self.skin)?;
+            let body_side = BodySide { skeleton, humanoid: humanoid.as_ref(), rest_axes: &rest_axes, side };
+            hands.hand_mut(side).measure(body_side, &self.skin)?;
         }
         let reach = humanoid.as_ref().and_then(|humanoid| BodyReach::new(skeleton, humanoid).ok());
         let saved = stepped_clips.iter().cloned().enumerate().filter(|_| self.clips.is_empty());
-        let clips = saved.map(|(steps, label)| KnownClip { label, steps, traveller: None }).collect();
-        let mut survey = Survey { humanoid, feet, clips, stepped_clips, fingerprint, bearings, reach, hands };
-        self.clips.iter().for_each(|clip| survey.add_clip(skeleton, clip));
-        Rig::assemble(skeleton.clone(), survey, settings)
+        let clips = saved.map(|(steps, label)| KnownClip { label, steps, root_motion_clip: None }).collect();
+        let mut measured = Measured { humanoid, feet, clips, stepped_clips, fingerprint, rest_axes, reach, hands };
+        self.clips.iter().for_each(|clip| measured.add_clip(skeleton, clip));
+        Rig::assemble(skeleton.clone(), measured, settings)
     }
 
     /// The inner error is for a character that simply has no legs.
@@ -79,13 +79,13 @@ impl RigBuilder<'_> {
 }
 
 /// A thing with no legs is as large as its skeleton, and faces the way that it aims.
-fn legless_bearings(skeleton: &Skeleton, humanoid: Option<&Humanoid>, settings: &RigSettings) -> Bearings {
+fn legless_bearings(skeleton: &Skeleton, humanoid: Option<&Humanoid>, settings: &RigSettings) -> RestAxes {
     let up =
         humanoid.map(|humanoid| humanoid.up(skeleton)).or(settings.feet.up).unwrap_or(Vec3::Y).normalize_or(Vec3::Y);
     let facing = settings.feet.facing.or(humanoid.map(|humanoid| humanoid.facing(skeleton)));
     let facing = facing.or(settings.gaze.rest_aim(skeleton)).unwrap_or(Vec3::Z);
     let (facing, size) = (facing.across(up).normalize_or(up.any_perpendicular()), skeleton.size());
-    Bearings { up, facing, size: if size.is_normal() { size } else { 1.0 } }
+    RestAxes { up, facing, size: if size.is_normal() { size } else { 1.0 } }
 }
 
 /// Only a file can hold measurements.

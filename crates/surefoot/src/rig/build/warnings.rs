@@ -14,7 +14,7 @@ impl Rig {
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
         let mut warn = |kind, message: String| warnings.push(Warning::new(kind, message));
-        match &self.survey.feet {
+        match &self.measured.feet {
             Ok(feet) => feet.warnings(&self.skeleton).into_iter().for_each(|message| warn(WarningKind::Legs, message)),
             Err(_) if self.gaze.is_some() || !self.chains.is_empty() => {}
             Err(error) => warn(WarningKind::Legs, error.to_string()),
@@ -22,7 +22,7 @@ impl Rig {
         if let Some(message) = self.warning_of_other_legs() {
             warn(WarningKind::StaleMeasurements, message);
         }
-        let known = || self.clip_names().chain(self.survey.stepped_clips.iter().map(|label| label.name.as_str()));
+        let known = || self.clip_names().chain(self.measured.stepped_clips.iter().map(|label| label.name.as_str()));
         for clip in self.given.weighted_clips().filter(|&clip| !known().any(|name| name == clip)) {
             let cause = unknown("clip", clip, known());
             warn(WarningKind::UnknownClip, format!("some weights are not used, because {cause}"));

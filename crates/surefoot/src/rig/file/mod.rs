@@ -3,9 +3,9 @@
 mod state;
 
 use super::Rig;
-use super::measurements::{Measurements, Steering};
+use super::measured::SavedFeet;
+use super::saved::{SavedMeasurements, Steering};
 use super::settings::RigSettings;
-use super::survey::SavedFeet;
 use crate::clip::Clip;
 use crate::error::{Error, ErrorKind};
 use crate::fault::{Fault, Locate};
@@ -72,10 +72,10 @@ impl Rig {
     pub fn to_json(&self) -> String {
         let parts = self.humanoid().into_iter().flat_map(|humanoid| humanoid.parts());
         let humanoid = parts.map(|(part, joint)| (part.name().to_owned(), Some(self.skeleton.unique_name(joint))));
-        let measured = Measurements {
+        let measured = SavedMeasurements {
             under: Steering::of(&self.settings.feet),
-            fingerprint: self.survey.fingerprint.clone(),
-            clips: self.survey.stepped_clips.clone(),
+            fingerprint: self.measured.fingerprint.clone(),
+            clips: self.measured.stepped_clips.clone(),
             feet: self.feet().map(|feet| feet.measurements(&self.skeleton)),
         };
         FORMAT.write(&RigSettings { humanoid: humanoid.collect(), measured: Some(measured), ..self.settings.clone() })

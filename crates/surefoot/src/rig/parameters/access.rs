@@ -42,7 +42,7 @@ impl Rig {
             return Err(Error::new(ErrorKind::Setting, message));
         }
         let settings = self.settings_with(parameter, &parameter.fit(value.into())?);
-        let mut changed = Self::assemble(self.skeleton.clone(), self.survey.clone(), settings)?;
+        let mut changed = Self::assemble(self.skeleton.clone(), self.measured.clone(), settings)?;
         for (new, old) in changed.parameters.iter_mut().zip(&self.parameters).filter(|(new, old)| new.name == old.name)
         {
             new.default = old.default.clone();

@@ -31,9 +31,9 @@ impl State {
     /// Tells an [interacting](Self::interact) hand where its object is now. Call it in each frame in which that moves.
     /// It does nothing once the hand carries the object, or has let go.
     pub fn move_object(&mut self, side: Side, goal: impl Into<Goal>) {
-        let journey = &self.upper.hands[side as usize].journey;
-        if journey.is_active()
-            && !journey.is_carrying()
+        let progress = &self.upper.hands[side as usize].progress;
+        if progress.is_active()
+            && !progress.is_carrying()
             && let Some(slot) = self.controls.slot_mut(Effector::Hand(side))
         {
             slot.goal = goal.into();
@@ -48,12 +48,12 @@ impl State {
 
     /// Whether a hand is on its way to an object, or has it.
     pub fn is_interacting(&self, side: Side) -> bool {
-        self.upper.hands[side as usize].journey.is_active()
+        self.upper.hands[side as usize].progress.is_active()
     }
 
     /// Whether a hand has arrived on an object, and has not let go.
     pub fn is_holding(&self, side: Side) -> bool {
-        self.upper.hands[side as usize].journey.is_holding()
+        self.upper.hands[side as usize].progress.is_holding()
     }
 
     /// Says what [`Effector::Aim`] aims and a [recoil](Impulse::recoil) kicks. It can change at any time. The arm that

@@ -69,14 +69,14 @@ impl Rig {
         world: &dyn World,
         mut draw: impl FnMut(Line),
     ) -> Report {
-        let mark = MARK * frame.root.transform_vector(self.survey.bearings.up).length() * self.leg_length();
+        let mark = MARK * frame.root.transform_vector(self.measured.rest_axes.up).length() * self.leg_length();
         let watched = Watched { world, draw: RefCell::new(&mut draw), mark };
         let report = self.step(state, pose, frame, &watched);
         if report.status == Status::Stepped {
             self.draw_plans(
                 state,
                 pose,
-                &Space::new(&self.skeleton, &self.survey.bearings, frame, state.motion),
+                &Space::new(&self.skeleton, &self.measured.rest_axes, frame, state.motion),
                 &watched,
             );
         }

@@ -56,7 +56,7 @@ impl Rig {
                 self.fade_weights(state, frame);
             }
             state.controls.notice_cleared_goals();
-            state.motion.follow(frame, &self.survey.bearings);
+            state.motion.follow(frame, &self.measured.rest_axes);
             if state.upper.is_awake {
                 self.count_down(state, frame);
             }
@@ -66,7 +66,7 @@ impl Rig {
             report.warp = state.travel.status;
             // From here on, clips are numbered as the feet number their steps.
             for playing in frame.clips_mut() {
-                playing.clip = ClipIndex::new(playing.clip.pick(&self.survey.clips).map(|clip| clip.steps));
+                playing.clip = ClipIndex::new(playing.clip.pick(&self.measured.clips).map(|clip| clip.steps));
             }
         }
         status == Status::Stepped
@@ -75,8 +75,8 @@ impl Rig {
     /// Brings each interaction a frame nearer to its time.
     fn count_down(&self, state: &mut State, frame: &Frame) {
         for hand in &mut state.upper.hands {
-            let clip = hand.journey.clip().and_then(|clip| self.survey.clips.get(clip));
-            hand.journey.tick(frame, clip.map_or(0.0, |clip| clip.label.duration));
+            let clip = hand.progress.clip().and_then(|clip| self.measured.clips.get(clip));
+            hand.progress.tick(frame, clip.map_or(0.0, |clip| clip.label.duration));
         }
     }
 
@@ -94,7 +94,7 @@ impl Rig {
         let is_sound = |weapon: Weapon| {
             weapon.is_usable(self.skeleton.joints().len()) && self.skeleton.lineage(weapon.joint).all(is_finite)
         };
-        let knows_clip = |hand: &Hand| hand.journey.clip().is_none_or(|clip| clip < self.survey.clips.len());
+        let knows_clip = |hand: &Hand| hand.progress.clip().is_none_or(|clip| clip < self.measured.clips.len());
         if is_busy && !(state.controls.weapon.is_none_or(is_sound) && state.upper.hands.iter().all(knows_clip)) {
             return false;
         }
@@ -135,7 +135,7 @@ impl Rig {
                     member.report.add_event(Event { kind, position, normal, surface });
                 }
                 let turns = feet.counter_turns(&member.state.feet);
-                self.steadier.turn(turns, &mut member.state.journal, member.pose);
+                self.stabilizer.turn(turns, &mut member.state.journal, member.pose);
             }
             self.step_upper(member, world);
             self.discard_if_not_finite(member);

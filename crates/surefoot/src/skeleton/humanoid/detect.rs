@@ -5,20 +5,11 @@ use super::label::{Duty, Word};
 use super::limb::Limb;
 use super::pair::Pair;
 use super::part::Part;
-use super::survey::{Bearings, Survey};
+use super::survey::{BodyAxes, Survey};
 use super::{Humanoid, fingers, trunk};
 use crate::math::{Vec3, best, direction};
 use crate::skeleton::Skeleton;
 use crate::skeleton::skin::SkinPoint;
-
-const LEGS: [[Part; 4]; 2] = [
-    [Part::LeftUpperLeg, Part::LeftLowerLeg, Part::LeftFoot, Part::LeftToes],
-    [Part::RightUpperLeg, Part::RightLowerLeg, Part::RightFoot, Part::RightToes],
-];
-const ARMS: [[Part; 4]; 2] = [
-    [Part::LeftShoulder, Part::LeftUpperArm, Part::LeftLowerArm, Part::LeftHand],
-    [Part::RightShoulder, Part::RightUpperArm, Part::RightLowerArm, Part::RightHand],
-];
 
 impl Humanoid {
     /// Finds the parts of a person from the joints' names and from the skeleton's shape at rest, in any unit and
@@ -28,25 +19,30 @@ impl Humanoid {
     /// else the skeleton has. The hips carry both the spine and the legs. A foot may not hang from its lower leg.
     pub fn detect(skeleton: &Skeleton, skin: &[SkinPoint]) -> Option<Self> {
         let survey = &Survey::new(skeleton, skin);
-        let (body, bearings) = put_left_first(survey, Body::find(survey)?);
-        let mut found: Vec<(Part, Option<usize>)> = trunk::parts(survey, &body, bearings);
+        let (body, body_axes) = put_left_first(survey, Body::find(survey)?);
+        let mut found: Vec<(Part, Option<usize>)> = trunk::parts(survey, &body, body_axes);
         // Where shape is all the evidence, there must be a head.
         if !body.is_named() && found.contains(&(Part::Head, None)) {
             return None;
         }
-        for (parts, leg) in LEGS.into_iter().zip(&body.legs.limbs) {
+        for (parts, leg) in Part::LEGS.into_iter().zip(&body.legs.limbs) {
             let foot = real_end(survey, leg);
-            let toes = foot.and_then(|foot| toes(survey, leg, foot, bearings));
+            let toes = foot.and_then(|foot| toes(survey, leg, foot, body_axes));
             found.extend(parts.into_iter().zip([Some(leg.upper), leg.lower, foot, toes]));
         }
         for (side, arms) in body.arms.iter().flat_map(|arms| [(0, arms), (1, arms)]) {
             let arm = &arms.limbs[side];
             let hand = hand(survey, arm);
-            found.extend(ARMS[side].into_iter().zip([shoulder(survey, arms, arm), Some(arm.upper), arm.lower, hand]));
-            found.extend(fingers::parts(survey, arm, hand, side == 0, bearings));
+            found.extend(Part::ARMS[side].into_iter().zip([
+                shoulder(survey, arms, arm),
+                Some(arm.upper),
+                arm.lower,
+                hand,
+            ]));
+            found.extend(fingers::parts(survey, arm, hand, side == 0, body_axes));
         }
         // Limbs come first, as they are the surest: no joint plays two parts.
-        found.sort_by_key(|(part, _)| !LEGS.iter().chain(&ARMS).any(|limb| limb.contains(part)));
+        found.sort_by_key(|(part, _)| !Part::LEGS.iter().chain(&Part::ARMS).any(|limb| limb.contains(part)));
         Some(found.into_iter().fold(Self::from_parts([]), |humanoid, (part, joint)| {
             let unused = joint.filter(|&joint| humanoid.parts().all(|(_, taken)| taken != joint));
             humanoid.with_part(part, unused)
@@ -54,7 +50,7 @@ impl Humanoid {
     }
 }
 
-fn put_left_first(survey: &Survey, mut body: Body) -> (Body, Bearings) {
+fn put_left_first(survey: &Survey, mut body: Body) -> (Body, BodyAxes) {
     let across = |pair: &Pair| survey.between(pair.limbs[1].upper, pair.limbs[0].upper);
     let up = body.arms.map_or(body.legs.centre - body.legs.tips(), |arms| arms.centre - body.legs.centre);
     let up = up.normalize_or(Vec3::Y);
@@ -68,7 +64,7 @@ fn put_left_first(survey: &Survey, mut body: Body) -> (Body, Bearings) {
         }
     }
     let left = direction(left.across(up));
-    (body, Bearings { up, left, forward: left.cross(up) })
+    (body, BodyAxes { up, left, forward: left.cross(up) })
 }
 
 /// 1 if the names put the left limb first, and -1 if they put it second.
@@ -111,7 +107,7 @@ fn hand(survey: &Survey, arm: &Limb) -> Option<usize> {
     })
 }
 
-fn toes(survey: &Survey, leg: &Limb, foot: usize, bearings: Bearings) -> Option<usize> {
+fn toes(survey: &Survey, leg: &Limb, foot: usize, body_axes: BodyAxes) -> Option<usize> {
     let is_bone = |&joint: &usize| {
         let node = &survey[joint];
         let is_other = survey.is_marker(joint, foot) || node.label.is(&[Word::Extra]);
@@ -121,7 +117,7 @@ fn toes(survey: &Survey, leg: &Limb, foot: usize, bearings: Bearings) -> Option<
     let named = survey.descendants(foot).filter(|&joint| survey[joint].label.is(&[Word::Toes]));
     best(named, |&joint| skinned(joint)).or_else(|| {
         let shin = direction(leg.tip - survey[leg.lower?].position);
-        let ahead = direction(bearings.left.cross(-shin));
+        let ahead = direction(body_axes.left.cross(-shin));
         let is_next = |&joint: &usize| {
             let above = survey.ancestors(joint).take_while(|&above| above != foot).take(8);
             !survey[joint].is_stacked && above.into_iter().all(|above| survey[above].is_stacked)
@@ -130,7 +126,7 @@ fn toes(survey: &Survey, leg: &Limb, foot: usize, bearings: Bearings) -> Option<
             let offset = survey.between(foot, joint);
             // Under an "ankle", the "foot" is the ball. Anywhere else it is the foot's mesh.
             let is_low = if survey[joint].label.is(&[Word::Foot]) {
-                offset.dot(bearings.up) < 0.0
+                offset.dot(body_axes.up) < 0.0
             } else {
                 direction(offset).dot(shin) > -0.5
             };

@@ -3,7 +3,7 @@
 use super::label::{Duty, Word};
 use super::limb::Limb;
 use super::part::Part;
-use super::survey::{Bearings, Survey, keep_best};
+use super::survey::{BodyAxes, Survey, keep_best};
 use crate::math::{Vec3, best, direction};
 
 const FINGERS: usize = 5;
@@ -27,7 +27,7 @@ pub(super) fn parts(
     arm: &Limb,
     hand: Option<usize>,
     is_left: bool,
-    bearings: Bearings,
+    body_axes: BodyAxes,
 ) -> Vec<(Part, Option<usize>)> {
     let Some(palm) = hand.or(arm.lower) else { return Vec::new() };
     let mut chains = chains(survey, palm);
@@ -51,7 +51,7 @@ pub(super) fn parts(
     let names_say = slots[1..].iter().any(Option::is_some) || unnamed.iter().any(|(is_finger, _)| *is_finger);
     let is_alone = unnamed.len() < 2 && slots[0].is_none();
     unnamed.retain(|(is_finger, _)| *is_finger || !(names_say || is_alone));
-    place_by_shape(survey, wrist, bearings, unnamed.into_iter().map(|(_, chain)| chain).collect(), &mut slots);
+    place_by_shape(survey, wrist, body_axes, unnamed.into_iter().map(|(_, chain)| chain).collect(), &mut slots);
 
     let first = if is_left { Part::LeftThumbMetacarpal } else { Part::RightThumbMetacarpal };
     let fingers = Part::ALL[first as usize..].chunks(KNUCKLES).zip(slots).enumerate();
@@ -101,7 +101,7 @@ fn chains(survey: &Survey, palm: usize) -> Vec<Vec<usize>> {
 fn place_by_shape(
     survey: &Survey,
     wrist: Vec3,
-    bearings: Bearings,
+    body_axes: BodyAxes,
     mut chains: Vec<Vec<usize>>,
     slots: &mut [Option<Vec<usize>>; FINGERS],
 ) {
@@ -120,7 +120,7 @@ fn place_by_shape(
     }
     let thumb = slots[0].as_ref().and_then(|thumb| thumb.get(1).or(thumb.first())).map(|&joint| survey[joint].position);
     let middle = chains.iter().fold(Vec3::ZERO, |sum, chain| sum + knuckle(chain)) / chains.len().max(1) as f32;
-    let thumbward = thumb.map_or(bearings.forward, |thumb| (thumb - wrist).across(direction(middle)));
+    let thumbward = thumb.map_or(body_axes.forward, |thumb| (thumb - wrist).across(direction(middle)));
     chains.sort_by(|a, b| knuckle(b).dot(thumbward).total_cmp(&knuckle(a).dot(thumbward)));
     for (slot, chain) in slots[1..].iter_mut().filter(|slot| slot.is_none()).zip(chains) {
         *slot = Some(chain);

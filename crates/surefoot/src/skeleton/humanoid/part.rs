@@ -52,3 +52,16 @@ impl Part {
         Self::ALL.iter().copied().find(|part| part.name() == name)
     }
 }
+
+impl Part {
+    /// The left leg's parts and the right's, from the hips outwards.
+    pub(crate) const LEGS: [[Part; 4]; 2] = [
+        [Part::LeftUpperLeg, Part::LeftLowerLeg, Part::LeftFoot, Part::LeftToes],
+        [Part::RightUpperLeg, Part::RightLowerLeg, Part::RightFoot, Part::RightToes],
+    ];
+    /// The same for the arms.
+    pub(crate) const ARMS: [[Part; 4]; 2] = [
+        [Part::LeftShoulder, Part::LeftUpperArm, Part::LeftLowerArm, Part::LeftHand],
+        [Part::RightShoulder, Part::RightUpperArm, Part::RightLowerArm, Part::RightHand],
+    ];
+}

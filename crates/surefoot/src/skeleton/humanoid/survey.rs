@@ -263,7 +263,7 @@ pub(super) fn mismatch(a: f32, b: f32) -> f32 {
 
 /// The body's own directions in model space.
 #[derive(Clone, Copy)]
-pub(super) struct Bearings {
+pub(super) struct BodyAxes {
     pub up: Vec3,
     pub left: Vec3,
     pub forward: Vec3,

@@ -4,7 +4,7 @@ use super::body::Body;
 use super::label::{Duty, Word};
 use super::pair::Pair;
 use super::part::Part;
-use super::survey::{Bearings, Survey};
+use super::survey::{BodyAxes, Survey};
 use crate::math::{Lane, best};
 
 /// The most joints from the chest to the top of the head.
@@ -13,14 +13,14 @@ const LONGEST_NECK: usize = 24;
 struct Trunk<'a> {
     survey: &'a Survey,
     body: &'a Body,
-    bearings: Bearings,
+    body_axes: BodyAxes,
     /// From between the thighs to between the upper arms.
     length: f32,
 }
 
-pub(super) fn parts(survey: &Survey, body: &Body, bearings: Bearings) -> Vec<(Part, Option<usize>)> {
+pub(super) fn parts(survey: &Survey, body: &Body, body_axes: BodyAxes) -> Vec<(Part, Option<usize>)> {
     let length = body.arms.map_or(0.5 * body.legs.length(), |arms| arms.centre.distance(body.legs.centre));
-    let trunk = Trunk { survey, body, bearings, length };
+    let trunk = Trunk { survey, body, body_axes, length };
     let head = trunk.named_head().or_else(|| trunk.head_by_shape(body.arms.as_ref()?));
     let mut column = trunk.column(head);
     let neck = head.and_then(|_| trunk.neck(&column));
@@ -46,7 +46,7 @@ pub(super) fn parts(survey: &Survey, body: &Body, bearings: Bearings) -> Vec<(Pa
 impl Trunk<'_> {
     /// Above the thighs, in trunk lengths.
     fn height(&self, joint: usize) -> f32 {
-        (self.survey[joint].position - self.body.legs.centre).dot(self.bearings.up) / self.length
+        (self.survey[joint].position - self.body.legs.centre).dot(self.body_axes.up) / self.length
     }
 
     /// Where the limbs meet, unless that is a joint of the spine above a pelvis, as in 3ds Max's Biped.
@@ -122,14 +122,14 @@ impl Trunk<'_> {
             let last = chain.last().copied().unwrap_or(arms.fork);
             let rising = survey[last].children.iter().copied().filter(|&child| {
                 let node = &survey[child];
-                let is_central = (node.position - arms.centre).dot(self.bearings.left).abs() < 0.1 * width;
+                let is_central = (node.position - arms.centre).dot(self.body_axes.left).abs() < 0.1 * width;
                 let rises = self.height(child) > self.height(last) || (node.is_stacked && node.depth > 0);
                 let carries_arm = arms.limbs.iter().any(|arm| survey.is_under(arm.upper, child));
                 is_central && rises && !carries_arm && !self.is_in_limb(child) && !node.label.is(&[Word::Extra])
             });
             let promise = |&child: &usize| {
                 let skin = if survey[last].skin > 0.0 { survey[child].skin / survey[last].skin } else { 0.0 };
-                let ahead = survey.between(last, child).dot(self.bearings.forward).abs() / self.length;
+                let ahead = survey.between(last, child).dot(self.body_axes.forward).abs() / self.length;
                 self.height(child) - ahead + 0.2 * survey[child].depth.min(2) as f32 + 4.0 * skin
             };
             let Some(next) = best(rising, promise) else { break };
@@ -181,7 +181,7 @@ impl Trunk<'_> {
 
     /// By name, or else the only pair of joints that sits close together in the front of the head.
     fn eyes(&self, head: usize) -> [Option<usize>; 2] {
-        let (survey, Bearings { up, left, forward }) = (self.survey, self.bearings);
+        let (survey, BodyAxes { up, left, forward }) = (self.survey, self.body_axes);
         // An eye's skin is round its joint, and a lock's hangs from it.
         let is_hair =
             |joint: usize| survey[joint].skin_offset().is_some_and(|offset| -offset.dot(up) > 0.06 * self.length);

@@ -4,7 +4,7 @@ use super::Chain;
 use crate::error::{Error, ErrorKind};
 use crate::math::{Affine, Vec3};
 use crate::skeleton::{Humanoid, Skeleton};
-use crate::solvers::limit::Anatomy;
+use crate::solvers::limit::RestingHumanoid;
 use crate::solvers::rule::Rule;
 use crate::solvers::scratch::{MAX_JOINTS, Scratch};
 use crate::solvers::settings::{ChainSettings, Solver};
@@ -19,7 +19,7 @@ struct Resting<'a> {
     joints: &'a [usize],
     /// One for each of `joints`, in model space.
     frames: Vec<Affine>,
-    anatomy: Option<Anatomy<'a>>,
+    anatomy: Option<RestingHumanoid<'a>>,
 }
 
 impl Chain {
@@ -33,7 +33,7 @@ impl Chain {
         let (above, joints) = find_joints(skeleton, settings)?;
         let model = skeleton.model_affines(&[]);
         let frames = joints.iter().map(|&joint| model[joint]).collect();
-        let anatomy = humanoid.map(|humanoid| Anatomy::new(humanoid, skeleton));
+        let anatomy = humanoid.map(|humanoid| RestingHumanoid::new(humanoid, skeleton));
         let resting = Resting { skeleton, joints: &joints, frames, anatomy };
         if resting.length() == 0.0 {
             let ChainSettings { from, to, .. } = settings;

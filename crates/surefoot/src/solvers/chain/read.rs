@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Chain;
 use crate::math::{Affine, Affines, Lane, MAX_LANES, Mask, Quat, Quats, Transform, Transforms, Vec3, Vec3s, load_each};
-use crate::solvers::link::{Goal, Link};
+use crate::solvers::link::{ChainTarget, Link};
 use crate::solvers::settings::Tip;
 use crate::solvers::target::Target;
 
@@ -47,7 +47,7 @@ pub(super) struct Space<L: Lane> {
     pub scale: L,
     /// Whether a joint above the chain is mirrored, or scaled unevenly.
     pub is_skewed: L::Mask,
-    pub goal: Goal<L>,
+    pub goal: ChainTarget<L>,
     /// For the tip, in the chain's space.
     pub orientation: Quats<L>,
     pub has_orientation: L::Mask,
@@ -148,7 +148,7 @@ fn read_targets<L: Lane>(zero: L, source: &Source<'_>) -> (Space<L>, L::Mask) {
     let space = Space {
         scale: zero.splat(1.0),
         is_skewed: nowhere,
-        goal: Goal { target, pole, natural_side: Vec3::ZERO.splat(zero) },
+        goal: ChainTarget { target, pole, natural_side: Vec3::ZERO.splat(zero) },
         orientation,
         has_orientation,
         turns_tip: has_orientation,

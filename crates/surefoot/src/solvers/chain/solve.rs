@@ -4,7 +4,7 @@ use super::Chain;
 use super::read::{Source, Space};
 use crate::math::{Lane, Quat, Quats, Transform, with_newest_instructions};
 use crate::solvers::jointed::Task;
-use crate::solvers::link::{Goal, Link, Outcome};
+use crate::solvers::link::{ChainTarget, Link, Outcome};
 use crate::solvers::reach::Reach;
 use crate::solvers::settings::Solver;
 use crate::solvers::shape::{Shape, directions_to_rotations};
@@ -30,7 +30,7 @@ impl Chain {
 
     /// The limb or FABRIK, with no regard to limits.
     #[inline(always)]
-    pub(super) fn solve_freely<L: Lane>(&self, links: &mut [Link<L>], goal: &Goal<L>) -> Outcome<L> {
+    pub(super) fn solve_freely<L: Lane>(&self, links: &mut [Link<L>], goal: &ChainTarget<L>) -> Outcome<L> {
         let (effort, bones) = (self.settings.effort(), links.len() - 1);
         if self.settings.solver == Solver::Limb {
             return limb::solve(links, self.mid, goal, effort.soft_reach);
@@ -60,7 +60,7 @@ impl Chain {
     }
 
     /// The bend solver, or the start of CCD. A plain iteration has no start.
-    fn lay_out(&self, links: &mut [Link<f32>], goal: &Goal<f32>, is_plain: bool) -> Outcome<f32> {
+    fn lay_out(&self, links: &mut [Link<f32>], goal: &ChainTarget<f32>, is_plain: bool) -> Outcome<f32> {
         let bones = links.len() - 1;
         let bones = &mut links[..bones];
         let shape = Shape::measure(bones, goal, self.knows_its_side, &self.settings.effort());
@@ -79,7 +79,7 @@ impl Chain {
 
     /// The root twists only where it must bring hinges into the plane that the chain bends in.
     #[inline(always)]
-    fn carried<L: Lane>(&self, shape: &Shape<L>, goal: &Goal<L>) -> Quats<L> {
+    fn carried<L: Lane>(&self, shape: &Shape<L>, goal: &ChainTarget<L>) -> Quats<L> {
         if self.has_hinges { shape.swing(goal.pole) } else { Quat::IDENTITY.splat(shape.length) }
     }
 }

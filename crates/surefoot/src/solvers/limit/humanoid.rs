@@ -22,7 +22,7 @@ impl Humanoid {
     /// It is measured from the rest pose, whatever the bone axes, and whether that is a T or an A.
     /// The hips, the jaw and a limb's twist joints have none.
     pub fn limits(&self, skeleton: &Skeleton) -> Vec<(usize, JointLimit)> {
-        let body = Anatomy::new(self, skeleton);
+        let body = RestingHumanoid::new(self, skeleton);
         let mut limits: Vec<_> =
             body.parts().filter_map(|(part, joint)| Some((joint, body.limit(part, joint)?))).collect();
         let top = body.joint(Part::Head).or(body.joint(Part::Neck));
@@ -39,7 +39,7 @@ impl Humanoid {
 }
 
 /// A humanoid at rest. Directions are in model space.
-pub(in crate::solvers) struct Anatomy<'a> {
+pub(in crate::solvers) struct RestingHumanoid<'a> {
     humanoid: &'a Humanoid,
     skeleton: &'a Skeleton,
     rest: Vec<Affine>,
@@ -55,7 +55,7 @@ struct Fold {
     towards: Vec3,
 }
 
-impl<'a> Anatomy<'a> {
+impl<'a> RestingHumanoid<'a> {
     pub fn new(humanoid: &'a Humanoid, skeleton: &'a Skeleton) -> Self {
         let (up, facing) = (humanoid.up(skeleton), humanoid.facing(skeleton));
         Self { humanoid, skeleton, rest: skeleton.model_affines(&[]), up, facing }

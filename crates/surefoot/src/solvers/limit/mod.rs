@@ -8,7 +8,7 @@ use core::f32::consts::{PI, TAU};
 
 use crate::math::{Lane, Quat, Vec3, scalar};
 use angles::{Euler, Range, SwingTwist, angle_about};
-pub(super) use humanoid::Anatomy;
+pub(super) use humanoid::RestingHumanoid;
 pub(crate) use interior::Interior;
 
 /// A rotation this near to its limit, in radians, is inside it. It covers rounding, and is a thousandth of a degree.

@@ -1,8 +1,8 @@
 //! Which way a creature faces: along its plane of symmetry, towards the end that looks like a head.
 
+use super::Creature;
 use super::limb::MOST_LIMBS;
-use super::{Creature, mean};
-use crate::math::{Lane, Vec3};
+use crate::math::{Lane, Vec3, mean};
 
 /// A coordinate axis is kept unless another mirror fits twice as well, and by this many leg lengths a point more.
 const BETTER_MIRROR: f32 = 0.002;
@@ -21,7 +21,7 @@ impl Creature<'_> {
         }
         let length = self.limbs.iter().map(|limb| limb.length).sum::<f32>() / self.limbs.len() as f32;
         let hips: Vec<Vec3> = self.limbs.iter().map(|limb| anatomy.at[limb.joints[0]]).collect();
-        let (middle, ends) = (mean(hips.iter().copied()), self.free_ends());
+        let (middle, ends) = (mean(hips.iter().copied()).unwrap_or_default(), self.free_ends());
         let feet = self.limbs.iter().filter_map(|limb| limb.joints.last()).map(|&foot| anatomy.at[foot]);
         let points: Vec<Vec3> = feet.chain(hips.clone()).chain(ends.clone()).map(|point| point - middle).collect();
 
@@ -49,7 +49,7 @@ impl Creature<'_> {
         let votes = vote(top(&ahead) - top(&behind))
             + (ahead.len() as f32 - behind.len() as f32).within(-1.0, 1.0)
             + vote((middle - start).dot(line))
-            + vote(mean(toes).dot(line))
+            + vote(mean(toes).unwrap_or_default().dot(line))
             + WALK_VOTES * self.travel.dot(line).within(-1.0, 1.0)
             + CONVENTION_VOTES * usual.dot(line);
         if votes < 0.0 { Vec3::ZERO - line } else { line }

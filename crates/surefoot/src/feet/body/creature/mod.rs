@@ -14,7 +14,7 @@ use self::limb::Limb;
 use self::posture::{Anatomy, Posture};
 use super::leg::LegJoints;
 use crate::clip::Clip;
-use crate::math::{Lane, Vec3};
+use crate::math::{Lane, Vec3, mean};
 use crate::skeleton::{Skeleton, SkinPoint};
 
 /// The shortest leg, as a share of the longest: one that is seen to step, one of which no walk is known, and one that
@@ -90,9 +90,12 @@ impl<'a> Creature<'a> {
 
     /// From front to back, left before right.
     pub fn legs(&self, facing: Vec3) -> Vec<LegJoints> {
-        let places: Vec<Vec3> =
-            self.limbs.iter().map(|limb| mean(limb.joints.iter().map(|&joint| self.anatomy.at[joint]))).collect();
-        let (middle, left) = (mean(places.iter().copied()), self.up().cross(facing));
+        let places: Vec<Vec3> = self
+            .limbs
+            .iter()
+            .map(|limb| mean(limb.joints.iter().map(|&joint| self.anatomy.at[joint])).unwrap_or_default())
+            .collect();
+        let (middle, left) = (mean(places.iter().copied()).unwrap_or_default(), self.up().cross(facing));
         let is_right = |place: Vec3| (place - middle).dot(left) < 0.0;
         let order = |place: Vec3| {
             let is_ahead =
@@ -132,9 +135,4 @@ pub(super) fn loose_feet(skeleton: &Skeleton, skin: &[SkinPoint], clips: &[Clip]
 fn twins(limbs: Vec<Limb>) -> Vec<Limb> {
     let has_twin = |limb: &&Limb| limbs.iter().filter(|other| limb.is_like(other)).count() > 1;
     limbs.iter().filter(has_twin).cloned().collect()
-}
-
-fn mean(points: impl Iterator<Item = Vec3>) -> Vec3 {
-    let (sum, count) = points.fold((Vec3::ZERO, 0.0), |(sum, count), point| (sum + point, count + 1.0));
-    sum / count.at_least(1.0)
 }

@@ -1,6 +1,6 @@
 //! The weapon and the gaze, which share the spine with each other and with whatever has been placed already.
 
-use super::Turn;
+use super::UpperStep;
 use crate::gaze::{Attention, Effort, Gaze, Weapon};
 use crate::math::{Lane, Quat, Vec3, limited};
 use crate::near::Goal;
@@ -10,7 +10,7 @@ use crate::skeleton::Side;
 /// The furthest that a wrist turns to finish what the spine could not, in radians.
 const WRIST_RANGE: f32 = 1.5;
 
-impl Turn<'_> {
+impl UpperStep<'_> {
     pub(super) fn aim(&mut self) {
         let (weight, state) = (self.state.faded_weight(Weight::Aim), &mut *self.state);
         let goal = state.controls.goal(Effector::Aim).copied().filter(|_| state.controls.weapon.is_some());
@@ -50,7 +50,7 @@ impl Turn<'_> {
     /// The objects that the hands are going to, or else the gaze's own target.
     fn gaze_goal(&self) -> Option<Goal> {
         let object = |side: Side| {
-            let is_drawn = self.state.upper.hands[side as usize].journey.draws_gaze();
+            let is_drawn = self.state.upper.hands[side as usize].progress.draws_gaze();
             self.state.controls.goal(Effector::Hand(side)).copied().filter(|_| is_drawn)
         };
         match Side::BOTH.map(object) {
@@ -62,7 +62,7 @@ impl Turn<'_> {
     }
 
     /// Turns a line of joints to a goal, and leaves this share of what they lack to the `wrist` that carries the aimer.
-    /// The hands are solved later, so those that carry the aimer or the goal have a rehearsal.
+    /// The hands are solved later, so those that carry the aimer or the goal are previewed.
     fn point(
         &mut self,
         gaze: &Gaze,
@@ -74,24 +74,24 @@ impl Turn<'_> {
     ) {
         let carrier = self.rig.arm_that_carries(effort.aimer.joint);
         let bearer = goal.and_then(|goal| self.rig.arm_that_carries(goal.joint()?));
-        let rehearsed = Side::BOTH.map(|side| [carrier, bearer].contains(&Some(side)).then(|| self.rehearse(side))?);
+        let rehearsed = Side::BOTH.map(|side| [carrier, bearer].contains(&Some(side)).then(|| self.preview(side))?);
         let holds = self.holds();
         let freedom = |joint: usize| freedom(joint) * holds.freedom(joint);
         let wanted = gaze.step(attention, goal.as_ref(), &effort, &freedom, &self.space, self.pose);
         if let Some((side, wanted)) = carrier.zip(wanted) {
             self.finish_with_wrist(side, effort.aimer, wanted, wrist);
         }
-        for (arm, rehearsal) in self.rig.arms.iter().zip(rehearsed).filter_map(|(arm, done)| arm.as_ref().zip(done)) {
-            arm.take_back(&rehearsal, self.pose);
+        for (arm, preview) in self.rig.arms.iter().zip(rehearsed).filter_map(|(arm, done)| arm.as_ref().zip(done)) {
+            arm.take_back(&preview, self.pose);
         }
     }
 
     /// The way that a weapon which is not being aimed will point.
     pub(super) fn rehearsed_barrel(&mut self, weapon: Weapon) -> Vec3 {
         let side = self.rig.arm_that_carries(weapon.joint);
-        let rehearsal = side.and_then(|side| self.rig.arms[side as usize].as_ref().zip(self.rehearse(side)));
+        let preview = side.and_then(|side| self.rig.arms[side as usize].as_ref().zip(self.preview(side)));
         let barrel = weapon.line(&self.space, self.pose).1;
-        rehearsal.inspect(|(arm, rehearsal)| arm.take_back(rehearsal, self.pose));
+        preview.inspect(|(arm, preview)| arm.take_back(preview, self.pose));
         barrel
     }
 
@@ -114,7 +114,7 @@ impl Turn<'_> {
         let braced = Side::BOTH.map(|side| {
             let mut hand = self.state.upper.hands[side as usize];
             if let Some(arm) = self.rig.arms[side as usize].as_ref().filter(|_| self.space.motion.is_first) {
-                self.report.rays += arm.find_wall(&mut hand, &self.errand(side), &self.space, self.pose).1;
+                self.report.rays += arm.find_wall(&mut hand, &self.input(side), &self.space, self.pose).1;
             }
             hand.braced
         });

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::Turn;
+use super::UpperStep;
 use crate::math::{Lane, Vec3, turn_of};
 use crate::offsets::{Need, Offset, Offsets};
 use crate::posing::{BodyReach, Leaning};
@@ -19,7 +19,7 @@ const ARMS_HANG: f32 = 0.65;
 
 type Targets = ArrayVec<(Part, Target), { REACHERS.len() }>;
 
-impl Turn<'_> {
+impl UpperStep<'_> {
     pub(super) fn take_posture(&mut self) {
         if self.state.upper.posture.is_awake() {
             let (half_life, size) = (self.rig.settings.fade_half_life, self.rig.leg_length());
@@ -30,7 +30,7 @@ impl Turn<'_> {
 
     fn offset(&mut self, offsets: &Offsets) {
         self.keep_body();
-        self.rig.trunk.apply(offsets, self.rig.survey.reach.as_ref(), &self.space, self.pose);
+        self.rig.trunk.apply(offsets, self.rig.measured.reach.as_ref(), &self.space, self.pose);
     }
 
     /// Helps the hands that interactions have sent beyond their reach.
@@ -48,14 +48,14 @@ impl Turn<'_> {
     }
 
     fn need(&mut self, side: Side) -> Option<Need> {
-        let arm = self.rig.arms[side as usize].as_ref().filter(|_| self.rig.survey.reach.is_some())?;
-        let errand = self.state.upper.hands[side as usize].journey.is_awake().then(|| self.errand(side))?;
-        arm.need(&mut self.state.upper.hands[side as usize], &errand, &self.space, self.pose)
+        let arm = self.rig.arms[side as usize].as_ref().filter(|_| self.rig.measured.reach.is_some())?;
+        let input = self.state.upper.hands[side as usize].progress.is_awake().then(|| self.input(side))?;
+        arm.need(&mut self.state.upper.hands[side as usize], &input, &self.space, self.pose)
     }
 
     /// The hands that hold on to the world are in the same solve, so that it does not pull them off.
     pub(super) fn reach(&mut self) {
-        let Some(reach) = &self.rig.survey.reach else { return };
+        let Some(reach) = &self.rig.measured.reach else { return };
         let targets = self.reach_targets();
         let leaning = &mut self.state.upper.leaning;
         if targets.is_empty() {
@@ -82,12 +82,13 @@ impl Turn<'_> {
         for (index, part) in REACHERS.into_iter().enumerate() {
             let (state, half_life) = (&mut *self.state, self.rig.settings.hands.half_life);
             let (follower, goal) = (&mut state.upper.reach[index], state.controls.goal(Effector::Reach(part)));
-            let Some(sought) = follower.step(goal, &self.space, self.pose, half_life) else { continue };
-            let weight = sought.weight * state.faded_weight(Weight::Reach) * state.faded_weight(Weight::ReachOf(part));
+            let Some(smoothed) = follower.step(goal, &self.space, self.pose, half_life) else { continue };
+            let weight =
+                smoothed.weight * state.faded_weight(Weight::Reach) * state.faded_weight(Weight::ReachOf(part));
             // A limb's parts are listed from its root, so the two before its end are its upper and lower bones.
             let joints = [2, 1, 0].map(|back| humanoid.joint(Part::ALL[part as usize - back]).unwrap_or(0));
             self.pulls[index].0 = weight;
-            targets.extend((weight > 0.0).then(|| (part, self.in_model(&sought, joints).with_weight(weight))));
+            targets.extend((weight > 0.0).then(|| (part, self.in_model(&smoothed, joints).with_weight(weight))));
         }
         targets
     }
@@ -109,7 +110,7 @@ impl Turn<'_> {
         };
         let to_model = self.space.from_model.inverse();
         let wrists = Side::BOTH.map(|side| wrists[side as usize].filter(|wrist| is_taut(side, wrist)));
-        if let Some(reach) = self.rig.survey.reach.as_ref().filter(|_| !targets.is_empty() || wrists != [None; 2]) {
+        if let Some(reach) = self.rig.measured.reach.as_ref().filter(|_| !targets.is_empty() || wrists != [None; 2]) {
             let wrists = wrists.map(|wrist| wrist.map(|wrist| to_model.transform_point(wrist)));
             reach.solve_and_lean(self.pose, &targets, wrists, self.pins, &mut Leaning::default());
         }
@@ -127,7 +128,7 @@ impl Turn<'_> {
 
     fn wrist_to_hold(&self, side: Side) -> Option<Vec3> {
         let (arm, hand) = (self.rig.arms[side as usize].as_ref()?, &self.state.upper.hands[side as usize]);
-        arm.wrist_to_hold(hand, &self.errand(side), BodyReach::EASY_REACH, &self.space, self.pose)
+        arm.wrist_to_hold(hand, &self.input(side), BodyReach::EASY_REACH, &self.space, self.pose)
     }
 
     /// Gives the hand that carries the weapon its part of the kick, and returns the chest's.

@@ -1,8 +1,8 @@
 //! Both arms.
 
-use super::Turn;
+use super::UpperStep;
 use crate::feet::FeetMode;
-use crate::hands::{Arm, Errand, Rehearsal, Spot};
+use crate::hands::{Arm, HandInput, Preview, WallContact};
 use crate::near::Follower;
 use crate::rig::Rig;
 use crate::rig::state::{Effector, REACHERS, Weight};
@@ -20,7 +20,7 @@ impl Rig {
     }
 }
 
-impl<'a> Turn<'a> {
+impl<'a> UpperStep<'a> {
     pub(super) fn hand_weight(&self, side: Side) -> f32 {
         self.state.faded_weight(Weight::Hands) * self.state.faded_weight(Weight::Hand(side))
     }
@@ -31,8 +31,8 @@ impl<'a> Turn<'a> {
         hand.foreseen(self.state.controls.goal(Effector::Hand(side)), &self.space)
     }
 
-    pub(super) fn errand(&self, side: Side) -> Errand<'a> {
-        Errand {
+    pub(super) fn input(&self, side: Side) -> HandInput<'a> {
+        HandInput {
             settings: &self.rig.settings.hands,
             goal: self.state.controls.goal(Effector::Hand(side)).copied(),
             weight: self.hand_weight(side),
@@ -64,9 +64,9 @@ impl<'a> Turn<'a> {
     }
 
     /// Puts a hand where its target will have it, until that is taken back.
-    pub(super) fn rehearse(&mut self, side: Side) -> Option<Rehearsal> {
+    pub(super) fn preview(&mut self, side: Side) -> Option<Preview> {
         let (arm, hand) = (self.rig.arms[side as usize].as_ref()?, &self.state.upper.hands[side as usize]);
-        arm.rehearse(hand, &self.errand(side), &self.space, self.pose)
+        arm.preview(hand, &self.input(side), &self.space, self.pose)
     }
 
     /// A hand that holds on to the other arm goes second, so that it is not a frame late.
@@ -79,28 +79,30 @@ impl<'a> Turn<'a> {
         let space = self.space.fixed_before(self.pose, first.unwrap_or_default());
         for side in if right_leads { [Side::Right, Side::Left] } else { Side::BOTH } {
             let Some(arm) = &self.rig.arms[side as usize] else { continue };
-            let (errand, state) = (self.errand(side), &mut *self.state);
+            let (input, state) = (self.input(side), &mut *self.state);
             let (hand, journal) = (&mut state.upper.hands[side as usize], &mut state.journal);
             let before = hand.contact;
             self.report.rays +=
-                arm.step(hand, &errand, &space, self.pose, |pose| journal.keep(arm.written_joints(), pose));
+                arm.step(hand, &input, &space, self.pose, |pose| journal.keep(arm.written_joints(), pose));
             self.tell_touch(side, before);
         }
     }
 
-    fn tell_touch(&mut self, side: Side, before: Option<Spot>) {
+    fn tell_touch(&mut self, side: Side, before: Option<WallContact>) {
         let now = self.state.upper.hands[side as usize].contact;
         self.report.touching[side as usize] = now.is_some();
-        let (kind, spot, origin) = match (before, now) {
-            (None, Some(spot)) => (EventKind::HandTouched(side), spot, self.space.origin),
-            (Some(spot), None) => (EventKind::HandReleased(side), spot, self.space.origin - self.space.motion.moved),
+        let (kind, contact, origin) = match (before, now) {
+            (None, Some(contact)) => (EventKind::HandTouched(side), contact, self.space.origin),
+            (Some(contact), None) => {
+                (EventKind::HandReleased(side), contact, self.space.origin - self.space.motion.moved)
+            }
             _ => return,
         };
         self.report.add_event(Event {
             kind,
-            position: origin + spot.point,
-            normal: spot.normal,
-            surface: spot.surface,
+            position: origin + contact.point,
+            normal: contact.normal,
+            surface: contact.surface,
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::Turn;
+use super::UpperStep;
 use crate::near::Follower;
 use crate::rig::state::{Effector, REACHERS, Weight};
 use crate::skeleton::{Side, Skeleton};
@@ -31,7 +31,7 @@ impl Holds<'_> {
     }
 }
 
-impl<'a> Turn<'a> {
+impl<'a> UpperStep<'a> {
     pub(super) fn holds(&self) -> Holds<'a> {
         let (rig, state) = (self.rig, &*self.state);
         let hold = |joint: Option<usize>, follower: &Follower, weight: f32| {

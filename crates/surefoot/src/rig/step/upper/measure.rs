@@ -1,6 +1,6 @@
 //! The report, measured on the pose that the host gets.
 
-use super::Turn;
+use super::UpperStep;
 use crate::gaze::Weapon;
 use crate::hands::Outcome;
 use crate::math::scalar::atan2;
@@ -15,7 +15,7 @@ const TOLERANCE: f32 = 2e-3;
 /// Where two hands hold a load: how far under the shoulders, and before them, in sizes.
 const LOAD: [f32; 2] = [0.36, 0.4];
 
-impl Turn<'_> {
+impl UpperStep<'_> {
     pub(super) fn measure(&mut self) {
         let (upper, gaze) = (&self.state.upper, self.rig.gaze.as_ref().map(|gaze| gaze.aimer()));
         let [gaze, aim] =
@@ -27,7 +27,7 @@ impl Turn<'_> {
         self.measure_reach();
         let arrivals = Side::BOTH.map(|side| self.measure_hand(side));
         if let [Some(left), Some(right)] = arrivals
-            && self.state.upper.hands.iter().all(|hand| hand.journey.is_carrying())
+            && self.state.upper.hands.iter().all(|hand| hand.progress.is_carrying())
         {
             self.share_load([left, right]);
         }
@@ -64,7 +64,7 @@ impl Turn<'_> {
 
     fn measure_reach(&mut self) {
         for (part, (weight, lack)) in REACHERS.into_iter().zip(self.pulls).filter(|(_, (weight, _))| *weight > 0.0) {
-            let Some(end) = self.rig.survey.reach.as_ref().and_then(|reach| reach.locate(self.pose, part)) else {
+            let Some(end) = self.rig.measured.reach.as_ref().and_then(|reach| reach.locate(self.pose, part)) else {
                 continue;
             };
             let Some(goal) = self.goal_point(Effector::Reach(part)) else { continue };
@@ -78,17 +78,17 @@ impl Turn<'_> {
     /// Returns the palm in near space, if it has just arrived on an object.
     fn measure_hand(&mut self, side: Side) -> Option<Transform> {
         let (effector, arm) = (Effector::Hand(side), self.rig.arms[side as usize].as_ref());
-        let point = self.goal_point(effector).filter(|_| !self.state.upper.hands[side as usize].journey.is_carrying());
+        let point = self.goal_point(effector).filter(|_| !self.state.upper.hands[side as usize].progress.is_carrying());
         let miss = arm.zip(point).map(|(arm, point)| arm.miss(point, &self.space, self.pose));
         if let Some((distance, out_by)) = miss.filter(|_| self.hand_weight(side) > 0.0) {
             let unit = self.space.size / self.rig.leg_length();
             let reach = Reach::measured(distance / unit, TOLERANCE * self.rig.leg_length(), out_by / unit, 1);
             self.report.add_reach(effector, reach);
         }
-        let journey = &mut self.state.upper.hands[side as usize].journey;
-        let has_let_go = journey.take_let_go();
-        let outcome = journey.settle(miss.map_or(f32::MAX, |(distance, _)| distance / self.space.size));
-        if !journey.is_active() && outcome.is_some() {
+        let progress = &mut self.state.upper.hands[side as usize].progress;
+        let has_let_go = progress.take_let_go();
+        let outcome = progress.settle(miss.map_or(f32::MAX, |(distance, _)| distance / self.space.size));
+        if !progress.is_active() && outcome.is_some() {
             self.state.clear_target(effector);
         }
         let kind = outcome.map(|outcome| match outcome {
@@ -111,7 +111,7 @@ impl Turn<'_> {
         let place = shoulders.fold((space.forward * LOAD[1] - space.up * LOAD[0]) * space.size, |sum, half| sum + half);
         let shift = place - palms[0].translation.lerp(palms[1].translation, 0.5);
         for (hand, palm) in self.state.upper.hands.iter_mut().zip(palms) {
-            hand.journey.share_load(palm, shift, self.rig.settings.hands.half_life, space);
+            hand.progress.share_load(palm, shift, self.rig.settings.hands.half_life, space);
         }
     }
 }

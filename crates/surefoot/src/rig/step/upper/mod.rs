@@ -15,7 +15,7 @@ use super::report::Report;
 use crate::feet::FeetMode;
 use crate::hands::Hand;
 use crate::math::{Quat, Transform, Vec3, reoriented};
-use crate::near::{Follower, Sought, Space};
+use crate::near::{Follower, SmoothedGoal, Space};
 use crate::offsets::Offset;
 use crate::posing::Pins;
 use crate::rig::Rig;
@@ -24,7 +24,7 @@ use crate::solvers::Target;
 use crate::world::World;
 
 /// One character in one frame.
-struct Turn<'a> {
+struct UpperStep<'a> {
     rig: &'a Rig,
     space: Space<'a>,
     state: &'a mut State,
@@ -63,9 +63,9 @@ impl Rig {
     }
 
     fn run_upper(&self, Member { state, pose, frame, report }: &mut Member<'_>, is_busy: bool, world: &dyn World) {
-        let mut turn = Turn {
+        let mut turn = UpperStep {
             rig: self,
-            space: Space::new(&self.skeleton, &self.survey.bearings, frame, state.motion),
+            space: Space::new(&self.skeleton, &self.measured.rest_axes, frame, state.motion),
             state,
             pose,
             report,
@@ -96,18 +96,18 @@ impl Rig {
     }
 }
 
-impl Turn<'_> {
+impl UpperStep<'_> {
     fn run(&mut self) {
         self.take_posture();
         self.stoop();
         self.reach();
-        self.chains(Slot::BeforeAim);
+        self.chains(ChainOrder::BeforeAim);
         self.aim();
         self.gaze();
         self.take_impulses();
-        self.chains(Slot::BeforeHands);
+        self.chains(ChainOrder::BeforeHands);
         self.hands();
-        self.chains(Slot::AfterHands);
+        self.chains(ChainOrder::AfterHands);
         self.measure();
     }
 
@@ -118,14 +118,14 @@ impl Turn<'_> {
     }
 
     /// A target for a line of joints. An orientation or a pole that is fading is blended with what the pose has.
-    fn in_model(&self, sought: &Sought, [root, middle, tip]: [usize; 3]) -> Target {
+    fn in_model(&self, smoothed: &SmoothedGoal, [root, middle, tip]: [usize; 3]) -> Target {
         let to_model = self.space.from_model.inverse();
         let animated = |joint| self.space.skeleton.model_transform(self.pose, joint);
-        let mut target = Target::new(to_model.transform_point(sought.position));
-        if let Some((orientation, weight)) = sought.orientation {
+        let mut target = Target::new(to_model.transform_point(smoothed.position));
+        if let Some((orientation, weight)) = smoothed.orientation {
             target = target.with_orientation(animated(tip).rotation.slerp(reoriented(&to_model, orientation), weight));
         }
-        if let Some((pole, weight)) = sought.pole {
+        if let Some((pole, weight)) = smoothed.pole {
             let [root, middle, tip] = [root, middle, tip].map(|joint| animated(joint).translation);
             let line = |end: Vec3| (end - root).normalize_or(Vec3::Y);
             let own = root + Quat::from_arc(line(tip), line(target.position())) * (middle - root);
@@ -135,8 +135,9 @@ impl Turn<'_> {
     }
 }
 
+/// When in the step a chain is solved.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Slot {
+enum ChainOrder {
     /// It carries the head or the weapon.
     BeforeAim,
     BeforeHands,

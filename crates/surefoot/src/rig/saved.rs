@@ -10,7 +10,7 @@ use crate::skeleton::{Skeleton, SkinPoint};
 /// What only the mesh and the clips can tell of the feet.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Measurements {
+pub(crate) struct SavedMeasurements {
     /// The feet's settings at the time. If they no longer agree, the feet are measured again.
     pub(super) under: Steering,
     /// The legs' joints, and the box round each foot's skin. If they no longer agree, the feet are measured again.
@@ -37,7 +37,7 @@ impl Steering {
     }
 }
 
-impl Measurements {
+impl SavedMeasurements {
     /// Whether they were taken from this body. With no fingerprint, they are trusted only where there are no clips to
     /// measure.
     pub(super) fn is_of(&self, skeleton: &Skeleton, feet: &Feet, has_clips: bool, skin: &[SkinPoint]) -> bool {

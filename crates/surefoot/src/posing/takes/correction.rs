@@ -4,7 +4,7 @@ use super::curve::{HELD, cover, fit, runs};
 use super::figure::Figure;
 use super::footing::{Course, lowest, out_of_floor};
 use super::pad::FEET;
-use super::reel::Reel;
+use super::sampled::SampledClip;
 use super::trace::{Touch, slipped};
 use crate::math::{Lane, Vec3};
 
@@ -16,7 +16,7 @@ const SKIMMING: f32 = 0.3;
 const SKIMMING_WEIGHT: f32 = 100.0;
 
 /// One value of each for every frame.
-pub(super) struct Wish {
+pub(super) struct Correction {
     /// From where the pad is to where it belongs.
     pub offsets: Vec<Vec3>,
     pub is_planted: Vec<bool>,
@@ -26,7 +26,7 @@ pub(super) struct Wish {
     pub depths: Vec<f32>,
 }
 
-impl Wish {
+impl Correction {
     pub fn new(figure: &Figure, pad: usize, course: &Course, touches: &[Touch]) -> Self {
         let (leeway, is_there) = (figure.pads[pad].leeway(), !figure.pads[pad].points.is_empty());
         let is_planted: Vec<bool> = course.is_planted.iter().map(|&is_planted| is_planted && is_there).collect();
@@ -50,27 +50,27 @@ impl Wish {
     }
 
     /// 1 in a contact, easing to 0 outside it.
-    pub fn hold(&self, reel: &Reel) -> Vec<f32> {
+    pub fn hold(&self, sampled: &SampledClip) -> Vec<f32> {
         let planted: Vec<f32> = self.is_planted.iter().map(|&is_planted| f32::from(is_planted)).collect();
-        cover(&planted, reel.frames_in(RELEASE)).into_iter().map(|hold| hold.at_most(1.0)).collect()
+        cover(&planted, sampled.frames_in(RELEASE)).into_iter().map(|hold| hold.at_most(1.0)).collect()
     }
 
     /// What is left for its limb to do once the body has moved.
-    pub fn beyond(&self, body: &[Vec3], reel: &Reel) -> Vec<Vec3> {
-        let (left, frames) = (|frame: usize| self.offsets[frame] - body[frame], reel.frames_in(RELEASE));
+    pub fn beyond(&self, body: &[Vec3], sampled: &SampledClip) -> Vec<Vec3> {
+        let (left, frames) = (|frame: usize| self.offsets[frame] - body[frame], sampled.frames_in(RELEASE));
         let along =
             fit(
-                reel.count,
+                sampled.count,
                 frames,
                 |frame| if self.is_planted[frame] { (left(frame), HELD) } else { (Vec3::ZERO, 1.0) },
             );
-        let up = fit(reel.count, frames, |frame| match (self.is_planted[frame], self.nearness[frame]) {
+        let up = fit(sampled.count, frames, |frame| match (self.is_planted[frame], self.nearness[frame]) {
             (true, _) => (left(frame).y, HELD),
             (false, nearness) => (left(frame).y * nearness, 1.0 + SKIMMING_WEIGHT * nearness * nearness),
         });
-        let sunk: Vec<f32> = (0..reel.count).map(|frame| self.depths[frame] - body[frame].y - up[frame]).collect();
-        let lift = cover(&sunk, reel.frames_in(CLEARING));
+        let sunk: Vec<f32> = (0..sampled.count).map(|frame| self.depths[frame] - body[frame].y - up[frame]).collect();
+        let lift = cover(&sunk, sampled.frames_in(CLEARING));
         let along = |frame: usize| if self.is_planted[frame] { left(frame) } else { along[frame] };
-        (0..reel.count).map(|frame| Vec3 { y: up[frame] + lift[frame], ..along(frame) }).collect()
+        (0..sampled.count).map(|frame| Vec3 { y: up[frame] + lift[frame], ..along(frame) }).collect()
     }
 }

@@ -6,7 +6,7 @@ use crate::frame::Frame;
 use crate::hands::arm::Stance;
 use crate::math::scalar::soft_excess;
 use crate::math::{Ease, Lane, Quat, Transform, Vec3, half_life_to_arrive, reoriented};
-use crate::near::{Follower, Goal, Sought, Space};
+use crate::near::{Follower, Goal, SmoothedGoal, Space};
 use crate::offsets::Need;
 
 /// In seconds. A slower reach looks like sleepwalking, so the hand waits.
@@ -55,7 +55,7 @@ struct Load {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(crate) struct Journey {
+pub(crate) struct Progress {
     phase: Phase,
     clock: Clock,
     has_set_out: bool,
@@ -81,7 +81,7 @@ pub(crate) struct Journey {
     share: f32,
 }
 
-impl Journey {
+impl Progress {
     pub fn is_active(&self) -> bool {
         self.phase != Phase::Idle
     }
@@ -223,22 +223,28 @@ impl Journey {
         (self.wrist, self.strain, self.share) = (copy.wrist, copy.strain, copy.share);
     }
 
-    /// The point on the arc from the `free` palm to what is sought.
-    pub(in crate::hands) fn on_arc(&self, sought: &Sought, free: Vec3, stance: &Stance, space: &Space<'_>) -> Sought {
-        let (share, guidance) = (sought.weight, self.guidance.value());
+    /// The point on the arc from the `free` palm to its goal.
+    pub(in crate::hands) fn on_arc(
+        &self,
+        smoothed: &SmoothedGoal,
+        free: Vec3,
+        stance: &Stance,
+        space: &Space<'_>,
+    ) -> SmoothedGoal {
+        let (share, guidance) = (smoothed.weight, self.guidance.value());
         let bulge = share * (1.0 - share) * guidance;
-        let chord = free.lerp(sought.position, 1.0.mix(share, guidance));
+        let chord = free.lerp(smoothed.position, 1.0.mix(share, guidance));
         // A straight line from the hip to overhead would pass through the shoulder.
-        let forward = space.forward * (0.5 * bulge * free.distance(sought.position).at_most(stance.length));
-        let normal = sought.orientation.map_or(space.up, |(orientation, _)| orientation * -Vec3::Z);
+        let forward = space.forward * (0.5 * bulge * free.distance(smoothed.position).at_most(stance.length));
+        let normal = smoothed.orientation.map_or(space.up, |(orientation, _)| orientation * -Vec3::Z);
         let early = 1.0.mix((1.15 * share).eased(), guidance);
-        Sought {
+        SmoothedGoal {
             position: chord + forward + normal * (self.gap * share),
-            orientation: sought.orientation.map(|(orientation, weight)| (orientation, weight * early)),
-            pole: sought.pole.map(|(pole, weight)| (pole, weight * early)),
-            pace: sought.pace + 0.3 * bulge * stance.length,
+            orientation: smoothed.orientation.map(|(orientation, weight)| (orientation, weight * early)),
+            pole: smoothed.pole.map(|(pole, weight)| (pole, weight * early)),
+            pace: smoothed.pace + 0.3 * bulge * stance.length,
             weight: share.mix((3.0 * share).eased(), guidance),
-            ..*sought
+            ..*smoothed
         }
     }
 

@@ -1,31 +1,26 @@
 //! One side of a character at rest, and the joints of its arm.
 
 use super::finger::Finger;
-use super::settings::HandSettings;
+use super::settings::ArmSettings;
 use crate::error::ErrorKind;
 use crate::fault::{Fault, Locate};
 use crate::math::{Quat, Vec3};
-use crate::near::Bearings;
+use crate::near::RestAxes;
 use crate::skeleton::{Humanoid, Part, Side, Skeleton};
-
-pub(super) const ARMS: [[Part; 4]; 2] = [
-    [Part::LeftShoulder, Part::LeftUpperArm, Part::LeftLowerArm, Part::LeftHand],
-    [Part::RightShoulder, Part::RightUpperArm, Part::RightLowerArm, Part::RightHand],
-];
 
 /// Each hand has five fingers of three joints, thumb first, in this order in [`Part::ALL`].
 const FIRST_FINGER: [Part; 2] = [Part::LeftThumbMetacarpal, Part::RightThumbMetacarpal];
 
 /// One side of a character.
 #[derive(Clone, Copy)]
-pub(crate) struct Flank<'a> {
+pub(crate) struct BodySide<'a> {
     pub skeleton: &'a Skeleton,
     pub humanoid: Option<&'a Humanoid>,
-    pub bearings: &'a Bearings,
+    pub rest_axes: &'a RestAxes,
     pub side: usize,
 }
 
-impl Flank<'_> {
+impl BodySide<'_> {
     pub(super) fn part(&self, part: Part) -> Option<usize> {
         self.humanoid?.joint(part)
     }
@@ -46,7 +41,7 @@ impl Flank<'_> {
     /// Each finger that has pads, as it is in the `open` hand.
     pub(super) fn padded_fingers(
         &self,
-        given: &HandSettings,
+        given: &ArmSettings,
         hand: usize,
         palm: Quat,
         open: &[(usize, Quat)],
@@ -68,9 +63,9 @@ impl Flank<'_> {
     }
 
     /// The upper arm, the forearm and the hand, if it has them.
-    pub(super) fn joints(&self, settings: &HandSettings) -> Result<Option<[usize; 3]>, Fault> {
+    pub(super) fn joints(&self, settings: &ArmSettings) -> Result<Option<[usize; 3]>, Fault> {
         let Some(names) = &settings.joints else {
-            let [_, upper, lower, hand] = ARMS[self.side].map(|part| self.part(part));
+            let [_, upper, lower, hand] = Part::ARMS[self.side].map(|part| self.part(part));
             let joints = upper.zip(lower).zip(hand).map(|((upper, lower), hand)| [upper, lower, hand]);
             return Ok(joints.filter(|joints| self.fault(*joints).is_none()));
         };
@@ -91,7 +86,7 @@ impl Flank<'_> {
 
     /// The level direction from the body out to this arm, in model space. In a mirrored rig, left is on the right.
     pub(super) fn outward(&self, [upper, _, hand]: [usize; 3]) -> Vec3 {
-        let left = self.bearings.up.cross(self.bearings.facing);
+        let left = self.rest_axes.up.cross(self.rest_axes.facing);
         let middle = self.skeleton.lineage(upper).nth(2).map_or(Vec3::ZERO, |chest| self.at(chest));
         let lean = (self.at(upper).lerp(self.at(hand), 0.25) - middle).dot(left);
         if lean > 0.0 || (lean == 0.0 && self.side == 0) { left } else { -left }

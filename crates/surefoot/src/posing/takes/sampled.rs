@@ -64,14 +64,14 @@ pub(super) struct Channels {
     pub scale: Channel<Vec3>,
 }
 
-pub(super) struct Reel {
+pub(super) struct SampledClip {
     pub joints: Vec<Channels>,
     pub count: usize,
     /// Seconds from one frame to the next.
     pub dt: f32,
 }
 
-impl Reel {
+impl SampledClip {
     /// `pose` starts at rest, and keeps what `fill` left in it.
     pub fn record(skeleton: &Skeleton, count: usize, dt: f32, mut fill: impl FnMut(usize, &mut [Transform])) -> Self {
         let mut pose = skeleton.rest_pose();
@@ -81,12 +81,12 @@ impl Reel {
             rotation: Channel(vec![local.rotation]),
             scale: Channel(vec![local.scale]),
         };
-        let mut reel = Self { joints: pose.iter().map(still).collect(), count, dt };
+        let mut sampled = Self { joints: pose.iter().map(still).collect(), count, dt };
         for frame in 1..count {
             fill(frame, &mut pose);
-            reel.write(frame, &pose);
+            sampled.write(frame, &pose);
         }
-        reel
+        sampled
     }
 
     /// The seconds from `from` to `to`, at the clip's own rate if its keys are close.

@@ -7,7 +7,7 @@ use crate::skeleton::{Humanoid, Part, Skeleton};
 
 /// The joints that take the feet's [counter turns](Feet::counter_turns).
 #[derive(Clone, Debug, Default)]
-pub(super) struct Steadier {
+pub(super) struct Stabilizer {
     /// From the waist up. The lowest undoes the roll of the hips, and all share the turn of the legs.
     spine: Vec<usize>,
     /// The neck and the head, or whichever of them there is. They share their turn equally.
@@ -16,7 +16,7 @@ pub(super) struct Steadier {
     lineages: [Vec<usize>; 3],
 }
 
-impl Steadier {
+impl Stabilizer {
     pub fn new(skeleton: &Skeleton, humanoid: &Humanoid, feet: &Feet) -> Self {
         // A joint that the hips do not carry has nothing to undo, and one that carries a leg would move its foot.
         let rides_on_hips = |&joint: &usize| {
@@ -24,16 +24,16 @@ impl Steadier {
                 && !feet.written_joints().any(|moved| skeleton.is_under(moved, joint))
         };
         let joint = |part| humanoid.joint(part).filter(rides_on_hips);
-        let mut steadier = Self {
+        let mut stabilizer = Self {
             spine: [Part::Spine, Part::Chest, Part::UpperChest].into_iter().filter_map(joint).collect(),
             neck: [Part::Neck, Part::Head].into_iter().filter_map(joint).collect(),
             lineages: Default::default(),
         };
-        steadier.lineages = steadier.groups().map(|joints| {
+        stabilizer.lineages = stabilizer.groups().map(|joints| {
             let upwards: Vec<_> = joints.last().into_iter().flat_map(|&last| skeleton.lineage(last)).collect();
             upwards.into_iter().rev().collect()
         });
-        steadier
+        stabilizer
     }
 
     pub fn written_joints(&self) -> impl Iterator<Item = usize> {
