@@ -65,7 +65,8 @@
 //!   at once.
 //! - Angles are in radians and times in seconds. Default lengths are shares of the character's own legs or arms.
 //!
-//! Building can fail, with an [`Error`] that names the joint or the setting. Stepping never panics and never allocates.
+//! Building can fail, with an [`Error`] that names the joint or the setting. Whatever a rig does less well is a
+//! [`Warning`]. Stepping never panics and never allocates.
 //!
 //! # Features
 //!

@@ -167,7 +167,7 @@ impl Model {
     }
 
     /// The humanoid map that a VRM file gives.
-    pub fn declared_humanoid(&self) -> Option<&Humanoid> {
+    pub(crate) fn declared_humanoid(&self) -> Option<&Humanoid> {
         self.avatar.as_ref()?.humanoid.as_ref()
     }
 

@@ -221,7 +221,7 @@ fn vrm_1_faces_forward_and_its_map_follows_a_new_root() {
     let mut model = avatar(json!({"VRMC_vrm": {"humanoid": {"humanBones": bones}}})).model().unwrap();
     model.add_root("root");
     for model in [reopened(&model), model] {
-        let parts: Vec<_> = model.declared_humanoid().unwrap().parts().collect();
+        let parts: Vec<_> = model.humanoid().unwrap().parts().collect();
         assert_eq!(parts, [(Part::Hips, 1), (Part::LeftThumbProximal, 2)]);
         assert_eq!(model.declared_facing(), Some(Vec3::Z));
     }

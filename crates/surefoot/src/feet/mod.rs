@@ -1,7 +1,7 @@
 //! Feet that stay put where the animation puts them down, on whatever ground is there.
 //!
 //! The animation is the truth, and the feet add a bounded correction to it. Legs are read and bent in SIMD lanes, one
-//! character in each; `plan` has what lies between, for one character at a time. Lengths are in leg lengths, in the
+//! character in each; `plan` has what lies between, and `step` runs all three. Lengths are in leg lengths, in the
 //! spaces that `body` and `root` describe.
 
 mod balance;

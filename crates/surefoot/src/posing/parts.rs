@@ -61,7 +61,7 @@ impl Limb {
     }
 
     /// Which side it is on.
-    pub fn side(self) -> Side {
+    pub(crate) fn side(self) -> Side {
         Side::BOTH[self as usize % 2]
     }
 

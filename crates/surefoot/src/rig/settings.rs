@@ -167,21 +167,6 @@ impl RigSettings {
         self
     }
 
-    /// See [`with_feet`](Self::with_feet).
-    pub fn feet(&self) -> &FeetSettings {
-        &self.feet
-    }
-
-    /// See [`with_gaze`](Self::with_gaze).
-    pub fn gaze(&self) -> &GazeSettings {
-        &self.gaze
-    }
-
-    /// See [`with_hands`](Self::with_hands).
-    pub fn hands(&self) -> &HandsSettings {
-        &self.hands
-    }
-
     /// The names of the clips that have weights.
     pub fn weighted_clips(&self) -> impl Iterator<Item = &str> {
         self.clips.iter().map(|weights| weights.clip.as_str())

@@ -53,7 +53,7 @@ impl Target {
     }
 
     /// See [`with_weight`](Self::with_weight).
-    pub const fn weight(&self) -> f32 {
+    pub(crate) const fn weight(&self) -> f32 {
         self.weight
     }
 }

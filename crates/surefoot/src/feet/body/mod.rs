@@ -1,4 +1,4 @@
-//! The character's legs as the feet see them: measured once, read from each pose, and written back to it.
+//! The character's legs as the feet see them: measured once, and read from each pose.
 //!
 //! *Body space* is model space turned upright: Y is up, the character faces +Z, the clips' floor is at y = 0 and a
 //! leg is 1 long.

@@ -49,7 +49,7 @@ easings! {
 
 impl Easing {
     /// The progress at a share of the time. It is exactly 0 up to 0, and exactly 1 from 1 on.
-    pub fn at(self, time: f32) -> f32 {
+    pub(super) fn at(self, time: f32) -> f32 {
         if time >= 1.0 {
             1.0
         } else if time > 0.0 {

@@ -49,7 +49,8 @@ impl MoveKey {
     }
 
     /// The same, [dropped](Self::drops) to the ground or not.
-    pub fn with_drop(self, drops: bool) -> Self {
+    #[cfg(feature = "json")]
+    pub(super) fn with_drop(self, drops: bool) -> Self {
         Self { drops, ..self }
     }
 }
@@ -75,7 +76,8 @@ impl MoveBox {
     }
 
     /// The same, with a [shape](Self::shape) of its own.
-    pub fn with_shape(self, shape: OrientedBox) -> Self {
+    #[cfg(feature = "json")]
+    pub(super) fn with_shape(self, shape: OrientedBox) -> Self {
         Self { shape: Some(shape), ..self }
     }
 }

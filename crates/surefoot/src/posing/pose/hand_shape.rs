@@ -56,7 +56,8 @@ impl HandShapes {
     }
 
     /// Adds a shape, or replaces the one of the same name.
-    pub fn add(&mut self, shape: HandShape) {
+    #[cfg(feature = "json")]
+    pub(in crate::posing) fn add(&mut self, shape: HandShape) {
         match self.shapes.iter_mut().find(|known| known.name == shape.name) {
             Some(known) => *known = shape,
             None => self.shapes.push(shape),

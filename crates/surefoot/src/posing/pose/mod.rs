@@ -142,7 +142,8 @@ fn usable(value: f32) -> f32 {
 
 impl HandShape {
     /// The shape that one hand of `pose` has.
-    pub fn from_pose(name: &str, pose: &Pose, side: Side) -> Self {
+    #[cfg(feature = "json")]
+    pub(super) fn from_pose(name: &str, pose: &Pose, side: Side) -> Self {
         let given = core::array::from_fn(|index| pose.angles(side.fingers()[index]));
         // Mirroring undoes itself, so this gives the left hand's angles from either.
         let shape = Self { name: name.into(), angles: given };
