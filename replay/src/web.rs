@@ -2,7 +2,8 @@
 
 use std::sync::Mutex;
 
-use crate::{Stepping, replay};
+use crate::replay;
+use crate::scene::Stepping;
 
 static FILE: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 

@@ -1,4 +1,4 @@
-//! A character's surface.
+//! A character's surface, and a level's.
 
 use std::sync::Arc;
 

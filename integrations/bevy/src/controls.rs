@@ -6,7 +6,8 @@ use bevy_reflect::prelude::*;
 use surefoot::{Frame, Side, State, Weight};
 
 /// How much of each behaviour is applied, from 0, the clip, to 1, the default. Each multiplies the weight that the rig
-/// file starts a character with, and fades when it is changed. [`Character::set`] has those of single limbs.
+/// file starts a character with, and fades when it is changed. [`Character::set`](crate::Character::set) has those of
+/// single limbs.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default, Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -1,4 +1,4 @@
-//! Meshopt and Draco data. It is expanded for reading only, so a saved file stays as small as it was.
+//! Draco data. It is expanded for reading only, so a saved file stays as small as it was.
 
 use draco_core::{DecodeLimits, DecoderBuffer, MeshDecoder};
 

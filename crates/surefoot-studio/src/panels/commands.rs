@@ -1,4 +1,4 @@
-//! What menus and shortcuts do.
+//! What menus and shortcuts offer.
 
 use eframe::egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 

@@ -206,7 +206,8 @@ impl<L: Lane> Lanes<'_, '_, L> {
     }
 
     /// A leg with no knee cannot shorten, so it slides into the body by what it has `missed` its goal by. If it has no
-    /// ankle either, its sole has `turned` with it rather than by the `wanted` turn, and must be kept out of the ground.
+    /// ankle either, its sole has `turned` with it rather than by the `wanted` turn, and must be kept out of the
+    /// ground.
     #[inline(always)]
     fn slide(&self, index: usize, missed: Vec3s<L>, wanted: Quats<L>, turned: Option<Quats<L>>) -> Vec3s<L> {
         let mut slide = missed;

@@ -1,4 +1,4 @@
-//! Finding an arm's joints.
+//! Measuring an arm, and building it from its settings.
 
 use super::arm::Arm;
 use super::body_side::BodySide;

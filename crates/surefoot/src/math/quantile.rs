@@ -1,4 +1,4 @@
-//! Figures that a few wild values do not upset.
+//! Picking one value of many.
 
 /// The value that this share of them is under, if there are any.
 pub(crate) fn quantile(values: impl IntoIterator<Item = f32>, share: f32) -> Option<f32> {

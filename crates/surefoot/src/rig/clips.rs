@@ -1,4 +1,4 @@
-//! What a rig knows of the host's clips, and the weights that they set.
+//! Adding a clip to a rig that is already built, and splitting off its root motion.
 
 use super::Rig;
 use crate::clip::Clip;
@@ -7,7 +7,7 @@ use crate::math::Transform;
 
 impl Rig {
     /// Finds the steps and the root motion of one more clip, such as one that was made or masked after the rig was
-    /// built. Returns the index by which a [`Frame`] names it. States carry on.
+    /// built. Returns the index by which a [`Frame`](crate::Frame) names it. States carry on.
     pub fn add_clip(&mut self, clip: &Clip) -> Result<usize, Error> {
         self.measured.add_clip(&self.skeleton, clip);
         self.rules = self.read_rules()?;

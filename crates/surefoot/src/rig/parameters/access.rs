@@ -34,7 +34,8 @@ impl Rig {
     }
 
     /// Changes a setting for every character, or the value that new ones start with for a weight or a target. Nothing
-    /// is measured again, and after an error nothing has changed. States carry on, unless a chain gains or loses joints.
+    /// is measured again, and after an error nothing has changed. States carry on, unless a chain gains or loses
+    /// joints.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<(), Error> {
         let parameter = self.parameter(name)?;
         if parameter.scope() == Scope::Build {

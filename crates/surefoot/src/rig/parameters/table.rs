@@ -161,14 +161,15 @@ pub(super) const SETTINGS: &[Setting] = table! { |s, i|
     "chains.*.textbook", s.chains.get_mut(i)?.settings.textbook, FLAG, "Runs FABRIK or CCD as textbooks give them, for study.";
 };
 
-/// Whose a [`Parameter`] is.
+/// Whose a [`Parameter`](crate::Parameter) is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scope {
-    /// Each character has its own, in its [`State`]. The rig has the value that a new one starts with.
+    /// Each character has its own, in its [`State`](crate::State). The rig has the value that a new one starts with.
     Character,
     /// All of a rig's characters share it.
     Rig,
-    /// It steers how the character is measured, so only [`RigBuilder::with_parameter`](crate::RigBuilder::with_parameter) sets it.
+    /// It steers how the character is measured, so only
+    /// [`RigBuilder::with_parameter`](crate::RigBuilder::with_parameter) sets it.
     Build,
 }

@@ -88,8 +88,8 @@ impl State {
 
 impl State {
     /// Bends a clip's root motion whenever its span plays, until this is changed or cleared. Call it every frame for
-    /// a target that moves. It acts through [`Rig::take_root_motion`], and [`Report::warp`](crate::Report::warp)
-    /// tells how it goes.
+    /// a target that moves. It acts through [`Rig::take_root_motion`](crate::Rig::take_root_motion), and
+    /// [`Report::warp`](crate::Report::warp) tells how it goes.
     pub fn set_warp(&mut self, warp: Warp) {
         if self.travel.warp.is_none_or(|old| (old.clip, old.span) != (warp.clip, warp.span)) {
             self.clear_warp();
