@@ -15,7 +15,7 @@ const FILM_RATE: f64 = 30.0;
 const COLUMNS: usize = 4;
 
 /// How a picture is taken. Flatten it into any command that can write one.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Pictures")]
 pub struct CameraArgs {
     /// How much of the character to show
@@ -32,12 +32,12 @@ pub struct CameraArgs {
 }
 
 /// Which part of a motion is shown, and how.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Pictures")]
 pub struct FilmArgs {
     /// The seconds to show [default: all]
     #[arg(long, value_name = "FROM,TO", value_parser = values::pair, allow_hyphen_values = true)]
-    span: Option<[f64; 2]>,
+    pub span: Option<[f64; 2]>,
 
     /// How many moments a .png shows, spread evenly over the span
     #[arg(long, value_name = "N", default_value_t = 12, value_parser = clap::value_parser!(u8).range(1..))]

@@ -27,14 +27,18 @@ impl Reel {
     /// Adds a picture that stays for `delay` hundredths of a second.
     pub fn add(&mut self, picture: &Picture, delay: u16) -> Result<(), Error> {
         let colors = self.palette.colors();
+        let mut last = UNCHANGED;
         let index = |((&color, slack), shown): ((&[u8; 3], u8), &mut u8)| {
             let nearest = self.palette.index(color);
-            let error = difference(colors[usize::from(*shown)], colors[usize::from(nearest)]);
-            if *shown != UNCHANGED && error <= slack {
-                return UNCHANGED;
-            }
-            *shown = nearest;
-            nearest
+            let showing = |index: u8| if index == UNCHANGED { *shown } else { index };
+            let will_do = |&index: &u8| {
+                showing(index) != UNCHANGED
+                    && difference(colors[usize::from(showing(index))], colors[usize::from(nearest)]) <= slack
+            };
+            // A run of one index packs best.
+            last = [last, UNCHANGED].into_iter().find(will_do).unwrap_or(nearest);
+            *shown = showing(last);
+            last
         };
         let indices: Vec<u8> = picture.pixels().iter().zip(slack(picture)).zip(&mut self.shown).map(index).collect();
         let frame = gif::Frame {

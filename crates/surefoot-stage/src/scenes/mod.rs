@@ -20,34 +20,63 @@ pub const ALL: &[Scene] = &[
     Scene {
         name: "course",
         about: "a slope, rocks and stairs, a ball to watch, and a wall to lean on",
+        highlight: Some([6.0, 13.5]),
         script: course::play,
     },
-    Scene { name: "hands", about: "a door, a pickup, a rifle and a hit", script: chores::play },
-    Scene { name: "stand", about: "standing across two stairs, and turning on the spot", script: outings::stand },
+    Scene { name: "hands", about: "a door, a pickup, a rifle and a hit", highlight: None, script: chores::play },
+    Scene {
+        name: "stand",
+        about: "standing across two stairs, and turning on the spot",
+        highlight: None,
+        script: outings::stand,
+    },
     Scene {
         name: "steer",
         about: "starting, curving, running, stopping and walking backwards",
+        highlight: None,
         script: outings::steer,
     },
-    Scene { name: "swerve", about: "tight circles, into and along a wall, and across stairs", script: outings::swerve },
-    Scene { name: "run", about: "a run up and down stairs", script: outings::run },
-    Scene { name: "jump", about: "a jump on a ramp, and a fall from a deck", script: outings::jump },
+    Scene {
+        name: "swerve",
+        about: "tight circles, into and along a wall, and across stairs",
+        highlight: None,
+        script: outings::swerve,
+    },
+    Scene { name: "run", about: "a run up and down stairs", highlight: None, script: outings::run },
+    Scene { name: "jump", about: "a jump on a ramp, and a fall from a deck", highlight: None, script: outings::jump },
     Scene {
         name: "mantle",
         about: "a lunge at a target, and mantles up ledges of three heights",
+        highlight: None,
         script: mantle::play,
     },
-    Scene { name: "ledge", about: "a walk with one foot over a drop", script: outings::ledge },
-    Scene { name: "platform", about: "on and off a platform that slides and turns", script: outings::platform },
-    Scene { name: "float", about: "stairs, on a capsule that floats", script: outings::float },
-    Scene { name: "ramped", about: "stairs, on a capsule that rides invisible ramps", script: outings::ramped },
-    Scene { name: "live", about: "stairs, with the rig told only the pose and the root", script: outings::live },
+    Scene { name: "ledge", about: "a walk with one foot over a drop", highlight: None, script: outings::ledge },
+    Scene {
+        name: "platform",
+        about: "on and off a platform that slides and turns",
+        highlight: None,
+        script: outings::platform,
+    },
+    Scene { name: "float", about: "stairs, on a capsule that floats", highlight: None, script: outings::float },
+    Scene {
+        name: "ramped",
+        about: "stairs, on a capsule that rides invisible ramps",
+        highlight: None,
+        script: outings::ramped,
+    },
+    Scene {
+        name: "live",
+        about: "stairs, with the rig told only the pose and the root",
+        highlight: None,
+        script: outings::live,
+    },
     Scene {
         name: "distant",
         about: "stairs, going up in the cheap mode and down in the planned one",
+        highlight: None,
         script: outings::distant,
     },
-    Scene { name: "tour", about: "a restless player in a yard", script: outings::tour },
+    Scene { name: "tour", about: "a restless player in a yard", highlight: None, script: outings::tour },
 ];
 
 /// A level, and a script for a character in it.
@@ -57,6 +86,8 @@ pub struct Scene {
     pub name: &'static str,
     /// One line for a list.
     pub about: &'static str,
+    /// The seconds that make a short film of it, if it is long.
+    pub highlight: Option<[f64; 2]>,
     script: fn(&Model, &Setup, Mode) -> Result<Take, SceneError>,
 }
 

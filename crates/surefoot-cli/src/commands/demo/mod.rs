@@ -29,7 +29,8 @@ const EXAMPLES: &[&str] = &[
 #[command(help_template = help::with_examples(EXAMPLES))]
 // From the usual place, a little ahead, the end of the wall would hide the hands.
 #[command(mut_arg("angle", |angle| angle.default_value("100,13")))]
-// The film is long and has two panels. At this size it stays under the 10 MB that many sites allow.
+// The film has two panels. At this size, and cut to its highlight, it stays under 4 MB.
+#[command(mut_arg("span", |span| span.help("The seconds to show [default: all, but the stairs alone in a .gif of the course]")))]
 #[command(mut_arg("size", |size| size.default_value("280x320")))]
 pub struct Demo {
     /// The scene to play
@@ -78,19 +79,21 @@ impl Demo {
         for output in outputs {
             match output.format {
                 Format::Glb | Format::Gltf => output.save(&export::with_level(&model, &takes)?)?,
-                _ => self.draw(&model, &takes, &output)?,
+                _ => self.draw(&scene, &model, &takes, &output)?,
             }
             terminal::print(format_args!("wrote {}", output.path.display()))?;
         }
         Ok(())
     }
 
-    fn draw(&self, model: &Model, takes: &[(&str, Take); 2], output: &Output) -> Result<()> {
+    fn draw(&self, scene: &Scene, model: &Model, takes: &[(&str, Take); 2], output: &Output) -> Result<()> {
         let scenery = Scenery::from(&takes[0].1.terrain);
         let frames = takes.each_ref().map(|(_, take)| take.recording.frames());
         let shots = takes.iter().zip(&frames).map(|((label, take), frames)| {
             Shot::new(label, model, frames).with_scenery(&scenery).with_extras(&take.extras)
         });
-        self.film.write(&shots.collect::<Vec<_>>(), scenes::FPS, output)
+        let mut film = self.film.clone();
+        film.span = film.span.or(scene.highlight.filter(|_| output.format == Format::Gif));
+        film.write(&shots.collect::<Vec<_>>(), scenes::FPS, output)
     }
 }
