@@ -13,5 +13,6 @@ mod restoring;
 mod running;
 mod steadying;
 mod together;
+mod trunk;
 mod weapons;
 mod wild;

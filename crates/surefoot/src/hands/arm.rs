@@ -3,6 +3,7 @@
 use core::f32::consts::PI;
 
 use super::finger::Finger;
+use super::torso::Torso;
 use crate::math::scalar::{atan2, soft_excess};
 use crate::math::{Affine, Lane, Quat, Transform, Vec3, limited, pointing, reoriented};
 use crate::near::{SmoothedGoal, Space};
@@ -45,6 +46,7 @@ pub(crate) struct Arm {
     pub(super) fingers: [Finger; 5],
     pub(super) holds_prop: bool,
     pub(super) max_wrist: f32,
+    pub(super) torso: Option<Torso>,
 }
 
 /// An animated arm in near space.
@@ -62,6 +64,10 @@ pub(super) struct Stance {
 impl Arm {
     pub(super) fn bones(&self) -> [usize; 4] {
         [self.clavicle.unwrap_or(self.upper), self.upper, self.lower, self.hand]
+    }
+
+    pub(super) fn rotations(&self, pose: &[Transform]) -> [Quat; 4] {
+        self.bones().map(|joint| pose[joint].rotation)
     }
 
     pub fn hand(&self) -> usize {
@@ -122,11 +128,15 @@ impl Arm {
 
     /// Solves the whole way and then blends each joint back, so that a hand travels in an arc and never flips.
     pub(super) fn reach(&self, smoothed: &SmoothedGoal, space: &Space<'_>, pose: &mut [Transform]) {
-        let animated = self.bones().map(|joint| pose[joint].rotation);
+        let animated = self.rotations(pose);
         self.lead_with_shoulder(smoothed.position, space, pose);
-        self.solve(smoothed, space, pose);
+        self.solve(smoothed, 0.0, space, pose);
+        self.blend(animated, smoothed, pose);
+    }
+
+    pub(super) fn blend(&self, animated: [Quat; 4], smoothed: &SmoothedGoal, pose: &mut [Transform]) {
         if smoothed.weight < 1.0 {
-            let solved = self.bones().map(|joint| pose[joint].rotation);
+            let solved = self.rotations(pose);
             for ((joint, animated), solved) in self.bones().into_iter().zip(animated).zip(solved) {
                 pose[joint].rotation = animated.slerp(solved, smoothed.weight);
             }
@@ -138,7 +148,7 @@ impl Arm {
         }
     }
 
-    fn lead_with_shoulder(&self, point: Vec3, space: &Space<'_>, pose: &mut [Transform]) {
+    pub(super) fn lead_with_shoulder(&self, point: Vec3, space: &Space<'_>, pose: &mut [Transform]) {
         let Some(clavicle) = self.clavicle else { return };
         let (Stance { shoulder, length, .. }, parent) = (self.stance(space, pose), space.above(pose, clavicle));
         let (bone, line) = (shoulder - parent.transform_point(pose[clavicle].translation), point - shoulder);
@@ -151,7 +161,8 @@ impl Arm {
         pose[clavicle].rotation = (parent.localize_turn(turn) * pose[clavicle].rotation).normalize();
     }
 
-    fn solve(&self, smoothed: &SmoothedGoal, space: &Space<'_>, pose: &mut [Transform]) {
+    /// `swivel` turns the elbow about the line from the shoulder to the wrist, in the chest's space.
+    pub(super) fn solve(&self, smoothed: &SmoothedGoal, swivel: f32, space: &Space<'_>, pose: &mut [Transform]) {
         let to_chest = space.above(pose, self.upper).inverse();
         let point = to_chest.transform_point(smoothed.position);
         let pole = smoothed.pole.map(|(pole, weight)| (to_chest.transform_point(pole), weight));
@@ -164,7 +175,8 @@ impl Arm {
         // A hand with no orientation goes with its forearm, so a limb that ends at the palm shows how it will lie.
         let carried =
             || self.two_bone([shoulder, elbow, wrist + lever], pose).solve((point - shoulder).splat(0.0), 0.0);
-        let mut to_palm = turn.unwrap_or_else(|| carried().lower.lane(0)) * lever;
+        let swivelled = |line: Vec3| Quat::from_axis_angle(line.normalize_or(Vec3::Y), swivel);
+        let mut to_palm = turn.unwrap_or_else(|| swivelled(point - shoulder) * carried().lower.lane(0)) * lever;
         let length = shoulder.distance(elbow) + elbow.distance(wrist);
         // An elbow snaps as the arm straightens, so a hand in a hurry eases into that sooner.
         let easing = FULL_STRETCH[1] * length
@@ -174,6 +186,9 @@ impl Arm {
             let line = point - to_palm - shoulder;
             let stretch = FULL_STRETCH[0] * length - soft_excess(FULL_STRETCH[0] * length - line.length(), easing);
             self.bend(shoulder + line.normalize_or(Vec3::ZERO) * stretch, pole, 0.0, space, pose);
+            if swivel != 0.0 {
+                pose[self.upper].rotation = (swivelled(line) * pose[self.upper].rotation).normalize();
+            }
             if let Some((orientation, weight)) = orientation {
                 self.turn_hand(orientation, weight, space, pose);
             }

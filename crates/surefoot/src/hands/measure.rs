@@ -4,6 +4,7 @@ use super::arm::Arm;
 use super::body_side::BodySide;
 use super::palm::HandMeasurer;
 use super::settings::{ArmSettings, HandsSettings};
+use super::torso::Torso;
 use crate::error::ErrorKind;
 use crate::fault::{Fault, Locate};
 use crate::math::{Vec3, pointing};
@@ -73,6 +74,7 @@ impl Arm {
             fingers: body_side.padded_fingers(given, hand, palm_axes, &open)?,
             holds_prop: given.holds_prop == Some(true),
             open,
+            torso: Torso::new(body_side, upper),
             max_wrist: settings.max_wrist,
         }))
     }

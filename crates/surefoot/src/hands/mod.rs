@@ -2,6 +2,7 @@
 
 mod activity;
 mod arm;
+mod berth;
 mod body_side;
 mod brace;
 mod finger;
@@ -13,6 +14,7 @@ mod palm;
 mod plan;
 mod search;
 mod settings;
+mod torso;
 
 pub(crate) use activity::Activity;
 pub(crate) use arm::Arm;
@@ -23,6 +25,7 @@ pub(crate) use plan::Preview;
 pub(crate) use search::{MAX_RAYS, WallContact};
 pub use settings::{ArmSettings, HandsSettings};
 
+use self::berth::Berth;
 use self::brace::Brace;
 use self::fingers::{Fingers, Grasp};
 use self::interaction::Progress;
@@ -43,6 +46,7 @@ const CLEAR_OF_FLOOR: f32 = 0.3;
 pub(crate) struct Hand {
     brace: Brace,
     follower: Follower,
+    berth: Berth,
     pub progress: Progress,
     fingers: Fingers,
     /// What the object that it went to lies on, in near space.
@@ -89,9 +93,23 @@ impl Hand {
         if self.progress.is_active() { self.follower } else { self.follower.foreseen(goal, space) }
     }
 
+    /// Makes room for the trunk as a copy of it has chosen to.
+    pub fn adopt_berth(&mut self, copy: &Self) {
+        self.berth.adopt(&copy.berth);
+    }
+
+    /// Its target in this frame, if it has one.
+    fn target(&mut self, input: &HandInput<'_>, space: &Space<'_>, pose: &[Transform]) -> Option<SmoothedGoal> {
+        let target = self.follow(input, space, pose).filter(|_| input.weight > 0.0);
+        if target.is_none() || space.motion.is_first {
+            self.berth = Berth::default();
+        }
+        target
+    }
+
     /// Moves on towards its target by one frame.
     fn follow(&mut self, input: &HandInput<'_>, space: &Space<'_>, pose: &[Transform]) -> Option<SmoothedGoal> {
-        let (usual, given) = (input.settings.half_life, input.goal.as_ref());
+        let (usual, given) = (self.berth.half_life(input.settings.half_life), input.goal.as_ref());
         if self.progress.is_awake() {
             let goal = self.progress.goal(given, space);
             self.progress.advance(goal.as_ref(), &self.follower, usual, space);
@@ -136,7 +154,7 @@ impl Arm {
         if input.weight == 0.0 {
             *hand = Hand { progress: hand.progress, ..Hand::default() };
         }
-        let target = hand.follow(input, space, pose).filter(|_| input.weight > 0.0);
+        let target = hand.target(input, space, pose);
         let (wall, mut rays) = self.find_wall(hand, input, space, pose);
         let grip = input.goal.and_then(|goal| goal.grip).filter(|_| input.weight > 0.0);
         let (is_hit, is_kicked) = (input.hit != Offset::default(), input.kick != Default::default());
@@ -155,16 +173,7 @@ impl Arm {
             }
         }
         if let Some(smoothed) = target {
-            let on_arc = || {
-                hand.progress.on_arc(
-                    &smoothed,
-                    self.near_palm(space, pose).translation,
-                    &self.stance(space, pose),
-                    space,
-                )
-            };
-            let smoothed = if hand.progress.is_awake() { on_arc() } else { smoothed };
-            self.reach(&SmoothedGoal { weight: smoothed.weight * input.weight, ..smoothed }, space, pose);
+            self.go_to(smoothed, hand, input, space, pose);
         }
         if is_kicked {
             self.nudge(input.kick.0, input.kick.1, hand.follower.presence() * input.weight, space, pose);
@@ -178,6 +187,54 @@ impl Arm {
             self.grasp(&mut hand.fingers, &grasp, space, pose);
         }
         rays
+    }
+
+    /// Steps a copy of a hand towards its target, with no rays and no fingers, until that is taken back.
+    pub fn rehearse(
+        &self,
+        copy: &mut Hand,
+        input: &HandInput<'_>,
+        space: &Space<'_>,
+        pose: &mut [Transform],
+    ) -> Preview {
+        let before = self.rotations(pose);
+        if let Some(smoothed) = copy.target(input, space, pose) {
+            self.go_to(SmoothedGoal { openness: 0.0, ..smoothed }, copy, input, space, pose);
+        }
+        if input.kick != Default::default() {
+            self.nudge(input.kick.0, input.kick.1, copy.follower.presence() * input.weight, space, pose);
+        }
+        Preview([before, self.rotations(pose)])
+    }
+
+    /// Takes the palm as far along its way to a target as it has come.
+    fn go_to(
+        &self,
+        mut smoothed: SmoothedGoal,
+        hand: &mut Hand,
+        input: &HandInput<'_>,
+        space: &Space<'_>,
+        pose: &mut [Transform],
+    ) {
+        let Hand { berth, follower, progress, .. } = hand;
+        let (trunk, goal) = (self.obstacle(berth, space, pose), smoothed.position - follower.leap().value());
+        let (mut blocked, mut detour) = (0.0, Vec3::ZERO);
+        if let Some(trunk) = &trunk {
+            let half_life = progress.half_life(input.settings.half_life);
+            let led = berth.lead(smoothed.position, follower.leap(), half_life, trunk, space);
+            smoothed.position = berth.turn_aside(led, follower.held_joint().is_some(), half_life, trunk, space);
+            blocked = berth.survey(smoothed.position, trunk, space);
+            detour = berth.detour(smoothed.position, smoothed.weight, trunk);
+        }
+        if progress.is_awake() || blocked > 0.0 {
+            let free = self.near_palm(space, pose).translation;
+            smoothed = progress.on_arc(&smoothed, free, blocked, &self.stance(space, pose), space);
+        }
+        if let Some(trunk) = &trunk {
+            smoothed.position = berth.skirt(smoothed.position + detour, goal, trunk, space);
+        }
+        smoothed.weight *= input.weight;
+        self.reach_round(&smoothed, berth, trunk.as_ref(), space, pose);
     }
 
     fn search<'a>(&self, input: &HandInput<'a>, space: &'a Space<'a>, pose: &[Transform]) -> Search<'a> {

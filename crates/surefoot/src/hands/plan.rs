@@ -7,7 +7,7 @@ use crate::near::{SmoothedGoal, Space};
 use crate::offsets::Need;
 
 /// The rotations of an arm's joints before a preview, and after it.
-pub(crate) struct Preview([[Quat; 4]; 2]);
+pub(crate) struct Preview(pub(super) [[Quat; 4]; 2]);
 
 impl Arm {
     /// Where the wrist is when the palm is on its goal.
@@ -68,15 +68,15 @@ impl Arm {
             pace: 0.0,
             weight: input.weight,
         };
-        let rotations = |pose: &[Transform]| self.bones().map(|joint| pose[joint].rotation);
-        let before = rotations(pose);
-        self.reach(&smoothed, space, pose);
-        Some(Preview([before, rotations(pose)]))
+        let before = self.rotations(pose);
+        let trunk = self.obstacle(&hand.berth, space, pose);
+        self.reach_round(&smoothed, &mut { hand.berth }, trunk.as_ref(), space, pose);
+        Some(Preview([before, self.rotations(pose)]))
     }
 
     /// Undoes a preview, and keeps whatever has turned the arm since.
     pub fn take_back(&self, Preview([before, after]): &Preview, pose: &mut [Transform]) {
-        let now = self.bones().map(|joint| pose[joint].rotation);
+        let now = self.rotations(pose);
         for (index, joint) in self.bones().into_iter().enumerate() {
             let turned = || (now[index] * after[index].inverse() * before[index]).normalize();
             pose[joint].rotation = if now[index] == after[index] { before[index] } else { turned() };

@@ -75,6 +75,11 @@ impl<T: Smooth> Ease<T> {
         self.0 = self.0.map(|stage| stage + by);
     }
 
+    /// Joins the motions of two by a function that is linear, but for a constant.
+    pub fn zip(self, other: Self, join: impl Fn(T, T) -> T) -> Self {
+        Self([0, 1, 2].map(|stage| join(self.0[stage], other.0[stage])))
+    }
+
     /// From rest, half of the way takes `half_life` seconds, for any `dt`. Within `near` of the goal, it arrives.
     pub fn approach(&mut self, goal: T, near: f32, half_life: f32, dt: f32) {
         if self.is_at(goal) || dt <= 0.0 {

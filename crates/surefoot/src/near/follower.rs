@@ -56,6 +56,11 @@ impl Follower {
         self.presence.value()
     }
 
+    /// What is left of its goal's leaps.
+    pub fn leap(&self) -> Ease<Vec3> {
+        self.shift
+    }
+
     /// Blends to its next goal, even if that is near enough to be taken for the last one having moved.
     pub fn redirect(&mut self) {
         self.is_redirected = self.is_awake();

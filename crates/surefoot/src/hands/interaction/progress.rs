@@ -223,27 +223,29 @@ impl Progress {
         (self.wrist, self.strain, self.share) = (copy.wrist, copy.strain, copy.share);
     }
 
-    /// The point on the arc from the `free` palm to its goal.
+    /// The point on the arc from the `free` palm to its goal. A plain target has one as far as it is `blocked`.
     pub(in crate::hands) fn on_arc(
         &self,
         smoothed: &SmoothedGoal,
         free: Vec3,
+        blocked: f32,
         stance: &Stance,
         space: &Space<'_>,
     ) -> SmoothedGoal {
-        let (share, guidance) = (smoothed.weight, self.guidance.value());
+        let (share, guidance) = (smoothed.weight, self.guidance.value().mix(1.0, blocked));
         let bulge = share * (1.0 - share) * guidance;
         let chord = free.lerp(smoothed.position, 1.0.mix(share, guidance));
         // A straight line from the hip to overhead would pass through the shoulder.
-        let forward = space.forward * (0.5 * bulge * free.distance(smoothed.position).at_most(stance.length));
+        let forward =
+            space.forward * (0.5 * bulge * (1.0 - blocked) * free.distance(smoothed.position).at_most(stance.length));
         let normal = smoothed.orientation.map_or(space.up, |(orientation, _)| orientation * -Vec3::Z);
         let early = 1.0.mix((1.15 * share).eased(), guidance);
         SmoothedGoal {
             position: chord + forward + normal * (self.gap * share),
             orientation: smoothed.orientation.map(|(orientation, weight)| (orientation, weight * early)),
             pole: smoothed.pole.map(|(pole, weight)| (pole, weight * early)),
-            pace: smoothed.pace + 0.3 * bulge * stance.length,
-            weight: share.mix((3.0 * share).eased(), guidance),
+            pace: smoothed.pace + 0.3.mix(0.7, blocked) * bulge * stance.length,
+            weight: share.mix(share * (2.0 - share), blocked).mix((3.0 * share).eased(), self.guidance.value()),
             ..*smoothed
         }
     }

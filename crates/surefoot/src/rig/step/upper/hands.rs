@@ -2,8 +2,8 @@
 
 use super::UpperStep;
 use crate::feet::FeetMode;
-use crate::hands::{Arm, HandInput, Preview, WallContact};
-use crate::near::Follower;
+use crate::hands::{Arm, Hand, HandInput, Preview, WallContact};
+use crate::near::{Follower, Space};
 use crate::rig::Rig;
 use crate::rig::state::{Effector, REACHERS, Weight};
 use crate::rig::step::report::{Event, EventKind};
@@ -70,14 +70,33 @@ impl<'a> UpperStep<'a> {
     }
 
     /// A hand that holds on to the other arm goes second, so that it is not a frame late.
-    pub(super) fn hands(&mut self) {
+    fn order_of_hands(&self) -> [Side; 2] {
         let held = self.state.controls.goal(Effector::Hand(Side::Left)).and_then(|goal| goal.joint());
         let held = held.or(self.state.upper.hands[Side::Left as usize].held_joint());
         let right_arm = self.rig.arms[Side::Right as usize].as_ref();
         let right_leads = held.zip(right_arm).is_some_and(|(joint, arm)| self.rig.skeleton.is_under(joint, arm.top()));
+        if right_leads { [Side::Right, Side::Left] } else { Side::BOTH }
+    }
+
+    fn space_of_arms(&self) -> Space<'a> {
         let first = self.rig.arms.iter().flatten().map(Arm::top).min();
-        let space = self.space.fixed_before(self.pose, first.unwrap_or_default());
-        for side in if right_leads { [Side::Right, Side::Left] } else { Side::BOTH } {
+        self.space.fixed_before(self.pose, first.unwrap_or_default())
+    }
+
+    /// The hands as they would be stepped on the present pose, which is left as it is.
+    pub(super) fn rehearsed_hands(&mut self) -> [Hand; 2] {
+        let (space, mut hands) = (self.space_of_arms(), self.state.upper.hands);
+        let previews = self.order_of_hands().map(|side| {
+            let arm = self.rig.arms[side as usize].as_ref()?;
+            Some((arm, arm.rehearse(&mut hands[side as usize], &self.input(side), &space, self.pose)))
+        });
+        previews.iter().rev().flatten().for_each(|(arm, preview)| arm.take_back(preview, self.pose));
+        hands
+    }
+
+    pub(super) fn hands(&mut self) {
+        let space = self.space_of_arms();
+        for side in self.order_of_hands() {
             let Some(arm) = &self.rig.arms[side as usize] else { continue };
             let (input, state) = (self.input(side), &mut *self.state);
             let (hand, journal) = (&mut state.upper.hands[side as usize], &mut state.journal);

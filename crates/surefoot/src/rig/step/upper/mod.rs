@@ -104,9 +104,17 @@ impl UpperStep<'_> {
         self.chains(ChainOrder::BeforeAim);
         self.aim();
         self.gaze();
+        // An impulse is gone on time, so it must leave no trace in how the arms make room for the trunk.
+        let unshaken = self.state.upper.impulses.is_awake().then(|| self.rehearsed_hands());
         self.take_impulses();
         self.chains(ChainOrder::BeforeHands);
         self.hands();
+        self.state
+            .upper
+            .hands
+            .iter_mut()
+            .zip(unshaken.iter().flatten())
+            .for_each(|(hand, copy)| hand.adopt_berth(copy));
         self.chains(ChainOrder::AfterHands);
         self.measure();
     }
