@@ -226,6 +226,33 @@ fn knees_and_a_seat_that_rest_on_the_floor_do_so_with_short_legs() {
 }
 
 #[test]
+fn large_head_stays_out_of_the_floor_in_a_bow_and_a_somersault() {
+    let source = Body::mannequin();
+    let body = Body::built(|name| match name {
+        "head" => Vec3::ONE * 3.5,
+        _ if name.ends_with("Leg") => Vec3::new(1.0, 0.45, 1.0),
+        _ => Vec3::ONE,
+    });
+    let times = || (0..=120).map(|frame| frame as f32 / RATE);
+    let take = |part: Part, angle: f32, jump: f32| {
+        recorded(2.0, |time| {
+            let (mut pose, share) = (source.puppet.skeleton().rest_pose(), (time - 0.5).clamp(0.0, 1.0));
+            let turn = Quat::from_axis_angle(Vec3::X, angle * share * share * (3.0 - 2.0 * share));
+            pose[source.joint(part)].rotation = turn;
+            pose[source.joint(Part::Hips)].translation.y += jump * 4.0 * share * (1.0 - share);
+            pose
+        })
+    };
+    for (take, stands) in [(take(Part::Spine, 2.2, 0.0), true), (take(Part::Hips, std::f32::consts::TAU, 0.3), false)] {
+        let clip = body.puppet.retarget(&source.puppet, &take).unwrap();
+        let lowest = |body: &Body, clip| times().map(|time| body.gap(clip, time, Part::Spine)).fold(f32::MAX, f32::min);
+        assert!(lowest(&source, &take) > 0.0);
+        assert!(lowest(&body, &clip).abs() < 0.01, "{stands} {}", lowest(&body, &clip));
+        assert!(!stands || times().all(|time| body.gap(&clip, time, Part::LeftFoot).abs() < 0.01));
+    }
+}
+
+#[test]
 fn stoop_arrives_from_a_skeleton_with_no_skin_that_rests_on_a_frame_of_it() {
     let body = Body::mannequin();
     let take = stroll(|_, pose| {

@@ -20,6 +20,7 @@ mod retarget;
 mod roll;
 mod sampled;
 mod trace;
+mod upper;
 
 pub use clean::{CleanSettings, Cleaned, Contact};
 pub use flaws::Flaws;

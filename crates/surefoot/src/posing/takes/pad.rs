@@ -58,6 +58,18 @@ impl Pad {
         if KNEES.contains(&pad) { Self::knee(anatomy, skin, limb) } else { Self::end(anatomy, skin, limb) }
     }
 
+    /// A part and all that hangs from it.
+    pub fn under(anatomy: &Anatomy, skin: &[SkinPoint], part: Part) -> Self {
+        let Some(inside) = anatomy.joint(part).map(|joint| anatomy.skeleton.subtree(joint)) else {
+            return Self::default();
+        };
+        let own = skin.iter().filter(|point| point.share(|joint| inside[joint]) > 0.5);
+        let joints = anatomy.humanoid.parts().map(|(_, joint)| joint).filter(|&joint| inside[joint]);
+        // A head may be as large as the rest of the body.
+        let views = if part == Part::Head { SOLE_VIEWS } else { OTHER_VIEWS };
+        Self::of_skin(own, views).unwrap_or_else(|| Self::of_joints(anatomy, joints, 0.0))
+    }
+
     fn seat(anatomy: &Anatomy, skin: &[SkinPoint]) -> Self {
         let joints = |parts: &[Part]| parts.iter().filter_map(|&part| anatomy.joint(part)).collect::<Vec<_>>();
         let trunk = joints(&[Part::Hips, Part::Spine, Part::Chest, Part::UpperChest]);

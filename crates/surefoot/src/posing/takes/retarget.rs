@@ -9,6 +9,7 @@ use super::plant::plant;
 use super::roll::{fit_roll, lift_toes};
 use super::sampled::SampledClip;
 use super::trace::{Traces, trace};
+use super::upper::Upper;
 use crate::clip::{Clip, Keys};
 use crate::error::Error;
 use crate::math::{Lane, Transform, Vec3};
@@ -47,6 +48,8 @@ impl Puppet {
             allow_for_toes(&player, &traces, &mut footing);
             fit_stride(&figure, &mut sampled, &traces, &mut footing, cycle.frames.start);
             plant(&figure, &mut sampled, &footing);
+            let floors = Upper::measure(&player, source).floors(&player, &played);
+            Upper::measure(&figure, self).keep_above(&floors, &figure, &mut sampled, &footing);
         }
         cycle.roll_up(&figure, &mut sampled);
 

@@ -61,7 +61,7 @@ pub(super) fn trace(figure: &Figure, sampled: &SampledClip, ground: Vec3) -> Tra
     traces
 }
 
-fn posed(point: &Point, joints: &[Affine]) -> Vec3 {
+pub(super) fn posed(point: &Point, joints: &[Affine]) -> Vec3 {
     let pulls = point.skin.joints.iter().zip(point.skin.weights).filter(|&(_, weight)| weight > 0.0);
     pulls.fold(Vec3::ZERO, |sum, (&joint, weight)| sum + joints[joint].transform_point(point.skin.position) * weight)
 }
