@@ -1,10 +1,11 @@
 //! Doors, pickups and grips.
 
-use surefoot::{Effector, EventKind, Goal, Grip, Interaction, Part, Side, Status, Transform, Vec3};
+use surefoot::{Effector, EventKind, Goal, Grip, Interaction, Part, Side, Skeleton, Status, Transform, Vec3};
+use surefoot_io::Model;
 use surefoot_stage::props::{Door, palm_on_ball};
 
-use crate::cast::{CAST, DT, Game, IDLE, WALK, heading, standing_and_walking};
-use crate::measure::{Jolts, degrees_between};
+use crate::cast::{CAST, Character, DT, Game, IDLE, WALK, heading, standing_and_walking};
+use crate::measure::{BODY_JOLT, Jolts, degrees_between};
 
 const RIGHT: Side = Side::Right;
 
@@ -78,6 +79,43 @@ fn a_pickup_from_the_floor_moves_no_foot_and_puts_no_finger_through_anything() {
         assert!(miss < 0.005 && feet < 1e-3 && toes < 0.005 && floor > -0.005 && inside > -0.005 && jolts.are_smooth());
         assert!(game.actor.state.is_holding(side) && game.at(Part::Head).distance(plain.at(Part::Head)) < 0.01);
     }
+}
+
+#[test]
+fn a_pickup_at_a_walk_bends_the_back_and_does_not_walk_on_its_knees() {
+    for (character, start) in CAST.iter().flat_map(|character| [1.0, 1.3, 1.6].map(|start| (character, start))) {
+        let mut game = character.play(WALK);
+        game.wait(start);
+        let ball = game.root.translation + game.velocity * 1.2 + Vec3::new(-0.25, 0.045, 0.4);
+        let pickup = Interaction::new(RIGHT, palm_on_ball(ball, 0.045, Vec3::Z)).with_time(1.2).with_carry(true);
+        game.actor.state.interact(pickup).unwrap();
+        let (mut knee, mut crouched) = (f32::MAX, 0.0);
+        game.watch(2.5, |game| {
+            knee = knee.min(game.at(Part::LeftLowerLeg).y).min(game.at(Part::RightLowerLeg).y);
+            crouched += DT * f32::from(game.animated_at(Part::Hips).y - game.at(Part::Hips).y > 0.28);
+        });
+        println!("{}: pickup: lowest knee {:.0} mm, crouched for {crouched:.2} s", game.name(), knee * 1e3);
+        assert!(game.actor.state.is_holding(RIGHT) && knee > 0.24 && crouched < 0.5);
+    }
+}
+
+#[test]
+fn a_trunk_that_is_long_for_its_legs_stoops_as_smoothly() {
+    let (model, mut jolts) = (&CAST[0].model, Jolts::default());
+    let mut joints = model.skeleton().joints().to_vec();
+    for joint in [Part::Spine, Part::Chest].map(|part| CAST[0].joint(part)) {
+        joints[joint].rest.translation.y += 0.45;
+    }
+    let tall = Model::new(Skeleton::new(joints).unwrap(), Vec::new(), model.clips().to_vec()).unwrap();
+    let character = Character::new("tall", &tall, ["idle", "walk"]);
+    let mut game = character.play(WALK);
+    game.wait(1.0);
+    let ball = game.root.translation + game.velocity * 2.0 + Vec3::new(-0.25, 0.6, 1.1);
+    let pickup = Interaction::new(RIGHT, palm_on_ball(ball, 0.045, Vec3::Z)).with_time(2.0).with_carry(true);
+    game.actor.state.interact(pickup).unwrap();
+    game.watch(3.5, |game| jolts.observe(game));
+    println!("a long trunk: {jolts}");
+    assert!(jolts.head() < BODY_JOLT && jolts.are_smooth());
 }
 
 #[test]

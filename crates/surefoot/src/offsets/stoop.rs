@@ -14,6 +14,11 @@ const BOW: [f32; 2] = [1.45, 1.0];
 const DROP: [f32; 2] = [0.5, 0.08];
 const TRAVEL: [f32; 2] = [-0.2, 0.2];
 const TWIST: f32 = 0.6;
+/// Legs that walk cannot crouch for long, so for a goal that is straight down the back does more and the hips less.
+const WALKING_BOW: f32 = 2.0;
+const WALKING_DROP: f32 = 0.3;
+/// In radians. Beyond this a bow brings a shoulder little lower.
+const MOST_BOW: f32 = 2.0;
 /// The hips' share of the bow. The spine takes the rest.
 const HIPS_BOW: f32 = 0.55;
 /// The share of the bow that the neck undoes.
@@ -21,8 +26,11 @@ const HEAD_STAYS: f32 = 0.35;
 const MOST_EFFORT: f32 = 1.4;
 /// The hips stay this many sizes above the lower foot, standing and at a walk, where a foot must swing under them.
 const LOWEST: [f32; 2] = [0.36, 0.52];
-/// An effort of 1 brings a shoulder about this many sizes nearer. The rounds are fixed, so nothing flickers.
+/// An effort of 1 brings a shoulder about this many sizes nearer.
 const GAIN: f32 = 0.9;
+/// A trunk that is long for its legs gains more: this share of the arc of its shoulders. Else the rounds would swing.
+const BOW_GAIN: f32 = 0.8;
+/// They are fixed, so nothing flickers.
 const ROUNDS: usize = 6;
 
 /// A shoulder that is to come nearer to a place for its wrist, in near space.
@@ -37,8 +45,11 @@ pub(crate) struct Need {
 #[derive(Default)]
 struct Manner {
     bow: Vec3,
-    shift: Vec3,
+    travel: Vec3,
+    drop: f32,
     twist: f32,
+    /// From 0 for legs that stand to 1 for legs that walk.
+    walking: f32,
 }
 
 impl Manner {
@@ -49,15 +60,28 @@ impl Manner {
         let towards = (level + space.forward * (0.5 * down * down)).normalize_or(Vec3::ZERO);
         let by = |[low, out]: [f32; 2]| low * down * down + out * level.dot(level);
         let side = (need.shoulder - hips).dot(space.up.cross(space.forward)).signum();
-        self.bow += space.up.cross(towards) * (by(BOW) * share);
-        self.shift += (towards * by(TRAVEL) - space.up * by(DROP)) * (space.size * share);
+        self.bow += space.up.cross(towards) * (by([BOW[0].mix(WALKING_BOW, self.walking), BOW[1]]) * share);
+        self.travel += towards * (by(TRAVEL) * space.size * share);
+        self.drop += by([DROP[0].mix(WALKING_DROP, self.walking), DROP[1]]) * space.size * share;
         self.twist -= TWIST * side * towards.dot(space.forward) * by([1.0; 2]) * share;
+    }
+
+    fn bow(&self, effort: f32) -> Vec3 {
+        let bow = self.bow * effort;
+        bow - bow.normalize_or(Vec3::ZERO) * (soft_excess(bow.length() - MOST_BOW, 0.2 * MOST_BOW) * self.walking)
+    }
+
+    /// The hips come down by no more than `room`. At a walk they do so last, and so for a step or so.
+    fn shift(&self, effort: f32, room: f32, up: Vec3) -> Vec3 {
+        let drop = self.drop * effort * 1.0.mix(effort, self.walking);
+        self.travel * effort - up * (drop - soft_excess(drop - room, 0.25 * room))
     }
 
     /// The turn of the hips, and then that of the spine.
     fn turns(&self, effort: f32, up: Vec3) -> [Quat; 2] {
-        let hips = turn_of(self.bow * (HIPS_BOW * effort));
-        [hips, turn_of(self.bow * ((1.0 - HIPS_BOW) * effort)) * turn_of(hips * up * (self.twist * effort))]
+        let bow = self.bow(effort);
+        let hips = turn_of(bow * HIPS_BOW);
+        [hips, turn_of(bow * (1.0 - HIPS_BOW)) * turn_of(hips * up * (self.twist * effort))]
     }
 }
 
@@ -69,16 +93,16 @@ impl Trunk {
         let count = self.spine().len() as f32;
         let waist = self.spine().iter().fold(hips, |waist, joint| waist + (at(joint) - hips) / count);
         let floor = self.feet.iter().map(|foot| at(foot).dot(space.up)).fold(hips.dot(space.up), f32::at_most);
-        let lowest = LOWEST[0].mix(LOWEST[1], (speed / space.size).eased());
+        let walking = (speed / space.size).eased();
+        let lowest = LOWEST[0].mix(LOWEST[1], walking);
         let room = (hips.dot(space.up) - floor - lowest * space.size).at_least(0.0);
 
         let total: f32 = needs.iter().map(|need| need.lack).sum();
-        let mut manner = Manner::default();
+        let mut manner = Manner { walking, ..Manner::default() };
         needs.iter().for_each(|need| manner.add(need, need.lack / total, hips, space));
-        let shift = |effort: f32| {
-            let shift = manner.shift * effort;
-            shift + space.up * soft_excess(-shift.dot(space.up) - room, 0.25 * room)
-        };
+        let shift = |effort: f32| manner.shift(effort, room, space.up);
+        let lever = needs.iter().map(|need| need.shoulder.distance(hips)).fold(0.0, f32::at_least);
+        let gain = (GAIN * space.size).at_least(BOW_GAIN * lever * manner.bow.length());
         let capped = |urge: f32| urge - soft_excess(urge - MOST_EFFORT, 0.5 * MOST_EFFORT);
         let effort = capped((0..ROUNDS).fold(0.0, |urge, _| {
             let effort = capped(urge);
@@ -87,9 +111,9 @@ impl Trunk {
                 let moved = hips + shift(effort) + lower * (waist - hips) + upper * (lower * (shoulder - waist));
                 (moved.distance(wrist) - shoulder.distance(wrist) + lack) * (lack / total)
             });
-            (urge + left.sum::<f32>() / (GAIN * space.size)).at_least(0.0)
+            (urge + left.sum::<f32>() / gain).at_least(0.0)
         }));
-        let ([lower, upper], bow) = (manner.turns(effort, space.up).map(rotation_vector), manner.bow * effort);
+        let ([lower, upper], bow) = (manner.turns(effort, space.up).map(rotation_vector), manner.bow(effort));
         let turn = |turn: Vec3| Offset { shift: Vec3::ZERO, turn };
         let hips = Offset { shift: shift(effort), turn: lower };
         (Offsets { hips, chest: turn(upper), head: turn(bow * -HEAD_STAYS), ..Offsets::default() }, bow)
