@@ -123,3 +123,34 @@ fn cheap_mode_casts_one_ray_a_foot_and_fades() {
     });
     assert!(quality.sink < 0.035 && quality.hips_jolt < 24.0 && quality.leg_jolt < 140.0, "{quality}");
 }
+
+#[test]
+fn a_body_that_is_animated_away_from_where_it_rests_comes_down_stairs_in_time() {
+    let world = world_of(stairs());
+    let hips_along_the_way = |ahead: f32| {
+        let mut character = Character { is_told: false, ..Character::playing("walk") };
+        let (hips, velocity) = (character.model.find_joint("hips").unwrap(), character.velocity() * 0.7);
+        character.root.translation = Vec3::new(0.0, 6.0 * RISE, 3.9 - ahead);
+        let heights = (0..220).map(|_| {
+            character.travel(velocity, DT, &world);
+            let frame = character.animate(DT);
+            character.actor.pose[hips].translation.z += ahead;
+            character.actor.step(&character.rig, &frame, &world);
+            character.at("hips").y
+        });
+        heights.skip(100).sum::<f32>() / 120.0
+    };
+    let late = hips_along_the_way(0.3) - hips_along_the_way(0.0);
+    assert!(late.abs() < 0.02, "{late}");
+}
+
+#[test]
+fn a_flight_of_tall_stairs_is_climbed_and_not_taken_for_walls() {
+    for rise in [0.3, 0.33, 0.36] {
+        let up = Terrain::new().floor(30.0).stairs(-9.0..9.0, 2.0..5.6, 4, rise, rise);
+        let world = world_of(up.stairs(-9.0..9.0, 5.6..9.2, 4, 4.0 * rise, -rise));
+        let mut character = Character::playing("walk");
+        let quality = character.measure(540, DT, &world, |character| drop(character.walk(DT, &world)));
+        assert_sound(&quality, rise);
+    }
+}

@@ -19,6 +19,8 @@ const SOFT_FOLD: f32 = 0.081;
 /// the sine of the thigh's angle over the level.
 const FOLD: [f32; 2] = [0.61, -0.16];
 const TIGHTEST_FOLD: [f32; 2] = [0.18, 0.17];
+/// How fast a leg opens from the one to the other, in leg lengths a second.
+const UNFOLDING: f32 = 2.0;
 /// A foot that is animated higher than this, with no step to come, is kicking, and may go as high as it likes.
 const KICK: f32 = 0.35;
 /// How far a foot is held back from a riser that its leg cannot lift it over.
@@ -73,6 +75,7 @@ impl Foot {
             self.floor.offset += lift;
             [steadied, leg] = sane(self);
         }
+        self.propped = leg.y - steadied.y;
         leg.y += self.skim_lift(hip + leg - arm, ground, now);
         // A free foot that is left out of reach comes along, so that the ground is felt where it really is.
         if !self.is_locked && strain > TOWED {
@@ -106,6 +109,9 @@ impl Foot {
         }
         let moved = leg - to_ankle;
         let way_out = self.way_out(self.base(), moved, HELD_BACK, &ground.edges.near(moved, NEARBY), None, now);
+        // A foot that has passed over what propped it up would otherwise drop at once.
+        let propped = (self.propped - UNFOLDING * now.dt).at_most(wanted.y - leg.y);
+        let way_out = Vec3 { y: way_out.y.at_least(propped), ..way_out };
         [leg, within(leg + way_out, TIGHTEST_FOLD, true)]
     }
 

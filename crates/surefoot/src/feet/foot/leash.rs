@@ -56,7 +56,7 @@ impl Foot {
         let off = self.offset.offset + self.offset.velocity * NOTICE - self.goal;
         let off = now.root.heading.inverse().yawed(off);
         // A leg that sprawls has the more room to each side.
-        let (side, room) = (now.beat.stride.anchor.x.signum(), 0.5 * now.beat.stride.anchor.x.abs());
+        let (side, room) = (now.rest_aside.signum(), 0.5 * now.rest_aside.abs());
         let inward = -off.x * side / INWARD_LEASH.at_least(room);
         let twist = (self.shape.twist.offset + self.shape.twist.velocity * NOTICE).abs() / MOST_TWIST;
         let (along, strain) = if now.beat.has_rhythm {

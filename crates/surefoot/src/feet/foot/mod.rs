@@ -66,6 +66,8 @@ pub(super) struct Foot {
     slack: Option<f32>,
     /// How far that stage moved it on the level.
     overruled: Vec3,
+    /// How far the ground then held it over where its leg would fold to.
+    propped: f32,
     /// How far the point in contact has moved over the ground in this frame, and since it last held.
     skid: Vec3,
     skidded: f32,
@@ -178,8 +180,9 @@ impl Foot {
         let sole = self.shape.sole;
         self.shape.follow(now);
         let (slip, offset) = (self.shape.slip(&sole, moved, now.is_take) * self.grip(now), self.offset.offset);
-        // One that has left a lower stair early rises before it moves forward.
-        let is_rising = now.beat.is_released && self.foothold.tread.point.y > self.under.tread.point.y + CLEAR;
+        // One that has left early rises before it moves forward, unless a body on two legs needs it on the level.
+        let is_climbing = self.foothold.tread.point.y > self.under.tread.point.y + CLEAR;
+        let is_rising = now.beat.is_released && (is_climbing || now.pair.is_none());
         if self.is_locked || is_rising {
             self.hold(slip, now)
         } else if self.is_dragged(now) {

@@ -32,6 +32,8 @@ pub(in crate::feet) struct Moment<'a> {
     pub beat: &'a Beat,
     /// The flat sole in body space, relative to its base and facing +Z.
     pub print: &'a Footprint,
+    /// How far to the left of the middle of the body it rests.
+    pub rest_aside: f32,
     /// The leg hangs under the body, rather than sprawling beside it.
     pub hangs: bool,
     /// The share of any change to its pitch that it may take.

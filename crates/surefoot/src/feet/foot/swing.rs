@@ -81,7 +81,7 @@ impl Foot {
             // A foothold that is not on the root's own ground has an edge before it.
             trail.station_near(print.middle).inspect(|station| edges.join(station, &self.foothold.tread, scout));
             // The trail misses what lies beside the root's way, where the outside of the foot passes.
-            let outside = left_of(print.facing) * (print.half_width * now.beat.stride.anchor.x.signum());
+            let outside = left_of(print.facing) * (print.half_width * now.rest_aside.signum());
             let toes = print.middle + print.facing * (print.half_length + TOE_ROOM);
             edges.look_for_kerb(
                 self.under.tread.at(self.base() + outside),

@@ -25,9 +25,9 @@ pub(in crate::feet) struct Stride {
 }
 
 impl Stride {
-    /// That of a leg which stays as it is.
-    pub fn standing(pose: &LegPose) -> Self {
-        Self { anchor: pose.base, landing_base: pose.base, landing: pose.stretch, ..Self::default() }
+    /// That of a leg which stays at `base`.
+    pub fn standing(base: Vec3, landing: Stretch) -> Self {
+        Self { anchor: base, landing_base: base, landing, ..Self::default() }
     }
 
     pub fn lerp(&self, other: &Self, amount: f32) -> Self {

@@ -24,6 +24,8 @@ const SAME_LINE: f32 = 0.0083;
 const UNDER_TOP: f32 = 0.012;
 /// Where there is no face for it to meet, the edge is found by halving, this many times.
 const HALVINGS: usize = 4;
+/// A tall stair's tread is at least as long as the first of these, and the next stair is felt for at the others.
+const GOINGS: [f32; 3] = [0.5, 0.9, 1.3];
 /// A wall may be a door, so it is looked for again after this many seconds.
 const WALL_RECHECK: f32 = 0.3;
 /// How far over the place where a wall was met, or over the root, its top is looked for.
@@ -98,6 +100,21 @@ impl Edge {
         self.top.point.y > 0.5 * FAR
     }
 
+    fn height(&self) -> f32 {
+        self.top.point.y - self.bottom
+    }
+
+    /// Whether a tread and another face as high come after it, on the side away from the root.
+    fn starts_a_flight(&self, scout: &mut Scout<'_>) -> bool {
+        let (way, tread, rise) = match self.depth(Vec3::ZERO) < 0.0 {
+            true => (-self.outward, self.top.point.y, self.height()),
+            false => (self.outward, self.bottom, -self.height()),
+        };
+        let places = GOINGS.map(|going| Vec3 { y: tread + 0.5 * rise, ..self.top.point + way * going });
+        let [first, further @ ..] = scout.feel(places).map(|(touch, _)| touch.point.y - tread);
+        first.abs() < LEAST_STEP && further.iter().any(|height| (height - rise).abs() < LEAST_STEP)
+    }
+
     /// It depends on the height of the root's own ground: what the root has climbed, a foot can.
     fn classify(&mut self, under_root: f32, tall: f32) {
         let top = self.top.height_at(self.outward * self.depth(Vec3::ZERO)).at_most(self.top.point.y + 0.1);
@@ -169,6 +186,8 @@ pub(in crate::feet) struct Edges {
     known: ArrayVec<Edge, MOST_EDGES>,
     /// The height of the root's own ground.
     under_root: f32,
+    /// How high the stairs of a flight that is near may be. Alone, such a face would be a wall.
+    pub tall_stair: f32,
 }
 
 impl Edges {
@@ -221,6 +240,9 @@ impl Edges {
                     || edge.top.point.y - under_root < 2.0 * scout.tall
                     || edge.is_step() && !edge.is_topless())
         });
+        if !self.iter().any(|edge| (edge.height() - self.tall_stair).abs() < LEAST_STEP) {
+            self.tall_stair = 0.0;
+        }
     }
 
     pub fn agree_with(&mut self, touch: &Touch) {
@@ -305,7 +327,11 @@ impl Edges {
             .fold(1.0, f32::at_most)
     }
 
-    fn add(&mut self, mut new: Edge, scout: &Scout<'_>) {
+    fn add(&mut self, mut new: Edge, scout: &mut Scout<'_>) {
+        if (scout.tall..scout.step_down).contains(&new.height()) && new.starts_a_flight(scout) {
+            self.tall_stair = new.height() + UNDER_TOP;
+            scout.tall = self.tall_stair;
+        }
         new.classify(self.under_root, scout.tall);
         let continues = |old: &&mut Edge| {
             old.outward.dot(new.outward) > 0.99

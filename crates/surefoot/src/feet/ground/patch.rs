@@ -17,8 +17,8 @@ const REUSE: [f32; 2] = [0.11, 0.034];
 const INSET: f32 = 0.85;
 /// A sole that is over a step by less than this is beside it.
 const BRUSHED: f32 = 0.012;
-/// Toes reach ground that is this far under the rest.
-const TOE_DIP: f32 = 0.04;
+/// A sole still bears on ground that is this far under the highest.
+const DIP: f32 = 0.04;
 /// How far a sole is lifted for ground that none of its own rays has met.
 const UNTOUCHED: f32 = 0.045;
 
@@ -80,7 +80,7 @@ pub(in crate::feet) struct Patch {
     /// The plane that a flat sole would rest on.
     pub tread: Touch,
     relief: Relief,
-    /// The ids of the surfaces of the highest touch, and of the higher under the toes.
+    /// The ids of the surfaces that bear the middle and the toes.
     surface: u64,
     toe_surface: u64,
     /// Whether the tread is all that there is to know.
@@ -157,9 +157,9 @@ impl Patch {
         let higher = |a: (Touch, u64), b: (Touch, u64)| if b.0.point.y >= a.0.point.y { b } else { a };
         let highest = felt.iter().copied().fold(felt[0], higher);
         let toe = felt.get(2).map_or(felt[0], |&toe| higher(felt[0], toe));
-        // Toes that hang over a stair rest on nothing.
-        let toe = if toe.0.point.y > highest.0.point.y - TOE_DIP { toe } else { highest };
-        (self.surface, self.toe_surface) = (highest.1, toe.1);
+        // What hangs over a stair rests on nothing, and what is only under a corner does not take the foot along.
+        let bearer = |own: (Touch, u64)| if own.0.point.y > highest.0.point.y - DIP { own.1 } else { highest.1 };
+        (self.surface, self.toe_surface) = (bearer(felt.get(4).copied().unwrap_or(highest)), bearer(toe));
         self.touches.iter().for_each(|touch| edges.agree_with(touch));
         if let [corners @ .., middle] = &self.touches[..]
             && !self.is_plain

@@ -106,8 +106,8 @@ impl Plan<'_> {
         if carriage.is_airborne {
             return Default::default();
         }
-        let (middle, speed) = (root.heading.yawed(level(balance.middle)), root.cruise.dot(ground.trail.direction));
-        let count = legs.len() as f32;
+        let (count, speed) = (legs.len() as f32, root.cruise.dot(ground.trail.direction));
+        let middle = root.heading.yawed(level(balance.middle) + self.displacement());
         let under = |(leg, rest): (&LegState, &LegPose)| leg.foot.tread().height_at(root.heading.yawed(rest.base));
         let heights = || legs.iter().zip(&self.feet.rest).map(under);
         let gradient = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.tread().gradient) / count;
@@ -124,7 +124,7 @@ impl Plan<'_> {
         let under_way = (speed / UNDER_WAY).eased();
         let anchor = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.beat.stride.anchor) / count;
         let grade = ground.trail.grade(
-            root.heading.yawed(anchor).lerp(middle, 1.0 - f32::from(carriage.follows_clip)),
+            if carriage.follows_clip { root.heading.yawed(anchor) } else { middle },
             SMOOTHING[0] + SMOOTHING[1] * settings.hips_half_life * speed.at_least(0.0),
         );
         let line = Spring {

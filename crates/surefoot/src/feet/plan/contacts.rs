@@ -14,6 +14,7 @@ const ANCHOR_HALF_LIFE: f32 = 0.022;
 impl Plan<'_> {
     /// From the host's curves, or the clips' steps, or else the poses alone.
     pub(super) fn find_contacts(&mut self) {
+        let displacement = self.displacement();
         let (FeetState { root, carriage, legs, upright, .. }, &Frame { dt, contacts, .. }) =
             (&mut *self.state, self.frame);
         let (clips, velocity) = (&self.feet.clips, root.heading.inverse().yawed(root.velocity));
@@ -22,7 +23,7 @@ impl Plan<'_> {
         let planted = legs.iter().filter(|leg| leg.foot.is_planted()).count();
         for (index, LegState { pose, cadence, beat, foot, .. }) in legs.iter_mut().enumerate() {
             let (was_released, bore) = (beat.is_released, beat.bears || beat.is_released);
-            let standing = Stride { landing: pose.stretch, ..Stride::standing(&self.feet.rest[index]) };
+            let standing = Stride::standing(self.feet.rest[index].base + displacement, pose.stretch);
             let foretold = gait.and_then(|gait| {
                 let beat = carriage.playback.beat(index, clips, standing)?;
                 let stride = standing.lerp(&beat.stride, gait.share);

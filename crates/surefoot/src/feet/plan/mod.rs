@@ -10,6 +10,7 @@ use arrayvec::ArrayVec;
 use super::Feet;
 use super::foot::{Foot, Moment};
 use super::ground::{Ground, Scout};
+use super::place::level;
 use super::report::FeetReport;
 use super::settings::FeetMode;
 use super::state::{FeetState, LegState};
@@ -64,7 +65,7 @@ impl<'a> Plan<'a> {
             mask: feet.settings.mask,
             step_up: feet.settings.max_step * (hips / feet.balance.middle.y).within(0.3, 1.0),
             step_down: feet.settings.max_step,
-            tall: feet.settings.max_step * FORESEEN_STEP,
+            tall: (feet.settings.max_step * FORESEEN_STEP).at_least(state.ground.edges.tall_stair),
             rays,
             budget: RAYS_A_LEG * state.legs.len() as u32,
         };
@@ -98,6 +99,13 @@ impl<'a> Plan<'a> {
         (5.0 * self.state.evenness - 3.5).within(0.0, 1.0)
     }
 
+    /// How far the animation has moved the hips from where they rest, on the level and in body space.
+    fn displacement(&self) -> Vec3 {
+        let legs = self.state.legs.iter().zip(&self.feet.rest);
+        level(legs.fold(Vec3::ZERO, |sum, (leg, rest)| sum + leg.pose.stretch.hip - rest.stretch.hip))
+            / self.state.legs.len() as f32
+    }
+
     /// Calls `visit` with each leg's foot, and all that it needs.
     #[inline(always)]
     fn each_foot(&mut self, mut visit: impl FnMut(usize, &mut Foot, &mut Moment<'_>, &mut Ground, &mut Scout<'_>)) {
@@ -116,6 +124,7 @@ impl<'a> Plan<'a> {
                 pose,
                 beat,
                 print: &self.feet.prints[index],
+                rest_aside: self.feet.rest[index].base.x - self.feet.balance.middle.x,
                 hangs: {
                     let rest = &self.feet.rest[index].stretch;
                     rest.hip.y - rest.ankle.y > 0.7 * rest.span
