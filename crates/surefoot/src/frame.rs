@@ -8,6 +8,15 @@ use crate::math::{Lane, Transform, Vec3, all_finite};
 /// Clips beyond the heaviest few have too little weight to decide anything.
 pub(crate) const MAX_CLIPS: usize = 4;
 
+/// Whether a root can have `moved` so far, in leg lengths, without being teleported.
+pub(crate) fn is_travel(moved: Vec3, dt: f32) -> bool {
+    /// In leg lengths a second, and the longest jump beyond what that speed explains.
+    const FASTEST: f32 = 12.0;
+    const LONGEST_JUMP: f32 = 2.0;
+    let furthest = LONGEST_JUMP + FASTEST * dt;
+    moved.dot(moved) <= furthest * furthest
+}
+
 /// The index of a clip, or none for a part of the pose that no known clip made. It is as small as the index alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]

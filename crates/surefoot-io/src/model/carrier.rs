@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 use surefoot::{Clip, Humanoid, Joint, Skeleton, Transform, Vec3};
 
-use super::cast::{common_ancestor, spread_down, spread_up};
+use super::choose::{common_ancestor, spread_down, spread_up};
 use super::{Model, clips};
 use crate::gltf::{self, list, whole};
 

@@ -1,7 +1,7 @@
 //! A character: its skeleton, meshes and clips.
 
 mod carrier;
-mod cast;
+mod choose;
 mod clips;
 mod open;
 mod save;

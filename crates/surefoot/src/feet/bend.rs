@@ -1,8 +1,8 @@
 //! Moves the hips and bends the legs onto their goals.
 
-use super::body::{Body, BodyGoals, Leg, LegGoals, MOST_BENDS, Poses, SOLE_POINTS, descend};
+use super::body::{Body, BodyPlacements, Leg, LegPlacements, MOST_BENDS, Poses, SOLE_POINTS, descend};
 use super::fold::{Chain, Fold};
-use super::stage::Stage;
+use super::kernel::LaneKernel;
 use super::walker::Walker;
 use crate::math::{
     Affine, Affines, Bounded, Lane, Mask, Quats, Transform, Transforms, Vec3, Vec3s, load, load_made, store,
@@ -36,7 +36,7 @@ struct Trunk<L> {
     carry: Affines<L>,
 }
 
-impl Stage for BendLegs<'_> {
+impl LaneKernel for BendLegs<'_> {
     #[inline(always)]
     fn run<L: Lane>(&self, zero: L, walkers: &mut [Walker<'_>]) {
         let mut lanes = Lanes { walkers, zero };
@@ -90,7 +90,7 @@ impl<L: Lane> Lanes<'_, '_, L> {
     #[inline(always)]
     fn move_trunk(&mut self, joints: &[usize]) -> Trunk<L> {
         let model = load(self.zero, self.walkers, |walker| &walker.state.body_from_model);
-        let BodyGoals { turn, shift } = load(self.zero, self.walkers, |walker| &walker.state.goal);
+        let BodyPlacements { turn, shift } = load(self.zero, self.walkers, |walker| &walker.state.placement);
         let Some((&joint, above)) = joints.split_last() else {
             return Trunk { model, joint: model, turn, carry: Affine::IDENTITY.splat(self.zero) };
         };
@@ -124,8 +124,8 @@ impl<L: Lane> Lanes<'_, '_, L> {
     #[inline(always)]
     fn bend(&mut self, index: usize, leg: &Leg, trunk: &Trunk<L>, soft_reach: f32) {
         let Some((&hip_joint, above_hip)) = leg.to_hip.split_last() else { return };
-        let LegGoals { ankle: goal, turn, heel_raise, splay } =
-            load(self.zero, self.walkers, |walker| &walker.state.legs[index].goal);
+        let LegPlacements { ankle: goal, turn, heel_raise, splay } =
+            load(self.zero, self.walkers, |walker| &walker.state.legs[index].placement);
         let [animated, _] = load_made(self.zero, &*self.walkers, |walker| {
             let pose = &walker.state.legs[index].pose;
             [pose.ankle, pose.base]

@@ -13,30 +13,30 @@ mod gait;
 mod glide;
 mod ground;
 mod hips;
+mod kernel;
 #[cfg(feature = "json")]
 mod measurements;
+mod output;
 mod pace;
-mod place;
 mod plan;
+mod planar;
 mod read;
 mod report;
 mod root;
 mod settings;
-mod stage;
 mod state;
 mod step;
 mod strafe;
 mod walker;
-mod watch;
 
 #[cfg(feature = "json")]
 pub(crate) use measurements::FeetMeasurements;
+pub(crate) use output::Footstep;
 pub use pace::Pace;
 pub use report::FeetReport;
 pub use settings::{FeetMode, FeetSettings};
 pub(crate) use state::FeetState;
 pub(crate) use walker::Walker;
-pub(crate) use watch::Footstep;
 
 use self::balance::Balance;
 use self::body::{Body, LegPose};

@@ -70,7 +70,7 @@ impl Terrain {
     }
 
     pub fn ahead(ground: &Ground, gait: &Gait) -> Self {
-        let (way, [behind, ahead]) = (ground.trail.direction, [0.5 * LONGEST_TREAD, Self::foresight(gait)]);
+        let (way, [behind, ahead]) = (ground.profile.direction, [0.5 * LONGEST_TREAD, Self::foresight(gait)]);
         let mut risers = ArrayVec::<(f32, f32), 16>::new();
         for edge in ground.edges.iter().filter(|edge| edge.is_step()) {
             if let Some(share) = edge.crossing(way * -behind, way * ahead) {
@@ -85,7 +85,7 @@ impl Terrain {
             pair[0].1 * pair[1].1 > 0.0 && (0.1..LONGEST_TREAD).contains(&(pair[1].0 - pair[0].0))
         };
         Self {
-            slope: ground.trail.grade(way * (0.5 * ahead - 0.2), 0.5 * ahead + 0.2).slope,
+            slope: ground.profile.grade(way * (0.5 * ahead - 0.2), 0.5 * ahead + 0.2).slope,
             rise: risers.iter().find(|riser| riser.0 > 0.0).or(risers.last()).map(|riser| riser.1),
             going: risers.windows(2).find(is_tread).map(|pair| pair[1].0 - pair[0].0),
         }

@@ -1,14 +1,14 @@
 //! Reading the legs of a group of characters in lanes.
 
 use super::body::{Body, descend};
-use super::stage::Stage;
+use super::kernel::LaneKernel;
 use super::walker::Walker;
 use crate::math::{Bounded, Lane, load, store};
 
 /// Moves every walker's record of its legs on to its new pose.
 pub(super) struct ReadLegs<'a>(pub &'a Body);
 
-impl Stage for ReadLegs<'_> {
+impl LaneKernel for ReadLegs<'_> {
     #[inline(always)]
     fn run<L: Lane>(&self, zero: L, walkers: &mut [Walker<'_>]) {
         let model = load(zero, walkers, |walker| &walker.state.body_from_model);

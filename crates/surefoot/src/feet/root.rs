@@ -3,14 +3,11 @@
 //! *Ground space* has the world's axes turned so that Y is up, its origin on the floor of the present root, and a
 //! leg as its unit. It follows the character, so precision is the same anywhere in the world.
 
-use super::place::{Carry, left_of, level, no_longer_than, settled, yaw, yaw_between};
+use super::planar::{SurfaceMotion, left_of, level, settled, yaw, yaw_between};
+use crate::frame::is_travel;
 use crate::math::{Affine, Bounded, Lane, Quat, Transform, Vec3, closed_share};
 
-/// A root that moves further than this in one frame, in leg lengths, beyond what the fastest speed explains, has
-/// been teleported.
-const TELEPORT: f32 = 2.0;
-const FASTEST: f32 = 12.0;
-/// One that is further than this from where its velocity leads has been corrected, as netcode does.
+/// A root that is further than this from where its velocity leads, in leg lengths, has been corrected, as netcode does.
 const CORRECTION: f32 = 0.08;
 /// After a longer frame than this, in seconds, what is remembered is worthless.
 const LONGEST_FRAME: f32 = 0.25;
@@ -56,7 +53,7 @@ pub(super) struct Root {
     /// The same, in this frame alone and whatever the host says.
     pub travel: Vec3,
     /// The same, through any stalls.
-    pub cruise: Vec3,
+    pub steady_velocity: Vec3,
     /// How fast it has lately moved in any direction, and by how much this frame exceeds that.
     pub speed: f32,
     pub surge: f32,
@@ -83,11 +80,6 @@ pub(super) struct Root {
 pub(super) struct Prediction {
     pub point: Vec3,
     pub heading: Quat,
-}
-
-fn is_travel(moved: Vec3, dt: f32) -> bool {
-    let furthest = TELEPORT + FASTEST * dt;
-    moved.dot(moved) <= furthest * furthest
 }
 
 impl Root {
@@ -121,7 +113,7 @@ impl Root {
     }
 
     /// Whether it can have ridden on a surface that moved so. If not, the surface was teleported without it.
-    pub fn keeps_up_with(&self, surface: &Carry, dt: f32) -> bool {
+    pub fn keeps_up_with(&self, surface: &SurfaceMotion, dt: f32) -> bool {
         is_travel(surface.travel(Vec3::ZERO) - self.moved, dt)
     }
 
@@ -136,7 +128,7 @@ impl Root {
             distortion,
             velocity,
             travel: velocity,
-            cruise: velocity,
+            steady_velocity: velocity,
             speed: velocity.length(),
             rested,
             ..Self::default()
@@ -155,10 +147,10 @@ impl Root {
         self.top_speed = self.top_speed.at_least(speed);
     }
 
-    /// Updates the rates, leaving out what is due to the `carrier`. Returns the level move that no velocity explains.
-    pub fn measure(&mut self, given: Option<Vec3>, carrier: &Carry, dt: f32) -> Option<Vec3> {
-        let own = self.moved - carrier.travel(-self.moved);
-        self.turned -= carrier.yaw();
+    /// Updates the rates, leaving out what is due to the `platform`. Returns the level move that no velocity explains.
+    pub fn measure(&mut self, given: Option<Vec3>, platform: &SurfaceMotion, dt: f32) -> Option<Vec3> {
+        let own = self.moved - platform.travel(-self.moved);
+        self.turned -= platform.yaw();
         // A controller that is pushed out of a wall reports that as its velocity.
         let given = given.filter(|given| given.length() < self.seen.at_least(self.top_speed) + IMPULSE);
         let correction = self.correction(level(own), given, dt);
@@ -174,8 +166,8 @@ impl Root {
         let (before, prompt, steady) = (self.velocity, closed_share(PROMPT, dt), closed_share(STEADY, dt));
         let share = if self.stutter > 0.0 { steady } else { prompt };
         self.velocity = given.unwrap_or_else(|| before.lerp(moved / dt, share));
-        let cruised = yaw(self.turned + carrier.yaw()).yawed(self.cruise);
-        self.cruise = cruised.lerp(self.velocity, steady);
+        let turned = yaw(self.turned + platform.yaw()).yawed(self.steady_velocity);
+        self.steady_velocity = turned.lerp(self.velocity, steady);
         let speed = given.unwrap_or(moved / dt).length();
         self.speed = self.speed.mix(speed, steady).settled();
         self.surge = speed - self.speed;
@@ -184,14 +176,17 @@ impl Root {
         let (speed, speed_before) = (self.velocity.length(), before.length());
         let curved = left_of(before).dot(self.velocity) / (speed_before * speed).at_least(0.01);
         self.turn_rate = self.turn_rate.mix(self.turned / dt, share).settled();
-        self.curve_rate = self.curve_rate.mix((curved - carrier.yaw()) / dt, share).settled();
+        self.curve_rate = self.curve_rate.mix((curved - platform.yaw()) / dt, share).settled();
         let gained = ((speed - speed_before) / dt).within(-HARDEST, HARDEST);
         self.acceleration = self.acceleration.mix(gained, steady).settled();
 
-        let lag =
-            if self.stutter > 0.0 { self.lag + self.cruise.lerp(self.velocity, 0.5) * dt - moved } else { self.lag };
-        self.lag = settled(no_longer_than(lag * (1.0 - steady), MOST_LAG));
-        (self.velocity, self.cruise) = (settled(self.velocity), settled(self.cruise));
+        let lag = if self.stutter > 0.0 {
+            self.lag + self.steady_velocity.lerp(self.velocity, 0.5) * dt - moved
+        } else {
+            self.lag
+        };
+        self.lag = settled((lag * (1.0 - steady)).no_longer_than(MOST_LAG));
+        (self.velocity, self.steady_velocity) = (settled(self.velocity), settled(self.steady_velocity));
         let is_moving = speed.at_least(self.seen).at_least(self.turn_rate.abs()) > STANDING;
         self.rested = if is_moving { 0.0 } else { self.rested + dt };
         correction
@@ -221,12 +216,13 @@ impl Root {
 
     /// Its velocity, as far as the last few frames bear that out.
     pub fn expected(&self) -> Vec3 {
-        self.cruise + no_longer_than(self.velocity - self.cruise, SURPRISE)
+        self.steady_velocity + (self.velocity - self.steady_velocity).no_longer_than(SURPRISE)
     }
 
     /// Along its way and across it.
     pub fn acceleration(&self) -> Vec3 {
-        self.cruise.normalize_or(Vec3::ZERO) * self.acceleration + left_of(self.cruise) * self.curve_rate
+        self.steady_velocity.normalize_or(Vec3::ZERO) * self.acceleration
+            + left_of(self.steady_velocity) * self.curve_rate
     }
 
     /// Where the root should be in `seconds`. Its path curves only as far as its heading and its velocity agree.
@@ -253,7 +249,7 @@ mod tests {
     /// Moves it on the level, and returns any correction.
     fn moved(root: &mut Root, by: Vec3) -> Option<Vec3> {
         root.moved = by;
-        root.measure(None, &Carry::default(), DT)
+        root.measure(None, &SurfaceMotion::default(), DT)
     }
 
     fn cruising(velocity: Vec3) -> Root {

@@ -1,8 +1,8 @@
 //! What one character's feet remember.
 
-use super::body::{BodyGoal, LegGoal, LegPose};
+use super::body::{BodyPlacement, LegPlacement, LegPose};
 use super::foot::Foot;
-use super::gait::{Beat, Cadence, Gait, Playback, StrideFit};
+use super::gait::{Cadence, Gait, Playback, StepPhase, StrideFit};
 use super::ground::Ground;
 use super::pace::{Pace, Terrain};
 use super::root::Root;
@@ -30,9 +30,9 @@ pub(super) struct LegState {
     pub weights: Weights,
     pub pose: LegPose,
     pub cadence: Cadence,
-    pub beat: Beat,
+    pub phase: StepPhase,
     pub foot: Foot,
-    pub goal: LegGoal,
+    pub placement: LegPlacement,
     /// Whether the foot was planted before the last step.
     pub was_planted: bool,
 }
@@ -40,7 +40,7 @@ pub(super) struct LegState {
 /// What is remembered of the body as a whole.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Carriage {
+pub(super) struct Locomotion {
     pub playback: Playback,
     pub gait: Gait,
     /// The gait is the clips', rather than learnt from the poses.
@@ -61,7 +61,7 @@ pub(super) struct Carriage {
     pub pace: Pace,
 }
 
-impl Carriage {
+impl Locomotion {
     /// The turn of the hips under the trunk, in body space. The hip that rises also comes forward.
     #[inline]
     pub fn hips_turn(&self, weight: f32) -> Quat {
@@ -86,8 +86,8 @@ pub(crate) struct FeetState {
     pub(super) upright: f32,
     /// Its shortest axis as a share of its longest.
     pub(super) evenness: f32,
-    pub(super) carriage: Carriage,
-    pub(super) goal: BodyGoal,
+    pub(super) locomotion: Locomotion,
+    pub(super) placement: BodyPlacement,
     pub(super) legs: Vec<LegState>,
     pub(super) ground: Ground,
 }

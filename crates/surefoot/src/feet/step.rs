@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 
 use super::Feet;
 use super::bend::BendLegs;
+use super::kernel::LaneKernel;
 use super::plan::Plan;
 use super::read::ReadLegs;
-use super::stage::Stage;
 use super::walker::Walker;
 use crate::math::{Affine, MAX_LANES, Width};
 use crate::skeleton::Skeleton;

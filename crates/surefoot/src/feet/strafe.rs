@@ -3,7 +3,7 @@
 use core::f32::consts::FRAC_PI_2;
 
 use super::Feet;
-use super::place::level;
+use super::planar::level;
 use super::state::FeetState;
 use super::walker::Walker;
 use crate::math::{Lane, Quat, Transform, Vec3, angle_about, wrapped};
@@ -23,7 +23,7 @@ const HALF_LIFE: f32 = 0.1;
 impl FeetState {
     /// Aims the legs for the next step, by `strength` of the angle from the way of the clips' cycles to the root's.
     pub(super) fn steer_legs(&mut self, strength: f32, dt: f32) {
-        let Self { root, carriage, legs, ground, legs_turned, .. } = self;
+        let Self { root, locomotion, legs, ground, legs_turned, .. } = self;
         let ramp = |value: f32, [from, to]: [f32; 2]| ((value - from) / (to - from)).eased();
         // A root that slides along a wall is not going where its player means it to.
         let is_deflected = || {
@@ -34,17 +34,17 @@ impl FeetState {
                 .iter()
                 .any(|edge| edge.is_wall() && edge.outward.dot(facing()) < 0.0)
         };
-        let way = root.heading.inverse().yawed(root.cruise);
-        let own = level(carriage.gait.velocity);
+        let way = root.heading.inverse().yawed(root.steady_velocity);
+        let own = level(locomotion.gait.velocity);
         let is_on_course = *legs_turned == 0.0 && own.cross(way).y.abs() <= ASTRAY[0] * own.dot(way);
         let mut goal = 0.0;
-        if carriage.follows_clip && !carriage.gait.is_take && legs.len() == 2 && !is_on_course && !is_deflected() {
-            let astray = wrapped(angle_about(Vec3::Y, carriage.gait.velocity, way) + *legs_turned);
+        if locomotion.follows_clip && !locomotion.gait.is_take && legs.len() == 2 && !is_on_course && !is_deflected() {
+            let astray = wrapped(angle_about(Vec3::Y, locomotion.gait.velocity, way) + *legs_turned);
             let share = ramp(astray.abs(), ASTRAY) * (1.0 - ramp(astray.abs(), BACKWARDS));
-            let stepping = ramp(way.length(), UNDER_WAY) * (2.0 * carriage.gait.share).at_most(1.0);
+            let stepping = ramp(way.length(), UNDER_WAY) * (2.0 * locomotion.gait.share).at_most(1.0);
             goal = astray.within(-FRAC_PI_2, FRAC_PI_2) * share * stepping * strength;
         }
-        carriage.legs_turn = carriage.legs_turn.towards(goal, HALF_LIFE, dt).settled();
+        locomotion.legs_turn = locomotion.legs_turn.towards(goal, HALF_LIFE, dt).settled();
     }
 }
 
@@ -56,11 +56,11 @@ impl Feet {
         skeleton: &Skeleton,
         Walker { state, pose, frame, .. }: &mut Walker<'_>,
     ) -> Option<Transform> {
-        state.legs_turned = if state.is_placed { state.carriage.legs_turn.offset * state.weight() } else { 0.0 };
+        state.legs_turned = if state.is_placed { state.locomotion.legs_turn.offset * state.weight() } else { 0.0 };
         let mut placed = frame.travel;
         if state.legs_turned != 0.0 {
             // A body may stand to one side of its origin.
-            let anchors = state.legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.beat.stride.anchor);
+            let anchors = state.legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.phase.stride.anchor);
             let pivot = self.body.to_model.transform_point(anchors / state.legs.len() as f32);
             let (rotation, travel) = (Quat::from_axis_angle(self.up(), state.legs_turned), placed.unwrap_or_default());
             let turned = travel * Transform::new(pivot - rotation * pivot, rotation);

@@ -188,8 +188,10 @@ impl Vec3 {
     }
 
     /// The same, shortened to `limit` if it is longer.
+    #[inline]
     pub(crate) fn no_longer_than(self, limit: f32) -> Self {
-        if self.length() > limit { self * (limit / self.length()) } else { self }
+        let squared = self.dot(self);
+        if squared > limit * limit { self * (limit / squared.sqrt()) } else { self }
     }
 
     /// Whether no coordinate is infinite or NaN.

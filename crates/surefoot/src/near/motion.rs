@@ -1,11 +1,9 @@
 //! How the root moves from one frame to the next.
 
 use super::rest_axes::RestAxes;
-use crate::frame::Frame;
+use crate::frame::{Frame, is_travel};
 use crate::math::{Quat, Transform, Vec3, smoothed_rate};
 
-/// A root that moves further in a frame than one size, and this many sizes a second, has been teleported.
-const FASTEST: f32 = 12.0;
 const VELOCITY_HALF_LIFE: f32 = 0.04;
 
 /// How the root moved in the last step.
@@ -27,7 +25,7 @@ impl Motion {
     pub fn follow(&mut self, frame: &Frame, rest_axes: &RestAxes) {
         let Transform { translation: origin, rotation, .. } = frame.root;
         let (moved, size) = (origin - self.origin, frame.root.transform_vector(rest_axes.up).length() * rest_axes.size);
-        if !(self.is_placed && moved.length() <= size * (1.0 + FASTEST * frame.dt)) {
+        if !(self.is_placed && is_travel(moved / size, frame.dt)) {
             let velocity = frame.velocity.unwrap_or_default();
             *self = Self { origin, rotation, velocity, is_first: true, is_placed: true, ..Self::default() };
             return;

@@ -47,7 +47,7 @@ pub(super) struct RootMotionClip {
 pub(super) struct KnownClip {
     pub label: ClipLabel,
     /// Its place among the feet's steps.
-    pub steps: usize,
+    pub steps_index: usize,
     pub root_motion_clip: Option<RootMotionClip>,
 }
 
@@ -69,7 +69,7 @@ impl Measured {
         let root_motion_clip = in_place
             .root_motion()
             .map(|_| RootMotionClip { in_place: Arc::new(in_place.clone()), is_whole: split.is_some() });
-        self.clips.push(KnownClip { label, steps, root_motion_clip });
+        self.clips.push(KnownClip { label, steps_index: steps, root_motion_clip });
     }
 
     pub fn split(&self, skeleton: &Skeleton, clip: &Clip, pose: &[Transform], own: &[bool]) -> Option<Clip> {

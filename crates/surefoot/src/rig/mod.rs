@@ -45,8 +45,7 @@ use crate::solvers::Chain;
 /// Everything measured and chosen for one kind of character. Stepping never changes it, so all of that kind can
 /// share it.
 ///
-/// A step runs the feet, offsets, full-body reach, the weapon, the gaze, impulses, the chains and the hands. The feet
-/// and the hands need no set-up; the others wait for a [target](State::set_target).
+/// The feet and the hands need no set-up. The other behaviours wait for a [target](State::set_target).
 #[derive(Clone, Debug)]
 pub struct Rig {
     skeleton: Skeleton,
@@ -154,7 +153,7 @@ impl Rig {
     /// The velocity at which a clip travels without sliding, in model space and model units a second.
     /// It is zero for a clip that is no cycle, and `None` for an unknown index.
     pub fn clip_velocity(&self, clip: usize) -> Option<Vec3> {
-        let steps = self.measured.clips.get(clip)?.steps;
+        let steps = self.measured.clips.get(clip)?.steps_index;
         Some(self.feet().and_then(|feet| feet.clip_velocity(steps)).unwrap_or_default())
     }
 }

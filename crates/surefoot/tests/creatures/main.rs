@@ -2,7 +2,7 @@
 
 mod zoo;
 
-use surefoot::{Clip, Frame, Hit, Joint, Member, Ray, Report, Rig, Skeleton, Transform, Vec3};
+use surefoot::{Clip, Frame, Hit, Joint, Member, Ray, Report, Rig, RigSettings, Skeleton, Transform, Vec3};
 use zoo::{Creature, Sketch};
 
 const SEEDS: u64 = 12;
@@ -211,4 +211,14 @@ fn leg_whose_foot_the_clips_leave_behind_is_left_as_animated_with_a_warning() {
         "{:?}",
         rig.warnings()
     );
+}
+
+#[test]
+fn legs_that_the_builder_is_given_outlast_settings_that_name_none() {
+    let creature = Sketch::new(1).arthropod(3);
+    let chosen = &creature.legs[..4];
+    let names = |leg: &Vec<usize>| leg.iter().map(|&joint| creature.skeleton.unique_name(joint)).collect();
+    let builder = Rig::builder(&creature.skeleton).with_legs(chosen.iter().map(names).collect());
+    let rig = builder.with_settings(RigSettings::default()).build().unwrap();
+    assert_eq!(rig.legs().collect::<Vec<_>>(), chosen);
 }

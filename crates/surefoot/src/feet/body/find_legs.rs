@@ -141,7 +141,7 @@ pub(super) fn check(skeleton: &Skeleton, leg: &LegJoints) -> Result<(), Error> {
 fn trunk(skeleton: &Skeleton, legs: &[LegJoints], hips: Option<usize>) -> Result<usize, Error> {
     let mut carriers = legs.iter().map(|leg| skeleton.joints()[leg.joints[0]].parent).chain(hips.map(Some));
     let first = carriers.next().flatten();
-    carriers.fold(first, |trunk, carrier| skeleton.common_ancestor(trunk?, carrier?)).ok_or_else(|| {
+    carriers.fold(first, |trunk, platform| skeleton.common_ancestor(trunk?, platform?)).ok_or_else(|| {
         Error::new(
             ErrorKind::Skeleton,
             "the legs do not hang from one joint; give them a common parent to act as the hips",

@@ -6,19 +6,19 @@
 mod creature;
 mod find_legs;
 mod floor;
-mod goal;
 mod leg;
 #[cfg(feature = "json")]
 mod measurements;
+mod placement;
 mod read;
 mod sole;
 mod stretch;
 
 pub(super) use find_legs::stray_warning;
-pub(super) use goal::{BodyGoal, BodyGoals, LegGoal, LegGoals};
 pub(super) use leg::{Leg, MOST_BENDS};
 #[cfg(feature = "json")]
 pub(super) use measurements::BodyMeasurements;
+pub(super) use placement::{BodyPlacement, BodyPlacements, LegPlacement, LegPlacements};
 pub(super) use read::{LegPose, Poses, descend};
 pub(super) use sole::{PerPoint, SOLE_POINTS, SolePoints};
 pub(super) use stretch::Stretch;

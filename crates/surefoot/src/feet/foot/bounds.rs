@@ -2,11 +2,11 @@
 //!
 //! When they conflict, a sane pose comes first, then no sink, and then no slide.
 
-use super::moment::Moment;
+use super::context::FootContext;
 use super::{Foot, NEARBY};
-use crate::feet::body::{BodyGoal, LegGoal, Stretch};
+use crate::feet::body::{BodyPlacement, LegPlacement, Stretch};
 use crate::feet::ground::Ground;
-use crate::feet::place::{level, no_longer_than, pitch_down};
+use crate::feet::planar::{level, pitch_down};
 use crate::math::{Lane, Vec3, closed_share};
 
 /// A foot that is out of reach is lifted, not dragged, while its leg leans by less than this sine.
@@ -45,11 +45,11 @@ impl Foot {
     /// The last word: where the ankle goes, in body space, under hips that have been moved by `body`.
     pub(in crate::feet) fn bound(
         &mut self,
-        body: &BodyGoal,
+        body: &BodyPlacement,
         ground: &Ground,
         has_knee: bool,
-        now: &Moment<'_>,
-    ) -> LegGoal {
+        now: &FootContext<'_>,
+    ) -> LegPlacement {
         let (heading, stretch) = (now.root.heading, &now.pose.stretch);
         let hip = heading.yawed(body.moved(stretch.hip));
         self.raise_heel(hip, now);
@@ -85,7 +85,7 @@ impl Foot {
         }
         self.bulge = Some(bulge(steadied.length(), stretch) - bulge(stretch.span, stretch));
         let heel_raise = pitch_down(now.pose.facing, self.shape.heel);
-        LegGoal {
+        LegPlacement {
             ankle: heading.inverse().yawed(hip + leg),
             turn: heading.inverse() * self.shape.turn * heel_raise,
             heel_raise,
@@ -95,8 +95,8 @@ impl Foot {
 
     /// From hip to ankle, neither overstretched nor folded flat; then also out of the ground, if it can be.
     /// `to_ankle` is what that would be for a base at the origin.
-    fn sane_leg(&self, to_ankle: Vec3, ground: &Ground, now: &Moment<'_>) -> [Vec3; 2] {
-        let kicking = if now.beat.has_rhythm { 0.0 } else { (now.gap / KICK - 1.0).within(0.0, 0.5) * 2.0 };
+    fn sane_leg(&self, to_ankle: Vec3, ground: &Ground, now: &FootContext<'_>) -> [Vec3; 2] {
+        let kicking = if now.phase.has_rhythm { 0.0 } else { (now.gap / KICK - 1.0).within(0.0, 0.5) * 2.0 };
         let within = |leg: Vec3, fold: [f32; 2], is_forced: bool| {
             let leg = in_reach(leg, now.pose.stretch.length);
             if now.hangs { unfolded(leg, fold, is_forced, now).lerp(leg, kicking) } else { leg }
@@ -116,7 +116,7 @@ impl Foot {
     }
 
     /// Near straight, a knee moves many times as fast as its foot.
-    fn with_steady_knee(&self, leg: Vec3, now: &Moment<'_>) -> Vec3 {
+    fn with_steady_knee(&self, leg: Vec3, now: &FootContext<'_>) -> Vec3 {
         let (stretch, most) = (&now.pose.stretch, (KNEE_RATE[0] + KNEE_RATE[1] * now.root.speed) * now.dt);
         let Some(last) = self.bulge else { return leg };
         let (wanted, held) = (bulge(leg.length(), stretch), last + bulge(stretch.span, stretch));
@@ -133,11 +133,11 @@ impl Foot {
 /// so does not slide.
 fn in_reach(leg: Vec3, length: f32) -> Vec3 {
     let aside = level(leg).dot(level(leg)).at_most(WIDEST * WIDEST * length * length);
-    no_longer_than(Vec3 { y: leg.y.at_least(-(length * length - aside).sqrt()), ..leg }, length)
+    Vec3 { y: leg.y.at_least(-(length * length - aside).sqrt()), ..leg }.no_longer_than(length)
 }
 
 /// A `leg`, from hip to ankle, opened until it is folded no further than `fold` allows or the animation has it.
-fn unfolded(mut leg: Vec3, [span, thigh_rise]: [f32; 2], is_forced: bool, now: &Moment<'_>) -> Vec3 {
+fn unfolded(mut leg: Vec3, [span, thigh_rise]: [f32; 2], is_forced: bool, now: &FootContext<'_>) -> Vec3 {
     let (pose, heading) = (now.pose, now.root.heading);
     let own = heading.yawed(pose.ankle - pose.stretch.hip);
     // A leg that the animation folds past the limit gives way to the ground by as much again.

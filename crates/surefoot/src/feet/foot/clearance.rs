@@ -1,10 +1,10 @@
 //! Keeping a sole out of the ground and of walls, and clear of the ground while it is moved.
 
-use super::moment::Moment;
+use super::context::FootContext;
 use super::{CLEAR, Foot, NEARBY};
 use crate::feet::body::PerPoint;
 use crate::feet::ground::{Edge, Ground};
-use crate::feet::place::level;
+use crate::feet::planar::level;
 use crate::math::{Lane, Spring, Vec3};
 
 /// How hard a foot brakes before a wall, in leg lengths a second squared, and the gap that it leaves.
@@ -32,7 +32,7 @@ impl Foot {
         before: Vec3,
         edges: &[&Edge],
         seat: Option<f32>,
-        now: &Moment<'_>,
+        now: &FootContext<'_>,
     ) {
         for wall in edges.iter().filter(|edge| edge.is_wall() && !self.is_locked) {
             let room = -wall.depth(self.shape.print.middle + self.base()) - self.shape.print.radius(wall.outward);
@@ -65,7 +65,7 @@ impl Foot {
         escape: f32,
         edges: &[&Edge],
         seat: Option<f32>,
-        now: &Moment<'_>,
+        now: &FootContext<'_>,
     ) -> Vec3 {
         let (own_sink, mut push) = (now.gap.at_most(0.0), Vec3::ZERO);
         let mut still_to_go = Vec3::ZERO;
@@ -95,11 +95,12 @@ impl Foot {
     }
 
     /// Finds whether a foot that ends up at `base` would be seen to skate.
-    pub(super) fn watch_for_skid(&mut self, base: Vec3, now: &Moment<'_>) {
+    pub(super) fn watch_for_skid(&mut self, base: Vec3, now: &FootContext<'_>) {
         let overruled = level(base - self.base());
         let skid =
             (core::mem::take(&mut self.skid) + overruled - core::mem::replace(&mut self.overruled, overruled)).length();
-        let may_bear = now.beat.bears || now.beat.is_released || !now.follows_clip && now.gap < LOW && !now.is_airborne;
+        let may_bear =
+            now.phase.bears || now.phase.is_released || !now.follows_clip && now.gap < LOW && !now.is_airborne;
         // A take may plant a foot where the legs barely reach, and a step there would be one too many.
         self.skidded = if may_bear && !(now.is_take && self.is_locked) { self.skidded + skid } else { 0.0 };
         if now.dt > 0.0 {
@@ -109,7 +110,7 @@ impl Foot {
     }
 
     /// How far a foot at `base` must be lifted for that.
-    pub(super) fn skim_lift(&self, base: Vec3, ground: &Ground, now: &Moment<'_>) -> f32 {
+    pub(super) fn skim_lift(&self, base: Vec3, ground: &Ground, now: &FootContext<'_>) -> f32 {
         if !self.is_skimming {
             return 0.0;
         }

@@ -1,9 +1,9 @@
 //! Choosing where a sole lands among edges.
 
 use super::Foot;
-use super::moment::Moment;
+use super::context::FootContext;
 use crate::feet::ground::{Edge, Footprint, Ground};
-use crate::feet::place::{left_of, no_longer_than};
+use crate::feet::planar::left_of;
 use crate::math::{Lane, Vec3};
 
 /// The share of its length that may hang over an edge: of the toes, which must still push, and of the heel.
@@ -49,28 +49,28 @@ impl Demand<'_> {
 
 impl Foot {
     /// How far to move `print` for it to be carried, and clear of risers and walls. Also whether any step is near it.
-    pub(super) fn choose_foothold(&self, print: &Footprint, now: &Moment<'_>, ground: &Ground) -> (Vec3, bool) {
+    pub(super) fn choose_foothold(&self, print: &Footprint, now: &FootContext<'_>, ground: &Ground) -> (Vec3, bool) {
         let radius = now.settings.search_radius;
         // A wall stops the foot where its way from the root meets it.
         let stopped = print.middle * (ground.edges.open_share(print.middle, Edge::is_wall) - 1.0);
         let print = &print.moved(stopped);
         let edges = ground.edges.near(print.middle, radius + print.half_length);
         if edges.is_empty() {
-            return (no_longer_than(stopped, FURTHEST), false);
+            return (stopped.no_longer_than(FURTHEST), false);
         }
-        let own_level = ground.trail.height_near(print.middle);
+        let own_level = ground.profile.height_near(print.middle);
         let demand = |edge| demand_of(edge, print, own_level, now);
         let demands: arrayvec::ArrayVec<_, 6> = edges.iter().copied().map(demand).collect();
         let sides = demands.iter().flat_map(|demand| {
             [demand.clear, demand.carried].map(|depth| demand.edge.outward * (demand.edge.depth(print.middle) - depth))
         });
-        let seconds = if self.landing.is_foreseen { now.beat.to_landing } else { self.landing.seconds };
+        let seconds = if self.landing.is_foreseen { now.phase.to_landing } else { self.landing.seconds };
         let loyalty = LOYALTY * if self.is_locked { 1.0 } else { (COMMITTED / seconds.at_least(LAST)).at_least(1.0) };
         let judged = [Vec3::ZERO].into_iter().chain(sides).map(|start| {
             let shift = relaxed(start, print.middle, radius, &demands);
             let change = stopped + shift - self.goal;
-            let limp = if now.beat.has_rhythm {
-                (shift - now.others_shift).dot(now.root.cruise.normalize_or(Vec3::ZERO))
+            let limp = if now.phase.has_rhythm {
+                (shift - now.others_shift).dot(now.root.steady_velocity.normalize_or(Vec3::ZERO))
             } else {
                 0.0
             };
@@ -85,13 +85,13 @@ impl Foot {
         let best = judged.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |best| best.0);
         // An edge may have put it where the other foot is.
         let best = out_of_walls(best + now.room_beside(print.middle - stopped, stopped + best), print.middle, &demands);
-        (no_longer_than(stopped + best, FURTHEST), edges.iter().any(|edge| edge.is_step()))
+        ((stopped + best).no_longer_than(FURTHEST), edges.iter().any(|edge| edge.is_step()))
     }
 }
 
-fn demand_of<'a>(edge: &'a Edge, print: &Footprint, own_level: f32, now: &Moment<'_>) -> Demand<'a> {
+fn demand_of<'a>(edge: &'a Edge, print: &Footprint, own_level: f32, now: &FootContext<'_>) -> Demand<'a> {
     let (margin, way) =
-        (now.settings.edge_margin, now.beat.has_rhythm.then(|| now.root.cruise.normalize_or(Vec3::ZERO)));
+        (now.settings.edge_margin, now.phase.has_rhythm.then(|| now.root.steady_velocity.normalize_or(Vec3::ZERO)));
     let (radius, toes_out) = (print.radius(edge.outward), print.facing.dot(edge.outward));
     let overhang = 2.0 * radius * OVERHANG[1].mix(OVERHANG[0], toes_out.at_least(0.0));
     // An edge across the way is one that the root will cross too.
@@ -127,7 +127,7 @@ fn relaxed(mut shift: Vec3, middle: Vec3, radius: f32, demands: &[Demand<'_>]) -
         }
         shift += sum / count;
     }
-    out_of_walls(no_longer_than(shift, radius), middle, demands)
+    out_of_walls(shift.no_longer_than(radius), middle, demands)
 }
 
 fn out_of_walls(shift: Vec3, middle: Vec3, demands: &[Demand<'_>]) -> Vec3 {

@@ -1,8 +1,8 @@
 //! Raising a heel, to reach the hip or to land on the ball.
 
 use super::Foot;
-use super::moment::Moment;
-use crate::feet::place::left_of;
+use super::context::FootContext;
+use crate::feet::planar::left_of;
 use crate::math::scalar::atan2;
 use crate::math::{Lane, Vec3};
 
@@ -13,7 +13,7 @@ const HEEL_RATE: [f32; 2] = [6.8, 1.6];
 
 impl Foot {
     /// How far its heel may be raised to reach a `hip`.
-    pub(super) fn most_heel(&self, hip: Vec3, now: &Moment<'_>) -> f32 {
+    pub(super) fn most_heel(&self, hip: Vec3, now: &FootContext<'_>) -> f32 {
         let behind = (hip - self.base()).dot(self.shape.print.facing);
         let is_on_ball = (1.0 - self.shape.pitch * 10.0).within(0.0, 1.0);
         if behind <= 0.0 || is_on_ball <= 0.0 {
@@ -26,7 +26,7 @@ impl Foot {
     }
 
     /// As far as it takes to reach the hip, to spare the ankle on a higher tread, or to land on the ball going down stairs.
-    pub(super) fn raise_heel(&mut self, hip: Vec3, now: &Moment<'_>) {
+    pub(super) fn raise_heel(&mut self, hip: Vec3, now: &FootContext<'_>) {
         let (reach, to_hip) = (now.pose.stretch.reach(now.settings.soft_reach), hip - self.base() - self.shape.ball);
         let arm = self.shape.ankle(0.0) - self.shape.ball;
         let mut wanted = 0.0;
@@ -38,10 +38,10 @@ impl Foot {
             let short = atan2((cosine * cosine + sine * sine - needed * needed).at_least(0.0).sqrt(), needed);
             wanted = (atan2(sine, cosine) - short).within(0.0, self.most_heel(hip, now));
         }
-        if self.is_locked && now.beat.has_rhythm && self.landing.is_going_down {
+        if self.is_locked && now.phase.has_rhythm && self.landing.is_going_down {
             wanted = wanted.at_least(self.most_heel(hip, now) * self.cramp(now) + self.shape.pitch.at_most(0.0));
         }
-        if self.landing.is_foreseen && self.landing.is_going_down && !now.beat.bears {
+        if self.landing.is_foreseen && self.landing.is_going_down && !now.phase.bears {
             wanted = wanted.at_least(now.ball_first() + self.shape.pitch.at_most(0.0));
         }
         let [fall, rise] = [HEEL_RATE[1], HEEL_RATE[0]].map(|rate| rate * now.dt);

@@ -1,12 +1,11 @@
 //! Holding a foot still, and letting go before that looks worse than a step.
 
-use super::moment::Moment;
+use super::context::FootContext;
 use super::shape::MOST_TWIST;
 use super::{CLEAR, Foot};
-use crate::feet::gait::Beat;
+use crate::feet::gait::StepPhase;
 use crate::feet::glide::{at_rest, glide, no_harder_than};
 use crate::feet::ground::Ground;
-use crate::feet::place::no_longer_than;
 use crate::math::{Lane, Spring, Vec3, closed_share};
 
 /// How far a lock may take a foot from its goal, in leg lengths, and how far towards the other leg.
@@ -49,7 +48,7 @@ const HARDEST: [f32; 2] = [60.0, 32.0];
 
 impl Foot {
     /// How much it needs a step of its own. At 1 it cannot wait for its turn.
-    pub(in crate::feet) fn restlessness(&self, now: &Moment<'_>) -> f32 {
+    pub(in crate::feet) fn restlessness(&self, now: &FootContext<'_>) -> f32 {
         if !self.is_locked {
             return 0.0;
         }
@@ -59,7 +58,7 @@ impl Foot {
         let (side, room) = (now.rest_aside.signum(), 0.5 * now.rest_aside.abs());
         let inward = -off.x * side / INWARD_LEASH.at_least(room);
         let twist = (self.shape.twist.offset + self.shape.twist.velocity * NOTICE).abs() / MOST_TWIST;
-        let (along, strain) = if now.beat.has_rhythm {
+        let (along, strain) = if now.phase.has_rhythm {
             (
                 self.offset.offset.distance(self.goal) / STRIDING_LEASH,
                 if self.straightening > 0.0 { self.strain / STRIDING_STRAIN } else { 0.0 },
@@ -69,7 +68,7 @@ impl Foot {
         };
         // A leg that is left far behind the animation's makes a lunge.
         let behind = -now.root.heading.inverse().yawed(self.base()).z + now.pose.stretch.hip.z;
-        let is_leaving = now.beat.has_rhythm && now.beat.to_lift_off < 0.7 * OWN_STEP;
+        let is_leaving = now.phase.has_rhythm && now.phase.to_lift_off < 0.7 * OWN_STEP;
         let lunge = if is_leaving { 0.0 } else { (behind / LUNGE[0]).at_most(-off.z / LUNGE[1]) };
         let along = along.abs().at_least(lunge);
         Vec3::new(off.x / LEASH.at_least(room), 0.0, along)
@@ -81,47 +80,47 @@ impl Foot {
 
     /// Whether it is out of reach near the end of its stance, and may as well start its swing. Only a clip can foretell
     /// that end surely enough for the last foot to leave the ground early.
-    pub(in crate::feet) fn is_spent(&self, beat: &Beat, is_relieved: bool, is_foretold: bool) -> bool {
+    pub(in crate::feet) fn is_spent(&self, phase: &StepPhase, is_relieved: bool, is_foretold: bool) -> bool {
         let borne = match () {
-            () if beat.to_lift_off < EARLY_LIFT_OFF && (is_foretold || is_relieved) => {
+            () if phase.to_lift_off < EARLY_LIFT_OFF && (is_foretold || is_relieved) => {
                 -NEARLY_STRAIGHT - NOTICE * self.straightening
             }
             () if is_relieved => SPENT[0],
             () => SPENT[1],
         };
-        beat.is_past_mid_stance() && self.strain > borne
+        phase.is_past_mid_stance() && self.strain > borne
     }
 
     /// Decides whether it is locked. A foot that bears weight and touches the ground always is, so the leash works by
     /// lifting it.
-    pub(super) fn mind_the_leash(&mut self, now: &Moment<'_>, ground: &Ground) {
-        self.own_step = if now.beat.bears { (self.own_step - now.dt).at_least(0.0) } else { 0.0 };
-        if self.is_locked && !now.beat.has_rhythm {
+    pub(super) fn mind_the_leash(&mut self, now: &FootContext<'_>, ground: &Ground) {
+        self.own_step = if now.phase.bears { (self.own_step - now.dt).at_least(0.0) } else { 0.0 };
+        if self.is_locked && !now.phase.has_rhythm {
             (self.goal, _) = self.choose_foothold(&self.shape.print.moved(self.fitted.offset), now, ground);
         }
         let needed = match () {
-            () if !now.may_step || now.beat.has_rhythm => 1.0,
+            () if !now.may_step || now.phase.has_rhythm => 1.0,
             () => RESTLESS[usize::from(now.root.rested > RESTED)],
         };
         self.fidgets = if now.root.rested > RESTED { (self.fidgets - now.dt / PATIENCE).at_least(0.0) } else { 0.0 };
-        if now.beat.bears && now.dt > 0.0 && self.fidgets < MOST_FIDGETS && self.restlessness(now) >= needed {
+        if now.phase.bears && now.dt > 0.0 && self.fidgets < MOST_FIDGETS && self.restlessness(now) >= needed {
             (self.own_step, self.fidgets) = (OWN_STEP, self.fidgets + 1.0);
         }
-        self.is_locked = now.beat.bears && self.own_step <= 0.0 && now.lock > 0.0;
+        self.is_locked = now.phase.bears && self.own_step <= 0.0 && now.lock > 0.0;
     }
 
     /// How much of the travel of the point in contact is a slip. Under a root that is at rest, the clip means it.
-    pub(super) fn grip(&self, now: &Moment<'_>) -> f32 {
+    pub(super) fn grip(&self, now: &FootContext<'_>) -> f32 {
         if now.root.is_active() || self.surface.can_move() { now.lock } else { 0.0 }
     }
 
     /// Whether a take moves it along the floor, where it keeps its offset rather than be seen to slide.
-    pub(super) fn is_dragged(&self, now: &Moment<'_>) -> bool {
-        now.is_take && !now.beat.has_rhythm && !now.is_airborne && self.own_step <= 0.0 && now.gap < CLEAR
+    pub(super) fn is_dragged(&self, now: &FootContext<'_>) -> bool {
+        now.is_take && !now.phase.has_rhythm && !now.is_airborne && self.own_step <= 0.0 && now.gap < CLEAR
     }
 
     /// Takes out the `slip` of the point in contact.
-    pub(super) fn hold(&mut self, slip: Vec3, now: &Moment<'_>) {
+    pub(super) fn hold(&mut self, slip: Vec3, now: &FootContext<'_>) {
         if now.dt > 0.0 {
             let offset = self.offset.offset - slip;
             // The root's rounding would otherwise be flung on when it lifts.
@@ -132,16 +131,16 @@ impl Foot {
     }
 
     /// A foot that a wall will cut short swings as animated until it is nearly there, rather than hang back all the way.
-    fn present_goal(&self, now: &Moment<'_>) -> Vec3 {
+    fn present_goal(&self, now: &FootContext<'_>) -> Vec3 {
         if !self.landing.is_foreseen {
             return self.goal;
         }
-        let soon = self.fitted.offset + self.fitted.velocity * WALL_NOTICE.at_most(now.beat.to_landing.at_least(0.0));
+        let soon = self.fitted.offset + self.fitted.velocity * WALL_NOTICE.at_most(now.phase.to_landing.at_least(0.0));
         let overshoot = (self.landing.base.offset - soon).dot(self.goal.normalize_or(Vec3::ZERO));
-        no_longer_than(self.goal, overshoot.at_least(now.settings.search_radius))
+        self.goal.no_longer_than(overshoot.at_least(now.settings.search_radius))
     }
 
-    pub(super) fn glide_to_goal(&mut self, now: &Moment<'_>) {
+    pub(super) fn glide_to_goal(&mut self, now: &FootContext<'_>) {
         // It drifts on only while the animation is leaving it behind, so it is not flung when the root stops.
         let goal = self.present_goal(now);
         let away = (self.offset.offset - goal).normalize_or(Vec3::ZERO);

@@ -5,25 +5,25 @@
 
 mod bounds;
 mod clearance;
+mod context;
 mod foothold;
 mod heel;
 mod landing;
 mod leash;
 mod limits;
-mod moment;
 mod passing;
 mod shape;
 mod swing;
 mod turn;
 
+pub(super) use context::FootContext;
 pub(super) use limits::Limit;
-pub(super) use moment::Moment;
 
 use self::landing::Landing;
 use self::shape::Shape;
 use super::glide::at_rest;
-use super::ground::{Edge, Footprint, Ground, Need, Patch, Scout, Surface, Touch};
-use super::place::{Carry, level, no_longer_than};
+use super::ground::{Edge, Footprint, Ground, Need, Patch, Probe, Surface, Touch};
+use super::planar::{SurfaceMotion, level};
 use crate::math::{Lane, Spring, Vec3};
 
 /// Edges within this of a foot's middle, in leg lengths, can meet it.
@@ -117,7 +117,7 @@ impl Foot {
 
     /// Moves all that it remembers. Its floor goes only if it `rides` on what has moved.
     #[inline(always)]
-    pub fn carry(&mut self, by: &Carry, rides: bool) {
+    pub fn carry(&mut self, by: &SurfaceMotion, rides: bool) {
         let base = by.point(self.base());
         self.offset.offset = by.level_vector(self.offset.offset);
         self.fitted.offset = level(base) - self.offset.offset;
@@ -130,7 +130,7 @@ impl Foot {
 
     /// Goes along with a root that has been put somewhere else.
     pub fn relocate(&mut self, shift: Vec3) {
-        self.carry(&Carry::by(shift), true);
+        self.carry(&SurfaceMotion::by(shift), true);
         self.skid += level(shift);
         self.under.forget();
         self.foothold.forget();
@@ -138,43 +138,43 @@ impl Foot {
     }
 
     /// Whether any of its sole is behind a wall, as seen from the root.
-    pub fn is_walled_off(&self, ground: &mut Ground, scout: &mut Scout<'_>) -> bool {
-        let (middle, floor) = (level(self.base()) + self.shape.print.middle, ground.trail.height_near(Vec3::ZERO));
+    pub fn is_walled_off(&self, ground: &mut Ground, probe: &mut Probe<'_>) -> bool {
+        let (middle, floor) = (level(self.base()) + self.shape.print.middle, ground.profile.height_near(Vec3::ZERO));
         let way = middle.normalize_or(Vec3::Z);
         let furthest = Vec3 { y: floor, ..middle + way * self.shape.print.radius(way) };
-        ground.edges.look_for_wall(Vec3::Y * floor, furthest, scout).is_some()
+        ground.edges.look_for_wall(Vec3::Y * floor, furthest, probe).is_some()
     }
 
     /// Takes its place at once.
-    pub fn start(&mut self, now: &Moment<'_>, ground: &mut Ground, scout: &mut Scout<'_>, is_cheap: bool) {
+    pub fn start(&mut self, now: &FootContext<'_>, ground: &mut Ground, probe: &mut Probe<'_>, is_cheap: bool) {
         *self = Self { fitted: at_rest(now.fitted_base()), wall_check: (Vec3::ZERO, WALL_REUSE[1]), ..Self::default() };
         self.shape.follow(now);
         if is_cheap {
-            self.under.glance(self.base(), scout);
+            self.under.glance(self.base(), probe);
         } else {
-            self.look_for_walls(now, ground, scout);
-            self.feel(now, ground, scout);
+            self.look_for_walls(now, ground, probe);
+            self.feel(now, ground, probe);
             (self.goal, _) = self.choose_foothold(&self.shape.print.moved(self.base()), now, ground);
             self.offset.offset = self.goal;
-            self.feel(now, ground, scout);
+            self.feel(now, ground, probe);
         }
         if !now.is_airborne {
             self.shape.lie_on(self.under.tread.gradient);
             self.shape.follow(now);
             self.floor.offset = self.seat(&ground.edges.near(self.base(), NEARBY)) + now.gap;
         }
-        self.is_locked = now.beat.bears && !is_cheap;
-        scout.stand_on(&mut self.surface, self.under.surface(false));
+        self.is_locked = now.phase.bears && !is_cheap;
+        probe.stand_on(&mut self.surface, self.under.surface(false));
     }
 
     /// Moves on by one frame.
-    pub fn advance(&mut self, now: &Moment<'_>, ground: &mut Ground, scout: &mut Scout<'_>) {
+    pub fn advance(&mut self, now: &FootContext<'_>, ground: &mut Ground, probe: &mut Probe<'_>) {
         let (before, moved) = (self.base(), self.follow_animation(now));
-        self.look_for_walls(now, ground, scout);
+        self.look_for_walls(now, ground, probe);
         self.mind_the_leash(now, ground);
-        let is_free = !now.beat.bears || self.own_step > 0.0;
+        let is_free = !now.phase.bears || self.own_step > 0.0;
         if is_free {
-            self.plan_landing(now, ground, scout);
+            self.plan_landing(now, ground, probe);
         }
         self.turn(now, is_free);
         let sole = self.shape.sole;
@@ -182,7 +182,7 @@ impl Foot {
         let (slip, offset) = (self.shape.slip(&sole, moved, now.is_take) * self.grip(now), self.offset.offset);
         // One that has left early rises before it moves forward, unless a body on two legs needs it on the level.
         let is_climbing = self.foothold.tread.point.y > self.under.tread.point.y + CLEAR;
-        let is_rising = now.beat.is_released && (is_climbing || now.pair.is_none());
+        let is_rising = now.phase.is_released && (is_climbing || now.pair.is_none());
         if self.is_locked || is_rising {
             self.hold(slip, now)
         } else if self.is_dragged(now) {
@@ -192,7 +192,7 @@ impl Foot {
             self.give_way(now)
         }
 
-        self.feel(now, ground, scout);
+        self.feel(now, ground, probe);
         let edges = ground.edges.near(self.base(), NEARBY);
         let seat = (!is_free).then(|| self.seat(&edges));
         match seat {
@@ -203,17 +203,17 @@ impl Foot {
         self.skid += slip + self.offset.offset - offset;
         let surface = self.under.surface(self.shape.heel - self.shape.pitch > ON_TOES);
         if surface != self.surface.id {
-            scout.stand_on(&mut self.surface, surface);
+            probe.stand_on(&mut self.surface, surface);
         }
     }
 
     /// Moves on by one frame with one ray, and no lock or foresight.
-    pub fn advance_cheaply(&mut self, now: &Moment<'_>, scout: &mut Scout<'_>) {
+    pub fn advance_cheaply(&mut self, now: &FootContext<'_>, probe: &mut Probe<'_>) {
         let (before, _) = (self.base(), self.follow_animation(now));
         (self.is_locked, self.own_step, self.goal, self.landing) = (false, 0.0, Vec3::ZERO, Landing::unforeseen());
         self.foothold.forget();
         self.glide_to_goal(now);
-        self.under.glance(level(self.base()), scout);
+        self.under.glance(level(self.base()), probe);
         self.turn(now, false);
         self.shape.follow(now);
         self.skim(now);
@@ -221,27 +221,27 @@ impl Foot {
     }
 
     /// Returns how far the animation has moved its base over the ground.
-    fn follow_animation(&mut self, now: &Moment<'_>) -> Vec3 {
+    fn follow_animation(&mut self, now: &FootContext<'_>) -> Vec3 {
         let base = now.fitted_base();
         let moved = base - self.fitted.offset;
         // The root's own velocity leaves out its stutter.
         let velocity = if now.dt > 0.0 { moved / now.dt } else { self.fitted.velocity };
         // A pose that jumps is going nowhere at that speed, and a wall that stopped it would fling the foot back.
-        let velocity = self.fitted.velocity + no_longer_than(velocity - self.fitted.velocity, HARDEST_CLIP * now.dt);
+        let velocity = self.fitted.velocity + (velocity - self.fitted.velocity).no_longer_than(HARDEST_CLIP * now.dt);
         self.fitted = Spring { offset: base, velocity };
         moved
     }
 
-    fn feel(&mut self, now: &Moment<'_>, Ground { edges, trail }: &mut Ground, scout: &mut Scout<'_>) {
+    fn feel(&mut self, now: &FootContext<'_>, Ground { edges, profile }: &mut Ground, probe: &mut Probe<'_>) {
         let print = self.shape.print.moved(level(self.base()));
         let was = if self.under.has_ground() {
-            self.under.tread.height_at(print.middle).at_most(now.hips + scout.tall) - 0.5 * scout.tall
+            self.under.tread.height_at(print.middle).at_most(now.hips + probe.tall) - 0.5 * probe.tall
         } else {
             f32::MIN
         };
         let clearance = self.floor.offset + now.gap - self.under.tread.height_at(print.middle);
         let need = if self.is_locked { Need::Stance } else { Need::Within(clearance) };
-        self.under.cover(&print, need, || trail.height_near(print.middle).at_least(was), edges, scout, now.dt);
+        self.under.cover(&print, need, || profile.height_near(print.middle).at_least(was), edges, probe, now.dt);
     }
 
     /// The floor at which its lowest point would touch the ground.
@@ -249,19 +249,19 @@ impl Foot {
         self.under.seat(&self.shape.sole, level(self.base()), edges)
     }
 
-    fn look_for_walls(&mut self, now: &Moment<'_>, ground: &mut Ground, scout: &mut Scout<'_>) {
+    fn look_for_walls(&mut self, now: &FootContext<'_>, ground: &mut Ground, probe: &mut Probe<'_>) {
         let toes = level(self.base()) + self.shape.print.facing * self.shape.print.half_length;
         let going = toes + (self.fitted.velocity + self.offset.velocity) * WALL_FORESIGHT;
         let (last, age) = self.wall_check;
         self.wall_check.1 += now.dt;
-        if (level(going - last).length() > WALL_REUSE[0] || age >= WALL_REUSE[1]) && !ground.trail.is_seated {
+        if (level(going - last).length() > WALL_REUSE[0] || age >= WALL_REUSE[1]) && !ground.profile.is_seated {
             let end = going + going.normalize_or(Vec3::ZERO) * WALL_RANGE;
-            let [from, to] = [Vec3::ZERO, end].map(|point| Vec3 { y: ground.trail.height_near(point), ..point });
-            let least = if now.is_airborne { 0.0 } else { from.y - scout.tall };
+            let [from, to] = [Vec3::ZERO, end].map(|point| Vec3 { y: ground.profile.height_near(point), ..point });
+            let least = if now.is_airborne { 0.0 } else { from.y - probe.tall };
             ground.edges.look_for_wall(
                 Vec3 { y: from.y.at_least(least), ..from },
                 Vec3 { y: to.y.at_least(least), ..to },
-                scout,
+                probe,
             );
             self.wall_check = (going, 0.0);
         }

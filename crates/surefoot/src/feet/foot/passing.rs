@@ -1,8 +1,8 @@
 //! Keeping each foot of a pair to its own side, so that the legs do not pass through each other.
 
 use super::Foot;
-use super::moment::{Moment, Place, Whereabouts};
-use crate::feet::place::left_of;
+use super::context::{FootContext, Place, Whereabouts};
+use crate::feet::planar::left_of;
 use crate::math::{Lane, Spring, Vec3};
 
 /// Feet keep this far to their own sides, in leg lengths, unless the animation has them nearer; and less so until one
@@ -25,7 +25,7 @@ impl Foot {
     }
 
     /// Takes a free foot round the other.
-    pub(super) fn give_way(&mut self, now: &Moment<'_>) {
+    pub(super) fn give_way(&mut self, now: &FootContext<'_>) {
         let Some([own, other]) = now.pair else { return };
         let lacking = now.lacking_room(own.soon, other.soon);
         let speed = (lacking / FORESIGHT).at_most(SWERVE);
@@ -35,7 +35,7 @@ impl Foot {
     }
 }
 
-impl Moment<'_> {
+impl FootContext<'_> {
     /// How far aside to move a foothold that is `offset` from the `animated` one, to make room for the other foot's.
     pub(super) fn room_beside(&self, animated: Vec3, offset: Vec3) -> Vec3 {
         let lacking = |[_, other]: [Whereabouts; 2]| self.lacking_room(Place { animated, offset }, other.standing);

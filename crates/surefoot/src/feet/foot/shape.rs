@@ -1,10 +1,10 @@
 //! How a foot is turned from the animation's, and where that puts its sole.
 
-use super::moment::Moment;
+use super::context::FootContext;
 use crate::feet::body::{PerPoint, SOLE_POINTS, SolePoints};
 use crate::feet::glide::at_rest;
 use crate::feet::ground::Footprint;
-use crate::feet::place::{Carry, level, no_longer_than, pitch_down, tilt_to, yaw};
+use crate::feet::planar::{SurfaceMotion, level, pitch_down, tilt_to, yaw};
 use crate::math::{Affine, Lane, Quat, Spring, Transform, Vec3};
 
 /// The most that a locked foot is turned from the animation's, in radians. Past it, it pivots.
@@ -43,7 +43,7 @@ pub(super) struct Shape {
 
 impl Shape {
     #[inline]
-    pub fn carry(&mut self, by: &Carry) {
+    pub fn carry(&mut self, by: &SurfaceMotion) {
         if let Some(turn) = by.turn {
             self.sole = SolePoints::from_fn(|index| turn * self.sole.get(index));
             self.twist.offset += by.yaw();
@@ -51,7 +51,7 @@ impl Shape {
     }
 
     pub fn lie_on(&mut self, gradient: Vec3) {
-        self.tilt = at_rest(no_longer_than(gradient, MOST_TILT));
+        self.tilt = at_rest(gradient.no_longer_than(MOST_TILT));
     }
 
     /// The turn that raises the heel by `angle`, in ground space.
@@ -60,7 +60,7 @@ impl Shape {
     }
 
     /// It turns about the ball, so the lock has no travel to take out.
-    pub fn raise_heel_to(&mut self, angle: f32, now: &Moment<'_>) {
+    pub fn raise_heel_to(&mut self, angle: f32, now: &FootContext<'_>) {
         if angle != self.heel {
             self.heel = angle;
             self.follow(now);
@@ -73,7 +73,7 @@ impl Shape {
     }
 
     /// Lays the animation's foot out afresh.
-    pub fn follow(&mut self, now: &Moment<'_>) {
+    pub fn follow(&mut self, now: &FootContext<'_>) {
         let pose = now.pose;
         let yawed = yaw(self.twist.offset) * now.root.heading;
         let (lying, under) = (tilt_to(self.tilt.offset) * yawed, Vec3::Y * now.gap);

@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 
+use super::context::FootContext;
 use super::landing::{Landing, UNFORESEEN};
-use super::moment::Moment;
 use super::{CLEAR, Foot};
 use crate::feet::glide::{at_rest, glide, no_harder_than};
-use crate::feet::ground::{Edge, Footprint, Ground, Need, Scout};
-use crate::feet::place::{left_of, level};
+use crate::feet::ground::{Edge, Footprint, Ground, Need, Probe};
+use crate::feet::planar::{left_of, level};
 use crate::math::{Lane, Spring, Vec3};
 
 /// How exactly a foothold must be known, in leg lengths for each second until the landing.
@@ -42,14 +42,14 @@ const WAYPOINTS: usize = 7;
 
 impl Foot {
     /// Predicts where the animation will put the foot down, and sets the offset's goal to a foothold near there.
-    pub(super) fn plan_landing(&mut self, now: &Moment<'_>, ground: &mut Ground, scout: &mut Scout<'_>) {
-        let is_foreseen = now.beat.has_rhythm && !now.beat.bears && !now.is_airborne;
+    pub(super) fn plan_landing(&mut self, now: &FootContext<'_>, ground: &mut Ground, probe: &mut Probe<'_>) {
+        let is_foreseen = now.phase.has_rhythm && !now.phase.bears && !now.is_airborne;
         let Spring { offset: here, velocity } = self.fitted;
         let (seconds, base, print) = if is_foreseen {
-            let (seconds, due) = (now.beat.to_landing.at_least(SOONEST), now.beat.to_landing.at_least(0.0));
+            let (seconds, due) = (now.phase.to_landing.at_least(SOONEST), now.phase.to_landing.at_least(0.0));
             let root = now.root.predict(seconds);
             let planned = root.point * ground.edges.open_share(root.point, Edge::is_wall)
-                + root.heading.yawed(now.fitted(now.beat.stride.landing_base));
+                + root.heading.yawed(now.fitted(now.phase.stride.landing_base));
             let base = (here + velocity * (0.5 * due)).lerp(planned, (due / ARRIVING).eased());
             let (facing, own) = (root.heading.yawed(now.pose.facing), now.print.middle);
             (
@@ -65,36 +65,36 @@ impl Foot {
         let is_on_stairs;
         (self.goal, is_on_stairs) = self.choose_foothold(&print.moved(base.offset), now, ground);
         let (base, print) = (Spring { offset: base.offset + self.goal, ..base }, print.moved(base.offset + self.goal));
-        let Ground { edges, trail } = ground;
-        let may_look = scout.has_rays_to_spare() || !self.foothold.has_ground();
+        let Ground { edges, profile } = ground;
+        let may_look = probe.has_rays_to_spare() || !self.foothold.has_ground();
         if may_look
             && self.foothold.cover(
                 &print,
                 Need::Within(PLANNING_SLACK * seconds),
-                || trail.height_near(print.middle),
+                || profile.height_near(print.middle),
                 edges,
-                scout,
+                probe,
                 now.dt,
             )
             && self.foothold.has_ground()
         {
             // A foothold that is not on the root's own ground has an edge before it.
-            trail.station_near(print.middle).inspect(|station| edges.join(station, &self.foothold.tread, scout));
-            // The trail misses what lies beside the root's way, where the outside of the foot passes.
+            profile.station_near(print.middle).inspect(|station| edges.join(station, &self.foothold.tread, probe));
+            // The profile misses what lies beside the root's way, where the outside of the foot passes.
             let outside = left_of(print.facing) * (print.half_width * now.rest_aside.signum());
             let toes = print.middle + print.facing * (print.half_length + TOE_ROOM);
             edges.look_for_kerb(
                 self.under.tread.at(self.base() + outside),
                 self.foothold.tread.at(toes + outside),
-                scout,
+                probe,
             );
         }
-        let is_going_down = is_on_stairs && trail.grade(print.middle - trail.direction * 0.2, 0.5).slope < -0.1;
+        let is_going_down = is_on_stairs && profile.grade(print.middle - profile.direction * 0.2, 0.5).slope < -0.1;
         self.landing = Landing { seconds, base, print, is_foreseen, is_on_stairs, is_going_down };
     }
 
     /// Moves the floor towards the foothold's, over every edge on the way.
-    pub(super) fn swing(&mut self, before: Vec3, now: &Moment<'_>, ground: &Ground) {
+    pub(super) fn swing(&mut self, before: Vec3, now: &FootContext<'_>, ground: &Ground) {
         let (Landing { seconds, base, .. }, tread) = (self.landing, &self.foothold.tread);
         // Over one plane it rides the slope, and only the rest is planned.
         let (here, under) = (self.base(), &self.under.tread);
@@ -133,7 +133,7 @@ impl Foot {
     }
 
     /// Brings the sole to rest on the ground as the animation's does on its floor.
-    pub(super) fn settle(&mut self, seat: f32, now: &Moment<'_>) {
+    pub(super) fn settle(&mut self, seat: f32, now: &FootContext<'_>) {
         // A heel that strikes beyond an edge is not let down into the drop.
         let hover = if self.is_skimming { now.gap.at_least(0.0) + CLEAR } else { now.gap };
         let seat = (seat + hover).at_least(self.under.tread.height_at(self.base()) - 2.0 * LIFT);
@@ -141,7 +141,7 @@ impl Foot {
     }
 
     /// Follows the plane under it.
-    pub(super) fn skim(&mut self, now: &Moment<'_>) {
+    pub(super) fn skim(&mut self, now: &FootContext<'_>) {
         let tread = &self.under.tread;
         let velocity = tread.gradient.dot(self.fitted.velocity);
         let goal = Spring { offset: tread.height_at(self.base()) + velocity * 2.0 * SOONEST, velocity };
@@ -149,17 +149,17 @@ impl Foot {
         self.move_floor(glide(self.floor, goal, (2.0 * SOONEST).at_least(now.dt), now.dt), now);
     }
 
-    fn move_floor(&mut self, next: Spring<f32>, now: &Moment<'_>) {
-        let most = (HARDEST[0] + HARDEST[1] * now.root.cruise.length()) * now.dt;
+    fn move_floor(&mut self, next: Spring<f32>, now: &FootContext<'_>) {
+        let most = (HARDEST[0] + HARDEST[1] * now.root.steady_velocity.length()) * now.dt;
         // What falls fast stops with a jolt.
-        let fastest = -FASTEST_FALL[0] - FASTEST_FALL[1] * now.root.cruise.length();
+        let fastest = -FASTEST_FALL[0] - FASTEST_FALL[1] * now.root.steady_velocity.length();
         let falling = Spring { offset: self.floor.offset + fastest * now.dt, velocity: fastest };
         let next = if next.offset < falling.offset { falling } else { next };
         self.floor = no_harder_than(self.floor, next, most, now.dt, f32::abs);
     }
 
     /// The least that the floor may be at some times before the landing.
-    fn hurdles(&self, slope: Vec3, now: &Moment<'_>, ground: &Ground) -> ArrayVec<(f32, f32), 16> {
+    fn hurdles(&self, slope: Vec3, now: &FootContext<'_>, ground: &Ground) -> ArrayVec<(f32, f32), 16> {
         let (seconds, gap) = (self.landing.seconds, now.gap);
         let start = Spring { offset: level(self.base()), velocity: self.fitted.velocity + self.offset.velocity };
         let own_height = |time: f32| if gap > 0.0 { gap * (1.0 - time / seconds) } else { gap };
@@ -179,7 +179,7 @@ impl Foot {
             hurdles.push((
                 soon,
                 ground + (lift(soon) - own_height(soon).at_most(0.0)) * share.at_most(1.0)
-                    - if now.beat.bears { 0.0 } else { own_height(soon).at_least(0.0) },
+                    - if now.phase.bears { 0.0 } else { own_height(soon).at_least(0.0) },
             ));
         }
         let highest = self.under.tread.point.y.at_least(self.foothold.tread.point.y) + 0.6 * now.settings.max_step;

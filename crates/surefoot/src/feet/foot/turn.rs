@@ -1,9 +1,8 @@
 //! Turning a foot to lie on its ground.
 
 use super::Foot;
-use super::moment::Moment;
+use super::context::FootContext;
 use super::shape::{MOST_TILT, MOST_TWIST, Shape};
-use crate::feet::place::no_longer_than;
 use crate::math::{Decay, Lane, Spring, Vec3};
 
 /// How far a sole skids for each radian that it pivots.
@@ -24,12 +23,12 @@ impl Foot {
     }
 
     /// How cramped its leg is by hips that are near, from 0 to 1.
-    pub(super) fn cramp(&self, now: &Moment<'_>) -> f32 {
+    pub(super) fn cramp(&self, now: &FootContext<'_>) -> f32 {
         ((self.floor.offset - now.hips - CRAMPED[0]) / (CRAMPED[1] - CRAMPED[0])).within(0.0, 1.0)
     }
 
     /// Turns it to keep its heading while it is locked, and to meet its ground.
-    pub(super) fn turn(&mut self, now: &Moment<'_>, is_free: bool) {
+    pub(super) fn turn(&mut self, now: &FootContext<'_>, is_free: bool) {
         let (is_landing, gradient) = (is_free && self.landing.seconds < 0.2, self.under.tread.gradient);
         let gradient = match () {
             () if now.is_airborne => Vec3::ZERO,
@@ -38,14 +37,14 @@ impl Foot {
         } * (2.0 - now.gap / OFF_THE_GROUND).within(0.0, 1.0);
         let unbent = (self.shape.level_out.offset + self.crouch * UNBEND).within(0.0, MOST_LEVELLED);
         // On a higher tread, its ankle could not bend so far.
-        let unbent = unbent * f32::from(now.beat.has_rhythm) * (1.0 - self.cramp(now));
+        let unbent = unbent * f32::from(now.phase.has_rhythm) * (1.0 - self.cramp(now));
         let cramp = now.freedom * if self.is_locked { unbent } else { MOST_LEVELLED * self.cramp(now) };
         let facing = self.shape.print.facing;
         let Shape { twist, tilt, flatten, level_out, .. } = &mut self.shape;
         let decay = Decay::new(HALF_LIFE, now.dt);
         *level_out = decay.towards(*level_out, cramp).settled();
-        *tilt = decay.towards(*tilt, no_longer_than(gradient, MOST_TILT)).settled();
-        let is_on_stairs = self.landing.is_on_stairs && (is_free || now.pose.pitch > 0.0) && now.beat.has_rhythm;
+        *tilt = decay.towards(*tilt, gradient.no_longer_than(MOST_TILT)).settled();
+        let is_on_stairs = self.landing.is_on_stairs && (is_free || now.pose.pitch > 0.0) && now.phase.has_rhythm;
         *flatten = decay.towards(*flatten, f32::from(is_on_stairs) * now.freedom).settled();
         if !self.is_locked || now.is_take {
             *twist = decay.of(*twist).settled();

@@ -1,8 +1,7 @@
 //! Steps that are found in the poses as they arrive. The next is expected to be like the last.
 
-use super::stride::{Beat, Stance, Stride, Timing};
+use super::stride::{Stance, StepPhase, Stride, Timing};
 use crate::feet::body::LegPose;
-use crate::feet::place::no_longer_than;
 use crate::feet::root::Root;
 use crate::math::{Lane, Vec3};
 
@@ -36,7 +35,7 @@ pub(in crate::feet) fn seems_to_bear(pose: &LegPose, root: &Root, bore: bool, dt
         push * doubt > PUSH * root.speed && own.across(way).length() < ASIDE * doubt * push
     };
     // A game plays its walk forwards even while a wall turns the root aside, or shakes it.
-    let may_face_its_way = root.cruise.dot(root.heading.yawed(Vec3::Z)) > -0.5 * root.speed;
+    let may_face_its_way = root.steady_velocity.dot(root.heading.yawed(Vec3::Z)) > -0.5 * root.speed;
     let is_pushing =
         root.speed > AT_REST && (pushes(velocity.normalize_or(Vec3::Z)) || may_face_its_way && pushes(Vec3::Z));
     // As a root starts or stops, its clips cross-fade, and that drags even a foot that stands.
@@ -88,12 +87,14 @@ impl Cadence {
     }
 
     /// `standing` stands in for the stride while there is no rhythm.
-    pub fn beat(&self, standing: Stride) -> Beat {
-        let Some(stride) = self.stride else { return Beat { bears: self.bears, stride: standing, ..Beat::default() } };
-        let anchor = standing.anchor + no_longer_than(stride.anchor - standing.anchor, FURTHEST_ANCHOR);
+    pub fn phase(&self, standing: Stride) -> StepPhase {
+        let Some(stride) = self.stride else {
+            return StepPhase { bears: self.bears, stride: standing, ..StepPhase::default() };
+        };
+        let anchor = standing.anchor + (stride.anchor - standing.anchor).no_longer_than(FURTHEST_ANCHOR);
         let stride = Stride { anchor, ..stride };
         let landing = if self.bears { -self.stance.elapsed } else { stride.swing_time - self.swinging };
-        Timing { landing, last_landing: landing, dawdle: 0.0, next_swing: stride.swing_time, stride }.beat(self.bears)
+        Timing { landing, last_landing: landing, dawdle: 0.0, next_swing: stride.swing_time, stride }.phase(self.bears)
     }
 
     /// The seconds from one foot's landing to the next foot's, while the rhythm holds.

@@ -1,6 +1,6 @@
 //! Scaling a stride, so that a cycle covers the ground that the root does.
 
-use crate::feet::place::left_of;
+use crate::feet::planar::left_of;
 use crate::math::{Lane, Vec3, closed_share};
 
 /// The shares by which a stride may be shortened and lengthened, and skewed to one side.

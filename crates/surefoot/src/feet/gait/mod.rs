@@ -10,4 +10,4 @@ pub(super) use cadence::{Cadence, seems_to_bear};
 pub(super) use clip_steps::ClipSteps;
 pub(super) use fit::StrideFit;
 pub(super) use playback::{Gait, Playback};
-pub(super) use stride::{Beat, Stride};
+pub(super) use stride::{StepPhase, Stride};

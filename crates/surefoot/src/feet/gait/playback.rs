@@ -74,7 +74,7 @@ impl Playback {
     }
 
     /// One leg's stance that is under way or to come, blended over the clips.
-    pub(in crate::feet) fn beat(&self, leg: usize, clips: &[ClipSteps], standing: Stride) -> Option<super::Beat> {
+    pub(in crate::feet) fn phase(&self, leg: usize, clips: &[ClipSteps], standing: Stride) -> Option<super::StepPhase> {
         let (leader, steps) = self.moving(clips).next()?;
         if steps.is_take() {
             return steps.passing_beat(leg, leader.time, leader.rate, standing);
@@ -83,7 +83,7 @@ impl Playback {
         if timing.lift_off() <= 0.0 {
             timing = self.blend(steps.stance_near(leg, leader.time, leader.rate, timing.next_middle())?, leg, clips);
         }
-        Some(timing.beat(timing.landing <= 0.0))
+        Some(timing.phase(timing.landing <= 0.0))
     }
 
     /// The leader's stance, with the nearest of each other cycle mixed in.

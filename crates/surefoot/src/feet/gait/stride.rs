@@ -121,8 +121,8 @@ impl Timing {
         self.landing + self.stride.stance_time
     }
 
-    pub fn beat(&self, bears: bool) -> Beat {
-        Beat {
+    pub fn phase(&self, bears: bool) -> StepPhase {
+        StepPhase {
             bears,
             has_rhythm: true,
             to_landing: self.landing.mix(self.last_landing, LATENESS),
@@ -166,7 +166,7 @@ impl Stance {
 /// Where one leg is in its steps. Times are real seconds from now.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(in crate::feet) struct Beat {
+pub(in crate::feet) struct StepPhase {
     /// The animation has its weight on this foot.
     pub bears: bool,
     /// Whether the rest is foreseen. It is not for a foot that stands, or is lifted for a kick.
@@ -183,7 +183,7 @@ pub(in crate::feet) struct Beat {
     pub stride: Stride,
 }
 
-impl Beat {
+impl StepPhase {
     pub fn released(self) -> Self {
         let to_landing = if self.to_landing < 0.0 { self.to_next_landing } else { self.to_landing };
         Self { bears: false, is_released: true, to_landing, to_lift_off: 0.0, ..self }

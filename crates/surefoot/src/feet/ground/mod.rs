@@ -1,35 +1,37 @@
 //! What the feet know of the ground, in ground space.
 //!
-//! All feet share the `edge`s that have been found, and the `trail` along the root's way. Each has a `patch` of its
+//! All feet share the `edges` that have been found, and the `profile` along the root's way. Each has a `patch` of its
 //! own for the exact ground under its sole.
 
 mod edge;
+mod edges;
 mod patch;
+mod probe;
+mod profile;
 mod relief;
-mod scout;
 mod side_view;
 mod stations;
 #[cfg(test)]
 mod tests;
-mod trail;
 
-pub(super) use edge::{Edge, Edges};
+pub(super) use edge::Edge;
+pub(super) use edges::Edges;
 pub(super) use patch::{Footprint, Need, Patch};
-pub(super) use scout::{Scout, Surface, Touch};
-pub(super) use trail::Trail;
+pub(super) use probe::{Probe, Surface, Touch};
+pub(super) use profile::Profile;
 
-use super::place::Carry;
+use super::planar::SurfaceMotion;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Ground {
     pub edges: Edges,
-    pub trail: Trail,
+    pub profile: Profile,
 }
 
 impl Ground {
-    pub fn carry(&mut self, by: &Carry) {
+    pub fn carry(&mut self, by: &SurfaceMotion) {
         self.edges.carry(by);
-        self.trail.carry(by);
+        self.profile.carry(by);
     }
 }

@@ -2,11 +2,12 @@
 
 use arrayvec::ArrayVec;
 
-use super::edge::{Edge, Edges};
+use super::edge::Edge;
+use super::edges::Edges;
+use super::probe::{Probe, RECHECK, Touch};
 use super::relief::{MOST_TOUCHES, Relief};
-use super::scout::{RECHECK, Scout, Touch};
 use crate::feet::body::{PerPoint, SolePoints};
-use crate::feet::place::{Carry, left_of, level};
+use crate::feet::planar::{SurfaceMotion, left_of, level};
 use crate::math::{Lane, Vec3, with_newest_instructions};
 
 /// Touches within this of each other's planes, in leg lengths, are of one plane.
@@ -92,7 +93,7 @@ pub(in crate::feet) struct Patch {
 
 impl Patch {
     #[inline(always)]
-    pub fn carry(&mut self, by: &Carry) {
+    pub fn carry(&mut self, by: &SurfaceMotion) {
         self.tread = self.tread.carried(by);
         self.touches.iter_mut().for_each(|touch| *touch = touch.carried(by));
     }
@@ -118,7 +119,7 @@ impl Patch {
         need: Need,
         expected: impl FnOnce() -> f32,
         edges: &mut Edges,
-        scout: &mut Scout<'_>,
+        probe: &mut Probe<'_>,
         dt: f32,
     ) -> bool {
         let [first, second, third, fourth] = print.corners(INSET);
@@ -137,18 +138,18 @@ impl Patch {
         if matches!(&self.touches[..], [a, b, ..] if is_at(a, first) && is_at(b, third))
             && (self.touches.is_full() || !is_stood_on)
             && self.has_ground()
-            && self.holds(scout)
+            && self.holds(probe)
         {
             return false;
         }
         let height = expected();
         let at = |point: Vec3| Vec3 { y: height, ..point };
-        let mut felt = ArrayVec::<_, MOST_TOUCHES>::from_iter(scout.feel_under_foot([first, third].map(at)));
+        let mut felt = ArrayVec::<_, MOST_TOUCHES>::from_iter(probe.feel_under_foot([first, third].map(at)));
         let is_on = |plane: &Touch, touch: &Touch| {
             !touch.is_void() && (plane.height_at(touch.point) - touch.point.y).abs() < FLAT
         };
         if is_stood_on || is_by_edge || !(is_on(&felt[0].0, &felt[1].0) && is_on(&felt[1].0, &felt[0].0)) {
-            felt.extend(scout.feel_under_foot([second, fourth, print.middle].map(at)));
+            felt.extend(probe.feel_under_foot([second, fourth, print.middle].map(at)));
         }
         (self.touches, self.unchecked) = (felt.iter().map(|&(touch, _)| touch).collect(), 0.0);
         self.is_plain = self.touches.iter().all(|touch| {
@@ -164,10 +165,10 @@ impl Patch {
         if let [corners @ .., middle] = &self.touches[..]
             && !self.is_plain
         {
-            corners.iter().for_each(|corner| edges.join(corner, middle, scout));
+            corners.iter().for_each(|corner| edges.join(corner, middle, probe));
         }
         self.tread = self
-            .find_tread(print, height.at_least(0.0) + scout.tall, edges)
+            .find_tread(print, height.at_least(0.0) + probe.tall, edges)
             .unwrap_or(Touch { point: at(print.middle), gradient: Vec3::ZERO });
         if !self.is_plain {
             self.relief = Relief::of(&self.touches, &self.tread);
@@ -176,21 +177,21 @@ impl Patch {
     }
 
     /// Makes it the plane that one ray finds at `point`, or else the level of the root.
-    pub fn glance(&mut self, point: Vec3, scout: &mut Scout<'_>) {
-        let [(touch, surface)] = scout.feel([point]);
+    pub fn glance(&mut self, point: Vec3, probe: &mut Probe<'_>) {
+        let [(touch, surface)] = probe.feel([point]);
         let tread = if touch.is_void() { Touch { point: level(point), ..touch } } else { touch };
         let touches = ArrayVec::from_iter([touch]);
         *self = Self { touches, tread, surface, toe_surface: surface, is_plain: true, ..Self::default() };
     }
 
     /// Whether the ground is still where it was. The corners take turns, as something may slide under one.
-    fn holds(&mut self, scout: &mut Scout<'_>) -> bool {
+    fn holds(&mut self, probe: &mut Probe<'_>) -> bool {
         if self.unchecked < RECHECK {
             return true;
         }
         (self.unchecked, self.checked) = (0.0, self.checked.wrapping_add(1) % self.touches.len() as u8);
         let touch = self.touches[usize::from(self.checked)];
-        let [(now, surface)] = scout.feel_under_foot([if touch.is_void() {
+        let [(now, surface)] = probe.feel_under_foot([if touch.is_void() {
             Vec3 { y: self.tread.point.y, ..touch.point }
         } else {
             touch.point

@@ -1,7 +1,7 @@
 //! The height of uneven ground between the few places where it was felt.
 
 use super::edge::Edge;
-use super::scout::{FAR, Touch};
+use super::probe::{FAR, Touch};
 use crate::math::{Lane, Vec3};
 
 /// A touch that is this far over the tread is of a wall beside it, even where no edge is known to part them.

@@ -1,6 +1,6 @@
 //! A sole and an edge, seen along the edge.
 
-use super::scout::FAR;
+use super::probe::FAR;
 use crate::feet::body::PerPoint;
 use crate::math::Lane;
 

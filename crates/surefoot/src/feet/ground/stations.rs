@@ -3,8 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x4};
 
-use super::scout::Touch;
-use crate::feet::place::Carry;
+use super::probe::Touch;
+use crate::feet::planar::SurfaceMotion;
 use crate::math::{Lane, Vec3};
 
 pub(super) const MOST_STATIONS: usize = 24;
@@ -101,7 +101,7 @@ impl Stations {
         &self.blocks[..self.len().div_ceil(LANES)]
     }
 
-    pub fn carry(&mut self, by: &Carry) {
+    pub fn carry(&mut self, by: &SurfaceMotion) {
         if by.turn.is_some() {
             for index in 0..self.len() {
                 self.set(index, self.blocks[index / LANES].get(index % LANES).carried(by));
@@ -168,7 +168,7 @@ impl Stations {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::feet::place::level;
+    use crate::feet::planar::level;
 
     #[test]
     fn it_behaves_as_a_list_whatever_is_done_to_it() {

@@ -1,4 +1,4 @@
-use super::{Edge, Footprint, Ground, Need, Patch, Scout};
+use super::{Edge, Footprint, Ground, Need, Patch, Probe};
 use crate::{Hit, Quat, Ray, Vec3, World};
 
 /// A floor, and a block of this height whose face is `distance` along `inward`.
@@ -14,9 +14,9 @@ fn block(inward: Vec3, distance: f32, height: f32) -> impl Fn(&Ray) -> Option<Hi
     }
 }
 
-fn scout<'a>(world: &'a dyn World, rays: &'a mut u32) -> Scout<'a> {
+fn probe<'a>(world: &'a dyn World, rays: &'a mut u32) -> Probe<'a> {
     let (origin, to_world) = (Vec3::ZERO, Quat::IDENTITY);
-    Scout {
+    Probe {
         world,
         origin,
         unit: 1.0,
@@ -34,7 +34,7 @@ fn scout<'a>(world: &'a dyn World, rays: &'a mut u32) -> Scout<'a> {
 fn surveyed(world: &dyn World) -> Ground {
     let (mut ground, mut rays) = (Ground::default(), 0);
     for _ in 0..4 {
-        ground.trail.extend(Vec3::Z * 1.5, &mut ground.edges, &mut scout(world, &mut rays), 0.01);
+        ground.profile.extend(Vec3::Z * 1.5, &mut ground.edges, &mut probe(world, &mut rays), 0.01);
     }
     ground
 }
@@ -48,7 +48,7 @@ fn a_riser_is_found_exactly_at_any_angle() {
         let ground = surveyed(&block(inward, distance, height));
         let [edge] = ground.edges.iter().collect::<Vec<_>>()[..] else { panic!("{ground:?}") };
         assert!(edge.is_step() && edge.outward.distance(-inward) < 1e-4 && edge.depth(inward * distance).abs() < 1e-4);
-        assert!((ground.trail.height_near(Vec3::Z * 1.4) - height).abs() < 1e-4);
+        assert!((ground.profile.height_near(Vec3::Z * 1.4) - height).abs() < 1e-4);
     }
 }
 
@@ -57,7 +57,7 @@ fn what_is_higher_than_a_step_is_a_wall_and_ends_the_trail() {
     for height in [0.45, 0.8, 3.0] {
         let ground = surveyed(&block(Vec3::Z, 0.7, height));
         assert!((ground.edges.open_share(Vec3::Z * 1.4, Edge::is_wall) - 0.5).abs() < 1e-3, "{height}");
-        assert!(ground.trail.stations().all(|station| station.point.z < 0.7 && station.point.y.abs() < 1e-5));
+        assert!(ground.profile.stations().all(|station| station.point.z < 0.7 && station.point.y.abs() < 1e-5));
     }
 }
 
@@ -68,14 +68,14 @@ fn the_leaning_side_of_a_rock_counts_as_its_top() {
         let side = ray.hit_plane(Vec3::ZERO, Vec3::new(0.0, 0.28, -0.96)).filter(|hit| at(hit).y <= 0.2);
         side.or_else(|| ray.hit_plane(Vec3::Y * 0.2, Vec3::Y))
     };
-    let [(touch, _)] = scout(&rock, &mut 0).feel([Vec3::Z * 0.03]);
+    let [(touch, _)] = probe(&rock, &mut 0).feel([Vec3::Z * 0.03]);
     assert!(touch.gradient.length() < 1e-6 && touch.point.distance(Vec3::new(0.0, 0.2, 0.03)) < 1e-5, "{touch:?}");
 }
 
 #[test]
 fn a_slope_has_a_grade_and_no_edge() {
     let ground = surveyed(&|ray: &Ray| ray.hit_plane(Vec3::ZERO, Vec3::new(0.0, 0.96, -0.28)));
-    let grade = ground.trail.grade(Vec3::Z * 0.5, 0.6);
+    let grade = ground.profile.grade(Vec3::Z * 0.5, 0.6);
     assert!((grade.slope - 0.28 / 0.96).abs() < 1e-3 && (grade.height - 0.5 * grade.slope).abs() < 1e-3);
     assert_eq!(ground.edges.iter().count(), 0);
 }
@@ -86,7 +86,7 @@ fn a_sole_over_an_edge_rests_on_the_top_and_is_not_felt_again() {
     let print = Footprint { middle: Vec3::Z * 0.48, facing: Vec3::Z, half_length: 0.15, half_width: 0.05 };
     let (mut patch, mut ground) = (Patch::default(), Ground::default());
     let mut cover =
-        || patch.cover(&print, Need::Stance, || 0.0, &mut ground.edges, &mut scout(&world, &mut rays), 0.01);
+        || patch.cover(&print, Need::Stance, || 0.0, &mut ground.edges, &mut probe(&world, &mut rays), 0.01);
     assert!(cover() && !cover());
     assert!((patch.tread.point.y - 0.2).abs() < 1e-5 && patch.tread.gradient == Vec3::ZERO);
 }
@@ -95,6 +95,6 @@ fn a_sole_over_an_edge_rests_on_the_top_and_is_not_felt_again() {
 fn a_ray_from_inside_a_wall_is_no_sign_that_it_has_gone() {
     let (world, mut rays) = (block(Vec3::Z, 0.3, 3.0), 0);
     let mut ground = surveyed(&world);
-    ground.edges.look_for_kerb(Vec3::Z * 0.4, Vec3::ZERO, &mut scout(&|_: &Ray| None, &mut rays));
+    ground.edges.look_for_kerb(Vec3::Z * 0.4, Vec3::ZERO, &mut probe(&|_: &Ray| None, &mut rays));
     assert!((ground.edges.open_share(Vec3::Z * 0.6, Edge::is_wall) - 0.5).abs() < 1e-3);
 }

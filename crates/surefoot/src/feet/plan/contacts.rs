@@ -1,8 +1,7 @@
 //! Which feet bear weight, and when each will next land.
 
 use super::{Plan, UNDER_WAY};
-use crate::feet::gait::{Beat, Gait, Stride, seems_to_bear};
-use crate::feet::place::no_longer_than;
+use crate::feet::gait::{Gait, StepPhase, Stride, seems_to_bear};
 use crate::feet::state::{FeetState, LegState};
 use crate::frame::Frame;
 use crate::math::{Lane, Vec3, closed_share};
@@ -15,21 +14,21 @@ impl Plan<'_> {
     /// From the host's curves, or the clips' steps, or else the poses alone.
     pub(super) fn find_contacts(&mut self) {
         let displacement = self.displacement();
-        let (FeetState { root, carriage, legs, upright, .. }, &Frame { dt, contacts, .. }) =
+        let (FeetState { root, locomotion, legs, upright, .. }, &Frame { dt, contacts, .. }) =
             (&mut *self.state, self.frame);
         let (clips, velocity) = (&self.feet.clips, root.heading.inverse().yawed(root.velocity));
         let settling = if self.is_first { 1.0 } else { closed_share(ANCHOR_HALF_LIFE, dt) };
-        let gait = carriage.playback.follow(self.frame, clips);
+        let gait = locomotion.playback.follow(self.frame, clips);
         let planted = legs.iter().filter(|leg| leg.foot.is_planted()).count();
-        for (index, LegState { pose, cadence, beat, foot, .. }) in legs.iter_mut().enumerate() {
-            let (was_released, bore) = (beat.is_released, beat.bears || beat.is_released);
+        for (index, LegState { pose, cadence, phase, foot, .. }) in legs.iter_mut().enumerate() {
+            let (was_released, bore) = (phase.is_released, phase.bears || phase.is_released);
             let standing = Stride::standing(self.feet.rest[index].base + displacement, pose.stretch);
             let foretold = gait.and_then(|gait| {
-                let beat = carriage.playback.beat(index, clips, standing)?;
-                let stride = standing.lerp(&beat.stride, gait.share);
+                let phase = locomotion.playback.phase(index, clips, standing)?;
+                let stride = standing.lerp(&phase.stride, gait.share);
                 // Footwork on the spot, such as a kick, is no stride.
-                let has_rhythm = beat.has_rhythm && (!gait.is_take || root.speed > UNDER_WAY && *upright > UPRIGHT);
-                Some(Beat { stride: stride.scaled(root.distortion), has_rhythm, ..beat })
+                let has_rhythm = phase.has_rhythm && (!gait.is_take || root.speed > UNDER_WAY && *upright > UPRIGHT);
+                Some(StepPhase { stride: stride.scaled(root.distortion), has_rhythm, ..phase })
             });
             pose.contact_travel = if self.is_first { velocity * -dt } else { pose.contact_travel };
             let seems_to = seems_to_bear(pose, root, bore, dt.at_least(1e-6));
@@ -45,34 +44,32 @@ impl Plan<'_> {
                     }
                 }
                 (_, Some(foretold)) => foretold.confirmed(pose, bore || self.is_first, seems_to),
-                _ => seems_to || carriage.playback.is_playing() && root.speed < UNDER_WAY && pose.gap < 0.02,
+                _ => seems_to || locomotion.playback.is_playing() && root.speed < UNDER_WAY && pose.gap < 0.02,
             };
             let bears = bears && *upright > UPRIGHT;
             cadence.watch(pose, bears, root, dt);
-            let anchor = beat.stride.anchor;
-            *beat = Beat { bears, ..foretold.unwrap_or_else(|| cadence.beat(standing)) };
+            let anchor = phase.stride.anchor;
+            *phase = StepPhase { bears, ..foretold.unwrap_or_else(|| cadence.phase(standing)) };
             // A stride is scaled about its anchor, so the foot would jump with it.
-            beat.stride.anchor = match gait.filter(|gait| gait.is_take && !self.is_first) {
+            phase.stride.anchor = match gait.filter(|gait| gait.is_take && !self.is_first) {
                 // Each of a take's stances has its own, so it changes only as the foot itself moves.
                 Some(gait) => {
                     anchor
-                        + no_longer_than(
-                            beat.stride.anchor - anchor,
-                            (pose.contact_travel + gait.velocity * dt).length(),
-                        )
+                        + (phase.stride.anchor - anchor)
+                            .no_longer_than((pose.contact_travel + gait.velocity * dt).length())
                 }
-                None => anchor.lerp(beat.stride.anchor, settling),
+                None => anchor.lerp(phase.stride.anchor, settling),
             };
             if bears
                 && !self.is_first
-                && (dt > 0.0 && foot.is_spent(beat, planted > 1, foretold.is_some())
-                    || was_released && beat.is_past_mid_stance())
+                && (dt > 0.0 && foot.is_spent(phase, planted > 1, foretold.is_some())
+                    || was_released && phase.is_past_mid_stance())
             {
-                *beat = beat.released();
+                *phase = phase.released();
             }
         }
-        carriage.follows_clip = gait.is_some();
-        carriage.gait = match gait {
+        locomotion.follows_clip = gait.is_some();
+        locomotion.gait = match gait {
             Some(gait) => Gait { velocity: gait.velocity.scaled(root.distortion), ..gait },
             None => learnt_gait(legs),
         };

@@ -19,7 +19,10 @@ use crate::rig::{Rig, parameters};
 use crate::skeleton::{Humanoid, Part, Skeleton};
 
 impl RigBuilder<'_> {
-    pub(super) fn measure(&self, settings: RigSettings) -> Result<Rig, Fault> {
+    pub(super) fn measure(&self, mut settings: RigSettings) -> Result<Rig, Fault> {
+        if settings.feet.legs.is_empty() {
+            settings.feet.legs.clone_from(&self.legs);
+        }
         parameters::check(&settings)?;
         let (skeleton, humanoid) = (self.skeleton, self.find_humanoid(&settings)?);
         let (feet, stepped_clips, fingerprint) = match settings.saved_feet(skeleton, self.clips, &self.skin)? {
@@ -32,7 +35,7 @@ impl RigBuilder<'_> {
         };
         let rest_axes = match &feet {
             Ok(feet) => RestAxes { up: feet.up(), facing: feet.facing(), size: feet.leg_length() },
-            Err(_) => legless_bearings(skeleton, humanoid.as_ref(), &settings),
+            Err(_) => legless_rest_axes(skeleton, humanoid.as_ref(), &settings),
         };
         let mut hands = settings.hands.clone();
         for side in 0..2 {
@@ -41,7 +44,8 @@ impl RigBuilder<'_> {
         }
         let reach = humanoid.as_ref().and_then(|humanoid| BodyReach::new(skeleton, humanoid).ok());
         let saved = stepped_clips.iter().cloned().enumerate().filter(|_| self.clips.is_empty());
-        let clips = saved.map(|(steps, label)| KnownClip { label, steps, root_motion_clip: None }).collect();
+        let clips =
+            saved.map(|(steps_index, label)| KnownClip { label, steps_index, root_motion_clip: None }).collect();
         let mut measured = Measured { humanoid, feet, clips, stepped_clips, fingerprint, rest_axes, reach, hands };
         self.clips.iter().for_each(|clip| measured.add_clip(skeleton, clip));
         Rig::assemble(skeleton.clone(), measured, settings)
@@ -79,7 +83,7 @@ impl RigBuilder<'_> {
 }
 
 /// A thing with no legs is as large as its skeleton, and faces the way that it aims.
-fn legless_bearings(skeleton: &Skeleton, humanoid: Option<&Humanoid>, settings: &RigSettings) -> RestAxes {
+fn legless_rest_axes(skeleton: &Skeleton, humanoid: Option<&Humanoid>, settings: &RigSettings) -> RestAxes {
     let up =
         humanoid.map(|humanoid| humanoid.up(skeleton)).or(settings.feet.up).unwrap_or(Vec3::Y).normalize_or(Vec3::Y);
     let facing = settings.feet.facing.or(humanoid.map(|humanoid| humanoid.facing(skeleton)));

@@ -23,6 +23,7 @@ pub struct RigBuilder<'a> {
     skin: Vec<SkinPoint>,
     clips: &'a [Clip],
     humanoid: Option<Humanoid>,
+    legs: Vec<Vec<String>>,
     settings: RigSettings,
     /// Names and values, as they were typed.
     parameters: Vec<(String, String)>,
@@ -38,6 +39,7 @@ impl<'a> RigBuilder<'a> {
             skin: Vec::new(),
             clips: &[],
             humanoid: None,
+            legs: Vec::new(),
             settings: RigSettings::default(),
             parameters: Vec::new(),
             #[cfg(feature = "json")]
@@ -55,9 +57,14 @@ impl<'a> RigBuilder<'a> {
         Self { clips, ..self }
     }
 
-    /// Which joint is which part, in place of detection.
+    /// Which joint is which part, in place of detection. A rig file with measurements has its own parts, which win.
     pub fn with_humanoid(self, humanoid: Humanoid) -> Self {
         Self { humanoid: Some(humanoid), ..self }
+    }
+
+    /// The names of each leg's joints, from hip to foot, in place of detection. Legs that the settings name win.
+    pub fn with_legs(self, legs: Vec<Vec<String>>) -> Self {
+        Self { legs, ..self }
     }
 
     /// Every setting, in place of any given so far.

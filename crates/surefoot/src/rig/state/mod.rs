@@ -72,7 +72,13 @@ impl State {
         self.feet.mode = mode;
     }
 
-    /// Makes the next step start afresh, with no blend. Moves of more than about a leg's length do so by themselves.
+    /// Whether anything but the feet and the search for walls has to run.
+    #[inline]
+    pub(super) fn has_upper_work(&self) -> bool {
+        self.upper.is_awake || self.controls.goals().next().is_some()
+    }
+
+    /// Makes the next step start afresh, with no blend. Moves of more than about two legs' lengths do so by themselves.
     pub fn teleport(&mut self) {
         self.feet.forget_place();
         self.motion.is_placed = false;

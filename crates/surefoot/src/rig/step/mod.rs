@@ -15,7 +15,6 @@ use arrayvec::ArrayVec;
 use super::Rig;
 use super::clip_weights::clip_factor;
 use super::state::State;
-use crate::feet::Footstep;
 use crate::frame::{ClipIndex, Frame};
 use crate::gaze::Weapon;
 use crate::hands::Hand;
@@ -64,12 +63,16 @@ impl Rig {
             state.journal.keep(self.feet_joints.iter().copied(), pose);
             self.follow_travel(&mut state.travel, pose, frame);
             report.warp = state.travel.status;
-            // From here on, clips are numbered as the feet number their steps.
-            for playing in frame.clips_mut() {
-                playing.clip = ClipIndex::new(playing.clip.pick(&self.measured.clips).map(|clip| clip.steps));
-            }
+            self.renumber_clips_for_feet(frame);
         }
         status == Status::Stepped
+    }
+
+    /// A rig file may hold the clips' steps in another order than the host's.
+    fn renumber_clips_for_feet(&self, frame: &mut Frame) {
+        for playing in frame.clips_mut() {
+            playing.clip = ClipIndex::new(playing.clip.pick(&self.measured.clips).map(|clip| clip.steps_index));
+        }
     }
 
     /// Brings each interaction a frame nearer to its time.
@@ -82,9 +85,8 @@ impl Rig {
 
     fn is_usable(&self, state: &State, pose: &[Transform], frame: &Frame) -> bool {
         let is_finite = |joint: usize| pose[joint].is_finite();
-        let mut is_busy = state.upper.is_awake;
+        let is_busy = state.has_upper_work();
         for goal in state.controls.goals() {
-            is_busy = true;
             if !goal.is_usable(self.skeleton.joints().len())
                 || goal.joint().is_some_and(|joint| !self.skeleton.lineage(joint).all(is_finite))
             {
@@ -130,12 +132,8 @@ impl Rig {
         for (index, member) in group.iter_mut().enumerate() {
             next.get(index).inspect(|member| self.prefetch_pose(member));
             if let Some(feet) = self.feet() {
-                for Footstep { leg, is_landing, position, normal, surface } in feet.footsteps(&member.state.feet) {
-                    let kind = if is_landing { EventKind::FootPlanted(leg) } else { EventKind::FootLifted(leg) };
-                    member.report.add_event(Event { kind, position, normal, surface });
-                }
-                let turns = feet.counter_turns(&member.state.feet);
-                self.stabilizer.turn(turns, &mut member.state.journal, member.pose);
+                member.report.add_footsteps(feet.footsteps(&member.state.feet));
+                self.stabilizer.turn(feet.counter_turns(&member.state.feet), &mut member.state.journal, member.pose);
             }
             self.step_upper(member, world);
             self.discard_if_not_finite(member);

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use crate::feet::FeetReport;
+use crate::feet::{FeetReport, Footstep};
 use crate::math::Vec3;
 use crate::prefetch::prefetch_front;
 use crate::rig::state::Effector;
@@ -98,6 +98,13 @@ impl Report {
 
     pub(crate) fn add_event(&mut self, event: Event) {
         let _ = self.events.try_push(event);
+    }
+
+    pub(crate) fn add_footsteps(&mut self, footsteps: impl Iterator<Item = Footstep>) {
+        for Footstep { leg, is_landing, position, normal, surface } in footsteps {
+            let kind = if is_landing { EventKind::FootPlanted(leg) } else { EventKind::FootLifted(leg) };
+            self.add_event(Event { kind, position, normal, surface });
+        }
     }
 
     pub(crate) fn reach_mut(&mut self, effector: Effector) -> Option<&mut Reach> {

@@ -39,12 +39,12 @@ impl Creature<'_> {
         let vote = |difference: f32| (difference / (TELLING * length)).within(-1.0, 1.0);
         let (ahead, behind): (Vec<Vec3>, Vec<Vec3>) = ends.iter().partition(|&&end| (end - middle).dot(line) > 0.0);
         let top = |ends: &[Vec3]| ends.iter().map(|end| end.dot(up)).reduce(f32::at_least).unwrap_or(middle.dot(up));
-        let carrier = self
+        let platform = self
             .limbs
             .iter()
             .map(|limb| limb.joints[0])
             .reduce(|a, b| anatomy.skeleton.common_ancestor(a, b).unwrap_or(a));
-        let start = carrier.map_or(middle, |carrier| anatomy.at[self.trunk(carrier)]);
+        let start = platform.map_or(middle, |platform| anatomy.at[self.trunk(platform)]);
         let toes = self.limbs.iter().filter_map(|limb| Some(anatomy.at[limb.toes?] - anatomy.at[*limb.joints.last()?]));
         let votes = vote(top(&ahead) - top(&behind))
             + (ahead.len() as f32 - behind.len() as f32).within(-1.0, 1.0)

@@ -6,8 +6,8 @@ use super::track::{LOW, Track};
 use super::{ClipSteps, SHORTEST_SWING, Step};
 use crate::clip::Clip;
 use crate::feet::body::{Body, LegPose};
-use crate::feet::gait::stride::{Beat, Stance, Stride};
-use crate::feet::place::level;
+use crate::feet::gait::stride::{Stance, StepPhase, Stride};
+use crate::feet::planar::level;
 use crate::math::{Lane, Vec3};
 
 /// A low foot bears weight while it moves over the floor slower than this, in leg lengths a second: standing, and more
@@ -78,7 +78,7 @@ impl ClipSteps {
         time: f32,
         rate: f32,
         standing: Stride,
-    ) -> Option<Beat> {
+    ) -> Option<StepPhase> {
         let steps = self.legs.get(leg)?;
         let landed = steps.partition_point(|step| step.landing() <= time);
         let timing = |index: usize| {
@@ -88,17 +88,20 @@ impl ClipSteps {
         let (earlier, later) = (landed.checked_sub(1).and_then(timing), timing(landed));
         if let Some(stance) = earlier.filter(|stance| stance.landing <= 0.0 && stance.lift_off() >= 0.0) {
             let is_in_a_stride = stance.lift_off().at_most(-stance.landing) < FORESIGHT;
-            return Some(Beat { has_rhythm: is_in_a_stride, ..stance.no_longer_than(2.0 * FORESIGHT).beat(true) });
+            return Some(StepPhase {
+                has_rhythm: is_in_a_stride,
+                ..stance.no_longer_than(2.0 * FORESIGHT).phase(true)
+            });
         }
         let (left, next) = if rate < 0.0 { (later, earlier) } else { (earlier, later) };
         let Some(next) = next else {
-            return Some(Beat {
+            return Some(StepPhase {
                 to_landing: f32::from(u16::MAX),
                 stride: left.map_or(standing, |left| left.stride),
-                ..Beat::default()
+                ..StepPhase::default()
             });
         };
-        Some(Beat { has_rhythm: next.landing < FORESIGHT, ..next.no_longer_than(2.0 * FORESIGHT).beat(false) })
+        Some(StepPhase { has_rhythm: next.landing < FORESIGHT, ..next.no_longer_than(2.0 * FORESIGHT).phase(false) })
     }
 }
 

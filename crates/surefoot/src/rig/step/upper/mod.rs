@@ -52,7 +52,7 @@ impl Rig {
     #[inline]
     pub(super) fn step_upper(&self, member: &mut Member<'_>, world: &dyn World) {
         let state = &mut *member.state;
-        let is_busy = state.upper.is_awake || state.controls.goals().next().is_some();
+        let is_busy = state.has_upper_work();
         let runs = is_busy || self.looks_for_walls(state);
         let has_run = core::mem::replace(&mut state.upper.has_run, runs);
         if runs {

@@ -3,10 +3,10 @@
 use arrayvec::ArrayVec;
 
 use super::{Plan, UNDER_WAY};
-use crate::feet::body::{BodyGoal, LegPose};
+use crate::feet::body::{BodyPlacement, LegPose};
 use crate::feet::foot::Limit;
 use crate::feet::glide::at_rest;
-use crate::feet::place::{level, no_longer_than, tilt_to};
+use crate::feet::planar::{level, tilt_to};
 use crate::feet::state::{FeetState, LegState};
 use crate::feet::{Feet, hips};
 use crate::math::{Lane, Spring, Vec3};
@@ -38,11 +38,11 @@ impl Plan<'_> {
         let (settings, dt) = (&self.feet.settings, self.frame.dt);
         let (line, lean) = self.line_and_lean();
         let freedom = if self.state.legs.len() == 2 { self.freedom() } else { 1.0 };
-        let (carriage, lean) = (&mut self.state.carriage, lean * freedom);
-        carriage.lean = if self.is_first {
+        let (locomotion, lean) = (&mut self.state.locomotion, lean * freedom);
+        locomotion.lean = if self.is_first {
             at_rest(lean)
         } else {
-            carriage.lean.towards(lean, 0.5 * settings.hips_half_life, dt).settled()
+            locomotion.lean.towards(lean, 0.5 * settings.hips_half_life, dt).settled()
         };
         let legs = &self.state.legs;
         let middle = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.pose.stretch.hip) / legs.len() as f32;
@@ -52,13 +52,13 @@ impl Plan<'_> {
         };
         let roll = roll.within(-0.3, 0.3) * HIPS_ROLL * settings.hips_roll * freedom;
         let roll = roll * ((roll.abs() / HIPS_ROLL - 0.05) * 20.0).within(0.0, 1.0);
-        carriage.roll = if self.is_first {
+        locomotion.roll = if self.is_first {
             at_rest(roll)
         } else {
-            carriage.roll.towards(roll, 0.4 * settings.hips_half_life, dt).settled()
+            locomotion.roll.towards(roll, 0.4 * settings.hips_half_life, dt).settled()
         };
-        let turn = tilt_to(carriage.lean.offset) * carriage.hips_turn(1.0);
-        let body = BodyGoal { turn, shift: middle - turn * middle };
+        let turn = tilt_to(locomotion.lean.offset) * locomotion.hips_turn(1.0);
+        let body = BodyPlacement { turn, shift: middle - turn * middle };
 
         let mut limits = ArrayVec::<Limit, 257>::new();
         let lowest = legs
@@ -66,7 +66,7 @@ impl Plan<'_> {
             .map(|leg| leg.foot.base().y.at_most(leg.foot.tread().point.y.at_least(leg.foot.support().point.y)))
             .fold(f32::MAX, f32::at_most)
             - MOST_CROUCH;
-        if !carriage.is_airborne {
+        if !locomotion.is_airborne {
             limits.push(Limit { seconds: 0.0, lowest, highest: f32::MAX });
             self.each_foot(|_, foot, now, _, _| limits.extend(foot.limits(&body, now).iter().flatten().copied()));
         }
@@ -78,35 +78,44 @@ impl Plan<'_> {
             let least = line.offset + line.velocity * limit.seconds - most_drop;
             limit.highest = limit.highest.at_least(if limit.seconds == 0.0 { least.at_least(lowest) } else { least });
         }
-        let FeetState { root, carriage, goal, ground, .. } = &mut *self.state;
-        let stop = root.cruise * (-carriage.height.velocity / BRAKING).at_least(0.0);
-        let bottom = || match carriage.is_airborne {
+        let FeetState { root, locomotion, placement, ground, .. } = &mut *self.state;
+        let stop = root.steady_velocity * (-locomotion.height.velocity / BRAKING).at_least(0.0);
+        let bottom = || match locomotion.is_airborne {
             true => -FURTHEST,
-            false => {
-                ground.trail.height_near(stop).at_most(ground.trail.height_near(stop + ground.trail.direction * STEP))
-            }
+            false => ground
+                .profile
+                .height_near(stop)
+                .at_most(ground.profile.height_near(stop + ground.profile.direction * STEP)),
         };
-        carriage.height = if self.is_first {
+        locomotion.height = if self.is_first {
             let present = limits.iter().filter(|limit| limit.seconds == 0.0);
             Spring { offset: present.fold(line.offset, |height, limit| height.at_most(limit.highest)), ..line }
         } else {
-            hips::carry(carriage.height, line, &limits, bottom, 0.5 * settings.hips_half_life, root.cruise.length(), dt)
+            hips::carry(
+                locomotion.height,
+                line,
+                &limits,
+                bottom,
+                0.5 * settings.hips_half_life,
+                root.steady_velocity.length(),
+                dt,
+            )
         };
-        carriage.height.offset = carriage.height.offset.within(-FURTHEST, FURTHEST);
-        *goal = BodyGoal {
+        locomotion.height.offset = locomotion.height.offset.within(-FURTHEST, FURTHEST);
+        *placement = BodyPlacement {
             turn,
-            shift: body.shift + root.heading.inverse().yawed(root.lag) + Vec3::Y * carriage.height.offset,
+            shift: body.shift + root.heading.inverse().yawed(root.lag) + Vec3::Y * locomotion.height.offset,
         };
     }
 
     /// The height that the body's floor should follow, and the gradient that it should be turned to.
     fn line_and_lean(&self) -> (Spring<f32>, Vec3) {
-        let (FeetState { root, carriage, legs, ground, .. }, Feet { settings, balance, .. }) =
+        let (FeetState { root, locomotion, legs, ground, .. }, Feet { settings, balance, .. }) =
             (&*self.state, self.feet);
-        if carriage.is_airborne {
+        if locomotion.is_airborne {
             return Default::default();
         }
-        let (count, speed) = (legs.len() as f32, root.cruise.dot(ground.trail.direction));
+        let (count, speed) = (legs.len() as f32, root.steady_velocity.dot(ground.profile.direction));
         let middle = root.heading.yawed(level(balance.middle) + self.displacement());
         let under = |(leg, rest): (&LegState, &LegPose)| leg.foot.tread().height_at(root.heading.yawed(rest.base));
         let heights = || legs.iter().zip(&self.feet.rest).map(under);
@@ -116,15 +125,15 @@ impl Plan<'_> {
         let bend = |leg: &LegState| (leg.pose.stretch.length * (1.0 - BENT) - leg.pose.stretch.span).at_least(0.0);
         let lower = legs
             .iter()
-            .map(|leg| leg.foot.tread().point.y + bend(leg) - carriage.roll.offset * leg.pose.stretch.hip.x)
+            .map(|leg| leg.foot.tread().point.y + bend(leg) - locomotion.roll.offset * leg.pose.stretch.hip.x)
             .fold(mean, f32::at_most);
         let on_feet =
-            Spring { offset: if legs.len() == 2 { lower } else { mean }, velocity: gradient.dot(root.cruise) };
+            Spring { offset: if legs.len() == 2 { lower } else { mean }, velocity: gradient.dot(root.steady_velocity) };
 
         let under_way = (speed / UNDER_WAY).eased();
-        let anchor = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.beat.stride.anchor) / count;
-        let grade = ground.trail.grade(
-            if carriage.follows_clip { root.heading.yawed(anchor) } else { middle },
+        let anchor = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.phase.stride.anchor) / count;
+        let grade = ground.profile.grade(
+            if locomotion.follows_clip { root.heading.yawed(anchor) } else { middle },
             SMOOTHING[0] + SMOOTHING[1] * settings.hips_half_life * speed.at_least(0.0),
         );
         let line = Spring {
@@ -135,11 +144,11 @@ impl Plan<'_> {
             heights().zip(&balance.leverage).fold(Vec3::ZERO, |sum, (height, &leverage)| sum + leverage * height)
         } else {
             let angle = grade.slope.within(-1.0, 1.0) * SLOPE_LEAN[usize::from(grade.slope < 0.0)];
-            root.heading.inverse().yawed(ground.trail.direction) * (-angle * settings.slope_lean * under_way)
+            root.heading.inverse().yawed(ground.profile.direction) * (-angle * settings.slope_lean * under_way)
         };
         (
             line,
-            lean - no_longer_than(root.heading.inverse().yawed(root.acceleration()) * TURN_LEAN, 0.25)
+            lean - (root.heading.inverse().yawed(root.acceleration()) * TURN_LEAN).no_longer_than(0.25)
                 * settings.turn_lean,
         )
     }

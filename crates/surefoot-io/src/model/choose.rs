@@ -1,6 +1,6 @@
 //! Which of a file's characters a clip is for.
 
-use surefoot::{Clip, FeetSettings, Humanoid, Joint, Rig, RigBuilder, Skeleton, SkinPoint};
+use surefoot::{Clip, Humanoid, Joint, Rig, RigBuilder, Skeleton, SkinPoint};
 
 use super::Model;
 use crate::math::varies;
@@ -11,7 +11,7 @@ const FEWEST_JOINTS: usize = 5;
 const MOST_CHARACTERS: usize = 32;
 
 /// A character, by the model's own joint indices.
-struct Lead {
+struct Chosen {
     humanoid: Option<Humanoid>,
     legs: Vec<Vec<usize>>,
     /// The joints of the characters that were passed over.
@@ -22,7 +22,7 @@ impl Model {
     /// As [`humanoid`](Self::humanoid). Of several characters, it is the one that `clips` move.
     pub fn humanoid_for(&self, clips: &[Clip]) -> Option<Humanoid> {
         let first = || Humanoid::detect(&self.skeleton, &self.skin_points());
-        self.declared_humanoid().cloned().or_else(|| self.lead(clips).map_or_else(first, |lead| lead.humanoid))
+        self.declared_humanoid().cloned().or_else(|| self.choose(clips).map_or_else(first, |chosen| chosen.humanoid))
     }
 
     /// As [`rig_builder`](Self::rig_builder), with these clips. Of several characters, it rigs the one that they move.
@@ -31,19 +31,19 @@ impl Model {
         if let Some(humanoid) = self.declared_humanoid() {
             return builder.with_humanoid(humanoid.clone());
         }
-        match self.lead(clips) {
-            Some(Lead { humanoid: Some(humanoid), .. }) => builder.with_humanoid(humanoid),
-            Some(Lead { legs, .. }) => builder.with_feet(legs.iter().fold(FeetSettings::default(), |feet, leg| {
-                let names: Vec<String> = leg.iter().map(|&joint| self.skeleton.unique_name(joint)).collect();
-                feet.with_leg(&names.iter().map(String::as_str).collect::<Vec<_>>())
-            })),
+        match self.choose(clips) {
+            Some(Chosen { humanoid: Some(humanoid), .. }) => builder.with_humanoid(humanoid),
+            Some(Chosen { legs, .. }) => {
+                let names = |leg: &Vec<usize>| leg.iter().map(|&joint| self.skeleton.unique_name(joint)).collect();
+                builder.with_legs(legs.iter().map(names).collect())
+            }
             None => builder,
         }
     }
 
     /// For each joint, whether it is of a character that would be found first, but that `clip` leaves alone.
     pub(crate) fn bystanders(&self, clip: &Clip) -> Vec<bool> {
-        self.lead(std::slice::from_ref(clip)).map_or_else(|| vec![false; self.pose.len()], |lead| lead.bystanders)
+        self.choose(std::slice::from_ref(clip)).map_or_else(|| vec![false; self.pose.len()], |chosen| chosen.bystanders)
     }
 
     pub(super) fn moved_joints(&self, clips: &[Clip]) -> Vec<bool> {
@@ -55,7 +55,7 @@ impl Model {
     }
 
     /// The character that `clips` move, or else the model's own clips do, unless it is the first to be found anyway.
-    fn lead(&self, clips: &[Clip]) -> Option<Lead> {
+    fn choose(&self, clips: &[Clip]) -> Option<Chosen> {
         let mut below = self.moved_joints(if clips.is_empty() { &self.clips } else { clips });
         let mut above = below.clone();
         spread_down(&self.skeleton, &mut below);
@@ -78,7 +78,7 @@ impl Model {
         None
     }
 
-    fn first_character(&self, bystanders: Vec<bool>) -> Option<Lead> {
+    fn first_character(&self, bystanders: Vec<bool>) -> Option<Chosen> {
         let kept: Vec<usize> = (0..bystanders.len()).filter(|&joint| !bystanders[joint]).collect();
         let place = |joint: usize| kept.binary_search(&joint).ok();
         let joint = |&index: &usize| {
@@ -95,7 +95,7 @@ impl Model {
         let parts =
             |humanoid: &Humanoid| Humanoid::from_parts(humanoid.parts().map(|(part, joint)| (part, kept[joint])));
         let legs = rig.legs().map(|leg| leg.iter().map(|&joint| kept[joint]).collect()).collect();
-        Some(Lead { humanoid: rig.humanoid().map(parts), legs, bystanders })
+        Some(Chosen { humanoid: rig.humanoid().map(parts), legs, bystanders })
     }
 }
 

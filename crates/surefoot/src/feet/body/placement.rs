@@ -4,13 +4,13 @@ use crate::math::{Quat, Vec3, twins};
 
 twins! {
     /// How the whole body moves, in body space: a turn about that space's origin, then a shift.
-    pub(in crate::feet) struct BodyGoal, BodyGoals {
+    pub(in crate::feet) struct BodyPlacement, BodyPlacements {
         pub turn: Quat,
         pub shift: Vec3,
     }
 
     /// Where a foot goes, in body space.
-    pub(in crate::feet) struct LegGoal, LegGoals {
+    pub(in crate::feet) struct LegPlacement, LegPlacements {
         pub ankle: Vec3,
         /// From the foot's animated orientation.
         pub turn: Quat,
@@ -21,7 +21,7 @@ twins! {
     }
 }
 
-impl BodyGoal {
+impl BodyPlacement {
     #[inline]
     pub fn moved(&self, point: Vec3) -> Vec3 {
         self.turn * point + self.shift
@@ -37,7 +37,7 @@ impl BodyGoal {
     }
 }
 
-impl LegGoal {
+impl LegPlacement {
     /// Only `weight` of the way from an ankle that is otherwise at `unadjusted`.
     pub fn weakened(self, unadjusted: Vec3, weight: f32) -> Self {
         if weight >= 1.0 {

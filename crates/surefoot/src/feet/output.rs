@@ -2,7 +2,7 @@
 
 use super::Feet;
 use super::ground::Footprint;
-use super::place::tilt_to;
+use super::planar::tilt_to;
 use super::state::FeetState;
 use crate::line::LineKind;
 use crate::math::{Quat, Vec3};
@@ -27,10 +27,10 @@ impl Feet {
     /// What the waist, the spine and then the head should be turned back by, in model space: the hips' roll, the
     /// legs' turn, and the lean.
     pub fn counter_turns(&self, state: &FeetState) -> [Option<Quat>; 3] {
-        let (to_model, lean) = (state.turn_in_model * self.body.to_model.rotation, state.carriage.lean.offset);
+        let (to_model, lean) = (state.turn_in_model * self.body.to_model.rotation, state.locomotion.lean.offset);
         let (mut turns, weight) = ([None; 3], state.weight());
-        if state.carriage.roll.offset.abs() > NO_TURN {
-            turns[0] = Some(state.carriage.hips_turn(weight));
+        if state.locomotion.roll.offset.abs() > NO_TURN {
+            turns[0] = Some(state.locomotion.hips_turn(weight));
         }
         if state.is_placed && state.legs_turned.abs() > NO_TURN {
             turns[1] = Some(Quat::from_axis_angle(Vec3::Y, state.legs_turned));
@@ -65,7 +65,7 @@ impl Feet {
             return;
         }
         let mut line = |kind, from, to| draw(kind, self.in_world(state, from), self.in_world(state, to));
-        for (from, to) in state.ground.trail.stations().zip(state.ground.trail.stations().skip(1)) {
+        for (from, to) in state.ground.profile.stations().zip(state.ground.profile.stations().skip(1)) {
             line(LineKind::Ground, from.point, to.point);
         }
         for [from, to] in state.ground.edges.iter().map(|edge| edge.ends()) {

@@ -4,14 +4,14 @@ use crate::math::{Bounded, Lane, Quat, Vec3, Vec3s};
 
 /// How a surface has moved since the last frame, in ground space.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Carry {
+pub(super) struct SurfaceMotion {
     /// `None` for what only shifts, as the root's own space does in every frame.
     pub turn: Option<Quat>,
     pub pivot: Vec3,
     pub shift: Vec3,
 }
 
-impl Carry {
+impl SurfaceMotion {
     pub fn by(shift: Vec3) -> Self {
         Self { shift, ..Self::default() }
     }
@@ -69,13 +69,6 @@ pub(super) fn level(vector: Vec3) -> Vec3 {
 #[inline]
 pub(super) fn left_of(direction: Vec3) -> Vec3 {
     Vec3::new(direction.z, 0.0, -direction.x)
-}
-
-/// Shortened, if it is longer than `most`.
-#[inline]
-pub(super) fn no_longer_than(vector: Vec3, most: f32) -> Vec3 {
-    let squared = vector.dot(vector);
-    if squared > most * most { vector * (most / squared.sqrt()) } else { vector }
 }
 
 /// A turn about Y of about `angle` radians: within 5% up to a radian, and never more than half a turn.

@@ -1,6 +1,6 @@
 //! Asking the host's world, in ground space.
 
-use crate::feet::place::{Carry, level, no_longer_than};
+use crate::feet::planar::{SurfaceMotion, level};
 use crate::math::{Lane, Quat, Transform, Vec3};
 use crate::world::{Hit, Purpose, Ray, World};
 
@@ -47,7 +47,7 @@ impl Touch {
     }
 
     #[inline(always)]
-    pub fn carried(&self, by: &Carry) -> Self {
+    pub fn carried(&self, by: &SurfaceMotion) -> Self {
         Self { point: by.point(self.point), gradient: by.level_vector(self.gradient) }
     }
 }
@@ -68,7 +68,7 @@ impl Surface {
 }
 
 /// The host's world, as one character sees it in one frame.
-pub(in crate::feet) struct Scout<'a> {
+pub(in crate::feet) struct Probe<'a> {
     pub world: &'a dyn World,
     pub origin: Vec3,
     pub unit: f32,
@@ -85,7 +85,7 @@ pub(in crate::feet) struct Scout<'a> {
     pub budget: u32,
 }
 
-impl Scout<'_> {
+impl Probe<'_> {
     pub fn has_rays_to_spare(&self) -> bool {
         *self.rays < self.budget
     }
@@ -129,9 +129,9 @@ impl Scout<'_> {
     }
 
     pub fn feel_between<const N: usize>(&mut self, points: [Vec3; N], above: f32, below: f32) -> [(Touch, u64); N] {
-        let down = |scout: &Self, point: Vec3| scout.ray(point + Vec3::Y * above, Vec3::ZERO - Vec3::Y, above + below);
+        let down = |probe: &Self, point: Vec3| probe.ray(point + Vec3::Y * above, Vec3::ZERO - Vec3::Y, above + below);
         let touch = |point: Vec3, hit: Hit| {
-            let gradient = no_longer_than(level(hit.normal) / -hit.normal.y.at_least(1e-3), STEEPEST);
+            let gradient = (level(hit.normal) / -hit.normal.y.at_least(1e-3)).no_longer_than(STEEPEST);
             Touch { point: Vec3 { y: point.y + above - hit.distance, ..point }, gradient }
         };
         let hits = self.cast(points.map(|point| down(self, point)));
@@ -170,13 +170,13 @@ impl Scout<'_> {
 
     /// How `surface` has moved since it was last asked about, if it has.
     #[inline]
-    pub fn follow(&self, surface: &mut Surface) -> Option<Carry> {
+    pub fn follow(&self, surface: &mut Surface) -> Option<SurfaceMotion> {
         let before = surface.transform.take()?;
         self.stand_on(surface, surface.id);
         let now = surface.transform.filter(|now| *now != before)?;
         let to_ground = self.to_world.inverse();
         let turn = || (to_ground * now.rotation * before.rotation.inverse() * self.to_world).normalize();
-        Some(Carry {
+        Some(SurfaceMotion {
             turn: (now.rotation != before.rotation).then(turn),
             pivot: to_ground * (before.translation - self.origin) / self.unit,
             shift: to_ground * (now.translation - before.translation) / self.unit,

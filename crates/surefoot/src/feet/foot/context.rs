@@ -1,7 +1,7 @@
 //! What a foot is told about the present frame.
 
 use crate::feet::body::LegPose;
-use crate::feet::gait::{Beat, StrideFit};
+use crate::feet::gait::{StepPhase, StrideFit};
 use crate::feet::ground::Footprint;
 use crate::feet::root::Root;
 use crate::feet::settings::FeetSettings;
@@ -25,11 +25,11 @@ pub(in crate::feet) struct Whereabouts {
 }
 
 /// All that one foot is told in one frame.
-pub(in crate::feet) struct Moment<'a> {
+pub(in crate::feet) struct FootContext<'a> {
     pub settings: &'a FeetSettings,
     pub root: &'a Root,
     pub pose: &'a LegPose,
-    pub beat: &'a Beat,
+    pub phase: &'a StepPhase,
     /// The flat sole in body space, relative to its base and facing +Z.
     pub print: &'a Footprint,
     /// How far to the left of the middle of the body it rests.
@@ -63,11 +63,11 @@ pub(in crate::feet) struct Moment<'a> {
     pub dt: f32,
 }
 
-impl Moment<'_> {
+impl FootContext<'_> {
     /// Where a base that is at `base` in the animation goes, in body space.
     #[inline]
     pub fn fitted(&self, base: Vec3) -> Vec3 {
-        base + self.fit.shift(base - self.beat.stride.anchor) * self.lock
+        base + self.fit.shift(base - self.phase.stride.anchor) * self.lock
     }
 
     pub fn ball_first(&self) -> f32 {
