@@ -39,7 +39,7 @@ impl World for Ground {
                 continue;
             }
             let drawn = surface.lag.and_then(|lag| ray.hit_plane(lag.transform_point(point), lag.rotation * normal));
-            return Some(drawn.unwrap_or(Hit::new(point.distance(ray.origin), normal)).with_surface(surface.id));
+            return Some(drawn.unwrap_or(Hit::new(point.distance(ray.origin), normal)).with_surface(collider));
         }
         None
     }

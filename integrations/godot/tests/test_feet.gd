@@ -100,12 +100,11 @@ func test_feet_ride_scenery_that_is_moved() -> void:
 	var surefoot := add_figure(deck.position + Vector3.RIGHT)
 	model_of(surefoot).reparent(deck)
 	await wait(1.0)
-	var tween := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
-	tween.tween_property(deck, "rotation:y", 4.0, 4.0)
 	var on_deck := func() -> Vector3:
 		return drawn(surefoot, "leftFoot").origin * deck.get_global_transform_interpolated()
-	await wait(2.0)
 	var before: Vector3 = on_deck.call()
+	var tween := create_tween().set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
+	tween.tween_property(deck, "rotation:y", 4.0, 4.0)
 	var slip := 0.0
 	for frame in 90:
 		await wait(0.0)

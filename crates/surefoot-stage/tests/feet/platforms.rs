@@ -61,3 +61,11 @@ fn a_surface_that_leaps_back_to_its_start_does_not_take_the_feet_along() {
         }
     }
 }
+
+#[test]
+fn a_surface_that_says_where_it_is_but_keeps_still_is_as_any_floor() {
+    let [mut on_belt, mut on_floor] = [(); 2].map(|()| Character::playing("walk"));
+    on_belt.wait(2.0, &Belt(Transform::IDENTITY));
+    on_floor.wait(2.0, &level_at(0.0));
+    assert_eq!(on_belt.actor.pose, on_floor.actor.pose);
+}

@@ -109,9 +109,9 @@ impl Foot {
         self.is_locked = now.phase.bears && self.own_step <= 0.0 && now.lock > 0.0;
     }
 
-    /// How much of the travel of the point in contact is a slip. Under a root that is at rest, the clip means it.
+    /// How much of the travel of the point in contact is a slip. With the root and the ground at rest, the clip means it.
     pub(super) fn grip(&self, now: &FootContext<'_>) -> f32 {
-        if now.root.is_active() || self.surface.can_move() { now.lock } else { 0.0 }
+        if now.root.is_active() || self.surface.has_moved { now.lock } else { 0.0 }
     }
 
     /// Whether a take moves it along the floor, where it keeps its offset rather than be seen to slide.

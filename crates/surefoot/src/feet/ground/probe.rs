@@ -59,12 +59,8 @@ pub(in crate::feet) struct Surface {
     pub id: u64,
     /// Where it last was in world space, if it can move.
     transform: Option<Transform>,
-}
-
-impl Surface {
-    pub fn can_move(&self) -> bool {
-        self.transform.is_some()
-    }
+    /// Whether it moved in this frame.
+    pub has_moved: bool,
 }
 
 /// The host's world, as one character sees it in one frame.
@@ -163,8 +159,9 @@ impl Probe<'_> {
 
     /// Makes `surface` the one with this id.
     pub fn stand_on(&self, surface: &mut Surface, id: u64) {
-        if id != surface.id || !surface.can_move() {
-            *surface = Surface { id, transform: self.world.surface_transform(id).filter(Transform::is_finite) };
+        if id != surface.id || surface.transform.is_none() {
+            let transform = self.world.surface_transform(id).filter(Transform::is_finite);
+            *surface = Surface { id, transform, has_moved: false };
         }
     }
 
@@ -174,6 +171,7 @@ impl Probe<'_> {
         let before = surface.transform.take()?;
         self.stand_on(surface, surface.id);
         let now = surface.transform.filter(|now| *now != before)?;
+        surface.has_moved = true;
         let to_ground = self.to_world.inverse();
         let turn = || (to_ground * now.rotation * before.rotation.inverse() * self.to_world).normalize();
         Some(SurfaceMotion {
