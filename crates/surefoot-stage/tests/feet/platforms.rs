@@ -67,5 +67,5 @@ fn a_surface_that_says_where_it_is_but_keeps_still_is_as_any_floor() {
     let [mut on_belt, mut on_floor] = [(); 2].map(|()| Character::playing("walk"));
     on_belt.wait(2.0, &Belt(Transform::IDENTITY));
     on_floor.wait(2.0, &level_at(0.0));
-    assert_eq!(on_belt.actor.pose, on_floor.actor.pose);
+    assert_eq!(FEET.map(|foot| on_belt.at(foot)), FEET.map(|foot| on_floor.at(foot)));
 }

@@ -154,3 +154,14 @@ fn a_flight_of_tall_stairs_is_climbed_and_not_taken_for_walls() {
         assert_sound(&quality, rise);
     }
 }
+
+#[test]
+fn a_folded_leg_does_not_snap_open_once_it_is_past_a_stair() {
+    for (rise, going) in [(0.25, 0.5), (0.28, 0.5), (0.3, 0.5), (0.36, 0.6)] {
+        let world = world_of(Terrain::new().floor(30.0).stairs(-9.0..9.0, 0.0..5.0 * going, 5, 5.0 * rise, -rise));
+        let mut character = Character::playing("walk");
+        character.root.translation = Vec3::new(0.0, 5.0 * rise, 0.2);
+        let quality = character.measure(240, DT, &world, |character| drop(character.walk(DT, &world)));
+        assert!(quality.leg_jolt <= 140.0, "{rise} by {going}: {quality}");
+    }
+}
