@@ -85,7 +85,6 @@
 
 mod clip;
 mod error;
-mod fault;
 mod feet;
 mod frame;
 mod gaze;
@@ -100,6 +99,7 @@ mod offsets;
 pub mod posing;
 mod prefetch;
 mod rig;
+mod setting_error;
 mod skeleton;
 mod solvers;
 #[cfg(test)]

@@ -336,3 +336,14 @@ fn a_hand_whose_mesh_has_a_sword_leaves_a_wall_alone_even_by_its_rig_file() {
         assert_eq!(Side::BOTH.map(|side| report.is_touching(side)), [true, false]);
     }
 }
+
+#[test]
+fn a_hand_whose_reach_has_no_weight_still_meets_a_wall() {
+    let mut game = CAST[0].play(IDLE);
+    game.actor.state.set_weight(Weight::ReachOf(Part::LeftHand), 0.0);
+    game.actor.state.set_target(Effector::Reach(Part::LeftHand), Vec3::Y);
+    game.step();
+    game.raise_wall(0.33, 0.0);
+    game.wait(1.5);
+    assert!(game.report.is_touching(Side::Left));
+}

@@ -17,7 +17,7 @@ const ALL_ROUND: f32 = PI - 0.01;
 const SOFT_LIMIT: f32 = 0.06;
 /// A target that was given up must come back by this angle to be taken again.
 const RETAKE: f32 = 0.25;
-/// In sizes: a target this near has no steady direction. The second is what it takes to be looked at again.
+/// In leg lengths: a target this near has no steady direction. The second is what it takes to be looked at again.
 const TOO_NEAR: [f32; 2] = [0.12, 0.18];
 /// The root has leapt if it turns further in a frame than the first, and the second a second.
 const LEAP: [f32; 2] = [0.05, 12.0];

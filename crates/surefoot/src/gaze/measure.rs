@@ -4,10 +4,10 @@ use super::settings::{GazeJoint, GazeSettings};
 use super::weapon::Weapon;
 use super::{Eye, Gaze, Link};
 use crate::error::ErrorKind;
-use crate::fault::{Fault, Locate};
 use crate::math::{Lane, Vec3};
 use crate::names::simplified;
 use crate::near::RestAxes;
+use crate::setting_error::{Locate, SettingError};
 use crate::skeleton::{Humanoid, Part, Skeleton};
 
 /// The share of a turn that the spine takes between its joints, and the greatest angle that they add up to.
@@ -27,7 +27,7 @@ impl GazeSettings {
         humanoid: Option<&Humanoid>,
         rest_axes: &RestAxes,
         planted: &[usize],
-    ) -> Result<(), Fault> {
+    ) -> Result<(), SettingError> {
         let part = |part| humanoid.and_then(|humanoid| humanoid.joint(part));
         let eyes = [Part::LeftEye, Part::RightEye].into_iter().filter_map(part).filter(|_| self.joints.is_none());
         let eyes = eyes.map(|eye| GazeJoint::new(skeleton.unique_name(eye)).with_max_angle(EYE_RANGE));
@@ -43,7 +43,7 @@ impl GazeSettings {
         Ok(())
     }
 
-    fn find_aimer(&self, skeleton: &Skeleton) -> Result<Option<usize>, Fault> {
+    fn find_aimer(&self, skeleton: &Skeleton) -> Result<Option<usize>, SettingError> {
         let last = self.joints.iter().flatten().enumerate().last();
         match (&self.aimer, last) {
             (Some(name), _) => skeleton.find(name).map(Some).at("gaze.aimer"),
@@ -113,7 +113,11 @@ impl Gaze {
     }
 
     /// `settings` have been measured. `None` if there is nothing to aim.
-    pub fn new(skeleton: &Skeleton, settings: &GazeSettings, rest_axes: &RestAxes) -> Result<Option<Self>, Fault> {
+    pub fn new(
+        skeleton: &Skeleton,
+        settings: &GazeSettings,
+        rest_axes: &RestAxes,
+    ) -> Result<Option<Self>, SettingError> {
         let (links, eyes) = (links(skeleton, &settings.joints, "joints")?, links(skeleton, &settings.eyes, "eyes")?);
         let (Some(aimer), Some(forward), Some(up)) = (settings.find_aimer(skeleton)?, settings.forward, settings.up)
         else {
@@ -122,7 +126,7 @@ impl Gaze {
         let astray = |joint: usize, parent: usize, place: String| {
             let [joint, parent] = [joint, parent].map(|joint| &skeleton.joints()[joint].name);
             let message = format!("{joint:?} does not hang from {parent:?}; list one line of joints, parents first");
-            Err(Fault::new(place, ErrorKind::Chain, message))
+            Err(SettingError::new(place, ErrorKind::Chain, message))
         };
         for (index, pair) in links.windows(2).enumerate() {
             if pair[0].joint == pair[1].joint || !skeleton.is_under(pair[1].joint, pair[0].joint) {
@@ -147,7 +151,7 @@ impl Gaze {
     }
 }
 
-fn links(skeleton: &Skeleton, joints: &Option<Vec<GazeJoint>>, key: &str) -> Result<Vec<Link>, Fault> {
+fn links(skeleton: &Skeleton, joints: &Option<Vec<GazeJoint>>, key: &str) -> Result<Vec<Link>, SettingError> {
     let link = |(index, given): (usize, &GazeJoint)| {
         let joint = skeleton.find(&given.joint).at(format!("gaze.{key}[{index}].joint"))?;
         Ok(Link { joint, weight: given.weight, max_angle: given.max_angle, hinge: given.hinge })

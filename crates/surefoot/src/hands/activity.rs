@@ -8,7 +8,7 @@ use crate::near::Space;
 /// its owner goes, by the second for each size a second.
 const RAISED: [f32; 2] = [0.48, 0.25];
 /// A clip goes on swinging after the root has stopped, so its speed falls and rises by no more than these,
-/// in sizes a second squared. No gait is faster than the third, in sizes a second.
+/// in leg lengths a second squared. No gait is faster than the third, in leg lengths a second.
 const SPEEDING: [f32; 2] = [3.0, 8.0];
 const FASTEST: f32 = 10.0;
 /// The arms are left to the clip for this many seconds after it has used them.
@@ -21,7 +21,7 @@ const AT_REST: f32 = 0.02;
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Activity {
     seconds_left: f32,
-    /// In sizes a second.
+    /// In leg lengths a second.
     speed: f32,
 }
 
@@ -30,7 +30,7 @@ impl Activity {
         self.seconds_left > 0.0
     }
 
-    /// The root's, in sizes a second. It never jumps.
+    /// The root's, in leg lengths a second. It never jumps.
     pub fn speed(&self) -> f32 {
         self.speed
     }

@@ -3,9 +3,9 @@
 use super::finger::Finger;
 use super::settings::ArmSettings;
 use crate::error::ErrorKind;
-use crate::fault::{Fault, Locate};
 use crate::math::{Quat, Vec3};
 use crate::near::RestAxes;
+use crate::setting_error::{Locate, SettingError};
 use crate::skeleton::{Humanoid, Part, Side, Skeleton};
 
 /// Each hand has five fingers of three joints, thumb first, in this order in [`Part::ALL`].
@@ -45,12 +45,16 @@ impl BodySide<'_> {
         hand: usize,
         palm: Quat,
         open: &[(usize, Quat)],
-    ) -> Result<[Finger; 5], Fault> {
+    ) -> Result<[Finger; 5], SettingError> {
         let (mut pads, mut pose) = (Vec::new(), self.skeleton.rest_pose());
         for (name, &pad) in given.pads.iter().flatten() {
             let place = format!("hands.{}.pads.{name}", Side::BOTH[self.side].name());
             if !(pad.from.is_finite() && pad.to.is_finite() && (0.0..f32::INFINITY).contains(&pad.radius)) {
-                return Err(Fault::new(place, ErrorKind::Setting, "a pad needs finite ends, and a radius from 0 up"));
+                return Err(SettingError::new(
+                    place,
+                    ErrorKind::Setting,
+                    "a pad needs finite ends, and a radius from 0 up",
+                ));
             }
             pads.push((self.skeleton.find(name).at(place)?, pad));
         }
@@ -63,7 +67,7 @@ impl BodySide<'_> {
     }
 
     /// The upper arm, the forearm and the hand, if it has them.
-    pub(super) fn joints(&self, settings: &ArmSettings) -> Result<Option<[usize; 3]>, Fault> {
+    pub(super) fn joints(&self, settings: &ArmSettings) -> Result<Option<[usize; 3]>, SettingError> {
         let Some(names) = &settings.joints else {
             let [_, upper, lower, hand] = Part::ARMS[self.side].map(|part| self.part(part));
             let joints = upper.zip(lower).zip(hand).map(|((upper, lower), hand)| [upper, lower, hand]);
@@ -72,7 +76,7 @@ impl BodySide<'_> {
         let place = format!("hands.{}.joints", Side::BOTH[self.side].name());
         let find = |index: usize| self.skeleton.find(&names[index]).at(format!("{place}[{index}]"));
         let joints = [find(0)?, find(1)?, find(2)?];
-        self.fault(joints).map_or(Ok(Some(joints)), |fault| Err(Fault::new(place, ErrorKind::Chain, fault)))
+        self.fault(joints).map_or(Ok(Some(joints)), |fault| Err(SettingError::new(place, ErrorKind::Chain, fault)))
     }
 
     fn fault(&self, joints: [usize; 3]) -> Option<String> {

@@ -6,13 +6,13 @@ use super::palm::HandMeasurer;
 use super::settings::{ArmSettings, HandsSettings};
 use super::torso::Torso;
 use crate::error::ErrorKind;
-use crate::fault::{Fault, Locate};
 use crate::math::{Vec3, pointing};
+use crate::setting_error::{Locate, SettingError};
 use crate::skeleton::{Part, Side, SkinPoint};
 
 impl ArmSettings {
     /// Fills in whatever was not given, if there is such an arm.
-    pub(crate) fn measure(&mut self, body_side: BodySide<'_>, skin: &[SkinPoint]) -> Result<(), Fault> {
+    pub(crate) fn measure(&mut self, body_side: BodySide<'_>, skin: &[SkinPoint]) -> Result<(), SettingError> {
         let is_whole = self.forward.and(self.up).and(self.palm).is_some()
             && self.fingers.is_some()
             && self.pads.is_some()
@@ -35,7 +35,7 @@ impl ArmSettings {
 
 impl Arm {
     /// `settings` have been measured. `None` if this side has no arm with an elbow and a hand.
-    pub fn new(body_side: BodySide<'_>, settings: &HandsSettings) -> Result<Option<Self>, Fault> {
+    pub fn new(body_side: BodySide<'_>, settings: &HandsSettings) -> Result<Option<Self>, SettingError> {
         let (BodySide { skeleton, rest_axes, side, .. }, given) = (body_side, settings.hand(body_side.side));
         let (Some(joints), Some(forward), Some(up), Some(palm)) =
             (body_side.joints(given)?, given.forward, given.up, given.palm)
@@ -46,14 +46,14 @@ impl Arm {
         let place = |key: &str| format!("hands.{}.{key}", Side::BOTH[side].name());
         if forward.normalize_or(forward).cross(up.normalize_or(up)).length() < 0.05 {
             let message = "the hand's up and forward axes lie along one line; up comes out of the back of the hand";
-            return Err(Fault::new(place("up"), ErrorKind::Setting, message));
+            return Err(SettingError::new(place("up"), ErrorKind::Setting, message));
         }
         let mut open = Vec::new();
         for (name, rotation) in given.fingers.iter().flatten() {
             let joint = skeleton.find(name).at(place(&format!("fingers.{name}")))?;
             if joint == hand || !skeleton.is_under(joint, hand) || !rotation.dot(*rotation).is_normal() {
                 let message = "a finger must hang from the hand, and have a rotation of length 1";
-                return Err(Fault::new(place(&format!("fingers.{name}")), ErrorKind::Setting, message));
+                return Err(SettingError::new(place(&format!("fingers.{name}")), ErrorKind::Setting, message));
             }
             open.push((joint, rotation.normalize()));
         }

@@ -2,7 +2,7 @@
 
 mod activity;
 mod arm;
-mod berth;
+mod avoidance;
 mod body_side;
 mod brace;
 mod finger;
@@ -25,7 +25,7 @@ pub(crate) use plan::Preview;
 pub(crate) use search::{MAX_RAYS, WallContact};
 pub use settings::{ArmSettings, HandsSettings};
 
-use self::berth::Berth;
+use self::avoidance::Avoidance;
 use self::brace::Brace;
 use self::fingers::{Fingers, Grasp};
 use self::interaction::Progress;
@@ -37,7 +37,7 @@ use crate::world::World;
 
 /// A hand with an ordinary target closes its fingers once it is this share of the way there.
 const NEARLY_THERE: f32 = 0.9;
-/// A floor that is further than this many sizes from the palm is out of the fingers' way.
+/// A floor that is further than this many leg lengths from the palm is out of the fingers' way.
 const CLEAR_OF_FLOOR: f32 = 0.3;
 
 /// What one hand remembers.
@@ -46,7 +46,7 @@ const CLEAR_OF_FLOOR: f32 = 0.3;
 pub(crate) struct Hand {
     brace: Brace,
     follower: Follower,
-    berth: Berth,
+    avoidance: Avoidance,
     pub progress: Progress,
     fingers: Fingers,
     /// What the object that it went to lies on, in near space.
@@ -95,21 +95,21 @@ impl Hand {
 
     /// Makes room for the trunk as a copy of it has chosen to.
     pub fn adopt_berth(&mut self, copy: &Self) {
-        self.berth.adopt(&copy.berth);
+        self.avoidance.adopt(&copy.avoidance);
     }
 
     /// Its target in this frame, if it has one.
     fn target(&mut self, input: &HandInput<'_>, space: &Space<'_>, pose: &[Transform]) -> Option<SmoothedGoal> {
         let target = self.follow(input, space, pose).filter(|_| input.weight > 0.0);
         if target.is_none() || space.motion.is_first {
-            self.berth = Berth::default();
+            self.avoidance = Avoidance::default();
         }
         target
     }
 
     /// Moves on towards its target by one frame.
     fn follow(&mut self, input: &HandInput<'_>, space: &Space<'_>, pose: &[Transform]) -> Option<SmoothedGoal> {
-        let (usual, given) = (self.berth.half_life(input.settings.half_life), input.goal.as_ref());
+        let (usual, given) = (self.avoidance.half_life(input.settings.half_life), input.goal.as_ref());
         if self.progress.is_awake() {
             let goal = self.progress.goal(given, space);
             self.progress.advance(goal.as_ref(), &self.follower, usual, space);
@@ -135,10 +135,16 @@ pub(crate) struct HandInput<'a> {
     pub is_armed: bool,
     /// What moves it unless a wall or a target has it.
     pub hit: Offset,
-    /// The shift and the turn that its weapon adds last.
-    pub kick: (Vec3, Quat),
+    pub kick: Kick,
     pub world: &'a dyn World,
     pub character: u64,
+}
+
+/// What aim and recoil add last to a hand's target.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Kick {
+    pub shift: Vec3,
+    pub turn: Quat,
 }
 
 impl Arm {
@@ -176,7 +182,7 @@ impl Arm {
             self.go_to(smoothed, hand, input, space, pose);
         }
         if is_kicked {
-            self.nudge(input.kick.0, input.kick.1, hand.follower.presence() * input.weight, space, pose);
+            self.nudge(input.kick.shift, input.kick.turn, hand.follower.presence() * input.weight, space, pose);
         }
         if grip.is_some() || hand.fingers.is_awake() {
             rays += self.find_support(hand, input, space, pose);
@@ -202,7 +208,7 @@ impl Arm {
             self.go_to(SmoothedGoal { openness: 0.0, ..smoothed }, copy, input, space, pose);
         }
         if input.kick != Default::default() {
-            self.nudge(input.kick.0, input.kick.1, copy.follower.presence() * input.weight, space, pose);
+            self.nudge(input.kick.shift, input.kick.turn, copy.follower.presence() * input.weight, space, pose);
         }
         Preview([before, self.rotations(pose)])
     }
@@ -216,25 +222,25 @@ impl Arm {
         space: &Space<'_>,
         pose: &mut [Transform],
     ) {
-        let Hand { berth, follower, progress, .. } = hand;
-        let (trunk, goal) = (self.obstacle(berth, space, pose), smoothed.position - follower.leap().value());
+        let Hand { avoidance, follower, progress, .. } = hand;
+        let (trunk, goal) = (self.obstacle(avoidance, space, pose), smoothed.position - follower.leap().value());
         let (mut blocked, mut detour) = (0.0, Vec3::ZERO);
         if let Some(trunk) = &trunk {
             let half_life = progress.half_life(input.settings.half_life);
-            let led = berth.lead(smoothed.position, follower.leap(), half_life, trunk, space);
-            smoothed.position = berth.turn_aside(led, follower.held_joint().is_some(), half_life, trunk, space);
-            blocked = berth.survey(smoothed.position, trunk, space);
-            detour = berth.detour(smoothed.position, smoothed.weight, trunk);
+            let led = avoidance.lead(smoothed.position, follower.leap(), half_life, trunk, space);
+            smoothed.position = avoidance.turn_aside(led, follower.held_joint().is_some(), half_life, trunk, space);
+            blocked = avoidance.survey(smoothed.position, trunk, space);
+            detour = avoidance.detour(smoothed.position, smoothed.weight, trunk);
         }
         if progress.is_awake() || blocked > 0.0 {
             let free = self.near_palm(space, pose).translation;
             smoothed = progress.on_arc(&smoothed, free, blocked, &self.stance(space, pose), space);
         }
         if let Some(trunk) = &trunk {
-            smoothed.position = berth.skirt(smoothed.position + detour, goal, trunk, space);
+            smoothed.position = avoidance.skirt(smoothed.position + detour, goal, trunk, space);
         }
         smoothed.weight *= input.weight;
-        self.reach_round(&smoothed, berth, trunk.as_ref(), space, pose);
+        self.reach_round(&smoothed, avoidance, trunk.as_ref(), space, pose);
     }
 
     fn search<'a>(&self, input: &HandInput<'a>, space: &'a Space<'a>, pose: &[Transform]) -> Search<'a> {

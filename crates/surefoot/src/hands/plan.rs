@@ -69,8 +69,8 @@ impl Arm {
             weight: input.weight,
         };
         let before = self.rotations(pose);
-        let trunk = self.obstacle(&hand.berth, space, pose);
-        self.reach_round(&smoothed, &mut { hand.berth }, trunk.as_ref(), space, pose);
+        let trunk = self.obstacle(&hand.avoidance, space, pose);
+        self.reach_round(&smoothed, &mut { hand.avoidance }, trunk.as_ref(), space, pose);
         Some(Preview([before, self.rotations(pose)]))
     }
 

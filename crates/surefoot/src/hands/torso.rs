@@ -47,13 +47,13 @@ impl Torso {
     }
 
     /// `is_ahead` is whether the arm has gone round the front, if it has set out.
-    pub fn posed(&self, is_ahead: Option<bool>, space: &Space<'_>, pose: &[Transform]) -> Bulk {
+    pub fn posed(&self, is_ahead: Option<bool>, space: &Space<'_>, pose: &[Transform]) -> TorsoShape {
         let [hips, chest] = self.0.map(|(joint, frame)| space.joint(pose, joint) * frame);
         let (spine, half) = (chest.origin - hips.origin, chest.x.length());
         let up = spine.normalize_or(space.up);
         let ahead = (chest.z * 2.0 + hips.z).across(up).normalize_or(up.any_perpendicular());
         let outward = up.cross(ahead) * up.cross(ahead).dot(chest.x).signum();
-        Bulk {
+        TorsoShape {
             base: hips.origin + spine * ENDS[0] + ahead * (AHEAD * half),
             height: spine.length() * (ENDS[1] - ENDS[0]),
             radii: [WIDTH, DEPTH].map(|radius| (radius + FLESH) * half),
@@ -65,7 +65,7 @@ impl Torso {
 
 /// Where the middle of an arm should not be, in near space.
 #[derive(Clone, Copy)]
-pub(super) struct Bulk {
+pub(super) struct TorsoShape {
     base: Vec3,
     height: f32,
     /// To the side, and ahead.
@@ -75,7 +75,7 @@ pub(super) struct Bulk {
     easiest: f32,
 }
 
-impl Bulk {
+impl TorsoShape {
     /// From the nearest point of the axis, in radii.
     fn local(&self, point: Vec3) -> Vec3 {
         let [x, y, z] = self.axes.map(|axis| (point - self.base).dot(axis));

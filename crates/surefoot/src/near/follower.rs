@@ -4,10 +4,10 @@ use super::goal::Goal;
 use super::space::Space;
 use crate::math::{Ease, Lane, Quat, Transform, Vec3, closed_share, reoriented, rotation_vector, turn_of};
 
-/// A goal that moves further in a frame than the first, and the second a second, has leapt. In sizes, and in radians.
+/// A goal that moves further in a frame than the first, and the second a second, has leapt. In leg lengths, and in radians.
 const LEAP: [f32; 2] = [0.05, 5.0];
 const TWIST: [f32; 2] = [0.15, 12.0];
-/// Nothing is this many sizes long, so a goal that leaps from further away starts from here.
+/// Nothing is this many leg lengths long, so a goal that leaps from further away starts from here.
 const LONGEST_LEAP: f32 = 4.0;
 /// How quickly a goal that has been let go takes up the speed of the body, in seconds.
 const ADRIFT_HALF_LIFE: f32 = 0.05;
@@ -66,7 +66,7 @@ impl Follower {
         self.is_redirected = self.is_awake();
     }
 
-    /// How far its blends would take it in one time constant, in sizes. A whole fade counts as one.
+    /// How far its blends would take it in one time constant, in leg lengths. A whole fade counts as one.
     pub fn pace(&self, size: f32) -> f32 {
         self.presence.pace() + self.shift.pace() / size
     }

@@ -28,7 +28,7 @@ impl Offset {
         self.shift.is_finite() && self.turn.is_finite()
     }
 
-    /// No more than a body can do, by a shift in sizes and a turn in radians.
+    /// No more than a body can do, by a shift in leg lengths and a turn in radians.
     pub fn bounded(self, size: f32) -> Self {
         const MOST: [f32; 2] = [0.65, 1.2];
         Self { shift: self.shift.no_longer_than(MOST[0] * size), turn: self.turn.no_longer_than(MOST[1]) }

@@ -9,7 +9,7 @@ use crate::math::{Lane, Quat, Transform, Vec3, rotation_vector, turn_of};
 use crate::near::Space;
 
 /// What an effort of 1 does for a goal that is straight down, and for one that is level. The bow is in radians, and the
-/// hips' drop and their travel towards the goal are in sizes. They go back as the body bows, to keep its balance.
+/// hips' drop and their travel towards the goal are in leg lengths. They go back as the body bows, to keep its balance.
 const BOW: [f32; 2] = [1.45, 1.0];
 const DROP: [f32; 2] = [0.5, 0.08];
 const TRAVEL: [f32; 2] = [-0.2, 0.2];
@@ -24,9 +24,9 @@ const HIPS_BOW: f32 = 0.55;
 /// The share of the bow that the neck undoes.
 const HEAD_STAYS: f32 = 0.35;
 const MOST_EFFORT: f32 = 1.4;
-/// The hips stay this many sizes above the lower foot, standing and at a walk, where a foot must swing under them.
+/// The hips stay this many leg lengths above the lower foot, standing and at a walk, where a foot must swing under them.
 const LOWEST: [f32; 2] = [0.36, 0.52];
-/// An effort of 1 brings a shoulder about this many sizes nearer.
+/// An effort of 1 brings a shoulder about this many leg lengths nearer.
 const GAIN: f32 = 0.9;
 /// A trunk that is long for its legs gains more: this share of the arc of its shoulders. Else the rounds would swing.
 const BOW_GAIN: f32 = 0.8;

@@ -6,7 +6,7 @@ use crate::near::Space;
 use crate::posing::BodyReach;
 use crate::skeleton::{Humanoid, Part, Skeleton};
 
-/// In sizes: the levers by which the spine moves the shoulders, and the neck the face.
+/// In leg lengths: the levers by which the spine moves the shoulders, and the neck the face.
 const LEVERS: [f32; 2] = [0.42, 0.2];
 
 #[derive(Clone, Debug, Default)]

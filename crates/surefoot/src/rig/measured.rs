@@ -26,7 +26,7 @@ pub(super) struct Measured {
     pub fingerprint: Option<Fingerprint>,
     pub rest_axes: RestAxes,
     /// For a humanoid with hips and two legs.
-    pub reach: Option<BodyReach>,
+    pub body_reach: Option<BodyReach>,
     /// Only each hand's own settings count.
     pub hands: HandsSettings,
 }

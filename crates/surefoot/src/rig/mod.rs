@@ -51,8 +51,8 @@ pub struct Rig {
     skeleton: Skeleton,
     measured: Measured,
     /// The settings as they were given, and with what was measured filled in.
-    given: RigSettings,
     settings: RigSettings,
+    resolved: RigSettings,
     stabilizer: Stabilizer,
     trunk: Trunk,
     gaze: Option<Gaze>,
@@ -84,9 +84,8 @@ impl Rig {
     }
 
     /// The settings that it was built from, with whatever has been [set](Self::set) since.
-    #[allow(clippy::misnamed_getters, reason = "the other field also holds what was measured")]
     pub fn settings(&self) -> &RigSettings {
-        &self.given
+        &self.settings
     }
 
     fn feet(&self) -> Option<&Feet> {
@@ -129,7 +128,7 @@ impl Rig {
 
     /// Each chain with its name, in the order that they are solved.
     pub fn chains(&self) -> impl ExactSizeIterator<Item = (&str, &Chain)> {
-        self.given.chains.iter().map(|chain| chain.name.as_str()).zip(&self.chains)
+        self.settings.chains.iter().map(|chain| chain.name.as_str()).zip(&self.chains)
     }
 
     /// The names of the clips that a [`Frame`](crate::Frame) can name, by their indices. They are those that the
@@ -181,7 +180,7 @@ impl Rig {
             upper: Default::default(),
             chains: vec![Follower::default(); self.chains.len()],
         };
-        state.feet.mode = self.given.feet_mode;
+        state.feet.mode = self.settings.feet_mode;
         state.notice_faded_weights();
         state
     }

@@ -1,4 +1,4 @@
-//! One hand's part in an interaction, frame by frame. Points are in near space, and the constants' lengths in sizes.
+//! One hand's part in an interaction, frame by frame. Points are in near space, and the constants' lengths in leg lengths.
 
 use super::Interaction;
 use super::clock::Clock;
@@ -11,14 +11,14 @@ use crate::offsets::Need;
 
 /// In seconds. A slower reach looks like sleepwalking, so the hand waits.
 const LONGEST_TRAVEL: f32 = 1.5;
-/// The palm keeps this far from the object, and then comes down on it at this many sizes a second.
+/// The palm keeps this far from the object, and then comes down on it at this many leg lengths a second.
 const HOVER: f32 = 0.14;
 const LANDING_SPEED: f32 = 0.45;
 /// A palm that is further than this from its goal has lost it.
 const LOST: f32 = 0.06;
 /// The half-life of what only takes the corners off a change of plan, in seconds.
 const BLEND: f32 = 0.08;
-/// A hand whose plan changes gains or loses speed at no more than 2.7 times this, in sizes a second squared.
+/// A hand whose plan changes gains or loses speed at no more than 2.7 times this, in leg lengths a second squared.
 const BRAKING: f32 = 4.0;
 /// The body helps from the first share of the arm's length, so that the arm keeps some slack. It starts to over the
 /// second on each side.
@@ -250,7 +250,7 @@ impl Progress {
         }
     }
 
-    /// Arrives or gives up, by how far the palm is from its goal in sizes.
+    /// Arrives or gives up, by how far the palm is from its goal in leg lengths.
     pub fn settle(&mut self, miss: f32) -> Option<Outcome> {
         let is_due = self.time_left() == Some(0.0);
         if (is_due || self.phase == Phase::Following) && miss > LOST {

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use crate::error::ErrorKind;
-use crate::fault::{Fault, Locate};
 use crate::gaze::Gaze;
 use crate::hands::{Arm, BodySide};
 use crate::offsets::Trunk;
@@ -14,6 +13,7 @@ use crate::rig::settings::RigSettings;
 use crate::rig::stabilizer::Stabilizer;
 use crate::rig::state::Controls;
 use crate::rig::{Reads, Rig};
+use crate::setting_error::{Locate, SettingError};
 use crate::skeleton::Skeleton;
 use crate::solvers::Chain;
 
@@ -22,24 +22,24 @@ impl Rig {
     pub(in crate::rig) fn assemble(
         skeleton: Skeleton,
         mut measured: Measured,
-        given: RigSettings,
-    ) -> Result<Self, Fault> {
+        settings: RigSettings,
+    ) -> Result<Self, SettingError> {
         let stabilizer = measured.humanoid.as_ref().zip(measured.feet.as_ref().ok());
         let stabilizer = stabilizer.map(|(parts, feet)| Stabilizer::new(&skeleton, parts, feet)).unwrap_or_default();
         if let Ok(feet) = &mut measured.feet {
             // With no spine to turn back, the whole body would lose its facing.
-            let orientation_warp = if stabilizer.has_spine() { given.feet.orientation_warp } else { 0.0 };
-            feet.set_settings(given.feet.clone().with_orientation_warp(orientation_warp));
+            let orientation_warp = if stabilizer.has_spine() { settings.feet.orientation_warp } else { 0.0 };
+            feet.set_settings(settings.feet.clone().with_orientation_warp(orientation_warp));
         }
         let (humanoid, rest_axes) = (measured.humanoid.as_ref(), &measured.rest_axes);
         let planted: Vec<usize> = measured.feet.iter().flat_map(|feet| feet.legs().flatten().copied()).collect();
-        let mut settings = given.clone();
-        settings.gaze.measure(&skeleton, humanoid, rest_axes, &planted)?;
-        (0..2).for_each(|side| settings.hands.hand_mut(side).fill_from(measured.hands.hand(side)));
+        let mut resolved = settings.clone();
+        resolved.gaze.measure(&skeleton, humanoid, rest_axes, &planted)?;
+        (0..2).for_each(|side| resolved.hands.hand_mut(side).fill_from(measured.hands.hand(side)));
 
-        let arm = |side| Arm::new(BodySide { skeleton: &skeleton, humanoid, rest_axes, side }, &settings.hands);
-        let (arms, gaze) = ([arm(0)?, arm(1)?], Gaze::new(&skeleton, &settings.gaze, rest_axes)?);
-        let chains = (0..given.chains.len()).map(|index| chain(&skeleton, &measured, &given, index));
+        let arm = |side| Arm::new(BodySide { skeleton: &skeleton, humanoid, rest_axes, side }, &resolved.hands);
+        let (arms, gaze) = ([arm(0)?, arm(1)?], Gaze::new(&skeleton, &resolved.gaze, rest_axes)?);
+        let chains = (0..settings.chains.len()).map(|index| chain(&skeleton, &measured, &settings, index));
         let chains: Vec<Chain> = chains.collect::<Result<_, _>>()?;
         let trunk = humanoid.map(|humanoid| Trunk::new(&skeleton, humanoid, &planted)).unwrap_or_default();
         let mut rig = Self {
@@ -58,8 +58,8 @@ impl Rig {
             chains,
             skeleton,
             measured,
-            given,
             settings,
+            resolved,
         };
         rig.body_joints = rig.list_body_joints();
         (rig.reads, rig.journal_size) = (rig.list_reads(), rig.written_joints().count());
@@ -73,7 +73,7 @@ impl Rig {
     fn list_body_joints(&self) -> Vec<usize> {
         let joints = (self.trunk.written_joints())
             .chain(self.arms.iter().flatten().map(Arm::shoulder))
-            .chain(self.measured.reach.iter().flat_map(BodyReach::written_joints))
+            .chain(self.measured.body_reach.iter().flat_map(BodyReach::written_joints))
             .chain(self.gaze.iter().flat_map(Gaze::written_joints));
         joints.filter(|joint| !self.feet_joints.contains(joint)).collect::<BTreeSet<_>>().into_iter().collect()
     }
@@ -102,13 +102,13 @@ impl Rig {
         }
     }
 
-    pub(in crate::rig) fn read_rules(&self) -> Result<Vec<Rule>, Fault> {
+    pub(in crate::rig) fn read_rules(&self) -> Result<Vec<Rule>, SettingError> {
         let mut rules = Vec::new();
-        for (index, entry) in self.given.clips.iter().enumerate() {
+        for (index, entry) in self.settings.clips.iter().enumerate() {
             let span = [entry.from, entry.to.unwrap_or(f32::MAX)];
             if !span.iter().all(|time| (0.0..=f32::MAX).contains(time)) {
                 let message = "from and to are seconds after the clip's first key, so neither can be negative";
-                return Err(Fault::new(format!("clips[{index}]"), ErrorKind::Setting, message));
+                return Err(SettingError::new(format!("clips[{index}]"), ErrorKind::Setting, message));
             }
             for (name, &value) in &entry.weights {
                 let weight = self.find_weight(name, value).at(format!("clips[{index}].weights.{name}"))?;
@@ -126,13 +126,18 @@ impl Rig {
     }
 }
 
-fn chain(skeleton: &Skeleton, measured: &Measured, settings: &RigSettings, index: usize) -> Result<Chain, Fault> {
+fn chain(
+    skeleton: &Skeleton,
+    measured: &Measured,
+    settings: &RigSettings,
+    index: usize,
+) -> Result<Chain, SettingError> {
     let (name, chain, place) =
         (&settings.chains[index].name, &settings.chains[index].settings, format!("chains[{index}]"));
     let is_taken = settings.chains[..index].iter().any(|other| other.name == *name);
     if name.is_empty() || name.contains(['.', '=']) || is_taken {
         let message = "each chain needs a name of its own, without a full stop or an equals sign";
-        return Err(Fault::new(format!("{place}.name"), ErrorKind::Setting, message));
+        return Err(SettingError::new(format!("{place}.name"), ErrorKind::Setting, message));
     }
     for (key, joint) in [("from", Some(&chain.from)), ("to", Some(&chain.to)), ("mid", chain.mid.as_ref())] {
         joint.map(|joint| skeleton.find(joint)).transpose().at(format!("{place}.{key}"))?;

@@ -5,7 +5,6 @@ use crate::rig::measured::SavedFeet;
 
 use super::RigBuilder;
 use crate::error::{Error, ErrorKind};
-use crate::fault::{Fault, Locate};
 use crate::feet::{Feet, FeetSettings};
 use crate::hands::BodySide;
 use crate::math::Vec3;
@@ -16,10 +15,11 @@ use crate::rig::fingerprint::Fingerprint;
 use crate::rig::measured::{KnownClip, Measured};
 use crate::rig::settings::RigSettings;
 use crate::rig::{Rig, parameters};
+use crate::setting_error::{Locate, SettingError};
 use crate::skeleton::{Humanoid, Part, Skeleton};
 
 impl RigBuilder<'_> {
-    pub(super) fn measure(&self, mut settings: RigSettings) -> Result<Rig, Fault> {
+    pub(super) fn measure(&self, mut settings: RigSettings) -> Result<Rig, SettingError> {
         if settings.feet.legs.is_empty() {
             settings.feet.legs.clone_from(&self.legs);
         }
@@ -42,17 +42,21 @@ impl RigBuilder<'_> {
             let body_side = BodySide { skeleton, humanoid: humanoid.as_ref(), rest_axes: &rest_axes, side };
             hands.hand_mut(side).measure(body_side, &self.skin)?;
         }
-        let reach = humanoid.as_ref().and_then(|humanoid| BodyReach::new(skeleton, humanoid).ok());
+        let body_reach = humanoid.as_ref().and_then(|humanoid| BodyReach::new(skeleton, humanoid).ok());
         let saved = stepped_clips.iter().cloned().enumerate().filter(|_| self.clips.is_empty());
         let clips =
             saved.map(|(steps_index, label)| KnownClip { label, steps_index, root_motion_clip: None }).collect();
-        let mut measured = Measured { humanoid, feet, clips, stepped_clips, fingerprint, rest_axes, reach, hands };
+        let mut measured = Measured { humanoid, feet, clips, stepped_clips, fingerprint, rest_axes, body_reach, hands };
         self.clips.iter().for_each(|clip| measured.add_clip(skeleton, clip));
         Rig::assemble(skeleton.clone(), measured, settings)
     }
 
     /// The inner error is for a character that simply has no legs.
-    fn measure_feet(&self, humanoid: Option<&Humanoid>, settings: &FeetSettings) -> Result<Result<Feet, Error>, Fault> {
+    fn measure_feet(
+        &self,
+        humanoid: Option<&Humanoid>,
+        settings: &FeetSettings,
+    ) -> Result<Result<Feet, Error>, SettingError> {
         for (leg, names) in settings.legs.iter().enumerate() {
             for (index, name) in names.iter().enumerate() {
                 self.skeleton.find(name).at(format!("feet.legs[{leg}][{index}]"))?;
@@ -65,7 +69,7 @@ impl RigBuilder<'_> {
         }
     }
 
-    fn find_humanoid(&self, settings: &RigSettings) -> Result<Option<Humanoid>, Fault> {
+    fn find_humanoid(&self, settings: &RigSettings) -> Result<Option<Humanoid>, SettingError> {
         let detect = || self.humanoid.clone().or_else(|| Humanoid::detect(self.skeleton, &self.skin));
         let mut humanoid = if settings.is_measured() { None } else { detect() };
         for (name, joint) in &settings.humanoid {
@@ -104,7 +108,7 @@ impl RigSettings {
         _: &Skeleton,
         _: &[crate::clip::Clip],
         _: &[crate::skeleton::SkinPoint],
-    ) -> Result<Option<SavedFeet>, Fault> {
+    ) -> Result<Option<SavedFeet>, SettingError> {
         Ok(None)
     }
 }

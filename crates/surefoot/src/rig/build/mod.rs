@@ -9,10 +9,10 @@ use super::parameters::Scope;
 use super::settings::RigSettings;
 use crate::clip::Clip;
 use crate::error::Error;
-use crate::fault::Fault;
 use crate::feet::FeetSettings;
 use crate::gaze::GazeSettings;
 use crate::hands::HandsSettings;
+use crate::setting_error::SettingError;
 use crate::skeleton::{Humanoid, Skeleton, SkinPoint};
 use crate::solvers::ChainSettings;
 
@@ -107,7 +107,7 @@ impl<'a> RigBuilder<'a> {
     /// Measures the character. Fails if a setting or a joint cannot be used. A behaviour whose parts the character
     /// lacks is left out: see [`Rig::warnings`] and [`Rig::require_legs`].
     pub fn build(self) -> Result<Rig, Error> {
-        let mut rig = self.measure(self.settings.clone()).map_err(|fault| self.explain(fault))?;
+        let mut rig = self.measure(self.settings.clone()).map_err(|error| self.explain(error))?;
         for (name, text) in &self.parameters {
             let parameter = rig.parameter(name)?;
             let value = parameter.parse(text)?;
@@ -119,11 +119,11 @@ impl<'a> RigBuilder<'a> {
         Ok(rig)
     }
 
-    fn explain(&self, fault: Fault) -> Error {
+    fn explain(&self, error: SettingError) -> Error {
         #[cfg(feature = "json")]
-        return crate::json::at(&self.file, &fault.place, fault.error);
+        return crate::json::at(&self.file, &error.place, error.error);
         #[cfg(not(feature = "json"))]
-        fault.into()
+        error.into()
     }
 }
 

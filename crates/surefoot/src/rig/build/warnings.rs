@@ -23,7 +23,7 @@ impl Rig {
             warn(WarningKind::StaleMeasurements, message);
         }
         let known = || self.clip_names().chain(self.measured.stepped_clips.iter().map(|label| label.name.as_str()));
-        for clip in self.given.weighted_clips().filter(|&clip| !known().any(|name| name == clip)) {
+        for clip in self.settings.weighted_clips().filter(|&clip| !known().any(|name| name == clip)) {
             let cause = unknown("clip", clip, known());
             warn(WarningKind::UnknownClip, format!("some weights are not used, because {cause}"));
         }
@@ -33,7 +33,7 @@ impl Rig {
             warn(WarningKind::Gaze, message.to_owned());
         }
         let is_armless = |side: &usize| self.arms[*side].is_none();
-        let asks = |side: &usize| *self.given.hands.hand(*side) != Default::default();
+        let asks = |side: &usize| *self.settings.hands.hand(*side) != Default::default();
         for side in (0..2).filter(is_armless).filter(asks).map(|side| Side::BOTH[side].name()) {
             let message = format!("no {side} arm with an elbow and a hand was found; name one in hands.{side}.joints");
             warn(WarningKind::Arms, message);

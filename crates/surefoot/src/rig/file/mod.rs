@@ -8,9 +8,9 @@ use super::saved::{SavedMeasurements, Steering};
 use super::settings::RigSettings;
 use crate::clip::Clip;
 use crate::error::{Error, ErrorKind};
-use crate::fault::{Fault, Locate};
 use crate::feet::Feet;
 use crate::json::Format;
+use crate::setting_error::{Locate, SettingError};
 use crate::skeleton::{Skeleton, SkinPoint};
 
 const FORMAT: Format = Format { name: "rig", version: 1 };
@@ -42,7 +42,7 @@ impl RigSettings {
         skeleton: &Skeleton,
         clips: &[Clip],
         skin: &[SkinPoint],
-    ) -> Result<Option<SavedFeet>, Fault> {
+    ) -> Result<Option<SavedFeet>, SettingError> {
         let Some(measured) = self.measured.as_ref().filter(|measured| measured.under == Steering::of(&self.feet))
         else {
             return Ok(None);
@@ -73,11 +73,11 @@ impl Rig {
         let parts = self.humanoid().into_iter().flat_map(|humanoid| humanoid.parts());
         let humanoid = parts.map(|(part, joint)| (part.name().to_owned(), Some(self.skeleton.unique_name(joint))));
         let measured = SavedMeasurements {
-            under: Steering::of(&self.settings.feet),
+            under: Steering::of(&self.resolved.feet),
             fingerprint: self.measured.fingerprint.clone(),
             clips: self.measured.stepped_clips.clone(),
             feet: self.feet().map(|feet| feet.measurements(&self.skeleton)),
         };
-        FORMAT.write(&RigSettings { humanoid: humanoid.collect(), measured: Some(measured), ..self.settings.clone() })
+        FORMAT.write(&RigSettings { humanoid: humanoid.collect(), measured: Some(measured), ..self.resolved.clone() })
     }
 }

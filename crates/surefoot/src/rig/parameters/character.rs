@@ -4,13 +4,13 @@ use super::table::{FLAG, JOINT, SHARE, Scope, Shape, plain};
 use super::value::{Choice, Field, Value, ValueKind};
 use super::{Aspect, Key, Parameter};
 use crate::error::Error;
-use crate::fault::{Fault, Locate};
 use crate::feet::FeetMode;
 use crate::names::unknown;
 use crate::near::Goal;
 use crate::rig::Rig;
 use crate::rig::settings::{NamedGoal, RigSettings};
 use crate::rig::state::{Controls, Effector, REACHERS, Slot, State, Weight};
+use crate::setting_error::{Locate, SettingError};
 use crate::skeleton::Side;
 
 const POINT: Shape = plain(ValueKind::Point, "world units").optional();
@@ -155,12 +155,12 @@ impl Rig {
     }
 
     /// The weights and targets that the settings give a new character.
-    pub(in crate::rig) fn read_start(&self) -> Result<Controls, Fault> {
+    pub(in crate::rig) fn read_start(&self) -> Result<Controls, SettingError> {
         let mut start = self.start.clone();
-        for (name, &weight) in &self.given.weights {
+        for (name, &weight) in &self.settings.weights {
             start.weights[self.find_weight(name, weight).at(format!("weights.{name}"))?] = weight;
         }
-        for (name, given) in &self.given.targets {
+        for (name, given) in &self.settings.targets {
             let place = format!("targets.{name}");
             let effector = self.find_among("target", name, |key| match *key {
                 Key::Target(effector, Aspect::Position) => Some(effector),

@@ -3,9 +3,9 @@
 use super::table::{SETTINGS, Setting};
 use super::value::Value;
 use super::{Key, Parameter};
-use crate::fault::{Fault, Locate};
 use crate::rig::Rig;
 use crate::rig::settings::RigSettings;
+use crate::setting_error::{Locate, SettingError};
 use crate::skeleton::Side;
 use crate::solvers::ChainSettings;
 
@@ -57,7 +57,7 @@ impl Entry {
 }
 
 /// Checks every setting that was given against its type and range.
-pub(in crate::rig) fn check(settings: &RigSettings) -> Result<(), Fault> {
+pub(in crate::rig) fn check(settings: &RigSettings) -> Result<(), SettingError> {
     let mut copy = settings.clone();
     for entry in entries(settings) {
         let value = entry.read(&mut copy);
@@ -70,8 +70,8 @@ pub(in crate::rig) fn check(settings: &RigSettings) -> Result<(), Fault> {
 
 impl Rig {
     pub(super) fn setting_parameters(&self) -> Vec<Parameter> {
-        let (mut settings, mut usual) = (self.settings.clone(), RigSettings::default());
-        for chain in &self.settings.chains {
+        let (mut settings, mut usual) = (self.resolved.clone(), RigSettings::default());
+        for chain in &self.resolved.chains {
             usual = usual.with_chain(&chain.name, ChainSettings::new(&chain.settings.from, &chain.settings.to));
         }
         let parameter = |entry: Entry| {
@@ -81,18 +81,18 @@ impl Rig {
             // What was neither given nor measured belongs to a part that the character lacks.
             (is_optional || value != Value::None).then(|| entry.parameter(value, default))
         };
-        entries(&self.settings).into_iter().filter_map(parameter).collect()
+        entries(&self.resolved).into_iter().filter_map(parameter).collect()
     }
 
     /// The settings that were given, with one changed.
     pub(in crate::rig) fn settings_with(&self, parameter: &Parameter, value: &Value) -> RigSettings {
-        let mut settings = self.given.clone();
+        let mut settings = self.settings.clone();
         match parameter.key {
             Key::Setting { setting, index, .. } => {
                 // One joint of a list that was detected can only change once the list is written out.
                 if (setting.field)(&mut settings, index).is_none() {
-                    settings.gaze.joints.clone_from(&self.settings.gaze.joints);
-                    settings.gaze.eyes.clone_from(&self.settings.gaze.eyes);
+                    settings.gaze.joints.clone_from(&self.resolved.gaze.joints);
+                    settings.gaze.eyes.clone_from(&self.resolved.gaze.eyes);
                 }
                 (setting.field)(&mut settings, index).into_iter().for_each(|field| field.write(value));
             }

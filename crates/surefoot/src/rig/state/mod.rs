@@ -18,7 +18,7 @@ use crate::near::{Follower, Goal, Motion};
 use crate::offsets::{Impulses, Posture};
 use crate::posing::Leaning;
 use crate::prefetch::prefetch_front;
-use crate::skeleton::Side;
+use crate::skeleton::{Part, Side};
 
 /// What one character remembers between frames. Make one with [`Rig::new_state`](crate::Rig::new_state).
 /// A clone that is given the same frames gives the same bits.
@@ -49,7 +49,7 @@ pub(crate) struct Upper {
     /// For each hand, whether its faded weights let it look for walls.
     pub wants_walls: [bool; 2],
     pub activity: Activity,
-    pub reach: [Follower; REACHERS.len()],
+    pub reach_followers: [Follower; REACHERS.len()],
     pub leaning: Leaning,
     pub gaze: Attention,
     pub aim: Attention,
@@ -70,6 +70,11 @@ impl State {
     /// In [`FeetMode::Cheap`] the hands do not look for walls either.
     pub fn set_feet_mode(&mut self, mode: FeetMode) {
         self.feet.mode = mode;
+    }
+
+    /// How much of a part's target full-body reach takes.
+    pub(super) fn reach_weight(&self, part: Part) -> f32 {
+        self.faded_weight(Weight::Reach) * self.faded_weight(Weight::ReachOf(part))
     }
 
     /// Whether anything but the feet and the search for walls has to run.
@@ -111,7 +116,7 @@ impl State {
     /// What every step reads of it.
     #[inline]
     pub(crate) fn prefetch(&self) {
-        prefetch_front(self, core::mem::offset_of!(Self, upper) + core::mem::offset_of!(Upper, reach));
+        prefetch_front(self, core::mem::offset_of!(Self, upper) + core::mem::offset_of!(Upper, reach_followers));
     }
 
     /// The value that a weight was set to.

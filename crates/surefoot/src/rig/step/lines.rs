@@ -12,7 +12,7 @@ use crate::rig::Rig;
 use crate::rig::state::{Effector, State};
 use crate::world::{Hit, Ray, World};
 
-/// The length of a normal, and of each arm of a cross, in sizes.
+/// The length of a normal, and of each arm of a cross, in leg lengths.
 const MARK: f32 = 0.06;
 
 /// A world that draws the rays that it is asked.

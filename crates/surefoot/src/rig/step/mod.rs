@@ -114,7 +114,7 @@ impl Rig {
             fade.fade(
                 weight * clip_factor(&self.rules, index, frame),
                 is_sudden,
-                self.settings.fade_half_life,
+                self.resolved.fade_half_life,
                 frame.dt,
             );
         }

@@ -74,20 +74,20 @@ impl UpperStep<'_> {
     ) {
         let carrier = self.rig.arm_that_carries(effort.aimer.joint);
         let bearer = goal.and_then(|goal| self.rig.arm_that_carries(goal.joint()?));
-        let rehearsed = Side::BOTH.map(|side| [carrier, bearer].contains(&Some(side)).then(|| self.preview(side))?);
+        let previewed = Side::BOTH.map(|side| [carrier, bearer].contains(&Some(side)).then(|| self.preview(side))?);
         let holds = self.holds();
         let freedom = |joint: usize| freedom(joint) * holds.freedom(joint);
         let wanted = gaze.step(attention, goal.as_ref(), &effort, &freedom, &self.space, self.pose);
         if let Some((side, wanted)) = carrier.zip(wanted) {
             self.finish_with_wrist(side, effort.aimer, wanted, wrist);
         }
-        for (arm, preview) in self.rig.arms.iter().zip(rehearsed).filter_map(|(arm, done)| arm.as_ref().zip(done)) {
+        for (arm, preview) in self.rig.arms.iter().zip(previewed).filter_map(|(arm, done)| arm.as_ref().zip(done)) {
             arm.take_back(&preview, self.pose);
         }
     }
 
     /// The way that a weapon which is not being aimed will point.
-    pub(super) fn rehearsed_barrel(&mut self, weapon: Weapon) -> Vec3 {
+    pub(super) fn previewed_barrel(&mut self, weapon: Weapon) -> Vec3 {
         let side = self.rig.arm_that_carries(weapon.joint);
         let preview = side.and_then(|side| self.rig.arms[side as usize].as_ref().zip(self.preview(side)));
         let barrel = weapon.line(&self.space, self.pose).1;
@@ -105,7 +105,7 @@ impl UpperStep<'_> {
             Quat::from_arc(barrel, (wanted - pivot - turn * (origin - pivot)).normalize_or(barrel))
         });
         let turn = Quat::IDENTITY.nlerp(limited(lack, WRIST_RANGE), share);
-        self.kicks[side as usize].1 = turn;
+        self.kicks[side as usize].turn = turn;
         self.barrel = self.barrel.or(Some(turn * barrel));
     }
 

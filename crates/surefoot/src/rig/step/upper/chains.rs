@@ -5,7 +5,7 @@ use crate::rig::state::{Effector, Weight};
 use crate::solvers::Chain;
 
 impl UpperStep<'_> {
-    fn slot(&self, index: usize, chain: &Chain) -> ChainOrder {
+    fn order_of(&self, index: usize, chain: &Chain) -> ChainOrder {
         let (rig, state) = (self.rig, &*self.state);
         let Some(&root) = chain.joints().first() else { return ChainOrder::BeforeHands };
         let aimers = [rig.gaze_joint(), state.controls.weapon.map(|weapon| weapon.joint)];
@@ -19,13 +19,13 @@ impl UpperStep<'_> {
         }
     }
 
-    pub(super) fn chains(&mut self, slot: ChainOrder) {
+    pub(super) fn chains(&mut self, order: ChainOrder) {
         for (index, chain) in self.rig.chains.iter().enumerate() {
             let has_goal = self.state.controls.goal(Effector::Chain(index)).is_some();
-            if !(has_goal || self.state.chains[index].is_awake()) || self.slot(index, chain) != slot {
+            if !(has_goal || self.state.chains[index].is_awake()) || self.order_of(index, chain) != order {
                 continue;
             }
-            let (state, half_life) = (&mut *self.state, self.rig.settings.fade_half_life);
+            let (state, half_life) = (&mut *self.state, self.rig.resolved.fade_half_life);
             let weight = state.faded_weight(Weight::Chain(index));
             let (follower, goal) = (&mut state.chains[index], state.controls.goal(Effector::Chain(index)));
             let smoothed = follower.step(goal, &self.space, self.pose, half_life).filter(|_| weight > 0.0);

@@ -33,11 +33,11 @@ impl<'a> UpperStep<'a> {
 
     pub(super) fn input(&self, side: Side) -> HandInput<'a> {
         HandInput {
-            settings: &self.rig.settings.hands,
+            settings: &self.rig.resolved.hands,
             goal: self.state.controls.goal(Effector::Hand(side)).copied(),
             weight: self.hand_weight(side),
             walls: self.state.faded_weight(Weight::Walls(side)),
-            may_look: self.state.feet.mode != FeetMode::Cheap && !self.is_busy(side),
+            may_look: self.state.feet.mode != FeetMode::Cheap && !self.is_arm_taken(side),
             is_in_use: self.state.upper.activity.is_using_arms(),
             is_armed: self.state.controls.weapon.and_then(|weapon| self.rig.arm_that_carries(weapon.joint))
                 == Some(side),
@@ -49,16 +49,17 @@ impl<'a> UpperStep<'a> {
     }
 
     /// Whether full-body reach, a chain or a weapon has a use for this arm, so that it leaves walls alone.
-    fn is_busy(&self, side: Side) -> bool {
+    fn is_arm_taken(&self, side: Side) -> bool {
         let (rig, state) = (self.rig, &*self.state);
         let Some(arm) = &rig.arms[side as usize] else { return true };
+        let hand = REACHERS[side as usize];
         let is_on_arm = |joint: usize| rig.skeleton.is_under(joint, arm.top());
         let has_goal = |effector, weight| state.controls.goal(effector).is_some() && state.faded_weight(weight) > 0.0;
         let has_chain = |(index, chain): (usize, &Chain)| {
             has_goal(Effector::Chain(index), Weight::Chain(index)) && chain.joints().iter().copied().any(is_on_arm)
         };
         state.controls.weapon.is_some_and(|weapon| is_on_arm(weapon.joint))
-            || has_goal(Effector::Reach(REACHERS[side as usize]), Weight::Reach)
+            || (state.controls.goal(Effector::Reach(hand)).is_some() && state.reach_weight(hand) > 0.0)
             || (has_goal(Effector::Gaze, Weight::Gaze) && rig.gaze_joint().is_some_and(is_on_arm))
             || rig.chains.iter().enumerate().any(has_chain)
     }
@@ -84,7 +85,7 @@ impl<'a> UpperStep<'a> {
     }
 
     /// The hands as they would be stepped on the present pose, which is left as it is.
-    pub(super) fn rehearsed_hands(&mut self) -> [Hand; 2] {
+    pub(super) fn previewed_hands(&mut self) -> [Hand; 2] {
         let (space, mut hands) = (self.space_of_arms(), self.state.upper.hands);
         let previews = self.order_of_hands().map(|side| {
             let arm = self.rig.arms[side as usize].as_ref()?;

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::UpperStep;
+use super::{Pull, UpperStep};
 use crate::near::Follower;
 use crate::rig::state::{Effector, REACHERS, Weight};
 use crate::skeleton::{Side, Skeleton};
@@ -37,10 +37,11 @@ impl<'a> UpperStep<'a> {
         let hold = |joint: Option<usize>, follower: &Follower, weight: f32| {
             Some(Hold { joint: joint.filter(|_| weight > 0.0)?, anchor: follower.held_joint(), weight })
         };
-        let reached =
-            REACHERS.iter().zip(&state.upper.reach).zip(self.pulls).map(|((&part, follower), (weight, _))| {
+        let reached = REACHERS.iter().zip(&state.upper.reach_followers).zip(self.pulls).map(
+            |((&part, follower), Pull { weight, .. })| {
                 hold(rig.humanoid().and_then(|humanoid| humanoid.joint(part)), follower, weight)
-            });
+            },
+        );
         let hands = Side::BOTH.into_iter().map(|side| {
             let (follower, hand) = (self.hand_follower(side), rig.palm(side).map(|(hand, _)| hand));
             hold(hand, &follower, follower.presence() * self.hand_weight(side))

@@ -1,6 +1,6 @@
 //! The report, measured on the pose that the host gets.
 
-use super::UpperStep;
+use super::{Pull, UpperStep};
 use crate::gaze::Weapon;
 use crate::hands::Outcome;
 use crate::math::scalar::atan2;
@@ -10,9 +10,9 @@ use crate::rig::step::report::{Event, EventKind};
 use crate::skeleton::Side;
 use crate::solvers::{Reach, ReachStatus};
 
-/// A part within this many sizes of its target has reached it.
+/// A part within this many leg lengths of its target has reached it.
 const TOLERANCE: f32 = 2e-3;
-/// Where two hands hold a load: how far under the shoulders, and before them, in sizes.
+/// Where two hands hold a load: how far under the shoulders, and before them, in leg lengths.
 const LOAD: [f32; 2] = [0.36, 0.4];
 
 impl UpperStep<'_> {
@@ -63,13 +63,15 @@ impl UpperStep<'_> {
     }
 
     fn measure_reach(&mut self) {
-        for (part, (weight, lack)) in REACHERS.into_iter().zip(self.pulls).filter(|(_, (weight, _))| *weight > 0.0) {
-            let Some(end) = self.rig.measured.reach.as_ref().and_then(|reach| reach.locate(self.pose, part)) else {
+        for (part, Pull { weight, miss }) in REACHERS.into_iter().zip(self.pulls).filter(|(_, pull)| pull.weight > 0.0)
+        {
+            let Some(end) = self.rig.measured.body_reach.as_ref().and_then(|reach| reach.locate(self.pose, part))
+            else {
                 continue;
             };
             let Some(goal) = self.goal_point(Effector::Reach(part)) else { continue };
             let distance = self.space.from_model.inverse().transform_point(goal).distance(end);
-            let out_by = if weight == 1.0 { lack.at_most(distance) } else { 0.0 };
+            let out_by = if weight == 1.0 { miss.at_most(distance) } else { 0.0 };
             let reach = Reach::measured(distance, TOLERANCE * self.rig.leg_length(), out_by, 1);
             self.report.add_reach(Effector::Reach(part), reach);
         }
@@ -81,8 +83,13 @@ impl UpperStep<'_> {
         let point = self.goal_point(effector).filter(|_| !self.state.upper.hands[side as usize].progress.is_carrying());
         let miss = arm.zip(point).map(|(arm, point)| arm.miss(point, &self.space, self.pose));
         if let Some((distance, out_by)) = miss.filter(|_| self.hand_weight(side) > 0.0) {
-            let unit = self.space.size / self.rig.leg_length();
-            let reach = Reach::measured(distance / unit, TOLERANCE * self.rig.leg_length(), out_by / unit, 1);
+            let world_per_model = self.space.size / self.rig.leg_length();
+            let reach = Reach::measured(
+                distance / world_per_model,
+                TOLERANCE * self.rig.leg_length(),
+                out_by / world_per_model,
+                1,
+            );
             self.report.add_reach(effector, reach);
         }
         let progress = &mut self.state.upper.hands[side as usize].progress;
@@ -111,7 +118,7 @@ impl UpperStep<'_> {
         let place = shoulders.fold((space.forward * LOAD[1] - space.up * LOAD[0]) * space.size, |sum, half| sum + half);
         let shift = place - palms[0].translation.lerp(palms[1].translation, 0.5);
         for (hand, palm) in self.state.upper.hands.iter_mut().zip(palms) {
-            hand.progress.share_load(palm, shift, self.rig.settings.hands.half_life, space);
+            hand.progress.share_load(palm, shift, self.rig.resolved.hands.half_life, space);
         }
     }
 }

@@ -13,7 +13,7 @@ mod measure;
 use super::crowd::Member;
 use super::report::Report;
 use crate::feet::FeetMode;
-use crate::hands::Hand;
+use crate::hands::{Hand, Kick};
 use crate::math::{Quat, Transform, Vec3, reoriented};
 use crate::near::{Follower, SmoothedGoal, Space};
 use crate::offsets::Offset;
@@ -34,13 +34,19 @@ struct UpperStep<'a> {
     pins: Pins,
     /// Whether the journal has the body's joints yet.
     has_kept_body: bool,
-    /// How much each part in full-body reach is pulled, and by how far the body fell short.
-    pulls: [(f32, f32); REACHERS.len()],
-    /// For each hand: what a hit does to it, which a target overrules, and what aim and recoil add to that target.
+    pulls: [Pull; REACHERS.len()],
+    /// For each hand, what a hit does to it, which a target overrules.
     hits: [Offset; 2],
-    kicks: [(Vec3, Quat); 2],
+    kicks: [Kick; 2],
     /// The way that a weapon in a hand will point, once it has been aimed.
     barrel: Option<Vec3>,
+}
+
+/// How much a part in full-body reach is pulled, and by how far the body fell short.
+#[derive(Clone, Copy, Default)]
+struct Pull {
+    weight: f32,
+    miss: f32,
 }
 
 impl Rig {
@@ -63,7 +69,7 @@ impl Rig {
     }
 
     fn run_upper(&self, Member { state, pose, frame, report }: &mut Member<'_>, is_busy: bool, world: &dyn World) {
-        let mut turn = UpperStep {
+        let mut step = UpperStep {
             rig: self,
             space: Space::new(&self.skeleton, &self.measured.rest_axes, frame, state.motion),
             state,
@@ -77,12 +83,12 @@ impl Rig {
             hits: Default::default(),
             kicks: Default::default(),
         };
-        let upper = &mut turn.state.upper;
-        upper.activity.watch(&self.arms, upper.hands.iter().any(Hand::is_near_wall), &turn.space, turn.pose);
+        let upper = &mut step.state.upper;
+        upper.activity.watch(&self.arms, upper.hands.iter().any(Hand::is_near_wall), &step.space, step.pose);
         if is_busy {
-            turn.run()
+            step.run()
         } else {
-            turn.hands()
+            step.hands()
         }
 
         let upper = &mut state.upper;
@@ -92,21 +98,21 @@ impl Rig {
                     || upper.aim.is_awake()
                     || upper.posture.is_awake()
                     || upper.impulses.is_awake()
-                    || upper.reach.iter().chain(&state.chains).any(Follower::is_awake));
+                    || upper.reach_followers.iter().chain(&state.chains).any(Follower::is_awake));
     }
 }
 
 impl UpperStep<'_> {
     fn run(&mut self) {
-        self.take_posture();
+        self.apply_offsets();
         self.stoop();
-        self.reach();
+        self.solve_full_body();
         self.chains(ChainOrder::BeforeAim);
         self.aim();
         self.gaze();
         // An impulse is gone on time, so it must leave no trace in how the arms make room for the trunk.
-        let unshaken = self.state.upper.impulses.is_awake().then(|| self.rehearsed_hands());
-        self.take_impulses();
+        let unshaken = self.state.upper.impulses.is_awake().then(|| self.previewed_hands());
+        self.apply_impulses();
         self.chains(ChainOrder::BeforeHands);
         self.hands();
         self.state

@@ -5,7 +5,7 @@
 use core::f32::consts::FRAC_PI_2;
 
 use super::arm::Arm;
-use super::torso::Bulk;
+use super::torso::TorsoShape;
 use crate::math::scalar::soft_excess;
 use crate::math::{Ease, Lane, Quat, Transform, Vec3, angle_between};
 use crate::near::{SmoothedGoal, Space};
@@ -41,7 +41,7 @@ const SLIGHT_GAIN: f32 = 0.005;
 
 /// The trunk in one frame.
 pub(super) struct Obstacle {
-    bulk: Bulk,
+    shape: TorsoShape,
     /// How deep the clip has the arm, and the line from its shoulder to its palm. So much is meant, or is thinner
     /// there.
     allowed: [f32; 2],
@@ -56,7 +56,7 @@ pub(super) struct Obstacle {
 impl Obstacle {
     /// How badly an arm with this elbow, wrist and palm is in the trunk.
     fn intrusion(&self, points: [Vec3; 3]) -> f32 {
-        let excess = |point| (self.bulk.depth(point) - self.allowed[0]).at_least(0.0);
+        let excess = |point| (self.shape.depth(point) - self.allowed[0]).at_least(0.0);
         along(self.shoulder, points).into_iter().map(excess).map(|excess| excess * excess).sum()
     }
 
@@ -67,13 +67,13 @@ impl Obstacle {
 
     /// Whether the arm gets to a point round the front of the trunk, and not round its back.
     fn is_ahead(&self, point: Vec3) -> bool {
-        self.bulk.angle_round(self.shoulder, point) > 0.0
+        self.shape.angle_round(self.shoulder, point) > 0.0
     }
 
     /// How much the trunk is in the way between two places for the palm, from 0 to 1.
     fn blocks(&self, from: Vec3, to: Vec3) -> f32 {
-        let ends = self.bulk.depth(from).at_least(self.bulk.depth(to)).within(0.0, BLOCKED);
-        ((self.bulk.depth_between(from, to) - ends) / BLOCKED).eased()
+        let ends = self.shape.depth(from).at_least(self.shape.depth(to)).within(0.0, BLOCKED);
+        ((self.shape.depth_between(from, to) - ends) / BLOCKED).eased()
     }
 }
 
@@ -103,7 +103,7 @@ fn least_turn([low, high]: [f32; 2], last: Option<f32>, cost: impl Fn(f32) -> f3
 /// What one hand remembers of making room.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
-pub(super) struct Berth {
+pub(super) struct Avoidance {
     /// Until then, it has nothing to ease from.
     has_begun: bool,
     /// Whether its goal was last found round the front of the trunk.
@@ -121,7 +121,7 @@ pub(super) struct Berth {
     away: Ease<f32>,
 }
 
-impl Berth {
+impl Avoidance {
     /// The half-life of a hand that sets out or returns, which is longer if it goes far round.
     pub fn half_life(&self, usual: f32) -> f32 {
         usual * 1.0.mix(LONG_WAY, (self.round.value().abs() / FRAC_PI_2 - 1.0).eased())
@@ -134,19 +134,19 @@ impl Berth {
 
     /// Where the palm is bound for, once a leap has been led round the trunk. `leap` is what is left of it.
     pub fn lead(&mut self, at: Vec3, leap: Ease<Vec3>, half_life: f32, trunk: &Obstacle, space: &Space<'_>) -> Vec3 {
-        let (bulk, goal) = (&trunk.bulk, at - leap.value());
+        let (shape, goal) = (&trunk.shape, at - leap.value());
         self.is_ahead = trunk.is_ahead(goal);
         self.shift.decay(1e-5 * space.size, half_life, space.dt);
         self.orbit.decay(1e-4, LONG_WAY * half_life, space.dt);
         let from = at + self.shift.value();
-        if bulk.angle_round(goal, from).abs() > SLIGHT_TURN && trunk.blocks(from, goal) > 0.0 {
+        if shape.angle_round(goal, from).abs() > SLIGHT_TURN && trunk.blocks(from, goal) > 0.0 {
             // The same place and speed, as a turn of a point that is in line with the goal.
-            let turn = bulk.angle_round(goal, bulk.turned(from, self.orbit.value())) - self.orbit.value();
-            self.shift = self.shift.zip(leap, |own, leap| bulk.turned(goal + leap + own, -turn) - goal - leap);
+            let turn = shape.angle_round(goal, shape.turned(from, self.orbit.value())) - self.orbit.value();
+            self.shift = self.shift.zip(leap, |own, leap| shape.turned(goal + leap + own, -turn) - goal - leap);
             self.orbit.shift(turn);
         }
         let at = at + self.shift.value();
-        if self.orbit.is_at(0.0) { at } else { bulk.turned(at, self.orbit.value()) }
+        if self.orbit.is_at(0.0) { at } else { shape.turned(at, self.orbit.value()) }
     }
 
     /// An arm that cannot reach its goal anyway points past the trunk, and not through it. A goal that `is_worn`, such
@@ -161,51 +161,51 @@ impl Berth {
     ) -> Vec3 {
         let (line, share) = (goal - trunk.shoulder, trunk.hopeless(goal));
         let straight = |angle: f32| {
-            let arm = trunk.bulk.turn(angle) * line.no_longer_than(trunk.reach);
+            let arm = trunk.shape.turn(angle) * line.no_longer_than(trunk.reach);
             trunk.intrusion([0.5, 0.85, 1.0].map(|share| trunk.shoulder + arm * share))
         };
         let range = if trunk.is_ahead(goal) { [-MOST_ASIDE, 0.0] } else { [0.0, MOST_ASIDE] };
         let wanted = if share > 0.0 && !is_worn { share * least_turn(range, None, straight) } else { 0.0 };
         let angle = self.aside.fade(wanted, !self.has_begun, LONG_WAY * half_life, space.dt);
-        if angle == 0.0 { goal } else { trunk.shoulder + trunk.bulk.turn(angle) * line }
+        if angle == 0.0 { goal } else { trunk.shoulder + trunk.shape.turn(angle) * line }
     }
 
     /// How much the trunk is between the clip's palm and its goal, from 0 to 1. To a far goal, the arm swings out
     /// straight.
     pub fn survey(&mut self, goal: Vec3, trunk: &Obstacle, space: &Space<'_>) -> f32 {
         let (blocked, is_new) = (trunk.blocks(trunk.free, goal) * (1.0 - trunk.hopeless(goal)), !self.has_begun);
-        self.round.fade(blocked * trunk.bulk.angle_round(trunk.free, goal), is_new, WAY_HALF_LIFE, space.dt);
+        self.round.fade(blocked * trunk.shape.angle_round(trunk.free, goal), is_new, WAY_HALF_LIFE, space.dt);
         self.blocked.fade(blocked, is_new, WAY_HALF_LIFE, space.dt)
     }
 
     /// From the straight way between the clip's palm and its goal to the way round, at a `share` of them.
     pub fn detour(&self, goal: Vec3, share: f32, trunk: &Obstacle) -> Vec3 {
-        let (angle, bulk) = (self.round.value(), &trunk.bulk);
+        let (angle, shape) = (self.round.value(), &trunk.shape);
         if angle == 0.0 || share == 1.0 {
             return Vec3::ZERO;
         }
-        let in_line = bulk.turned(trunk.free, angle).lerp(goal, share);
-        bulk.turned(in_line, angle * (share - 1.0)) - trunk.free.lerp(goal, share)
+        let in_line = shape.turned(trunk.free, angle).lerp(goal, share);
+        shape.turned(in_line, angle * (share - 1.0)) - trunk.free.lerp(goal, share)
     }
 
     /// Moves a palm that is on its way to `goal` out of the trunk.
     pub fn skirt(&mut self, palm: Vec3, goal: Vec3, trunk: &Obstacle, space: &Space<'_>) -> Vec3 {
         let away = (palm.distance(goal) / (NEAR_END * trunk.length)).eased();
         let share = away * self.away.fade(away, !self.has_begun, HAND_HALF_LIFE, space.dt);
-        let excess = soft_excess(trunk.bulk.depth(palm) - trunk.allowed[0], BLOCKED);
-        palm + trunk.bulk.way_out(palm) * (excess * share)
+        let excess = soft_excess(trunk.shape.depth(palm) - trunk.allowed[0], BLOCKED);
+        palm + trunk.shape.way_out(palm) * (excess * share)
     }
 }
 
 impl Arm {
-    pub(super) fn obstacle(&self, berth: &Berth, space: &Space<'_>, pose: &[Transform]) -> Option<Obstacle> {
-        let bulk = self.torso.as_ref()?.posed(berth.has_begun.then_some(berth.is_ahead), space, pose);
+    pub(super) fn obstacle(&self, avoidance: &Avoidance, space: &Space<'_>, pose: &[Transform]) -> Option<Obstacle> {
+        let shape = self.torso.as_ref()?.posed(avoidance.has_begun.then_some(avoidance.is_ahead), space, pose);
         let [shoulder, elbow, wrist, free] = self.near_points(space, pose);
-        let deepest = along(shoulder, [elbow, wrist, free]).map(|point| bulk.depth(point));
-        let allowed = [deepest.into_iter().fold(0.0, f32::at_least), bulk.depth_between(shoulder, free).at_least(0.0)];
+        let deepest = along(shoulder, [elbow, wrist, free]).map(|point| shape.depth(point));
+        let allowed = [deepest.into_iter().fold(0.0, f32::at_least), shape.depth_between(shoulder, free).at_least(0.0)];
         let length = shoulder.distance(elbow) + elbow.distance(wrist);
         Some(Obstacle {
-            bulk,
+            shape,
             allowed,
             free,
             shoulder,
@@ -224,13 +224,13 @@ impl Arm {
     pub(super) fn reach_round(
         &self,
         smoothed: &SmoothedGoal,
-        berth: &mut Berth,
+        avoidance: &mut Avoidance,
         trunk: Option<&Obstacle>,
         space: &Space<'_>,
         pose: &mut [Transform],
     ) {
         let Some(trunk) = trunk else { return self.reach(smoothed, space, pose) };
-        let (animated, is_new) = (self.rotations(pose), !core::mem::replace(&mut berth.has_begun, true));
+        let (animated, is_new) = (self.rotations(pose), !core::mem::replace(&mut avoidance.has_begun, true));
         self.lead_with_shoulder(smoothed.position, space, pose);
         let (led, shoulder) = (self.rotations(pose), space.joint(pose, self.upper).origin);
         // A pole is the game's own word on where the elbow goes.
@@ -238,28 +238,28 @@ impl Arm {
         // Each choice is made on the arm as the last one posed it. A new target makes its first ones at once.
         for _ in 0..if is_new { 3 } else { 1 } {
             self.bones().into_iter().zip(led).for_each(|(joint, led)| pose[joint].rotation = led);
-            let (shrug, swivel) = (berth.shrug.value(), berth.swivel.value() * freedom);
+            let (shrug, swivel) = (avoidance.shrug.value(), avoidance.swivel.value() * freedom);
             if let Some(clavicle) = self.clavicle.filter(|_| shrug != 0.0) {
-                let local = space.above(pose, clavicle).localize_turn(trunk.bulk.turn(shrug));
+                let local = space.above(pose, clavicle).localize_turn(trunk.shape.turn(shrug));
                 pose[clavicle].rotation = (local * pose[clavicle].rotation).normalize();
             }
             self.solve(smoothed, swivel, space, pose);
             let swivel =
-                self.best_swivel(smoothed, swivel, (!is_new).then_some(berth.swivel.lead()), trunk, space, pose);
+                self.best_swivel(smoothed, swivel, (!is_new).then_some(avoidance.swivel.lead()), trunk, space, pose);
             let shrug = self.best_shrug(smoothed.position, shoulder, trunk, space, pose);
-            berth.swivel.fade(swivel, is_new, ELBOW_HALF_LIFE, space.dt);
-            berth.shrug.fade(shrug, is_new, HAND_HALF_LIFE, space.dt);
+            avoidance.swivel.fade(swivel, is_new, ELBOW_HALF_LIFE, space.dt);
+            avoidance.shrug.fade(shrug, is_new, HAND_HALF_LIFE, space.dt);
         }
         self.blend(animated, smoothed, pose);
     }
 
     /// The `shoulder` comes round after a hand that crosses the trunk, unless that would take a far goal out of reach.
     fn best_shrug(&self, goal: Vec3, shoulder: Vec3, trunk: &Obstacle, space: &Space<'_>, pose: &[Transform]) -> f32 {
-        let crossing = (trunk.bulk.depth_between(trunk.shoulder, goal) - trunk.allowed[1]) / (2.0 * BLOCKED);
+        let crossing = (trunk.shape.depth_between(trunk.shoulder, goal) - trunk.allowed[1]) / (2.0 * BLOCKED);
         let Some(clavicle) = self.clavicle.filter(|_| crossing > 0.0) else { return 0.0 };
         let shrug = crossing.eased() * if trunk.is_ahead(goal) { MOST_SHRUG } else { -MOST_SHRUG };
         let (root, [.., wrist, palm]) = (space.joint(pose, clavicle).origin, self.near_points(space, pose));
-        let shoulders = [shoulder, root + trunk.bulk.turn(shrug) * (shoulder - root)];
+        let shoulders = [shoulder, root + trunk.shape.turn(shrug) * (shoulder - root)];
         let [before, after] = shoulders.map(|shoulder| shoulder.distance(goal + wrist - palm) / trunk.length);
         shrug * (1.0 - (1.0 - (before - after) / SLIGHT_GAIN).eased() * ((after - TAUT[0]) / TAUT[1]).eased())
     }
