@@ -347,3 +347,15 @@ fn a_hand_whose_reach_has_no_weight_still_meets_a_wall() {
     game.wait(1.5);
     assert!(game.report.is_touching(Side::Left));
 }
+
+#[test]
+fn a_prop_is_no_part_of_the_palm() {
+    let (skeleton, hand) = (CAST[0].model.skeleton(), CAST[0].joint(Part::LeftHand));
+    let slot = Joint::new("shield", Some(hand), Transform::IDENTITY);
+    let armed = Skeleton::new(skeleton.joints().iter().cloned().chain([slot])).unwrap();
+    let wrist = skeleton.model_transform(&[], hand).translation;
+    let shield = [Vec3::X, -Vec3::Y, Vec3::Z].map(|way| SkinPoint::rigid(wrist + way * 0.5, skeleton.joints().len()));
+    let skin: Vec<SkinPoint> = CAST[0].model.meshes().iter().flat_map(|mesh| mesh.points.clone()).collect();
+    let palm = |skin: &[SkinPoint]| Rig::builder(&armed).with_skin(skin).build().unwrap().palm(Side::Left);
+    assert_eq!(palm(&[&skin[..], &shield].concat()), palm(&skin));
+}

@@ -138,3 +138,29 @@ fn a_target_that_moves_round_the_waist_is_followed_exactly() {
         assert!(jolts.arms() < LIMB_JOLT, "{}: {jolts}", game.name());
     }
 }
+
+#[test]
+fn an_elbow_does_not_whirl_as_its_hand_leaps_overhead_or_past_the_shoulder() {
+    /// In m/s². The limit of a gross fault.
+    const WHIRL: f32 = 300.0;
+    for character in CAST.iter() {
+        let (mut rng, mut worst) = (fastrand::Rng::with_seed(11), Vec::new());
+        for _ in 0..60 {
+            let (mut game, mut jolts) = (character.play(IDLE), Jolts::default());
+            game.step();
+            let shoulder = game.at(Part::LeftUpperArm);
+            for _ in 0..2 {
+                let way = heading(190.0 * rng.f32() - 60.0, 120.0 * rng.f32() - 60.0);
+                game.actor.state.set_target(Effector::Hand(Side::Left), shoulder + way * (0.22 + 0.55 * rng.f32()));
+                game.watch(1.3, |game| jolts.observe(game));
+            }
+            worst.push(jolts.arms());
+        }
+        worst.sort_by(f32::total_cmp);
+        println!(
+            "{}: arms jolt {:.0} m/s² in the median leap, and {:.0} at worst",
+            character.name, worst[30], worst[59]
+        );
+        assert!(worst[30] < LIMB_JOLT && worst[59] < WHIRL);
+    }
+}

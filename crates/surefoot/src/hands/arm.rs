@@ -5,7 +5,7 @@ use core::f32::consts::PI;
 use super::finger::Finger;
 use super::torso::Torso;
 use crate::math::scalar::{atan2, soft_excess};
-use crate::math::{Affine, Lane, Quat, Transform, Vec3, limited, pointing, reoriented};
+use crate::math::{Affine, Lane, Quat, Transform, Vec3, angle_between, limited, pointing, reoriented};
 use crate::near::{SmoothedGoal, Space};
 use crate::solvers::TwoBone;
 
@@ -14,6 +14,8 @@ const FULL_STRETCH: [f32; 2] = [0.995, 0.02];
 /// The shoulder starts to follow the hand at this share of the arm's length, and turns by at most this angle.
 const SHOULDER_FOLLOWS: f32 = 0.85;
 const SHOULDER_RANGE: f32 = 0.35;
+/// An arm that turns by the first of these angles starts to go round the front, and does so wholly after the second more.
+const FAR_TURN: [f32; 2] = [1.3, 0.9];
 /// The share of the hand's twist that the forearm takes, so that the wrist is not wrung.
 const FOREARM_TWIST: f32 = 0.6;
 /// A hand that cannot take its orientation moves its own palm. This many tries settle it, to this share of the arm.
@@ -138,7 +140,10 @@ impl Arm {
         if smoothed.weight < 1.0 {
             let solved = self.rotations(pose);
             for ((joint, animated), solved) in self.bones().into_iter().zip(animated).zip(solved) {
-                pose[joint].rotation = animated.slerp(solved, smoothed.weight);
+                pose[joint].rotation = match joint == self.upper {
+                    true => slerp_as_turned(animated, solved, smoothed.weight),
+                    false => animated.slerp(solved, smoothed.weight),
+                };
             }
         }
         // The fingers are open well before the hand arrives.
@@ -169,6 +174,7 @@ impl Arm {
         let orientation =
             smoothed.orientation.map(|(orientation, weight)| (reoriented(&to_chest, orientation), weight));
 
+        self.raise_by_the_front(point, &to_chest, space, pose);
         let (animated, hand) = (self.bones().map(|joint| pose[joint]), space.through(pose, self.upper, self.hand));
         let turn = orientation.map(|(orientation, _)| orientation * reoriented(&hand, self.palm_axes).inverse());
         let ([shoulder, elbow, wrist], lever) = (self.points(space, pose), hand.transform_vector(self.palm));
@@ -196,6 +202,18 @@ impl Arm {
             if core::mem::replace(&mut to_palm, better).distance(better) < CLOSE_ENOUGH * length {
                 break;
             }
+        }
+    }
+
+    /// The shortest turn to a `point` that is opposite the wrist could go any way round, so an elbow would whirl as a
+    /// hand passed overhead. This starts such a turn round the front, which puts that place behind the trunk.
+    fn raise_by_the_front(&self, point: Vec3, to_chest: &Affine, space: &Space<'_>, pose: &mut [Transform]) {
+        let [shoulder, _, wrist] = self.points(space, pose);
+        let share = ((angle_between(wrist - shoulder, point - shoulder) - FAR_TURN[0]) / FAR_TURN[1]).eased();
+        if share > 0.0 {
+            let front = to_chest.transform_vector(space.forward + self.stance(space, pose).outward * 0.5);
+            let turn = Quat::from_arc((wrist - shoulder).normalize_or(Vec3::Y), front.normalize_or(Vec3::Y));
+            pose[self.upper].rotation = (Quat::IDENTITY.slerp(turn, share) * pose[self.upper].rotation).normalize();
         }
     }
 
@@ -288,4 +306,10 @@ impl Arm {
             pose[self.hand].rotation = self.hand_rotation(reoriented(&hand, self.palm_axes), space, pose);
         }
     }
+}
+
+/// A blend that keeps to its way round as the turn from `from` to `to` passes half a circle.
+fn slerp_as_turned(from: Quat, to: Quat, amount: f32) -> Quat {
+    let middle = Quat::from_parts(from.vector() + to.vector(), from.w + to.w).normalize();
+    if amount < 0.5 { from.slerp(middle, 2.0 * amount) } else { middle.slerp(to, 2.0 * amount - 1.0) }
 }

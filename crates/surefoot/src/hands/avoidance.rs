@@ -30,6 +30,9 @@ const BLOCKED: f32 = 0.3;
 const SLIGHT_TURN: f32 = 0.5;
 /// In arm lengths: within this of either end of its way, a palm may be as deep as that end is.
 const NEAR_END: f32 = 0.25;
+/// In arm lengths: a palm that passes within the first of these of its shoulder is led forward by up to the second.
+const CRAMPED: f32 = 0.9;
+const ELBOW_ROOM: f32 = 0.4;
 /// In arm lengths: a goal that is this far beyond the palm's reach need not be pointed at.
 const HOPELESS: f32 = 0.15;
 /// In arm lengths: the most that the shoulder adds to that reach.
@@ -188,12 +191,15 @@ impl Avoidance {
         shape.turned(in_line, angle * (share - 1.0)) - trunk.free.lerp(goal, share)
     }
 
-    /// Moves a palm that is on its way to `goal` out of the trunk.
-    pub fn skirt(&mut self, palm: Vec3, goal: Vec3, trunk: &Obstacle, space: &Space<'_>) -> Vec3 {
+    /// Moves a palm that is on its way to `goal` out of the trunk, and clear of its shoulder.
+    pub fn skirt(&mut self, palm: Vec3, goal: Vec3, pace: f32, trunk: &Obstacle, space: &Space<'_>) -> Vec3 {
         let away = (palm.distance(goal) / (NEAR_END * trunk.length)).eased();
         let share = away * self.away.fade(away, !self.has_begun, HAND_HALF_LIFE, space.dt);
         let excess = soft_excess(trunk.shape.depth(palm) - trunk.allowed[0], BLOCKED);
-        palm + trunk.shape.way_out(palm) * (excess * share)
+        // An arm that is folded flat would spin its elbow as the palm went past the shoulder.
+        let cramp = 1.0 - (palm.distance(trunk.shoulder) / (CRAMPED * trunk.length)).eased();
+        let room = space.forward * ((ELBOW_ROOM * trunk.length).at_most(pace) * cramp);
+        palm + trunk.shape.way_out(palm) * (excess * share) + room
     }
 }
 

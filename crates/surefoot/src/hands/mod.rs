@@ -237,7 +237,7 @@ impl Arm {
             smoothed = progress.on_arc(&smoothed, free, blocked, &self.stance(space, pose), space);
         }
         if let Some(trunk) = &trunk {
-            smoothed.position = avoidance.skirt(smoothed.position + detour, goal, trunk, space);
+            smoothed.position = avoidance.skirt(smoothed.position + detour, goal, smoothed.pace, trunk, space);
         }
         smoothed.weight *= input.weight;
         self.reach_round(&smoothed, avoidance, trunk.as_ref(), space, pose);

@@ -39,14 +39,17 @@ impl<'a> HandMeasurer<'a> {
         let is_loose = |joint: usize| is_hand(joint) && joint != arm[2] && !is_finger(joint);
         let is_far =
             |point: &&SkinPoint| point.position.distance(wrist) > PROP_REACH * wrist.distance(body_side.at(arm[1]));
-        let holds_prop = skin.iter().filter(is_far).any(|point| point.share(is_loose) > 0.99);
+        let is_attached = |point: &SkinPoint| point.share(is_loose) > 0.99;
+        let holds_prop = skin.iter().filter(is_far).any(is_attached);
+        let is_own = |point: &&SkinPoint| point.share(is_hand) > 0.5 && !(holds_prop && is_attached(point));
+        let skin = skin.iter().filter(|point| point.position.is_finite()).filter(is_own).collect();
         Self {
             body_side,
             arm,
             wrist,
             holds_prop,
             fingers,
-            skin: skin.iter().filter(|point| point.position.is_finite() && point.share(is_hand) > 0.5).collect(),
+            skin,
             unbind: skeleton.model_affines(&[]).iter().map(Affine::inverse).collect(),
             pose: skeleton.rest_pose(),
         }
