@@ -175,7 +175,7 @@ impl Edges {
     fn add(&mut self, mut new: Edge, probe: &mut Probe<'_>) {
         if (probe.tall..probe.step_down).contains(&new.height()) && starts_a_flight(&new, probe) {
             self.tall_stair = new.height() + UNDER_TOP;
-            probe.tall = self.tall_stair;
+            probe.allow_stairs(self.tall_stair);
         }
         new.classify(self.under_root, probe.tall);
         let continues = |old: &&mut Edge| {

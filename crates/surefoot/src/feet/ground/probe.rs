@@ -82,6 +82,11 @@ pub(in crate::feet) struct Probe<'a> {
 }
 
 impl Probe<'_> {
+    /// Takes faces up to this high for stairs, and starts its rays over them.
+    pub fn allow_stairs(&mut self, height: f32) {
+        (self.tall, self.step_up) = (self.tall.at_least(height), self.step_up.at_least(1.1 * height));
+    }
+
     pub fn has_rays_to_spare(&self) -> bool {
         *self.rays < self.budget
     }

@@ -62,6 +62,19 @@ fn what_is_higher_than_a_step_is_a_wall_and_ends_the_trail() {
 }
 
 #[test]
+fn such_a_face_with_more_like_it_is_a_stair_even_under_crouching_hips() {
+    let flight = |ray: &Ray| {
+        let stairs = [1.0, 2.0, 3.0].map(|stair| block(Vec3::Z, 0.7 * stair, 0.45 * stair)(ray));
+        stairs.into_iter().flatten().min_by(|a, b| a.distance.total_cmp(&b.distance))
+    };
+    let (mut ground, mut rays) = (Ground::default(), 0);
+    let mut probe = Probe { step_up: 0.4, ..probe(&flight, &mut rays) };
+    (0..4).for_each(|_| ground.profile.extend(Vec3::Z * 1.8, &mut ground.edges, &mut probe, 0.01));
+    assert!(ground.edges.iter().all(Edge::is_step), "{ground:?}");
+    assert!((ground.profile.height_near(Vec3::Z * 1.7) - 0.9).abs() < 1e-4);
+}
+
+#[test]
 fn the_leaning_side_of_a_rock_counts_as_its_top() {
     let rock = |ray: &Ray| {
         let at = |hit: &Hit| ray.point_at(hit.distance);

@@ -57,7 +57,7 @@ impl<'a> Plan<'a> {
             !(core::mem::replace(&mut state.is_placed, is_sane) && is_sane && state.root.has_travelled(frame.dt));
         // What is nearly as high as the hips is a seat, not a step.
         let hips = state.legs.iter().map(|leg| leg.pose.stretch.hip.y).sum::<f32>() / state.legs.len() as f32;
-        let probe = Probe {
+        let mut probe = Probe {
             world,
             origin: state.root.origin,
             unit: state.root.unit,
@@ -66,10 +66,11 @@ impl<'a> Plan<'a> {
             mask: feet.settings.mask,
             step_up: feet.settings.max_step * (hips / feet.balance.middle.y).within(0.3, 1.0),
             step_down: feet.settings.max_step,
-            tall: (feet.settings.max_step * FORESEEN_STEP).at_least(state.ground.edges.tall_stair),
+            tall: feet.settings.max_step * FORESEEN_STEP,
             rays,
             budget: RAYS_A_LEG * state.legs.len() as u32,
         };
+        probe.allow_stairs(state.ground.edges.tall_stair);
         Self {
             feet,
             is_cheap: state.mode == FeetMode::Cheap,
