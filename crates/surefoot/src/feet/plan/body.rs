@@ -120,7 +120,8 @@ impl Plan<'_> {
         let under = |(leg, rest): (&LegState, &LegPose)| leg.foot.tread().height_at(root.heading.yawed(rest.base));
         let heights = || legs.iter().zip(&self.feet.rest).map(under);
         let gradient = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.tread().gradient) / count;
-        let mean = legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count;
+        let between_feet = root.heading.yawed(legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.pose.base) / count);
+        let mean = legs.iter().map(|leg| leg.foot.support().height_at(between_feet)).sum::<f32>() / count;
         // A body on two legs stands on the lower of them, unless that is bent enough to reach down.
         let bend = |leg: &LegState| (leg.pose.stretch.length * (1.0 - BENT) - leg.pose.stretch.span).at_least(0.0);
         let lower = legs
