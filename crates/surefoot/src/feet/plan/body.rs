@@ -116,12 +116,11 @@ impl Plan<'_> {
             return Default::default();
         }
         let (count, speed) = (legs.len() as f32, root.steady_velocity.dot(ground.profile.direction));
-        let middle = root.heading.yawed(level(balance.middle) + self.displacement());
+        let middle = root.heading.yawed(level(balance.middle));
         let under = |(leg, rest): (&LegState, &LegPose)| leg.foot.tread().height_at(root.heading.yawed(rest.base));
         let heights = || legs.iter().zip(&self.feet.rest).map(under);
         let gradient = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.foot.tread().gradient) / count;
-        let between_feet = root.heading.yawed(legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.pose.base) / count);
-        let mean = legs.iter().map(|leg| leg.foot.support().height_at(between_feet)).sum::<f32>() / count;
+        let mean = legs.iter().map(|leg| leg.foot.support().height_at(middle)).sum::<f32>() / count;
         // A body on two legs stands on the lower of them, unless that is bent enough to reach down.
         let bend = |leg: &LegState| (leg.pose.stretch.length * (1.0 - BENT) - leg.pose.stretch.span).at_least(0.0);
         let lower = legs
@@ -134,7 +133,11 @@ impl Plan<'_> {
         let under_way = (speed / UNDER_WAY).eased();
         let anchor = legs.iter().fold(Vec3::ZERO, |sum, leg| sum + leg.phase.stride.anchor) / count;
         let grade = ground.profile.grade(
-            if locomotion.follows_clip { root.heading.yawed(anchor) } else { middle },
+            root.heading.yawed(if locomotion.follows_clip {
+                anchor
+            } else {
+                level(balance.middle) + self.displacement()
+            }),
             SMOOTHING[0] + SMOOTHING[1] * settings.hips_half_life * speed.at_least(0.0),
         );
         let line = Spring {
