@@ -94,7 +94,7 @@ impl Hand {
     }
 
     /// Makes room for the trunk as a copy of it has chosen to.
-    pub fn adopt_berth(&mut self, copy: &Self) {
+    pub fn adopt_avoidance(&mut self, copy: &Self) {
         self.avoidance.adopt(&copy.avoidance);
     }
 

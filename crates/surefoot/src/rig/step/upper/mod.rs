@@ -120,7 +120,7 @@ impl UpperStep<'_> {
             .hands
             .iter_mut()
             .zip(unshaken.iter().flatten())
-            .for_each(|(hand, copy)| hand.adopt_berth(copy));
+            .for_each(|(hand, copy)| hand.adopt_avoidance(copy));
         self.chains(ChainOrder::AfterHands);
         self.measure();
     }
